@@ -1,0 +1,82 @@
+//! What each id stands for.
+
+use crate::TypeId;
+use alloc::{boxed::Box, collections::BTreeMap, vec};
+
+#[derive(Clone, Copy)]
+pub(super) enum Definition {
+    None,
+    Type(TypeId),
+    /// A type that no resource can hold, such as a logical pointer, by where it is declared.
+    PlainType(u32),
+    /// A constant, by where it is declared.
+    Constant(u32),
+    /// An index into `Parser::folded`.
+    Specialized(u32),
+    /// A pointer into a variable: an index into `Bodies::pointers`.
+    Pointer(u32),
+    /// A loaded image or sampler: an index into `Parser::variables`.
+    Handle(u32),
+    /// An `OpSampledImage`, by where it is.
+    SampledImage(u32),
+    /// A heap descriptor's address: an index into `Bodies::heap_accesses`.
+    HeapSlot(u32),
+    /// An index into `Bodies::functions`.
+    Function(u32),
+    DebugSet,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub definition: Definition,
+    /// One more than the index of the latest annotation; 0 for none.
+    pub annotations: u32,
+}
+
+const EMPTY: Slot = Slot { definition: Definition::None, annotations: 0 };
+
+/// A table for the ids that a module of this size can define, and a map for stragglers.
+pub(super) struct Ids {
+    dense: Box<[Slot]>,
+    sparse: BTreeMap<u32, Slot>,
+}
+
+impl Ids {
+    pub fn new(dense: usize) -> Self {
+        Self { dense: vec![EMPTY; dense].into_boxed_slice(), sparse: BTreeMap::new() }
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, id: u32) -> &Slot {
+        if (id as usize) < self.dense.len() { &self.dense[id as usize] } else { self.straggler(id) }
+    }
+
+    #[inline(always)]
+    pub fn slot_mut(&mut self, id: u32) -> &mut Slot {
+        if (id as usize) < self.dense.len() {
+            &mut self.dense[id as usize]
+        } else {
+            self.straggler_mut(id)
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: u32) -> Definition {
+        self.slot(id).definition
+    }
+
+    #[inline(always)]
+    pub fn define(&mut self, id: u32, definition: Definition) {
+        self.slot_mut(id).definition = definition;
+    }
+
+    #[cold]
+    fn straggler(&self, id: u32) -> &Slot {
+        self.sparse.get(&id).unwrap_or(&EMPTY)
+    }
+
+    #[cold]
+    fn straggler_mut(&mut self, id: u32) -> &mut Slot {
+        self.sparse.entry(id).or_insert(EMPTY)
+    }
+}

@@ -1,0 +1,317 @@
+//! Types, as the module declares them, in an arena.
+
+use crate::{Access, Dimension, ErrorKind, ImageFormat, Io, StorageClass, limits};
+use alloc::{borrow::Cow, vec::Vec};
+
+/// A handle to a [`Type`]. Index the [`Module`](crate::Module) that issued it: `module[id]`.
+///
+/// A type's parts have smaller handles than the type itself, pointees aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TypeId(pub(crate) u32);
+
+/// A type with its layout. One SPIR-V matrix type under two strides gives two of these.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Type<'a> {
+    /// What it is.
+    pub kind: TypeKind<'a>,
+    /// Bytes from its start to the end of its last scalar, so without trailing padding.
+    ///
+    /// A runtime array counts as 0 bytes. `None` for opaque types, and where the module gives
+    /// no offsets or strides.
+    pub size: Option<u32>,
+    /// Locations that it takes as a stage input or output. Saturates.
+    pub(crate) locations: u32,
+    pub(crate) depth: u8,
+}
+
+/// The kinds of [`Type`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum TypeKind<'a> {
+    /// A number or a boolean.
+    Scalar(Scalar),
+    /// A vector.
+    Vector(Vector),
+    /// A matrix.
+    Matrix(Matrix),
+    /// An array, with or without a length.
+    Array(Array),
+    /// A struct or a block.
+    Struct(Struct<'a>),
+    /// A 64-bit device address.
+    Pointer(Pointer),
+    /// An image or a texel buffer.
+    Image(Image),
+    /// A sampler.
+    Sampler,
+    /// An image with its sampler.
+    SampledImage(Image),
+    /// A ray-tracing acceleration structure.
+    AccelerationStructure,
+    /// A buffer's descriptor in a descriptor heap.
+    HeapBuffer(StorageClass),
+    /// Any other type, by the opcode that declares it.
+    Other(u16),
+}
+
+/// A number or a boolean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Scalar {
+    /// How its bits are read.
+    pub kind: ScalarKind,
+    /// Its width. A boolean counts as 32 bits, as APIs pass it.
+    pub bits: u8,
+}
+
+impl Scalar {
+    /// A scalar of this kind and width.
+    pub const fn new(kind: ScalarKind, bits: u8) -> Self {
+        Self { kind, bits }
+    }
+
+    /// Its width in bytes.
+    pub const fn size(self) -> u32 {
+        (self.bits as u32 + 7) >> 3
+    }
+}
+
+/// How the bits of a [`Scalar`] are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum ScalarKind {
+    /// A boolean. In blocks, compilers replace it with an integer.
+    Bool,
+    /// A signed integer.
+    Int,
+    /// An unsigned integer.
+    Uint,
+    /// An IEEE 754 float.
+    Float,
+    /// A float in the given `FPEncoding`, such as bfloat16 (0).
+    EncodedFloat(u16),
+}
+
+/// A vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Vector {
+    /// The type of each lane.
+    pub scalar: Scalar,
+    /// The number of lanes.
+    pub lanes: u32,
+}
+
+/// A matrix, in SPIR-V's terms. HLSL and Slang call its columns rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Matrix {
+    /// The type of each entry.
+    pub scalar: Scalar,
+    /// The number of columns.
+    pub columns: u32,
+    /// The number of rows.
+    pub rows: u32,
+    /// Bytes from one stored vector to the next.
+    pub stride: Option<u32>,
+    /// Whether the stored vectors are rows.
+    pub row_major: bool,
+}
+
+impl Matrix {
+    /// How memory holds it: the number of vectors, and their type.
+    pub fn stored_vectors(&self) -> (u32, Vector) {
+        let (count, lanes) =
+            if self.row_major { (self.rows, self.columns) } else { (self.columns, self.rows) };
+        (count, Vector { scalar: self.scalar, lanes })
+    }
+}
+
+/// An array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Array {
+    /// The type of each element.
+    pub element: TypeId,
+    /// How many elements it has.
+    pub length: ArrayLength,
+    /// Bytes from one element to the next.
+    pub stride: Option<u32>,
+    /// The expression behind a specialized length.
+    pub(crate) expression: Option<u32>,
+}
+
+/// The length of an [`Array`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ArrayLength {
+    /// A constant.
+    Fixed(u32),
+    /// Computed from specialization constants, at the values used for reflection.
+    Specialized(u32),
+    /// As many as the bound buffer or descriptor set holds.
+    Runtime,
+    /// An expression without a value here, such as a division by zero.
+    Unknown,
+}
+
+impl ArrayLength {
+    /// The length, if it is known.
+    pub const fn get(self) -> Option<u32> {
+        match self {
+            Self::Fixed(length) | Self::Specialized(length) => Some(length),
+            Self::Runtime | Self::Unknown => None,
+        }
+    }
+}
+
+/// A struct or a block.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Struct<'a> {
+    /// Its name; empty if it has none.
+    pub name: Cow<'a, str>,
+    /// Its members in declaration order, which need not be offset order.
+    pub members: Vec<Member<'a>>,
+    /// Whether it is decorated `Block` or `BufferBlock`.
+    pub is_block: bool,
+    pub(crate) is_buffer_block: bool,
+}
+
+/// A member of a [`Struct`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Member<'a> {
+    /// Its name; empty if it has none.
+    pub name: Cow<'a, str>,
+    /// Its type, with the member's matrix stride and order applied.
+    pub ty: TypeId,
+    /// Bytes from the start of the struct.
+    pub offset: Option<u32>,
+    /// What its decorations allow.
+    pub access: Access,
+    /// Its decorations as part of a stage input or output.
+    pub io: Io<'a>,
+}
+
+/// A `PhysicalStorageBuffer` pointer: GLSL's buffer reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pointer {
+    /// What it points to, which may contain this pointer. `None` if it is untyped.
+    pub pointee: Option<TypeId>,
+    /// The step of pointer arithmetic, in bytes.
+    pub stride: Option<u32>,
+}
+
+/// An image or a texel buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Image {
+    /// The type of the components that the shader sees.
+    pub sampled_type: Option<Scalar>,
+    /// Its shape.
+    pub dimension: Dimension,
+    /// Whether it holds depth. DXC and Slang never say.
+    pub depth: Option<bool>,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether it has several samples for each texel.
+    pub multisampled: bool,
+    /// Whether it is used without a sampler, as a storage image or an input attachment.
+    pub storage: bool,
+    /// Its declared texel format.
+    pub format: ImageFormat,
+}
+
+const NO_SIZE: u64 = u64::MAX;
+
+/// Adds a type whose parts are in `types`, and measures it.
+#[inline]
+pub(crate) fn push<'a>(types: &mut Vec<Type<'a>>, kind: TypeKind<'a>) -> Result<TypeId, ErrorKind> {
+    let known: &[Type<'a>] = types;
+    let mut depth = 0;
+    let (size, locations) = match &kind {
+        TypeKind::Scalar(scalar) => (scalar.size() as u64, 1),
+        TypeKind::Vector(vector) => (vector_size(vector), vector_locations(vector)),
+        TypeKind::Pointer(_) => (8, 1),
+        TypeKind::Matrix(matrix) => {
+            let (count, vector) = matrix.stored_vectors();
+            let column = Vector { scalar: matrix.scalar, lanes: matrix.rows };
+            let locations = matrix.columns as u64 * vector_locations(&column);
+            (span(count, matrix.stride, vector_size(&vector)), locations)
+        }
+        TypeKind::Array(array) => {
+            let element = &known[array.element.0 as usize];
+            depth = element.depth as u32 + 1;
+            match (array.length.get(), element.size) {
+                (Some(length), Some(size)) => {
+                    (span(length, array.stride, size as u64), times(length, element))
+                }
+                (Some(length), None) => (NO_SIZE, times(length, element)),
+                (None, Some(_)) if array.length == ArrayLength::Runtime => {
+                    (span(0, array.stride, 0), 0)
+                }
+                (None, _) => (NO_SIZE, 0),
+            }
+        }
+        TypeKind::Struct(declared) => {
+            let members: &[Member<'a>] = &declared.members;
+            let (mut size, mut locations, mut index) = (0, 0, 0);
+            while index < members.len() {
+                let member = &members[index];
+                let ty = &known[member.ty.0 as usize];
+                let end = match (member.offset, ty.size) {
+                    (Some(offset), Some(size)) => offset as u64 + size as u64,
+                    _ => NO_SIZE,
+                };
+                size = if end > size { end } else { size };
+                depth = if ty.depth as u32 >= depth { ty.depth as u32 + 1 } else { depth };
+                locations += ty.locations as u64;
+                index += 1;
+            }
+            (size, locations)
+        }
+        _ => (NO_SIZE, 0),
+    };
+    if depth > limits::TYPE_DEPTH as u32 {
+        return Err(ErrorKind::LimitExceeded("types nested 255 deep"));
+    }
+    if size != NO_SIZE && size > limits::TYPE_BYTES as u64 {
+        return Err(TOO_LARGE);
+    }
+    let id = TypeId(known.len() as u32);
+    types.push(Type {
+        kind,
+        size: if size == NO_SIZE { None } else { Some(size as u32) },
+        locations: if locations > u32::MAX as u64 { u32::MAX } else { locations as u32 },
+        depth: depth as u8,
+    });
+    Ok(id)
+}
+
+pub(crate) const TOO_LARGE: ErrorKind = ErrorKind::LimitExceeded("a block of 4 GiB");
+
+pub(crate) fn vector_size(vector: &Vector) -> u64 {
+    vector.lanes as u64 * vector.scalar.size() as u64
+}
+
+/// A location holds 16 bytes, and narrow scalars take four bytes of it each.
+fn vector_locations(vector: &Vector) -> u64 {
+    let components = vector.lanes as u64 * if vector.scalar.bits > 32 { 2 } else { 1 };
+    (components + 3) >> 2
+}
+
+fn times(length: u32, element: &Type<'_>) -> u64 {
+    length as u64 * element.locations as u64
+}
+
+/// The bytes covered by `count` items that lie `stride` apart.
+fn span(count: u32, stride: Option<u32>, item_size: u64) -> u64 {
+    match stride {
+        None => NO_SIZE,
+        Some(_) if count == 0 => 0,
+        Some(stride) => (count as u64 - 1) * stride as u64 + item_size,
+    }
+}

@@ -1,0 +1,83 @@
+//! Which members of a variable an entry point statically uses.
+
+use crate::{EntryPoint, Module, VariableId};
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+
+/// A pointer to a variable, or to a member of what another step points to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Step {
+    pub variable: VariableId,
+    /// The step that points to the enclosing struct, and the member's index in it.
+    pub member_of: Option<(u32, u32)>,
+}
+
+/// An instruction's use of a [`Step`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Touch {
+    pub step: u32,
+    /// It may reach all that lies there, rather than only forming the pointer.
+    pub whole: bool,
+}
+
+/// The members that entry points statically use. Made by [`Module::member_use`].
+#[derive(Clone, Debug)]
+pub struct MemberUse {
+    /// Trie nodes by parent node and member index; roots by variable, under [`NO_PARENT`].
+    nodes: BTreeMap<(usize, u32), usize>,
+    whole: Vec<bool>,
+}
+
+const NO_PARENT: usize = usize::MAX;
+
+impl MemberUse {
+    /// Whether the member of `variable` is used that these member indices lead to, as
+    /// [`Place::members`](crate::Place::members) gives them.
+    ///
+    /// The elements of an array are not told apart. Loading, storing or passing a whole struct
+    /// uses all its members. Device addresses are not followed.
+    pub fn is_used(&self, variable: VariableId, members: &[u32]) -> bool {
+        let mut node = NO_PARENT;
+        for &key in [variable.0].iter().chain(members) {
+            match self.nodes.get(&(node, key)) {
+                Some(&child) if self.whole[child] => return true,
+                Some(&child) => node = child,
+                None => return false,
+            }
+        }
+        true
+    }
+}
+
+impl Module<'_> {
+    /// Indexes the members that any of these entry points of this module uses.
+    pub fn member_use<'e, 'n: 'e>(
+        &self,
+        entry_points: impl IntoIterator<Item = &'e EntryPoint<'n>>,
+    ) -> MemberUse {
+        let mut usage = MemberUse { nodes: BTreeMap::new(), whole: Vec::new() };
+        let mut node_of_step = vec![None; self.steps.len()];
+        for touch in entry_points.into_iter().flat_map(|entry| &entry.touches) {
+            let node = self.node(touch.step, &mut usage, &mut node_of_step);
+            usage.whole[node] |= touch.whole;
+        }
+        usage
+    }
+
+    fn node(&self, step: u32, usage: &mut MemberUse, known: &mut [Option<usize>]) -> usize {
+        if let Some(node) = known[step as usize] {
+            return node;
+        }
+        let key = match self.steps[step as usize] {
+            Step { member_of: Some((parent, index)), .. } => {
+                (self.node(parent, usage, known), index)
+            }
+            Step { variable, .. } => (NO_PARENT, variable.0),
+        };
+        let node = *usage.nodes.entry(key).or_insert(usage.whole.len());
+        if node == usage.whole.len() {
+            usage.whole.push(false);
+        }
+        known[step as usize] = Some(node);
+        node
+    }
+}
