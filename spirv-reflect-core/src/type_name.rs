@@ -20,23 +20,25 @@ impl fmt::Display for Scalar {
     }
 }
 
-/// What GLSL writes before `vec`, `mat` or `texture`.
-fn prefix(scalar: Scalar) -> String {
-    match (scalar.kind, scalar.bits) {
-        (ScalarKind::Float, 32) => String::new(),
-        (ScalarKind::Float, 64) => "d".into(),
-        (ScalarKind::Bool, _) => "b".into(),
-        (ScalarKind::Int, 32) => "i".into(),
-        (ScalarKind::Uint, 32) => "u".into(),
-        (ScalarKind::EncodedFloat(0), 16) => "bf16".into(),
-        (ScalarKind::Int, bits) => format!("i{bits}"),
-        (ScalarKind::Uint, bits) => format!("u{bits}"),
-        (ScalarKind::Float | ScalarKind::EncodedFloat(_), bits) => format!("f{bits}"),
+impl Scalar {
+    /// What GLSL writes before `vec`, `mat` or `texture` for this scalar, such as `u` or `f16`.
+    pub fn glsl_prefix(self) -> String {
+        match (self.kind, self.bits) {
+            (ScalarKind::Float, 32) => String::new(),
+            (ScalarKind::Float, 64) => "d".into(),
+            (ScalarKind::Bool, _) => "b".into(),
+            (ScalarKind::Int, 32) => "i".into(),
+            (ScalarKind::Uint, 32) => "u".into(),
+            (ScalarKind::EncodedFloat(0), 16) => "bf16".into(),
+            (ScalarKind::Int, bits) => format!("i{bits}"),
+            (ScalarKind::Uint, bits) => format!("u{bits}"),
+            (ScalarKind::Float | ScalarKind::EncodedFloat(_), bits) => format!("f{bits}"),
+        }
     }
 }
 
 fn image_name(image: &Image, noun: &str) -> String {
-    let prefix = image.sampled_type.map(prefix).unwrap_or_default();
+    let prefix = image.sampled_type.map(Scalar::glsl_prefix).unwrap_or_default();
     let samples = if image.multisampled { "MS" } else { "" };
     if image.dimension == crate::Dimension::SUBPASS_DATA {
         return format!("{prefix}subpassInput{samples}");
@@ -62,11 +64,13 @@ impl Module<'_> {
         }
         let base = match &self[ty].kind {
             TypeKind::Scalar(scalar) => format!("{scalar}"),
-            TypeKind::Vector(vector) => format!("{}vec{}", prefix(vector.scalar), vector.lanes),
-            TypeKind::Matrix(m) if m.columns == m.rows => {
-                format!("{}mat{}", prefix(m.scalar), m.columns)
+            TypeKind::Vector(vector) => {
+                format!("{}vec{}", vector.scalar.glsl_prefix(), vector.lanes)
             }
-            TypeKind::Matrix(m) => format!("{}mat{}x{}", prefix(m.scalar), m.columns, m.rows),
+            TypeKind::Matrix(m) if m.columns == m.rows => {
+                format!("{}mat{}", m.scalar.glsl_prefix(), m.columns)
+            }
+            TypeKind::Matrix(m) => format!("{}mat{}x{}", m.scalar.glsl_prefix(), m.columns, m.rows),
             TypeKind::Struct(declared) if declared.name.is_empty() => "struct".into(),
             TypeKind::Struct(declared) => declared.name.as_ref().into(),
             TypeKind::Pointer(pointer) => match pointer.pointee.and_then(|to| self.as_struct(to)) {

@@ -1,0 +1,111 @@
+//! Specialization constants, merged over a pipeline's stages.
+
+use super::Linker;
+use spirv_reflect_core::{Scalar, TypeKind, Value};
+
+/// The constants that some parts are specialized with.
+pub(crate) struct Specialization {
+    /// Set where stages give one id different meanings, so that each has its own.
+    pub owner: Option<usize>,
+    /// Sorted by id.
+    pub constants: Vec<SpecConstant>,
+}
+
+#[derive(Clone)]
+pub(crate) struct SpecConstant {
+    pub id: u32,
+    pub name: String,
+    pub scalar: Scalar,
+    pub value: Value,
+    pub bits: u64,
+    /// Generated code depends on its value.
+    pub is_frozen: bool,
+    pub comment: Vec<String>,
+}
+
+impl Linker<'_, '_> {
+    pub(super) fn link_specialization(&mut self) {
+        let by_part: Vec<Vec<SpecConstant>> =
+            (0..self.pipeline.parts.len()).map(|part| self.constants_of(part)).collect();
+        let mut all: Vec<SpecConstant> = by_part.concat();
+        all.sort_by_key(|constant| constant.id);
+        let (mut merged, mut agree) = (Vec::new(), true);
+        for same_id in all.chunk_by(|a, b| a.id == b.id) {
+            let first = &same_id[0];
+            agree &= same_id.iter().all(|other| {
+                (&other.name, other.scalar, other.bits) == (&first.name, first.scalar, first.bits)
+            });
+            merged.push(SpecConstant {
+                is_frozen: same_id.iter().any(|constant| constant.is_frozen),
+                ..first.clone()
+            });
+        }
+        let groups = if agree { vec![merged] } else { by_part };
+        let groups = groups.into_iter().enumerate().filter(|(_, constants)| !constants.is_empty());
+        self.pipeline.specializations = groups
+            .map(|(part, constants)| Specialization { owner: (!agree).then_some(part), constants })
+            .collect();
+    }
+
+    fn constants_of(&self, part: usize) -> Vec<SpecConstant> {
+        let (shader, module) = (self.shader(part), &self.shader(part).module);
+        if module.spec_constants().is_empty() {
+            return Vec::new();
+        }
+        let axes = self.entry(part).and_then(|entry| entry.workgroup_size);
+        let axes = axes.as_ref().map_or(&[][..], |axes| axes);
+
+        let mut types: Vec<_> =
+            module.descriptors().iter().map(|descriptor| descriptor.declared_type).collect();
+        types.extend(
+            module.push_constants().iter().chain(module.shader_records()).map(|block| block.ty),
+        );
+        types.extend(module.loose_uniforms().iter().map(|uniform| uniform.ty));
+        types.extend(
+            module
+                .types()
+                .filter(|(_, ty)| matches!(ty.kind, TypeKind::Pointer(_)))
+                .map(|(id, _)| id),
+        );
+        if let Some(entry) = self.entry(part) {
+            types.extend(entry.heap_accesses.iter().map(|access| access.ty));
+            let host_facing = match entry.stage {
+                spirv_reflect_core::Stage::Vertex => &entry.inputs[..],
+                spirv_reflect_core::Stage::Fragment => &entry.outputs[..],
+                _ => &[],
+            };
+            types.extend(host_facing.iter().map(|variable| variable.ty));
+        }
+        let mut frozen = module.spec_ids_of_types(types);
+        frozen.extend(shader.specialized.iter().map(|(id, _)| *id));
+        // We do not repeat the shader's arithmetic at run time.
+        frozen.extend(
+            axes.iter()
+                .filter(|axis| axis.spec_id.is_none())
+                .flat_map(|axis| module.spec_ids_of_operand(axis)),
+        );
+        frozen.sort_unstable();
+
+        let mut declared: Vec<_> = module.spec_constants().iter().collect();
+        declared.sort_by_key(|constant| (constant.id, constant.name.is_empty()));
+        declared.dedup_by_key(|constant| constant.id);
+        let constants = declared.into_iter().map(|constant| SpecConstant {
+            id: constant.id,
+            name: match axes.iter().position(|axis| axis.spec_id == Some(constant.id)) {
+                _ if !constant.name.is_empty() => constant.name.to_string(),
+                Some(axis) => format!("workgroup_size_{}", ["x", "y", "z"][axis]),
+                None => format!("constant_{}", constant.id),
+            },
+            scalar: constant.scalar,
+            value: constant.default,
+            bits: constant.default_bits,
+            is_frozen: frozen.binary_search(&constant.id).is_ok(),
+            comment: shader
+                .facts
+                .variable(&constant.name)
+                .map(|found| found.comment.clone())
+                .unwrap_or_default(),
+        });
+        constants.collect()
+    }
+}

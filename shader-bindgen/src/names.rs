@@ -1,0 +1,213 @@
+//! From any text to valid, distinct, stable Rust identifiers.
+//!
+//! Identifiers are ASCII, because rustc's lints against other scripts can only be allowed for a
+//! whole crate. Which of two clashing names keeps the plain spelling depends on the names alone,
+//! not on their order.
+
+use std::{collections::BTreeSet, fmt::Write};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Case {
+    Snake,
+    Screaming,
+    Camel,
+}
+
+/// Keywords of every edition that `r#` can escape.
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
+    "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
+    "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
+    "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
+    "virtual", "where", "while", "yield",
+];
+
+/// Keywords that `r#` cannot escape, and what generated code takes from the prelude.
+const UNUSABLE: &[&str] = &[
+    "crate",
+    "self",
+    "super",
+    "Self",
+    "Clone",
+    "Copy",
+    "Default",
+    "Err",
+    "From",
+    "Into",
+    "None",
+    "Ok",
+    "Option",
+    "PartialEq",
+    "Result",
+    "Some",
+];
+
+pub(crate) fn is_keyword(name: &str) -> bool {
+    name.len() <= 8 && KEYWORDS.binary_search(&name).is_ok()
+}
+
+fn ascii(name: &str) -> String {
+    const ACCENTED: &str = "àáâãäåçèéêëìíîïñòóôõöøùúûüýÿ";
+    const PLAIN: &[u8] = b"aaaaaaceeeeiiiinoooooouuuuyy";
+    let mut out = String::new();
+    for c in name.chars() {
+        let lower = c.to_lowercase().next().unwrap_or(c);
+        match ACCENTED.chars().position(|accented| accented == lower) {
+            _ if c.is_ascii() => out.push(c),
+            Some(index) if c == lower => out.push(PLAIN[index].into()),
+            Some(index) => out.push(PLAIN[index].to_ascii_uppercase().into()),
+            None if c == 'ß' => out.push_str("ss"),
+            None if c.is_alphanumeric() => drop(write!(out, "_u{:04x}_", u32::from(c))),
+            None => out.push('_'),
+        }
+    }
+    out
+}
+
+impl Case {
+    /// The name in this case. It may still be a keyword, or clash with another.
+    pub fn convert(self, name: &str) -> String {
+        let owned;
+        let bytes = if name.is_ascii() {
+            name.as_bytes()
+        } else {
+            owned = ascii(name);
+            owned.as_bytes()
+        };
+        let mut out = String::with_capacity(bytes.len() + 4);
+        let (mut previous, mut index) = (b'_', 0);
+        while index < bytes.len() {
+            let byte = bytes[index];
+            index += 1;
+            if byte.is_ascii_alphanumeric() {
+                let next_is_lower = index < bytes.len() && bytes[index].is_ascii_lowercase();
+                let starts_word = !previous.is_ascii_alphanumeric()
+                    || byte.is_ascii_uppercase()
+                        && (previous.is_ascii_lowercase() || next_is_lower);
+                let joins_digits =
+                    byte.is_ascii_digit() && out.ends_with(|c: char| c.is_ascii_digit());
+                if starts_word && !out.is_empty() && (self != Case::Camel || joins_digits)
+                    || out.is_empty() && byte.is_ascii_digit()
+                {
+                    out.push('_');
+                }
+                let upper = self == Case::Screaming || self == Case::Camel && starts_word;
+                out.push(if upper { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() }
+                    as char);
+            }
+            previous = byte;
+        }
+        if out.is_empty() { self.convert("unnamed") } else { out }
+    }
+}
+
+/// The names in use in one Rust namespace.
+pub(crate) struct Namespace {
+    case: Case,
+    reserved: fn(&str) -> bool,
+    taken: BTreeSet<String>,
+}
+
+impl Namespace {
+    pub fn new(case: Case) -> Self {
+        Self::reserving(case, |_| false)
+    }
+
+    /// A reserved name gets a trailing underscore.
+    pub fn reserving(case: Case, reserved: fn(&str) -> bool) -> Self {
+        Self { case, reserved, taken: BTreeSet::new() }
+    }
+
+    fn wanted(&self, original: &str) -> String {
+        let mut name = self.case.convert(original);
+        if (self.reserved)(&name) || name.len() <= 9 && UNUSABLE.contains(&&*name) {
+            name.push('_');
+        }
+        name
+    }
+
+    /// Takes the name only if it is free.
+    pub fn take_if_free(&mut self, original: &str) -> Option<String> {
+        let name = self.wanted(original);
+        self.taken.insert(name.clone()).then_some(name)
+    }
+
+    /// Takes an identifier without converting it, numbered if need be.
+    pub fn take_exact(&mut self, name: String) -> String {
+        if self.taken.insert(name.clone()) { name } else { self.take(&name) }
+    }
+
+    pub fn take(&mut self, original: &str) -> String {
+        self.take_all(&[original]).remove(0)
+    }
+
+    /// Gives each a name of its own. In a clash, one that needed no conversion wins, and the
+    /// others are numbered in the order of their original spellings.
+    pub fn take_all(&mut self, originals: &[&str]) -> Vec<String> {
+        let mut names: Vec<String> =
+            originals.iter().map(|original| self.wanted(original)).collect();
+        let mut order: Vec<usize> = (0..names.len()).collect();
+        order.sort_by_key(|&index| {
+            (&names[index], names[index] != originals[index], originals[index])
+        });
+        order.retain(|&index| !self.taken.insert(names[index].clone()));
+        let (mut base, mut number) = (String::new(), 1);
+        for index in order {
+            if names[index] != base {
+                (base, number) = (names[index].clone(), 1);
+            }
+            let stem = base.trim_end_matches('_');
+            let joint = if self.case == Case::Camel && !stem.ends_with(|c: char| c.is_ascii_digit())
+            {
+                ""
+            } else {
+                "_"
+            };
+            names[index] = loop {
+                number += 1;
+                let candidate = format!("{stem}{joint}{number}");
+                if self.taken.insert(candidate.clone()) {
+                    break candidate;
+                }
+            };
+        }
+        names
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_follow_rust() {
+        for (original, snake, camel) in [
+            ("fogColor", "fog_color", "FogColor"),
+            ("UBOScene", "ubo_scene", "UboScene"),
+            ("tex2D", "tex2d", "Tex2d"),
+            ("$Global", "global", "Global"),
+            ("_pad0", "pad0", "Pad0"),
+            ("2d-blur", "_2d_blur", "_2dBlur"),
+            ("größe", "grosse", "Grosse"),
+            ("光", "u5149", "U5149"),
+            ("_", "unnamed", "Unnamed"),
+        ] {
+            assert_eq!(
+                (&*Case::Snake.convert(original), &*Case::Camel.convert(original)),
+                (snake, camel)
+            );
+        }
+    }
+
+    #[test]
+    fn clashes_do_not_depend_on_order() {
+        let take = |originals: &[&str]| Namespace::new(Case::Snake).take_all(originals);
+        assert_eq!(take(&["aB", "a_b", "a_b_2", "self"]), ["a_b_3", "a_b", "a_b_2", "self_"]);
+        assert_eq!(take(&["self", "a_b_2", "a_b", "aB"]), ["self_", "a_b_2", "a_b", "a_b_3"]);
+    }
+
+    #[test]
+    fn keywords_are_sorted_for_the_search() {
+        assert!(KEYWORDS.is_sorted());
+    }
+}

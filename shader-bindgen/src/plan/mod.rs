@@ -1,0 +1,237 @@
+//! From pipelines to Rust items. Every name, field, pad byte and size is decided here.
+
+pub(crate) mod backends;
+mod bindings;
+pub(crate) mod items;
+mod layout;
+mod math;
+mod naming;
+mod share;
+mod stages;
+mod structs;
+pub(crate) mod types;
+pub(crate) mod wgpu_types;
+
+use crate::{
+    compile::Shader,
+    link::{Kind, Pipeline, Usage, shapes::ShapeId},
+    report::Report,
+    text::{code, list},
+};
+use bindings::{Constants, sole_part};
+use items::Item;
+use layout::Layouts;
+use naming::{Scope, Scopes};
+use spirv_reflect_core::DescriptorKind;
+use std::collections::BTreeMap;
+use types::StructPlan;
+
+/// Where the generated file finds what it embeds.
+pub(crate) struct Embedding {
+    pub folder: String,
+    pub checked_in: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// By path, so that each follows its parent.
+    pub modules: BTreeMap<Vec<String>, Module>,
+    pub structs: Vec<StructPlan>,
+    /// For each struct, the equal one that is defined; the others re-export it.
+    pub definitions: Vec<usize>,
+    /// File names and contents.
+    pub embedded: Vec<(String, Vec<u8>)>,
+    /// For each shader, the module that embeds it.
+    embedded_in: Vec<Option<Vec<String>>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Module {
+    pub docs: Vec<String>,
+    pub items: Vec<Item>,
+}
+
+impl Plan {
+    fn module(&mut self, path: &[String]) -> &mut Module {
+        if path.len() > 1 && !self.modules.contains_key(path) {
+            self.module(&path[..path.len() - 1]);
+        }
+        self.modules.entry(path.to_vec()).or_default()
+    }
+}
+
+/// A shape that the host provides as a whole.
+struct Root {
+    shape: ShapeId,
+    usage: Usage,
+    name: String,
+    /// For a pointee, the step of pointer arithmetic.
+    stride: Option<u64>,
+    /// The only part that has it.
+    sole_part: Scope,
+    /// It belongs in that part's module.
+    is_private: bool,
+}
+
+/// One pipeline while it is planned.
+struct Planner<'a, 'r> {
+    plan: &'a mut Plan,
+    pipeline: &'a Pipeline,
+    shaders: &'a [Shader],
+    embedding: Option<&'a Embedding>,
+    report: &'a mut Report<'r>,
+    layouts: &'a Layouts<'a>,
+    constants: &'a [Constants],
+    scopes: Scopes,
+}
+
+pub(crate) fn plan(
+    pipelines: Vec<Pipeline>,
+    shaders: &[Shader],
+    embedding: Option<&Embedding>,
+    report: &mut Report<'_>,
+) -> Plan {
+    let settings = report.settings;
+    let mut plan = Plan { embedded_in: vec![None; shaders.len()], ..Plan::default() };
+    for pipeline in pipelines {
+        let mut scopes = Scopes::new(&pipeline);
+        let constants = &bindings::name_constants(&pipeline, &mut scopes, report);
+        let roots = roots(&pipeline, constants);
+        let layouts = &Layouts::new(&pipeline.shapes, &roots, plan.structs.len(), settings);
+        let names = naming::name_structs(&pipeline, &roots, layouts, &mut scopes, report);
+
+        let mut planner = Planner {
+            plan: &mut plan,
+            pipeline: &pipeline,
+            shaders,
+            embedding,
+            report,
+            layouts,
+            constants,
+            scopes,
+        };
+        planner.describe();
+        planner.plan_structs(&names);
+        planner.plan_bindings();
+        planner.plan_stages();
+        if settings.ash && pipeline.kind != Kind::Library {
+            planner.plan_ash();
+        }
+        if settings.wgpu && pipeline.kind != Kind::Library {
+            planner.plan_wgpu();
+        }
+    }
+    plan.share_types(report);
+    for (path, module) in plan.modules.iter_mut().filter(|(_, module)| module.docs.is_empty()) {
+        module.docs.push(format!("The shaders of `{}`.", path.join("/")));
+    }
+    plan
+}
+
+fn roots(pipeline: &Pipeline, constants: &[Constants]) -> Vec<Root> {
+    let root = |shape, usage, name: &str, sole_part, is_private| Root {
+        shape,
+        usage,
+        name: name.into(),
+        stride: None,
+        sole_part,
+        is_private,
+    };
+    let mut roots = Vec::new();
+    for (resource, constants) in pipeline.resources.iter().zip(constants) {
+        let usage = if resource.kind == DescriptorKind::UniformBuffer {
+            Usage::Uniform
+        } else {
+            Usage::Storage
+        };
+        let name = resource.block_names.first().unwrap_or(&resource.names[0]);
+        roots.extend(resource.block.map(|(shape, _)| {
+            root(shape, usage, name, sole_part(&resource.parts), constants.scope.is_some())
+        }));
+    }
+    for (block, constants) in
+        pipeline.push_blocks.iter().zip(&constants[pipeline.resources.len()..])
+    {
+        roots.push(root(
+            block.shape,
+            Usage::Push,
+            &block.block_names[0],
+            sole_part(&block.parts),
+            constants.scope.is_some(),
+        ));
+    }
+    let shapes = &pipeline.shapes;
+    let name_of = |shape| shapes.as_struct(shape).map_or("", |found| &found.name);
+    roots.extend(
+        pipeline
+            .other_blocks
+            .iter()
+            .map(|&(shape, usage, part)| root(shape, usage, name_of(shape), Some(part), false)),
+    );
+    for pointee in &shapes.pointees {
+        let Some(shape) = pointee.shape else { continue };
+        let shape = if pointee.keeps_struct(shapes) || !shapes.measures(shape).is_open {
+            shape
+        } else {
+            shapes.unwrapped(shape)
+        };
+        roots.push(Root {
+            stride: pointee.usable_stride(shapes),
+            ..root(shape, Usage::Pointee, name_of(shape), None, false)
+        });
+    }
+    for source in &pipeline.vertex_sources {
+        roots.extend(
+            source
+                .element
+                .iter()
+                .map(|&shape| root(shape, Usage::Vertex, &source.name, Some(source.part), true)),
+        );
+    }
+    roots
+}
+
+impl<'a> Planner<'a, '_> {
+    fn module_of(&self, scope: Scope) -> &'a [String] {
+        scope.map_or(&self.pipeline.module, |part| &self.pipeline.parts[part].module)
+    }
+
+    fn add(&mut self, scope: Scope, item: Item) {
+        self.plan.module(self.module_of(scope)).items.push(item);
+    }
+
+    fn describe(&mut self) {
+        let pipeline = self.pipeline;
+        let mut labels: Vec<&str> =
+            pipeline.parts.iter().map(|part| &*self.shaders[part.shader].label).collect();
+        labels.dedup();
+        let files = list(&labels.iter().map(|label| code(label)).collect::<Vec<_>>());
+        let docs = match (pipeline.kind, pipeline.is_complete()) {
+            (Kind::Graphics, true) => vec![format!("The graphics pipeline of {files}.")],
+            (Kind::Compute, true) => vec![format!("The compute pipeline of {files}.")],
+            (Kind::RayTracing, true) => vec![format!("The ray-tracing pipeline of {files}.")],
+            (Kind::Graphics | Kind::RayTracing, false) => {
+                let missing =
+                    if pipeline.kind == Kind::Graphics { "your.vert" } else { "your.rgen" };
+                let line = format!(
+                    ".pipeline({:?}, [{missing:?}, {:?}])",
+                    pipeline.module.join("::"),
+                    labels[0]
+                );
+                vec![
+                    format!("The items of {files}, which is not a whole pipeline."),
+                    String::new(),
+                    format!("To make it one, add {} to the builder.", code(&line)),
+                ]
+            }
+            _ => vec![format!("The items of {files}.")],
+        };
+        if let (true, Some((own, parent))) = (pipeline.is_reexported, pipeline.module.split_last())
+        {
+            let parent = self.plan.module(parent);
+            parent.docs.clone_from(&docs);
+            parent.items.push(Item::Reexport(own.clone()));
+        }
+        self.plan.module(&pipeline.module).docs = docs;
+    }
+}

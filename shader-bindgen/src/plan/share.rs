@@ -1,0 +1,101 @@
+//! Making equal plans one Rust type, without comparing every struct with every other.
+
+use super::{
+    Plan,
+    items::Item,
+    types::{StructPlan, Ty},
+};
+use crate::{
+    error::Problem,
+    report::Report,
+    text::{code, printable},
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// For each struct, the first that equals it.
+///
+/// Structs start in classes by their own fields, which are then split by the classes of the
+/// structs that they refer to until nothing changes. That also settles cycles of pointers.
+fn first_equals(structs: &[StructPlan]) -> Vec<usize> {
+    let mut by_fields = BTreeMap::new();
+    let mut classes: Vec<usize> = structs
+        .iter()
+        .enumerate()
+        .map(|(index, plan)| *by_fields.entry(plan).or_insert(index))
+        .collect();
+    let mut referring = Vec::new();
+    for (index, plan) in structs.iter().enumerate() {
+        let mut references = Vec::new();
+        plan.visit_types(&mut |ty| {
+            if let Ty::Struct(other) | Ty::Tail(other, _) = ty {
+                references.push(other.0);
+            }
+        });
+        referring.extend((!references.is_empty()).then_some((index, references)));
+    }
+    loop {
+        let (mut by_references, mut refined) = (BTreeMap::new(), classes.clone());
+        for (index, references) in &referring {
+            let key: Vec<usize> =
+                [index].into_iter().chain(references).map(|&other| classes[other]).collect();
+            refined[*index] = *by_references.entry(key).or_insert(*index);
+        }
+        if refined == classes {
+            return classes;
+        }
+        classes = refined;
+    }
+}
+
+impl Plan {
+    pub(super) fn share_types(&mut self, report: &mut Report<'_>) {
+        self.definitions = first_equals(&self.structs);
+        let mut converted = BTreeSet::new();
+        for module in self.modules.values_mut() {
+            module.items.retain(|item| match item {
+                Item::Conversion(conversion) => {
+                    let pair = (self.definitions[conversion.from], self.definitions[conversion.to]);
+                    pair.0 != pair.1 && converted.insert(pair)
+                }
+                _ => true,
+            });
+        }
+        let rules = &report.settings.shared_types;
+        let mut shared: BTreeMap<&str, usize> = BTreeMap::new();
+        for (index, plan) in self.structs.iter().enumerate() {
+            if report.select(rules, &plan.module.0, &[&plan.name, &plan.shader_name.0]).is_some() {
+                let first = *shared.entry(&plan.name).or_insert(index);
+                if self.definitions[first] != self.definitions[index] {
+                    report.error(disagreement(&self.structs[first], plan));
+                }
+            }
+        }
+        let items: Vec<Item> = shared.into_values().map(Item::Struct).collect();
+        if !items.is_empty() {
+            let module = self.module(&["types".into()]);
+            (module.docs, module.items) =
+                (vec!["The structs that are the same in every pipeline.".into()], items);
+        }
+    }
+}
+
+fn disagreement(a: &StructPlan, b: &StructPlan) -> Problem {
+    let mut message = format!(
+        "{} is declared shared, but it or a struct in it differs between pipelines",
+        code(&a.name)
+    );
+    for plan in [a, b] {
+        let fields: Vec<&str> = plan
+            .members()
+            .take(24)
+            .filter_map(|(field, _)| field.docs.0.last().map(|line| &**line))
+            .collect();
+        message += &format!(
+            "\n{} ({} bytes): {}",
+            plan.module.0.join("::"),
+            plan.size,
+            printable(&fields.join(" "))
+        );
+    }
+    Problem::in_settings(message, "declare it once, in an include, and use it under one layout")
+}

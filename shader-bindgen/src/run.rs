@@ -1,0 +1,108 @@
+//! The steps of a run, in order: discover, compile, link, plan, emit, write.
+
+use crate::{
+    Error, compile,
+    compile::Profile,
+    discover, emit,
+    error::Problem,
+    link,
+    names::is_keyword,
+    plan,
+    plan::Embedding,
+    report::Report,
+    settings::Settings,
+    write::{self, Destination, Output},
+};
+use std::env;
+
+pub(crate) fn generate(settings: &Settings) -> Result<(), Error> {
+    let destination = Destination::of(settings)?;
+    Ok(destination.write(&build(settings, Some(&destination))?)?)
+}
+
+pub(crate) fn check(settings: &Settings) -> Result<(), Error> {
+    let destination = Destination::of(settings)?;
+    Ok(destination.check(&build(settings, Some(&destination))?)?)
+}
+
+pub(crate) fn generate_string(settings: &Settings) -> Result<String, Error> {
+    Ok(build(settings, None)?.rust)
+}
+
+pub(crate) fn refresh_spirv(settings: &Settings) -> Result<(), Error> {
+    let mut report = Report::new(settings);
+    let files = discover::find_files(&mut report, None);
+    let compiled = compile::compile_sources(files, &mut report);
+    report.checkpoint()?;
+    for (path, spirv) in compiled {
+        write::replace(&path, &spirv)?;
+    }
+    Ok(())
+}
+
+fn build(settings: &Settings, destination: Option<&Destination>) -> Result<Output, Error> {
+    let mut report = Report::new(settings);
+    check_rust_syntax(&mut report);
+    let files = discover::find_files(&mut report, destination);
+    let shaders = compile::load_shaders(files, profile(settings, destination), &mut report);
+    report.checkpoint()?;
+
+    let linked = link::link(&shaders, &mut report);
+    report.checkpoint()?;
+
+    let embedding = destination
+        .map(|to| Embedding { folder: to.folder_name(), checked_in: settings.output.is_some() });
+    let plan = plan::plan(linked, &shaders, embedding.as_ref(), &mut report);
+    report.reject_unmatched();
+    report.checkpoint()?;
+
+    let rust = emit::emit(&plan, settings);
+    Ok(Output { rust, embedded: plan.embedded })
+}
+
+/// Only SPIR-V that is embedded in `$OUT_DIR` follows the cargo profile.
+fn profile(settings: &Settings, destination: Option<&Destination>) -> Profile {
+    let follows_cargo = settings.output.is_none();
+    let enabled = |setting: Option<bool>, variable, off: &[&str]| {
+        let in_cargo =
+            || follows_cargo && env::var(variable).is_ok_and(|value| !off.contains(&&*value));
+        destination.is_some() && setting.unwrap_or_else(in_cargo)
+    };
+    Profile {
+        optimize: enabled(settings.optimize, "OPT_LEVEL", &["0"]),
+        debug_info: enabled(settings.debug_info, "DEBUG", &["false", "0", "none"]),
+    }
+}
+
+/// Settings that are pasted into generated code must be what they claim to be.
+fn check_rust_syntax(report: &mut Report<'_>) {
+    let settings = report.settings;
+    let mapped = settings
+        .mapped_structs
+        .entries
+        .iter()
+        .chain(&settings.mapped_fields.entries)
+        .map(|(_, ty)| ty);
+    let vertices =
+        settings.vertex_buffers.entries.iter().filter_map(|(_, buffer)| buffer.existing.as_ref());
+    for text in mapped.chain(vertices).chain(&settings.derives) {
+        if let Err(error) = syn::parse_str::<syn::Type>(text) {
+            let help = "give a path that works anywhere in your crate, such as \"crate::Light\"";
+            report.error(Problem::in_settings(
+                format!("{text:?} is not a Rust type or path: {error}"),
+                help,
+            ));
+        }
+    }
+    for (_, field) in settings.vertex_buffers.entries.iter().flat_map(|(_, buffer)| &buffer.fields)
+    {
+        if !field.split('.').all(|part| {
+            is_keyword(part) && part == field || syn::parse_str::<syn::Member>(part).is_ok()
+        }) {
+            report.error(Problem::in_settings(
+                format!("{field:?} is not a Rust field"),
+                "give a field's name, such as \"position\"",
+            ));
+        }
+    }
+}
