@@ -1,6 +1,6 @@
 /// `array.map(|item| ...)` in a `const fn`.
 macro_rules! map_array {
-    ($array:expr, |$item:ident| $convert:expr) => {{
+    ($array:expr, |$item:ident| $convert:expr $(,)?) => {{
         let (source, mut mapped, mut index) = ($array, None, 0);
         while index < source.len() {
             let $item = source[index];

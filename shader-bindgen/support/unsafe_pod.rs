@@ -53,9 +53,10 @@ pub(super) const fn words(bytes: &'static Aligned<[u8]>) -> &'static [u32] {
 }
 
 macro_rules! as_words {
-    ($bytes:expr) => {
-        support::words(&support::Aligned(*$bytes))
-    };
+    ($bytes:expr) => {{
+        const ALIGNED: &support::Aligned<[u8]> = &support::Aligned(*$bytes);
+        support::words(ALIGNED)
+    }};
 }
 
 pub(super) use as_words;

@@ -195,8 +195,7 @@ impl Printer {
         let hugs = delimiter == Delimiter::Parenthesis
             && matches!(
                 items.last().map(Vec::as_slice),
-                Some([.., Node::List { delimiter: Delimiter::Brace | Delimiter::Bracket, .. }])
-            )
+                Some([.., Node::List { delimiter, items, .. }]) if *delimiter == Delimiter::Brace || *delimiter == Delimiter::Bracket && items.len() > 1)
             && self.column()
                 + items.iter().flatten().rev().skip(1).map(|node| node.width() + 2).sum::<usize>()
                 < WIDTH;
@@ -215,17 +214,18 @@ impl Printer {
                 self.text.push_str(space);
             }
         } else {
-            // A comma would change what `(x)` and `{ x }` mean.
-            let is_call = self.text[..self.text.len() - 1]
-                .ends_with(|c: char| c.is_alphanumeric() || matches!(c, '>' | '_'));
+            // A comma would change what `(x)`, `[T]` and `{ x }` mean.
+            let is_call = delimiter == Delimiter::Parenthesis
+                && self.text[..self.text.len() - 1]
+                    .ends_with(|c: char| c.is_alphanumeric() || matches!(c, '>' | '_'));
             let has_field =
                 matches!(items[0].first(), Some(Node::Text(text)) if text.contains(": "));
-            let comma =
-                if items.len() > 1 || is_call || has_field || delimiter == Delimiter::Bracket {
-                    ","
-                } else {
-                    ""
-                };
+            let comma = if items.len() > 1 || is_call || has_field && delimiter == Delimiter::Brace
+            {
+                ","
+            } else {
+                ""
+            };
             self.depth += 1;
             for item in items {
                 let is_rest =

@@ -103,8 +103,16 @@ impl Linker<'_, '_> {
         let contents = shapes.as_struct(shapes.unwrapped(shape))?;
         let (start, end) = (
             contents.members.first()?.offset / 4 * 4,
-            shapes.measures(shape).extent.next_multiple_of(4),
+            shapes.strided_extent(shape).next_multiple_of(4),
         );
+        if end > u32::MAX.into() {
+            self.report.error(Problem::new(
+                &shader.path,
+                "limit exceeded: push constants of 4 GiB",
+                "use a storage buffer",
+            ));
+            return None;
+        }
         let range = PushRange { stages: self.pipeline.stage_flags(&parts), start, end };
         Some(PushBlock {
             names: vec![name.into()],

@@ -241,6 +241,18 @@ impl Shapes {
         }
     }
 
+    /// The extent with the whole last stride of a final array or matrix, as shading languages count.
+    pub fn strided_extent(&self, id: ShapeId) -> u64 {
+        match &self[id] {
+            Shape::Matrix(matrix) => u64::from(matrix.vectors) * matrix.stride,
+            Shape::Array { length, stride, .. } => length.unwrap_or(0) * stride,
+            Shape::Struct(found) => {
+                found.members.last().map_or(0, |last| last.offset + self.strided_extent(last.shape))
+            }
+            _ => self.measures(id).extent,
+        }
+    }
+
     /// The runtime array that a struct ends in, with its element and stride.
     pub fn tail<'s>(&self, of: &'s Struct) -> Option<(&'s Member, ShapeId, u64)> {
         let last = of.members.last()?;

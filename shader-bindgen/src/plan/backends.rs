@@ -301,8 +301,16 @@ impl Planner<'_, '_> {
             items.push(WgpuItem::BindGroup(self.writer(slots, types)));
         }
         if pipeline.is_complete() {
-            let immediate_size =
-                pipeline.push_ranges.iter().map(|range| range.end).max().unwrap_or(0);
+            // wgpu counts a struct's padding at the end too.
+            let alignments = pipeline
+                .push_blocks
+                .iter()
+                .map(|block| pipeline.shapes.measures(block.shape).std430_alignment);
+            let alignment = if pipeline.shares_layout { 16 } else { alignments.max().unwrap_or(4) };
+            let immediate_size = pipeline
+                .push_ranges
+                .last()
+                .map_or(0, |range| range.end.next_multiple_of(alignment).min(u32::MAX.into()));
             let groups = sets.iter().map(|slots| !slots.is_empty()).collect();
             items.push(WgpuItem::Layout {
                 groups,

@@ -1,0 +1,38 @@
+//! What the tests and the long-running `round-trip` program share.
+
+pub mod project;
+pub mod random_blocks;
+pub mod round_trip;
+pub mod rustc;
+pub mod tools;
+
+use std::path::{Path, PathBuf};
+
+/// A path in the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
+}
+
+/// The files below a folder that end in `suffix`, sorted.
+pub fn files_in(folder: &Path, suffix: &str) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            files.extend(files_in(&path, suffix));
+        } else if path.to_string_lossy().ends_with(suffix) {
+            files.push(path);
+        }
+    }
+    files.sort();
+    files
+}
+
+/// Asserts that a text holds each of some pieces.
+#[macro_export]
+macro_rules! assert_contains {
+    ($text:expr, $($piece:expr),+ $(,)?) => {{
+        let text = &$text;
+        $(assert!(text.contains($piece), "{:?} is missing from:\n{text}", $piece);)+
+    }};
+}

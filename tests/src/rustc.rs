@@ -1,0 +1,80 @@
+//! Compiling generated code with rustc, against libraries that are built once.
+
+use crate::{repository, tools};
+use std::{path::Path, process::Command, sync::OnceLock};
+
+/// The crates that a program may name.
+#[derive(Clone, Copy)]
+pub enum Libraries {
+    /// bytemuck without features: all that generated code needs by default.
+    Plain,
+    /// Also ash and headless-vulkan.
+    Vulkan,
+    /// Also wgpu, the math libraries, serde and bytemuck's derives.
+    All,
+}
+
+impl Libraries {
+    fn flags(self) -> &'static [String] {
+        static FLAGS: [OnceLock<Vec<String>>; 3] = [const { OnceLock::new() }; 3];
+        FLAGS[self as usize].get_or_init(|| {
+            let features = ["--features=", "--features=vulkan", "--all-features"][self as usize];
+            let mut cargo = tools::cargo(&repository("tests/libraries"), "outside");
+            let messages = tools::succeed(cargo.args([
+                "build",
+                "--locked",
+                "--message-format=json",
+                features,
+            ]));
+            let wanted = [
+                "ash",
+                "bytemuck",
+                "glam",
+                "half",
+                "headless_vulkan",
+                "mint",
+                "nalgebra",
+                "pollster",
+                "serde",
+                "serde_json",
+                "wgpu",
+            ];
+            let mut flags =
+                vec![format!("-Ldependency={}", tools::target_dir("outside/debug/deps").display())];
+            for message in messages
+                .lines()
+                .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap())
+            {
+                if let Some(name) =
+                    message["target"]["name"].as_str().filter(|name| wanted.contains(name))
+                {
+                    flags.push(format!(
+                        "--extern={name}={}",
+                        message["filenames"][0].as_str().unwrap()
+                    ));
+                }
+            }
+            flags
+        })
+    }
+}
+
+/// Runs rustc, rustdoc or clippy-driver. The error is the start of what it printed.
+pub fn compile(
+    libraries: Libraries,
+    program: &str,
+    source: &Path,
+    flags: &[&str],
+) -> Result<(), String> {
+    let mut command = Command::new(program);
+    command.arg(source).args(libraries.flags()).args(flags);
+    if !flags.contains(&"--edition") {
+        command.arg("--edition=2024");
+    }
+    let output = command.output().unwrap();
+    if output.status.success() {
+        Ok(())
+    } else {
+        Err(tools::text(&output).chars().take(6000).collect())
+    }
+}
