@@ -1,4 +1,5 @@
 #version 450
+#extension GL_GOOGLE_include_directive : require
 #include "particle.glsl"
 
 layout(local_size_x = 64) in;

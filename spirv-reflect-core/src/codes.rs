@@ -130,7 +130,7 @@ impl Generator {
     pub(crate) fn from_word(word: u32) -> Self {
         match word {
             // naga and some Slang releases write their number into the version's half.
-28 | 40 => Self { id: word as u16, version: 0 },
+            28 | 40 => Self { id: word as u16, version: 0 },
             _ => Self { id: (word >> 16) as u16, version: word as u16 },
         }
     }

@@ -21,7 +21,11 @@ pub struct Project {
 impl Default for Project {
     fn default() -> Self {
         Self {
-            folder: tempfile::Builder::new().prefix("project").disable_cleanup(std::env::var_os("KEEP_TEST_FILES").is_some()).tempdir().unwrap(),
+            folder: tempfile::Builder::new()
+                .prefix("project")
+                .disable_cleanup(std::env::var_os("KEEP_TEST_FILES").is_some())
+                .tempdir()
+                .unwrap(),
             warnings: Arc::default(),
         }
     }

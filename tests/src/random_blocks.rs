@@ -100,8 +100,8 @@ pub struct Generator {
     /// Whether to use explicit offsets, runtime arrays and pointers.
     pub is_wild: bool,
     /// In every name, so that no two shaders share a type.
-seed: u64,
-names: u32,
+    seed: u64,
+    names: u32,
 }
 
 impl Generator {
@@ -377,7 +377,12 @@ impl Declarations {
                 return (
                     self.declare(
                         &format!("[[vk::binding({binding}, 0)]] cbuffer"),
-                        &block.fields, None, ";").to_uppercase(), String::new(),
+                        &block.fields,
+                        None,
+                        ";",
+                    )
+                    .to_uppercase(),
+                    String::new(),
                 );
             }
         }

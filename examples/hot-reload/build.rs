@@ -1,0 +1,3 @@
+fn main() -> Result<(), shader_bindgen::Error> {
+    shader_bindgen::Builder::new("shaders").generate()
+}

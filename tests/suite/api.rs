@@ -1,0 +1,163 @@
+//! A listing of all that is public, so that a change to it shows in review.
+
+use end_to_end::{files_in, project::Project, repository, tools};
+use quote::ToTokens;
+use std::{collections::BTreeSet, fs};
+
+/// `UPDATE_SNAPSHOTS=1` rewrites the file instead.
+#[track_caller]
+pub fn assert_snapshot(name: &str, found: &str) {
+    let path = repository("tests/snapshots").join(name);
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        fs::write(&path, found).unwrap();
+    }
+    let stored = fs::read_to_string(path).unwrap();
+    let first = stored.lines().zip(found.lines()).find(|(old, new)| old != new);
+    assert!(
+        stored == found,
+        "{name} differs, first at {first:?}. If that breaks nobody, run with UPDATE_SNAPSHOTS=1"
+    );
+}
+
+fn is_public(visibility: &syn::Visibility) -> bool {
+    matches!(visibility, syn::Visibility::Public(_))
+}
+
+fn text(tokens: &impl ToTokens) -> String {
+    tokens.to_token_stream().to_string()
+}
+
+/// Adds a line for each public item, field, variant and impl. `is_exported` says which types count.
+fn list(items: &[syn::Item], is_exported: &dyn Fn(&str) -> bool, lines: &mut BTreeSet<String>) {
+    let attributes = |all: &[syn::Attribute]| {
+        all.iter().filter(|one| !one.path().is_ident("doc")).map(text).collect::<String>()
+    };
+    for item in items {
+        match item {
+            syn::Item::Mod(module) if is_public(&module.vis) => {
+                module.content.iter().for_each(|(_, items)| list(items, is_exported, lines))
+            }
+            syn::Item::Use(import) if is_public(&import.vis) => drop(lines.insert(text(import))),
+            syn::Item::Fn(function) if is_public(&function.vis) => {
+                drop(lines.insert(text(&function.sig)))
+            }
+            syn::Item::Const(constant) if is_public(&constant.vis) => {
+                drop(lines.insert(format!("const {}: {}", constant.ident, text(&constant.ty))))
+            }
+            syn::Item::Struct(found)
+                if is_public(&found.vis) && is_exported(&found.ident.to_string()) =>
+            {
+                lines.insert(format!(
+                    "{} struct {} {}",
+                    found.ident,
+                    text(&found.generics),
+                    attributes(&found.attrs)
+                ));
+                let fields = found.fields.iter().filter(|field| is_public(&field.vis));
+                lines.extend(fields.map(|field| {
+                    format!("{} .{}: {}", found.ident, text(&field.ident), text(&field.ty))
+                }));
+            }
+            syn::Item::Enum(found)
+                if is_public(&found.vis) && is_exported(&found.ident.to_string()) =>
+            {
+                lines.insert(format!("{} enum {}", found.ident, attributes(&found.attrs)));
+                let fields = |variant: &syn::Variant| {
+                    variant
+                        .fields
+                        .iter()
+                        .map(|field| format!(" {} {}", text(&field.ident), text(&field.ty)))
+                        .collect::<String>()
+                };
+                lines.extend(found.variants.iter().map(|variant| {
+                    format!("{} ::{}{}", found.ident, variant.ident, fields(variant))
+                }));
+            }
+            syn::Item::Impl(block) => {
+                let owner = text(&block.self_ty);
+                if !is_exported(owner.trim_start_matches("support :: ").split(' ').next().unwrap())
+                {
+                    continue;
+                }
+                lines.extend(
+                    block.trait_.iter().map(|found| format!("{owner} impl {}", text(&found.0))),
+                );
+                lines.extend(block.items.iter().filter_map(|item| match item {
+                    syn::ImplItem::Fn(method) if is_public(&method.vis) => {
+                        Some(format!("{owner} {}", text(&method.sig)))
+                    }
+                    syn::ImplItem::Const(constant) if is_public(&constant.vis) => {
+                        Some(format!("{owner} const {}", constant.ident))
+                    }
+                    _ => None,
+                }));
+            }
+            syn::Item::Macro(call)
+                if ["code", "warning_kinds"].iter().any(|name| call.mac.path.is_ident(name)) =>
+            {
+                let tokens = call.mac.tokens.clone().into_iter().map(|token| token.to_string());
+                lines.insert(
+                    tokens
+                        .filter(|token| token != "#" && !token.starts_with("[doc"))
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+fn joined(lines: BTreeSet<String>) -> String {
+    lines
+        .into_iter()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n")
+        .collect()
+}
+
+#[test]
+fn both_crates() {
+    for name in ["spirv-reflect-core", "shader-bindgen"] {
+        let root = fs::read_to_string(repository(name).join("src/lib.rs")).unwrap();
+        let exports: Vec<&str> = root
+            .split("pub use")
+            .skip(1)
+            .flat_map(|rest| rest.split(';').next().unwrap().split(|c: char| !c.is_alphanumeric()))
+            .collect();
+        let mut lines = BTreeSet::new();
+        for file in files_in(&repository(name).join("src"), ".rs")
+            .into_iter()
+            .filter(|file| !file.to_string_lossy().contains("/bin/"))
+        {
+            list(
+                &syn::parse_file(&fs::read_to_string(file).unwrap()).unwrap().items,
+                &|ty| exports.contains(&ty),
+                &mut lines,
+            );
+        }
+        assert_snapshot(&format!("{name}.txt"), &joined(lines));
+    }
+}
+
+#[test]
+fn the_support_module() {
+    let project = Project::copy_of("shaders");
+    let mut file = syn::parse_file(
+        &project.generate(|builder| builder.precompiled(true).ash(true).wgpu(true)),
+    )
+    .unwrap();
+    let mut lines = BTreeSet::new();
+    list(&[file.items.pop().unwrap()], &|_| true, &mut lines);
+    assert_snapshot("support.txt", &joined(lines));
+}
+
+#[test]
+fn the_commands_flags() {
+    let mut lines = BTreeSet::new();
+    for verb in ["generate", "compile", "reflect", "layout", "diff"] {
+        let help = tools::succeed(tools::command().args([verb, "--help"]));
+        let flags = help.lines().map(str::trim).filter(|line| line.starts_with('-'));
+        lines.extend(flags.map(|line| format!("{verb} {}", line.split("  ").next().unwrap())));
+    }
+    assert_snapshot("command.txt", &joined(lines));
+}

@@ -1,0 +1,235 @@
+//! Bad files, and faults of the disk, the compiler or another build.
+
+use crate::{modules, pipelines::glsl};
+use end_to_end::{
+    assert_contains, files_in, project::Project, repository, require, rustc::Libraries::Plain,
+    tools,
+};
+use shader_bindgen::Tool;
+use std::{fs, os::unix::fs::symlink, process::Command, thread};
+
+fn good() -> Vec<u8> {
+    fs::read(repository("shaders/lit.frag.spv")).unwrap()
+}
+
+#[test]
+fn every_bad_file_is_named_and_the_old_output_stays() {
+    let project = Project::default();
+    project.write("shaders/good.spv", good());
+    let before = project.generate(|builder| builder);
+    let files: [(&str, &[u8], &str); 7] = [
+        ("empty.spv", b"", "empty.spv: the file is empty"),
+        ("cut.spv", &good()[..200], "cut.spv: the module is cut off (at word"),
+        ("odd.spv", &good()[..201], "odd.spv: the module is cut off"),
+        ("picture.spv", b"\x89PNG\r\n", "picture.spv: not SPIR-V"),
+        (
+            "lfs.spv",
+            b"version https://git-lfs.github.com/spec/v1\n",
+            "lfs.spv: this is a Git LFS pointer",
+        ),
+        ("text.spv", b"; SPIR-V\nOpCapability Shader\n", "text.spv: this is SPIR-V assembly text"),
+        (
+            "mangled.spv",
+            &String::from_utf8_lossy(&good()).into_owned().into_bytes(),
+            "conversion to text",
+        ),
+    ];
+    files
+        .iter()
+        .for_each(|(name, bytes, _)| drop(project.write(&format!("shaders/{name}"), bytes)));
+    let error = project.builder().generate().unwrap_err();
+    files.iter().for_each(|(_, _, words)| assert_contains!(format!("{error:?}"), words));
+    assert_eq!((error.files().count(), project.read("shaders.rs")), (7, before));
+}
+
+#[test]
+fn missing_and_empty_directories() {
+    let project = Project::default();
+    assert_contains!(project.error(|builder| builder), "shaders: cannot open it");
+    project.write("shaders/README.md", "");
+    assert_contains!(project.error(|builder| builder), "shaders: no shaders found");
+    project.write("shaders/only.glsl", "float f() { return 1.0; }");
+    assert_contains!(project.error(|builder| builder), "counts as an include");
+}
+
+#[test]
+fn clutter_and_byte_order_do_no_harm() {
+    let project = Project::default();
+    project.write("shaders/lit.frag.spv", good());
+    let before = project.generate(|builder| builder);
+    for name in [
+        "lit.frag.spv~",
+        "#lit.frag#",
+        ".lit.frag.swp",
+        "._lit.frag.spv",
+        ".git/x.spv",
+        "lit.frag.bak",
+        "Tool.cs",
+        "robot.mesh",
+    ] {
+        project.write(&format!("shaders/{name}"), b"\0\x01junk\0\x02");
+    }
+    for (target, name) in
+        [(".", "again"), ("..", "up"), ("loop.spv", "loop.spv"), ("gone", ".#lit.frag")]
+    {
+        symlink(target, project.path(&format!("shaders/{name}"))).unwrap();
+    }
+    tools::succeed(Command::new("mkfifo").arg(project.path("shaders/pipe.spv")));
+    project.write(
+        "shaders/lit.frag.spv",
+        good().chunks(4).flat_map(|word| word.iter().rev().copied()).collect::<Vec<_>>(),
+    );
+    assert!(project.generate(|builder| builder.strict(true)) == before);
+}
+
+#[test]
+fn what_rust_cannot_express_is_an_error() {
+    require!(tools::compilers());
+    let named = "OpName %Block \"B\"\nOpMemberName %Block 0 \"a\"\nOpMemberName %Block 1 \"b\"\nOpMemberDecorate %Block 0 Offset 0\n";
+    let types = "%v = OpTypeVector %float 4\n%two = OpConstant %uint 2\n%array = OpTypeArray %v %two\n%Block = OpTypeStruct %array %float";
+    for (annotations, words) in [
+        (
+            "OpDecorate %array ArrayStride 16\nOpMemberDecorate %Block 1 Offset 28",
+            "`B.a` at offset 0 overlaps `b` at offset 28",
+        ),
+        (
+            "OpDecorate %array ArrayStride 8\nOpMemberDecorate %Block 1 Offset 64",
+            "`B.a` has a stride of 8",
+        ),
+        ("OpDecorate %array ArrayStride 16", "`B.b` has no Offset"),
+        ("OpMemberDecorate %Block 1 Offset 64", "`B.a` has no ArrayStride"),
+    ] {
+        let project = Project::default();
+        project
+            .write("shaders/a.spv", modules::with_block(&format!("{named}{annotations}"), types));
+        assert_contains!(project.error(|builder| builder), "a.spv", words);
+    }
+}
+
+#[test]
+fn every_truncation_is_an_error_with_its_place() {
+    for (name, bytes) in require!(modules::own(&[])) {
+        for length in 0..bytes.len() {
+            match spirv_reflect_core::reflect(&bytes[..length]) {
+                Err(error) => assert!(error.word_offset() <= length / 4, "{name} at {length}"),
+                // Nothing shows that a module goes on after a function that nothing calls.
+                Ok(_) => assert!(bytes[..length].ends_with(&[56, 0, 1, 0]), "{name} at {length}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn random_word_changes_give_valid_rust_or_an_error() {
+    let (all, mut rng, project) =
+        (require!(modules::own(&[])), fastrand::Rng::with_seed(1), Project::default());
+    let (mut generated, mut refused) = (0, 0);
+    for round in 0..20_000 {
+        let mut bytes = all[round % all.len()].1.clone();
+        for _ in 0..rng.u8(1..4) {
+            let at = rng.usize(..bytes.len() / 4) * 4;
+            let value = [rng.u32(..64), rng.u32(..64), rng.u32(..), 1 << rng.u32(..32), u32::MAX]
+                [rng.usize(..5)];
+            bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
+        }
+        match spirv_reflect_core::reflect(&bytes) {
+            Err(error) => assert!(error.word_offset() <= bytes.len() / 4),
+            Ok(_) if round % 41 == 0 => {
+                project.write("shaders/a.spv", &bytes);
+                match project.builder().ash(true).wgpu(true).generate_string() {
+                    Ok(rust) => generated += syn::parse_file(&rust).map(|_| 1).unwrap(),
+                    Err(_) => refused += 1,
+                }
+            }
+            Ok(_) => {}
+        }
+    }
+    assert!(generated > 50 && refused > 0, "{generated} generated, {refused} refused");
+}
+
+#[test]
+fn a_broken_compiler_leaves_the_old_output() {
+    require!(tools::compilers());
+    let project = glsl(&[("a.comp", "")]);
+    let before = project.generate(|builder| builder);
+    let write_garbage =
+        "while [ $# -gt 0 ]; do [ \"$1\" = -o ] && echo garbage > \"$2\"; shift; done; true";
+    for (body, words) in [
+        ("kill -9 $$", "signal: 9"),
+        (write_garbage, "its output is unusable"),
+        ("printf '\\377\\033[2J\\ncargo:x'; exit 3", "\\u{1b}[2J"),
+    ] {
+        let glslc = project.script("glslc", body);
+        assert_contains!(
+            project.error(|builder| builder
+                .tool(Tool::Glslc, &glslc)
+                .cache_dir(project.path("cache"))),
+            "a.comp",
+            words
+        );
+        assert!(
+            project.read("shaders.rs") == before && files_in(&project.path("cache"), "").is_empty()
+        );
+    }
+    assert_contains!(
+        project.error(|builder| builder.tool(Tool::Glslc, "/no/glslc")),
+        "glslc is not there"
+    );
+}
+
+#[test]
+fn a_full_disk_or_a_read_only_folder_leaves_the_old_output() {
+    let project = Project::default();
+    project.write("shaders/a.spv", good());
+    let before = project.generate(|builder| builder);
+    fs::copy(repository("shaders/particles.comp.spv"), project.path("shaders/a.spv")).unwrap();
+    // A limit on file sizes fails a write part-way, as a full disk does. Root must give up its
+    // right to write anywhere before a folder can be read-only to it.
+    let unprivileged = if tools::succeed(Command::new("id").arg("-u")).trim() == "0" {
+        "setpriv --bounding-set=-dac_override"
+    } else {
+        ""
+    };
+    for setup in [
+        "trap '' XFSZ; ulimit -f 1; exec".into(),
+        "trap '' XFSZ; ulimit -f 16; exec".into(),
+        format!("chmod a-w .; exec {unprivileged}"),
+    ] {
+        let script =
+            format!("{setup} {:?} generate shaders -o shaders.rs", tools::command().get_program());
+        assert_contains!(
+            tools::fail(Command::new("sh").args(["-c", &script]).current_dir(project.path("")), 1),
+            "cannot write it"
+        );
+        tools::succeed(Command::new("chmod").arg("u+w").arg(project.path("")));
+        assert!(
+            project.read("shaders.rs") == before
+                && !files_in(&project.path(""), "")
+                    .iter()
+                    .any(|file| file.to_string_lossy().contains(".shader-bindgen"))
+        );
+    }
+    project.check(Plain, "assert_eq!(a::frag::SPIRV[0], 0x0723_0203);");
+}
+
+#[test]
+fn two_builds_at_once_leave_one_whole_output() {
+    let project = Project::default();
+    let inputs = ["shaders/lit.frag.spv", "shaders/particles.comp.spv"].map(repository);
+    let generate = |input| {
+        shader_bindgen::Builder::new(input)
+            .output(project.path("out.rs"))
+            .on_event(|_| {})
+            .generate()
+            .unwrap()
+    };
+    let wholes = inputs.each_ref().map(|input| (generate(input), project.read("out.rs")).1);
+    for _ in 0..40 {
+        thread::scope(|scope| {
+            inputs.iter().for_each(|input| drop(scope.spawn(move || generate(input))))
+        });
+        let rust = project.read("out.rs");
+        let embedded = rust.split('"').find(|text| text.starts_with("out.embedded/")).unwrap();
+        assert!(wholes.contains(&rust) && project.path(embedded).exists());
+    }
+}

@@ -1,0 +1,189 @@
+//! What users can write against generated code, and what must stop compiling.
+
+use end_to_end::{
+    assert_contains, project::Project, repository, require, rustc::Libraries::*, tools,
+};
+
+#[test]
+fn the_example_matches_its_snapshot() {
+    let project = Project::default();
+    let builder = shader_bindgen::Builder::new(repository("shaders"))
+        .precompiled(true)
+        .ash(true)
+        .output(project.path("shaders.rs"));
+    builder.strict(true).on_event(|_| {}).generate().unwrap();
+    let generated = project.read("shaders.rs");
+    assert!(
+        !generated.contains(repository("").to_str().unwrap())
+            && !generated.contains(project.path("").to_str().unwrap())
+    );
+    // `support` is the text of `shader-bindgen/support`, which is reviewed there.
+    crate::api::assert_snapshot(
+        "example.rs.txt",
+        generated.split("/// Types that the generated modules").next().unwrap(),
+    );
+}
+
+/// A program as users write them: it must keep compiling and passing.
+#[test]
+fn a_program_against_the_cases() {
+    require!(tools::compilers());
+    let project = Project::copy_of("tests/cases");
+    project.generate(|builder| builder);
+    project.run(Plain, include_str!("../programs/against_cases.rs"));
+}
+
+const BLOCKS: &str = "#version 450
+    layout(binding = 0) uniform Light { vec3 position; float radius; vec3 color; } light;
+    layout(binding = 1) uniform Fog { vec3 position; float radius; vec3 color; } fog;
+    void main() {}";
+const USE: &str = "fn upload<T: bytemuck::Pod>(_: support::Buffer<T>, _: &T) {}
+    const LIGHT: a::Light = a::Light::new(a::LightFields { position: [0.0; 3], radius: 2.0, color: [1.0; 3] });
+    upload(a::LIGHT, &LIGHT);";
+
+#[test]
+fn stale_rust_does_not_compile() {
+    require!(tools::compilers());
+    let generated = |source: &str| {
+        let project = Project::with(&[("a.comp", source)]);
+        project.generate(|builder| builder);
+        project
+    };
+    generated(BLOCKS).check(Plain, USE);
+    assert_contains!(
+        generated(BLOCKS).compile_error(Plain, &USE.replace("a::LIGHT", "a::FOG")),
+        "expected `&Fog`, found `&Light`"
+    );
+    for (old, new, error) in [
+        ("float radius", "uint radius", "expected `u32`, found floating-point"),
+        ("float radius", "float range", "has no field named `radius`"),
+        ("vec3 color;", "vec3 color; float glow;", "missing field `glow`"),
+    ] {
+        assert_contains!(generated(&BLOCKS.replacen(old, new, 1)).compile_error(Plain, USE), error);
+    }
+}
+
+#[test]
+fn one_struct_under_several_layouts_converts() {
+    require!(tools::compilers());
+    let source = "#version 450
+        struct Inner { float a[2]; }; struct Outer { Inner inner[2]; mat2 m; };
+        layout(binding = 0) uniform U { Outer o; float x; } u;
+        layout(binding = 1) buffer S { Outer o; float x; } s;
+        layout(binding = 2, row_major) buffer R { Outer o; float x; } r;
+        void main() {}";
+    let project = Project::with(&[("a.comp", source)]);
+    project.generate(|builder| builder);
+    let outer = "a::OuterUniform::new(a::OuterUniformFields { inner: [a::InnerUniform::new(a::InnerUniformFields { a: [1.0, 2.0] }); 2], m: [[3.0, 4.0], [5.0, 6.0]] })";
+    project.check(Plain, &format!("assert_eq!(bytemuck::cast::<_, [f32; 8]>(a::OuterS::from({outer})), [1.0, 2.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);"));
+    assert_contains!(
+        project.compile_error(Plain, &format!("let _ = a::OuterR::from({outer});")),
+        "From<"
+    );
+}
+
+#[test]
+fn huge_blocks_stay_off_the_stack() {
+    require!(tools::compilers());
+    let project = Project::with(&[(
+        "a.comp",
+        "#version 450\nlayout(binding = 0) buffer Big { uint n; vec3 v[1000000]; } big;\nvoid main() {}",
+    )]);
+    project.generate(|builder| builder);
+    project.check(Plain, "
+        let mut words = vec![0_u32; size_of::<a::Big>() / 4];
+        a::Big::view_mut(bytemuck::cast_slice_mut(&mut words)).unwrap().v[999_999][2] = 1.0;
+        assert_eq!(words[4_000_002], 1_f32.to_bits());
+        assert_eq!(a::Big::view(&bytemuck::cast_slice(&words)[4..]).err(), Some(support::ViewError::TOO_SHORT));");
+}
+
+#[test]
+fn hostile_text_stays_text() {
+    require!(tools::compilers());
+    let name = "a\\\"; }\n*/ compile_error!(\\\"\\\"); \u{202e}`\ncargo:rustc-cfg=x\r\\\\";
+    let names = format!(
+        "OpName %Block \"{name}\"\nOpName %block \"{name}\"\nOpMemberName %Block 0 \"{name}\"\nOpMemberDecorate %Block 0 Offset 20000"
+    );
+    let project = Project::with(&[(
+        "b.comp",
+        "#version 450\n// ```\n// panic!()\n//     [link] <b> \u{202e}\nlayout(binding = 0) uniform B { float x; };\nvoid main() {}",
+    )]);
+    project.write(
+        "shaders/q\"\n*\u{202e}/x\ncargo:y\r.spv",
+        crate::modules::with_block(&names, "%Block = OpTypeStruct %float"),
+    );
+    project.generate(|builder| builder.ash(true).wgpu(true));
+    project.lint(All);
+    let warnings = project.warnings();
+    assert!(
+        warnings.contains("\\ncargo:rustc")
+            && !warnings.contains("\ncargo:")
+            && !warnings.contains(['\r', '\u{202e}']),
+        "{warnings}"
+    );
+    let tests = tools::succeed(
+        std::process::Command::new("rustdoc")
+            .args(["--test", "--edition=2024", "--test-args=--list"])
+            .arg(project.path("lib.rs")),
+    );
+    assert_contains!(tests, "0 tests");
+}
+
+#[test]
+fn awkward_file_names_and_deep_folders_give_modules() {
+    require!(tools::compilers());
+    let names = [
+        "support.comp",
+        "type.comp",
+        "2d-blur.comp",
+        "2d_blur.comp",
+        "u32.comp",
+        "core/set0.comp",
+        "core/comp.comp",
+        "core.comp",
+        "types/self.comp",
+    ];
+    let deep = format!("{}x.comp", "a_folder_with_a_long_name/".repeat(24));
+    let source = include_str!("../cases/runtime-array-tail/swarm.comp");
+    let project = Project::with(
+        &names.iter().chain([&&*deep]).map(|name| (*name, source)).collect::<Vec<_>>(),
+    );
+    project.generate(|builder| builder.ash(true).wgpu(true));
+    project.lint(All);
+    project.check(All, "let _ = [support_::SWARM, r#type::SWARM, _2d_blur::SWARM, _2d_blur_2::SWARM, shaders::core::set0_::SWARM, shaders::core::SWARM, types_::self_::SWARM];");
+}
+
+/// Checked with `rustc` alone, on the oldest Rust that generated code supports.
+#[test]
+fn layouts_hold_on_the_oldest_rust_and_a_32_bit_target() {
+    let rustc = require!(tools::compilers().and(tools::from_variable("OLDEST_RUST"))).join("rustc");
+    let project = Project::copy_of("tests/cases");
+    project.copy(&repository("tests/dialects"), "shaders/dialects");
+    project.generate(|builder| builder.exclude("*.slang"));
+    let metadata =
+        tools::succeed(tools::cargo(&repository(""), "").args(["metadata", "--format-version=1"]));
+    let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap();
+    let bytemuck = metadata["packages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|package| package["name"] == "bytemuck")
+        .unwrap();
+    let check = |flags: &[&str]| {
+        let mut command = std::process::Command::new(&rustc);
+        tools::succeed(
+            command
+                .current_dir(project.path(""))
+                .args(["--crate-type=lib", "--emit=metadata", "--target=i686-linux-android"])
+                .args(flags),
+        )
+    };
+    check(&[
+        bytemuck["targets"][0]["src_path"].as_str().unwrap(),
+        "--crate-name=bytemuck",
+        "--edition=2018",
+        "--cap-lints=allow",
+    ]);
+    project.write("lib.rs", "#![no_std]\nconst _: () = assert!(align_of::<f64>() == 4);\npub mod shaders { include!(\"shaders.rs\"); }");
+    check(&["lib.rs", "--edition=2021", "--extern=bytemuck=libbytemuck.rmeta", "-Dwarnings"]);
+}

@@ -1,0 +1,264 @@
+//! How stages are grouped and merged, and the warnings on the way.
+
+use end_to_end::{assert_contains, project::Project, require, rustc::Libraries::*, tools};
+use shader_bindgen::WarningKind;
+
+pub fn glsl(shaders: &[(&str, &str)]) -> Project {
+    let project = Project::default();
+    for (name, text) in shaders {
+        let main = if text.contains("main") { "" } else { "void main() {}" };
+        project.write(&format!("shaders/{name}"), format!("#version 460\n{text}\n{main}\n"));
+    }
+    project
+}
+
+#[test]
+fn blocks_that_agree_merge_and_keep_every_name() {
+    require!(tools::compilers());
+    let project = glsl(&[
+        (
+            "a.vert",
+            "struct Cam { mat4 m; }; layout(binding = 0) uniform Short { Cam cam; } first; layout(push_constant) uniform P { float x; } p;",
+        ),
+        (
+            "a.frag",
+            "struct Cam { mat4 m; }; layout(binding = 0) uniform Long { Cam cam; float t; } second; layout(push_constant) uniform P { float x; float y; } p;",
+        ),
+        ("a.comp", "layout(binding = 0) buffer Long { uint n; } first;"),
+        (
+            "b.frag",
+            "struct Cam { mat4 m; }; layout(binding = 3) uniform Other { float u; Cam cam; };",
+        ),
+    ]);
+    let rust = project.generate(|builder| builder.strict(true).share_type("Cam"));
+    assert_contains!(rust, r#".pipeline("b", ["your.vert", "b.frag"])"#);
+    project.check(Plain, "
+        let both = support::Stages::VERTEX | support::Stages::FRAGMENT;
+        let _: [support::Buffer<a::Long>; 2] = [a::FIRST, a::SECOND];
+        let _: [types::Cam; 2] = [a::Long::ZERO.cam, b::Other::ZERO.cam];
+        assert_eq!((a::set0::BINDINGS.len(), a::FIRST.stages, a::P.stages, a::P.size, a::PUSH_CONSTANT_RANGES.len()), (1, both, both, 8, 1));
+        assert_eq!((a::comp::FIRST.kind, a::comp::Long { n: 1 }.n), (support::DescriptorKind::STORAGE_BUFFER, 1));");
+    assert_contains!(
+        project.error(|builder| builder.share_type("Long")),
+        "`Long` is declared shared",
+        "a::comp (4 bytes)"
+    );
+}
+
+#[test]
+fn stages_that_disagree_keep_their_own_items() {
+    require!(tools::compilers());
+    let project = glsl(&[
+        (
+            "a.vert",
+            "layout(binding = 0) uniform U { float x; } u; layout(push_constant) uniform P { float x; } p; layout(constant_id = 0) const int N = 1;",
+        ),
+        (
+            "a.frag",
+            "layout(binding = 0) uniform U { int y; } u; layout(push_constant) uniform P { ivec2 y; } p; layout(constant_id = 0) const float F = 2.0;",
+        ),
+    ]);
+    project.generate(|builder| builder.ash(true));
+    assert_contains!(
+        project.warnings(),
+        "[binding-mismatch]",
+        "float x at 0",
+        "int y at 0",
+        "[push-constant-mismatch]",
+        "ivec2 y at 0"
+    );
+    project.check(Vulkan, "
+        let _ = (a::vert::U { x: 1.0 }, a::frag::U { y: 1 }, a::vert::U.set, a::vert::Specialization { n: 2 }, a::frag::Specialization { f: 1.0 });
+        assert_eq!((a::vert::P.size, a::frag::P.size, a::vert::P.stages.bits(), a::set0::BINDINGS[0].stages.bits()), (4, 8, 0x11, 0x11));");
+    assert_contains!(project.error(|builder| builder.strict(true)), "2 problems");
+}
+
+#[test]
+fn an_unrelated_shader_changes_no_path() {
+    require!(tools::compilers());
+    let project = glsl(&[("m.comp", "layout(binding = 0) uniform UBO { float x; } ubo;")]);
+    project.write(
+        "shaders/a.comp",
+        "#version 460\nlayout(binding = 0) uniform UBO { vec2 x; } ubo; void main() {}",
+    );
+    project.write("shaders/b.comp", project.read("shaders/m.comp"));
+    project.generate(|builder| builder.strict(true));
+    project.check(
+        Plain,
+        "let _: b::Ubo = m::Ubo { x: 1.0, ..m::Ubo::ZERO }; let _: [f32; 2] = a::Ubo::ZERO.x;",
+    );
+}
+
+#[test]
+fn pipelines_can_be_named() {
+    require!(tools::compilers());
+    let project = glsl(&[
+        ("full.vert", ""),
+        ("post/blur.frag", "layout(binding = 1) uniform sampler2D source;"),
+        ("tone.frag", ""),
+    ]);
+    project.generate(|builder| {
+        builder
+            .pipeline("blur", ["full.vert", "post/blur.frag"])
+            .pipeline("tone", ["full.vert", "tone.frag#main"])
+    });
+    project.check(Plain, "assert_eq!((blur::STAGES.len(), tone::STAGES.len(), blur::SOURCE.binding, blur::vert::SPIRV), (2, 2, 1, full::vert::SPIRV));");
+    assert_contains!(
+        project.error(|builder| builder.pipeline("x", ["nothing.vert"])),
+        "\"nothing.vert\", which matches nothing"
+    );
+    assert_contains!(
+        project.error(|builder| builder.pipeline("tone", ["full.vert", "blur.frag"])),
+        "tone.frag",
+        "takes this shader's module"
+    );
+}
+
+#[test]
+fn compilers_wrappers_are_removed() {
+    require!(tools::compilers().and(tools::slangc()));
+    let project = Project::copy_of("tests/dialects");
+    project.generate(|builder| builder.strict(true).allow(WarningKind::HlslWithoutDxc));
+    project.check(Plain, "
+        use support::*;
+        let _: (Buffer<dxc_style::Ubo>, Buffer<[Padded<[f32; 3], 4>]>) = (dxc_style::UBO, dxc_style::POINTS);
+        assert_eq!((dxc_style::COLOR_MAP.kind, dxc_style::set0::BINDINGS.len()), (DescriptorKind::COMBINED_IMAGE_SAMPLER, 3));
+        let _: Buffer<[buffers::Item]> = buffers::ITEMS;
+        let _: [Padded<f32, 12>; 3] = scene::comp::LightUniform::ZERO.gains;
+        let _: ([f32; 4], DevicePtr<scene::comp::Node>) = (scene::comp::Fog::ZERO.value, scene::comp::Node::ZERO.next);
+        let _ = (scene::comp::VISIBLE, scene::comp::VISIBLE_COUNTER, scene::comp::Frame::ZERO.sun, scene::MATERIAL_ALBEDO);
+        let _ = scene::vert::Vertex { position: [0.0; 3], pose: [[0.0; 4]; 4] };
+        let _: ([[f32; 2]; 3], [[[f32; 2]; 2]; 4]) = (sprites::View::ZERO.zoom, sprites::View::ZERO.turns);
+        assert_eq!((size_of::<sprites::View>(), sprites::MAX_SPRITES, sprites::SPRITES.stages), (144, 4, Stages::VERTEX));
+        assert!(sprites::vert::WGSL.contains(\"@vertex\") && sprites::comp::WORKGROUP_SIZE == [8, 4, 1]);
+        let _: DevicePtr<[pointers::Bone]> = pointers::Roots::ZERO.bones;");
+}
+
+#[test]
+fn each_check_warns_can_be_allowed_and_fails_under_strict() {
+    require!(tools::compilers());
+    let reader =
+        "layout(location = 1) in vec2 uv; layout(location = 0) out vec2 o; void main() { o = uv; }";
+    let hlsl = "#pragma shader_stage(compute)\ncbuffer A { float a; }; RWStructuredBuffer<float> b; [numthreads(1, 1, 1)] void main() { b[0] = a; }";
+    let cases: [(WarningKind, &[(&str, &str)], &str); 8] = [
+        (
+            WarningKind::StageInterface,
+            &[("a.vert", ""), ("a.frag", reader)],
+            "`a.vert` has no output there",
+        ),
+        (
+            WarningKind::StageInterface,
+            &[("a.vert", "layout(location = 1) out vec3 t;"), ("a.frag", reader)],
+            "written as `vec3 t`",
+        ),
+        (
+            WarningKind::StageInterface,
+            &[("a.vert", "layout(location = 1) out vec2 t;"), ("a.frag", reader)],
+            "is never written",
+        ),
+        (
+            WarningKind::PushConstantLimit,
+            &[("a.comp", "layout(push_constant) uniform P { mat4 a, b; float c; };")],
+            "ends at byte 132",
+        ),
+        (
+            WarningKind::UniformBlockLimit,
+            &[("a.comp", "layout(binding = 0) uniform U { vec4 v[1025]; };")],
+            "takes 16400 bytes",
+        ),
+        (
+            WarningKind::SetLimit,
+            &[("a.comp", "layout(set = 4, binding = 0) uniform sampler s;")],
+            "is in set 4",
+        ),
+        (
+            WarningKind::ArrayOverrun,
+            &[(
+                "a.comp",
+                "layout(constant_id = 0) const int N = 3; layout(binding = 0) buffer B { float a[N * 2]; float b; };",
+            )],
+            "has 6 elements",
+        ),
+        (
+            WarningKind::SharedBinding,
+            &[(
+                "a.comp",
+                "layout(binding = 0) uniform U { float x; }; layout(binding = 0) buffer B { float y; }; void main() { y = x; }",
+            )],
+            "two resources",
+        ),
+    ];
+    for (kind, shaders, words) in cases {
+        let project = glsl(shaders);
+        project.generate(|builder| builder);
+        assert_contains!(project.warnings(), kind.name(), words);
+        assert_contains!(project.error(|builder| builder.strict(true)), words);
+        project.generate(|builder| builder.strict(true).allow(kind));
+    }
+    let project = Project::with(&[("a.hlsl", hlsl)]);
+    project.generate(|builder| builder);
+    assert_contains!(project.warnings(), "--auto-map-bindings");
+}
+
+#[test]
+fn a_resource_without_a_binding_keeps_its_struct() {
+    require!(tools::compilers());
+    let project = Project::default();
+    let types =
+        "%B = OpTypeStruct %float\n%p = OpTypePointer Uniform %B\n%b = OpVariable %p Uniform";
+    project.write("shaders/a.spv", crate::modules::assembled("OpName %B \"Tint\"\nOpDecorate %B Block\nOpDecorate %b DescriptorSet 0\nOpMemberDecorate %B 0 Offset 0", types, ""));
+    let rust = project.generate(|builder| builder);
+    assert!(rust.contains("pub struct Tint") && !rust.contains("const TINT"));
+    assert_contains!(project.warnings(), "[missing-binding]", "-fauto-bind-uniforms");
+}
+
+#[test]
+fn a_ray_tracing_pipeline_spans_stems() {
+    require!(tools::compilers());
+    let extension = "#extension GL_EXT_ray_tracing : require\n";
+    let project = glsl(&[
+        (
+            "eye.rgen",
+            &format!("{extension}layout(binding = 0) uniform accelerationStructureEXT scene;"),
+        ),
+        ("sky.rmiss", extension),
+        ("shadow.rmiss", extension),
+        (
+            "solid.rchit",
+            &format!(
+                "{extension}layout(binding = 0) uniform accelerationStructureEXT scene; layout(shaderRecordEXT) buffer Hit {{ vec3 tint; }};"
+            ),
+        ),
+        (
+            "tiles.mesh",
+            "#extension GL_EXT_mesh_shader : require\nlayout(local_size_x = 8) in; layout(triangles, max_vertices = 3, max_primitives = 1) out;",
+        ),
+        ("plain.comp", ""),
+        (
+            "vote.comp",
+            "#extension GL_KHR_shader_subgroup_basic : require\nvoid main() { subgroupBarrier(); }",
+        ),
+    ]);
+    project.generate(|builder| builder.strict(true).ash(true).pipeline("rays", ["*.r*"]));
+    project.check(Vulkan, "
+        let groups = rays::for_ash::RAY_TRACING_GROUPS.map(|group| (group.ty.as_raw(), group.general_shader, group.closest_hit_shader));
+        assert_eq!(groups, [(0, 0, !0), (0, 1, !0), (0, 2, !0), (1, !0, rays::rchit::INDEX as u32)]);
+        assert_eq!((rays::for_ash::MISS_GROUPS, rays::SCENE.stages.bits(), rays::Hit::ZERO.tint, tiles::mesh::WORKGROUP_SIZE[0]), (1..3, 0x500, [0.0; 3], 8));
+        let _ = rays::for_ash::Set0 { scene: ash::vk::AccelerationStructureKHR::null() };
+        assert_eq!([plain::SPIRV[1], vote::SPIRV[1], eye::rgen::SPIRV[1]], [0x10000, 0x10300, 0x10500]);");
+    assert_contains!(
+        project.compile_error(Vulkan, "let _ = rays::for_ash::Set0 {};"),
+        "missing field `scene`"
+    );
+}
+
+#[test]
+fn what_wgpu_cannot_bind_is_explained() {
+    require!(tools::compilers());
+    let project = glsl(&[("a.comp", "layout(binding = 0) uniform sampler2D both;")]);
+    assert_contains!(
+        project.error(|builder| builder.wgpu(true).strict(true)),
+        "`both` is a combined image sampler",
+        "sampler2D(t, s)"
+    );
+}

@@ -1,0 +1,165 @@
+//! Builder settings that change generated code.
+
+use crate::pipelines::glsl;
+use end_to_end::{
+    assert_contains, project::Project, repository, require, rustc::Libraries::*, tools,
+};
+use shader_bindgen::{Math, VertexBuffer};
+
+const MATRICES: &str = "layout(binding = 0) uniform U { mat4 a; mat3 b; layout(row_major) mat3 c; vec3 d; float e; vec2 f[2]; } u;
+    layout(binding = 1) buffer Points { vec3 points[]; };";
+
+#[test]
+fn math_types_reach_the_shaders_bytes() {
+    require!(tools::compilers());
+    let project = glsl(&[("a.comp", MATRICES)]);
+    for (math, matrix, field) in [
+        (Math::Glam, "glam::Mat3::from_cols_array_2d(&COLUMNS)", "glam::Mat4"),
+        (Math::Nalgebra, "nalgebra::Matrix3::from(COLUMNS)", "nalgebra::Matrix4<f32>"),
+        (Math::Mint, "mint::ColumnMatrix3::from(COLUMNS)", "mint::ColumnMatrix4<f32>"),
+    ] {
+        project.generate(|builder| builder.math(math));
+        let by_row = if math == Math::Mint { "m.into()" } else { "m" };
+        project.check(All, &format!("
+            const COLUMNS: [[f32; 3]; 3] = [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0]];
+            let (m, zero): (_, {field}) = ({matrix}, a::U::ZERO.a);
+            let fields = a::UFields {{ a: zero, b: m, c: {by_row}, d: [1.0, 2.0, 3.0].into(), e: 4.0, f: [[5.0, 6.0].into(); 2] }};
+            let block = a::U::new(fields);
+            assert_eq!(a::UFields::from(block), fields);
+            let floats: &[f32] = &bytemuck::cast_slice(bytemuck::bytes_of(&block))[16..];
+            assert_eq!(floats[..8], [1.0, 2.0, 3.0, 0.0, 4.0, 5.0, 6.0, 0.0]);
+            assert_eq!(floats[12..20], [1.0, 4.0, 7.0, 0.0, 2.0, 5.0, 8.0, 0.0]);
+            assert_eq!(floats[24..34], [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 0.0, 0.0, 5.0, 6.0]);
+            fn is_pod<E: bytemuck::Pod>(_: support::Buffer<[E]>) {{}}
+            is_pod(a::POINTS);"));
+    }
+}
+
+#[test]
+fn every_mode_compiles_for_every_case() {
+    require!(tools::compilers().and(tools::slangc()));
+    let project = Project::copy_of("tests/cases");
+    project.copy(&repository("tests/dialects"), "shaders/dialects");
+    for seed in 0..4 {
+        project.write(
+            &format!("shaders/random{seed}.comp"),
+            end_to_end::round_trip::Case::random(seed).source(),
+        );
+    }
+    for (math, derive_pod) in [
+        (Math::Glam, false),
+        (Math::Mint, false),
+        (Math::Nalgebra, false),
+        (Math::Glam, true),
+        (Math::Mint, true),
+    ] {
+        project.generate(|builder| {
+            builder
+                .math(math)
+                .half(math == Math::Glam)
+                .bool32(true)
+                .derive_pod(derive_pod)
+                .cache_dir(project.path("cache"))
+        });
+        let attribute = if derive_pod { "#![forbid(unsafe_code)]" } else { "" };
+        project.run(All, &format!("{attribute}\nfn main() {{ assert_eq!(shaders::classic::walk::frag::SPIRV[0], 0x0723_0203); }}"));
+    }
+}
+
+#[test]
+fn mapped_types_are_checked() {
+    require!(tools::compilers());
+    let project = glsl(&[(
+        "a.comp",
+        "struct Light { vec3 at; float radius; }; layout(binding = 0) uniform U { Light lights[2]; vec3 tint; } u;",
+    )]);
+    project.generate(|builder| {
+        builder.map_struct("Light", "crate::Mine").map_field("a::U.tint", "glam::Vec3")
+    });
+    let program = |fields: &str| {
+        format!("#[repr(C)] #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)] pub struct Mine {{ {fields} }}
+            fn main() {{ let u = shaders::a::U::ZERO; let _: (Mine, glam::Vec3) = (u.lights[1], u.tint); }}")
+    };
+    project.run(All, &program("at: [f32; 3], radius: f32"));
+    assert_contains!(
+        project.build(All, &program("radius: f32, at: [f32; 3]")).unwrap_err(),
+        "offset_of!(Light, at) == 0"
+    );
+    project.generate(|builder| builder.map_field("U.tint", "glam::Vec2"));
+    assert_contains!(project.compile_error(All, ""), "assertion failed");
+    assert_contains!(
+        project.error(|builder| builder.map_struct("Light", "struct {")),
+        "is not a Rust type"
+    );
+    assert_contains!(
+        project.error(|builder| builder.map_struct("Lihgt", "X")),
+        "\"Lihgt\", which matches nothing"
+    );
+}
+
+#[test]
+fn renames_derives_and_specialization() {
+    require!(tools::compilers());
+    let project = glsl(&[(
+        "2d.comp",
+        "layout(constant_id = 3) const uint N = 2u; layout(binding = 0) uniform UBO { vec3 a; float b[N]; } ubo;",
+    )]);
+    project.generate(|builder| {
+        let builder = builder
+            .rename("2d", "flat")
+            .rename("flat::UBO", "Settings")
+            .rename("ubo", "settings")
+            .rename("UBO.a", "axis");
+        builder.specialize("N", 3).derive("serde::Serialize")
+    });
+    let printed = project.run(All, "use shaders::flat;
+        fn main() { println!(\"{} {} {} {:?}\", serde_json::to_string(&flat::Settings::ZERO.axis).unwrap(), flat::SETTINGS.size(), flat::N, flat::SPIRV); serde_json::to_string(&flat::Settings::ZERO).unwrap(); }");
+    let words: Vec<u32> =
+        serde_json::from_str(printed.strip_prefix("[0.0,0.0,0.0] 64 3 ").unwrap()).unwrap();
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    assert_eq!(spirv_reflect_core::reflect(&bytes).unwrap().spec_constants()[0].default_bits, 3);
+    assert_contains!(project.error(|builder| builder.specialize("N", -1)), "does not fit");
+}
+
+#[test]
+fn vertex_inputs_split_pack_and_come_from_existing_structs() {
+    require!(tools::compilers());
+    let inputs = "layout(location = 0) in vec4 position; layout(location = 1) in vec4 color; layout(location = 2) in dvec3 far;
+        layout(location = 4) in mat2 turn; layout(location = 6) in vec2 uv; layout(location = 6, component = 2) in float glow;";
+    let project = glsl(&[("a.vert", inputs)]);
+    let mesh = VertexBuffer::per_vertex("Mesh")
+        .inputs(["position", "color"])
+        .existing_type("crate::Mesh")
+        .field("position", "at")
+        .format("color", "unorm8x4");
+    project.generate(|builder| {
+        builder
+            .vertex_buffer("a", mesh.clone())
+            .vertex_buffer("a", VertexBuffer::per_instance("Instance").inputs(["turn"]))
+    });
+    let program = "#[repr(C)] pub struct Mesh { pub spare: u64, pub color: [u8; 4], pub at: [f32; 3] }
+        fn main() {
+            use shaders::a::vert::*;
+            let _ = (Instance { turn: [[0.0; 2]; 2] }, Vertex::new(VertexFields { far: [0.0; 3], uv_glow: [0.0; 3] }));
+            let all: Vec<_> = VERTEX_BUFFERS.iter().map(|b| (b.stride, b.per_instance, b.attributes.iter().map(|a| (a.location, a.format.raw(), a.offset)).collect::<Vec<_>>())).collect();
+            assert_eq!(all, [(40, false, vec![(2, 118, 0), (6, 106, 24)]), (24, false, vec![(0, 106, 12), (1, 37, 8)]), (16, true, vec![(4, 103, 0), (5, 103, 8)])]);
+        }";
+    project.run(Plain, program);
+    assert_contains!(
+        project.build(Plain, &program.replace("at: [f32; 3]", "at: [u32; 3]")).unwrap_err(),
+        "cannot feed a vertex input of `f32`"
+    );
+    assert_contains!(
+        project.build(Plain, &program.replace("[u8; 4]", "[u8; 2]")).unwrap_err(),
+        "not as large as its format"
+    );
+    assert_contains!(
+        project
+            .error(|builder| builder.vertex_buffer("a", mesh.clone().format("color", "uint8x4"))),
+        "cannot feed `color`"
+    );
+    assert_contains!(
+        project.error(|builder| builder.vertex_buffer("a", mesh.clone().inputs(["colour"]))),
+        "the inputs are `position`"
+    );
+}

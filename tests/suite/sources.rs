@@ -1,0 +1,286 @@
+//! Compiling sources: languages, settings, encodings, and what only the source says.
+
+use crate::pipelines::glsl;
+use end_to_end::{
+    assert_contains, files_in, project::Project, repository, require, rustc::Libraries::Plain,
+    tools,
+};
+use shader_bindgen::{Builder, Language, Tool};
+
+const COMMON: &str = "// Größe of the fog.\nstruct Fog {\n    float depth; // In metres.\n};\n";
+const MAIN: &str = "#version 450\n#include \"the lib/fog.glsl\"\nlayout(binding = 0) uniform U { Fog fog; vec2 b; } u;\nvoid main() {}\n";
+
+fn every_glsl_compiler() -> Result<Vec<(Tool, std::path::PathBuf)>, String> {
+    let old = [
+        (Tool::Glslc, tools::on_path("glslc")?),
+        (Tool::Glslang, tools::on_path("glslangValidator")?),
+    ];
+    Ok([
+        old,
+        [(Tool::Glslc, tools::current("glslc")?), (Tool::Glslang, tools::current("glslang")?)],
+    ]
+    .concat())
+}
+
+#[test]
+fn old_and_new_glslang_compile_every_case_and_show_errors() {
+    for (tool, path) in require!(every_glsl_compiler()) {
+        let project = Project::copy_of("tests/cases");
+        project.generate(|builder| builder.tool(tool, &path).optimize(true).debug_info(true));
+        assert!(!project.warnings().contains("not-optimized"), "{path:?}");
+
+        let project = Project::with(&[
+            ("a.comp", MAIN),
+            ("the lib/fog.glsl", "\nstruct Fog { flaot depth; };\n"),
+            ("b.frag", "#version 450\n\nvoid main() { oops; }\n"),
+        ]);
+        let error = project.error(|builder| builder.tool(tool, &path));
+        assert_contains!(
+            error,
+            "shaders/the lib/fog.glsl:2",
+            "2 | struct Fog { flaot depth; };",
+            "shaders/b.frag:3",
+            "3 | void main() { oops; }"
+        );
+    }
+}
+
+#[test]
+fn encodings_and_odd_paths_give_the_same_rust() {
+    let utf16 = |text: &str, bom: &str, unit: fn(u16) -> [u8; 2]| {
+        format!("{bom}{text}").encode_utf16().flat_map(unit).collect::<Vec<u8>>()
+    };
+    let encodings: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+        &|text| text.replace('\n', "\r\n").into(),
+        &|text| format!("\u{feff}{text}").into(),
+        &|text| utf16(&text.replace('\n', "\r\n"), "\u{feff}", u16::to_le_bytes),
+        &|text| utf16(text, "\u{feff}", u16::to_be_bytes),
+        &|text| utf16(text, "", u16::to_le_bytes),
+        &|text| text.chars().map(|c| c as u8).collect(),
+    ];
+    for (tool, path) in require!(every_glsl_compiler()).into_iter().take(2) {
+        let generate = |encode: &dyn Fn(&str) -> Vec<u8>, folder: &str| {
+            let project = Project::default();
+            project.write(&format!("{folder}/a.comp"), encode(MAIN));
+            project.write(&format!("{folder}/the lib/fog.glsl"), encode(COMMON));
+            let tool = format!(
+                "{}={}",
+                if tool == Tool::Glslc { "glslc" } else { "glslang" },
+                path.display()
+            );
+            tools::succeed(
+                tools::command()
+                    .current_dir(project.path(""))
+                    .args(["generate", "--strict", "-o", "out.rs", "--tool", &tool, "--", folder]),
+            );
+            project.read("out.rs")
+        };
+        let clean = generate(&|text| text.into(), "shaders");
+        assert_contains!(clean, "/// Größe of the fog.", "/// In metres.");
+        for (encode, folder) in
+            encodings.into_iter().zip(["-dash", "my shäders", "@x", "-d", "shaders", "a b"])
+        {
+            assert!(generate(encode, folder) == clean, "{tool:?} in {folder}");
+        }
+    }
+}
+
+#[test]
+fn stages_come_from_names_pragmas_and_attributes() {
+    require!(tools::compilers());
+    let vertex = "float4 VSMain(float4 p : POSITION) : SV_Position { return p; }\n";
+    let pixel = "float4 PSMain() : SV_Target { return 1; }\n";
+    let project = Project::with(&[
+        ("upper.VERT.GLSL", "#version 450\nvoid main() {}"),
+        ("pragma.glsl", "#version 450\n#pragma shader_stage(compute)\nvoid main() {}"),
+        ("include.glsl", "this would not compile"),
+        ("short.ps.hlsl", &format!("{vertex}{pixel}")),
+        ("marked.hlsl", &format!("[shader(\"vertex\")] {vertex}[shader(\"pixel\")] {pixel}")),
+        ("listed.hlsl", &format!("{vertex}{pixel}")),
+        ("kept.vert", vertex),
+    ]);
+    assert_contains!(project.error(|builder| builder), "kept.vert", "If it is HLSL");
+    let configure = |builder: Builder| {
+        builder
+            .language("kept.*", Language::Hlsl)
+            .stage_entry_point("listed.hlsl", "vert", "VSMain")
+            .stage_entry_point("listed.hlsl", "frag", "PSMain")
+    };
+    project.generate(configure);
+    assert_contains!(project.warnings(), "[hlsl-without-dxc]");
+    project.check(Plain, "
+        assert_eq!([upper::STAGES, pragma::STAGES, short::STAGES, marked::STAGES, listed::STAGES].map(<[_]>::len), [1, 1, 1, 2, 2]);
+        assert_eq!([short::frag::ENTRY_POINT, marked::vert::ENTRY_POINT, kept::vert::ENTRY_POINT], [c\"PSMain\", c\"VSMain\", c\"VSMain\"]);");
+    assert_contains!(
+        project.error(|builder| configure(builder).entry_point("short.*", "Missing")),
+        "cannot find the entry function `Missing`"
+    );
+}
+
+const FACTS: &str = "#ifndef COUNT\n#define COUNT 4\n#endif
+    #if COUNT > 4\n#define LARGE true\n#endif
+    #ifdef GL_EXT_mesh_shader\n#define DOUBTFUL 1\n#else\n#define DOUBTFUL 2\n#endif
+    #define TWICE 1\n#undef TWICE\n#define TWICE 2\n#define HALF(x) 0.5
+    // A full turn.
+    const float TAU = 2.0 * 3.14159265; const uint MASK = (1u << COUNT) - 1u, ONE = 1u; const float ROOT = sqrt(2.0);
+    layout(constant_id = 0) const int FREE = 1; const int DERIVED = FREE + 1;
+    layout(binding = 0) uniform U { bool on; bvec2 flip; uint n; vec4 v[COUNT]; } u;";
+
+#[test]
+fn constants_bools_and_variants() {
+    require!(tools::compilers());
+    let project = glsl(&[("a.comp", FACTS)]);
+    let rust = project.generate(|builder| {
+        builder.bool32(true).variant("large", "a.comp", [("COUNT", "8")]).strict(true)
+    });
+    for name in ["DOUBTFUL", "TWICE", "HALF", "ROOT", "FREE", "DERIVED"] {
+        assert!(!rust.contains(&format!("const {name}")), "{name}");
+    }
+    assert_contains!(rust, "/// A full turn.");
+    project.check(Plain, "
+        assert_eq!((a::COUNT, a::MASK, a::ONE, a::TAU, large::COUNT, large::MASK, large::LARGE), (4, 15_u32, 1, std::f32::consts::TAU, 8, 255, true));
+        let u = large::U { on: true.into(), flip: [support::Bool32::FALSE; 2], n: 1_u32, ..Default::default() };
+        assert_eq!((bytemuck::bytes_of(&u)[0], u.v.len()), (1, 8));");
+}
+
+#[test]
+fn the_spirv_beside_a_source_stands_in_for_a_missing_compiler() {
+    require!(tools::compilers());
+    let project = glsl(&[("a.comp", FACTS)]);
+    let run = |verb: &str, has_compiler: bool| {
+        let mut command = tools::command();
+        command
+            .current_dir(project.path(""))
+            .args([verb, "shaders", "--variant", "large=a.comp,COUNT=8"])
+            .args((verb == "generate").then_some("--bool32"));
+        if !has_compiler {
+            command.env("PATH", "").env_remove("VULKAN_SDK");
+        }
+        command.output().unwrap()
+    };
+    assert_contains!(
+        tools::text(&run("generate", false)),
+        "no compiler for GLSL was found, and no `.spv`",
+        "install"
+    );
+    let compiled = run("generate", true);
+    assert!(
+        run("compile", true).status.success() && project.path("shaders/large.comp.spv").exists()
+    );
+    let fallen_back = run("generate", false);
+    assert!(
+        fallen_back.stdout == compiled.stdout
+            && !compiled.stdout.is_empty()
+            && run("generate", true).stderr.is_empty()
+    );
+    assert_contains!(tools::text(&fallen_back), "[no-compiler]");
+
+    project.write(
+        "shaders/a.comp",
+        project.read("shaders/a.comp").replace("bool on;", "bool on; float added;"),
+    );
+    assert_contains!(
+        tools::text(&run("generate", true)),
+        "pub added",
+        "a.comp.spv: it has another interface",
+        "U.added: added at offset 4"
+    );
+}
+
+#[test]
+fn the_committed_spirv_matches_its_sources() {
+    require!(tools::compilers());
+    assert_eq!(files_in(&repository("shaders"), ".spv").len(), 3);
+    Builder::new(repository("shaders")).strict(true).on_event(|_| {}).generate_string().unwrap();
+}
+
+#[test]
+fn an_optimiser_that_fails_leaves_the_plain_shader() {
+    require!(tools::compilers());
+    let project = glsl(&[("a.comp", "")]);
+    let glslc = project.script(
+        "glslc",
+        "case \"$*\" in *' -O '*) echo no optimiser; exit 1;; esac\nexec glslc \"$@\"",
+    );
+    project.generate(|builder| builder.tool(Tool::Glslc, &glslc).optimize(true));
+    assert_contains!(project.warnings(), "[not-optimized]", "no optimiser");
+}
+
+#[test]
+fn compiler_warnings_come_through_the_cache_too() {
+    require!(tools::compilers());
+    let project = glsl(&[("a.comp", "#extension GL_NOT_real : warn")]);
+    for _ in 0..2 {
+        project.generate(|builder| builder.cache_dir(project.path("cache")));
+        assert_contains!(project.warnings(), "[compiler]", "GL_NOT_real");
+    }
+}
+
+#[test]
+fn slang_imports_and_settings() {
+    require!(tools::slangc());
+    let main = "import my_lib;\nRWStructuredBuffer<Item> items;\n[shader(\"compute\")] [numthreads(SIZE, 1, 1)] void step() { items[0].a = LIMIT; }";
+    let project = Project::with(&[("a.slang", main)]);
+    project.write("lib/my-lib.slang", "public static const uint LIMIT = 9;\npublic struct Item { public uint a; /* Second. */\n public float3 b; };");
+    let rust = project.generate(|builder| {
+        builder
+            .include_dir(project.path("lib"))
+            .define("SIZE", "2")
+            .target_env(shader_bindgen::TargetEnv::Vulkan1_3)
+            .profile("*", "6_6")
+            .debug_info(true)
+            .strict(true)
+    });
+    assert_contains!(rust, "/// Second.");
+    project.check(Plain, "assert_eq!((a::LIMIT, a::WORKGROUP_SIZE[0], a::ENTRY_POINT, a::SPIRV[1]), (9, 2, c\"step\", 0x10600));");
+}
+
+#[test]
+fn wgsl_errors_and_overrides() {
+    let project = Project::with(&[(
+        "a.wgsl",
+        "\n@compute @workgroup_size(1) fn main() { let x: u32 = 1.5; }",
+    )]);
+    assert_contains!(project.error(|builder| builder), "a.wgsl:2", "let x: u32 = 1.5");
+    project.write(
+        "shaders/a.wgsl",
+        "override size: u32;\n@compute @workgroup_size(size) fn main() {}",
+    );
+    let rust = project.generate(|builder| builder);
+    assert!(
+        rust.contains("const WGSL")
+            && !rust.contains("const SPIRV")
+            && !rust.contains("const WORKGROUP_SIZE")
+    );
+}
+
+/// DXC itself is not at hand, so a stand-in records its arguments.
+#[test]
+fn dxc_gets_its_flags() {
+    require!(tools::compilers());
+    let project = Project::with(&[
+        ("a.cs.hlsl", "[numthreads(1, 1, 1)] void Run() {}"),
+        ("b.hlsl", "[shader(\"miss\")] void M() {}\n[shader(\"closesthit\")] void H() {}"),
+    ]);
+    let (module, log) =
+        (project.write("made.spv", crate::modules::assembled("", "", "")), project.path("log"));
+    let dxc = project.script("dxc", &format!("echo \"$*\" >> {log:?}\nwhile [ $# -gt 0 ]; do [ \"$1\" = -Fo ] && cp {module:?} \"$2\"; shift; done; true"));
+    project.generate(|builder| {
+        builder
+            .tool(Tool::Dxc, &dxc)
+            .define("A", "1")
+            .include_dir("inc")
+            .profile("a.*", "6_6")
+            .tool_flag(Tool::Dxc, "-Zpr")
+            .optimize(true)
+            .strict(true)
+    });
+    let log = project.read("log");
+    assert_contains!(
+        log,
+        "-spirv -fspv-target-env=vulkan1.0 -T cs_6_6 -E Run -O0 -DA=1 -Zpr -Iinc -Fo ",
+        "-E Run -O3",
+        "-fspv-target-env=vulkan1.2 -T lib_6_3 -O0"
+    );
+    assert_eq!(log.matches("lib_6_3 -O0").count(), 1);
+}
