@@ -55,7 +55,11 @@ impl<T: Probe, const PAD: usize> Probe for Padded<T, PAD> {
 impl<T: Probe, const PAD: usize, const HEAD: usize> Probe for Trimmed<T, PAD, HEAD> {
     fn walk(at: &[usize], name: &str) {
         for index in samples(HEAD + 1) {
-            let offset = if index == HEAD { offset_of!(Self, last) } else { index * size_of::<Padded<T, PAD>>() };
+            let offset = if index == HEAD {
+                offset_of!(Self, last)
+            } else {
+                index * size_of::<Padded<T, PAD>>()
+            };
             step(T::walk, at, offset, name);
         }
     }
@@ -82,7 +86,9 @@ fn walk_of_field<S, F: Probe>(_: fn(&S) -> F) -> Walk {
 }
 
 #[allow(dead_code)]
-fn walk_of_tail<H, E: Probe>(_: for<'a> fn(&'a [u8]) -> Result<(&'a H, &'a [E]), shaders::support::ViewError>) -> Walk {
+fn walk_of_tail<H, E: Probe>(
+    _: for<'a> fn(&'a [u8]) -> Result<(&'a H, &'a [E]), shaders::support::ViewError>,
+) -> Walk {
     <[E]>::walk
 }
 

@@ -3,7 +3,9 @@
 use ash::vk;
 use bytemuck::Pod;
 use headless_vulkan::Gpu;
-use shaders::support::{Buffer, DescriptorKind, DevicePtr, F16, Padded, PushConstant, Tail, Trimmed};
+use shaders::support::{
+    Buffer, DescriptorKind, DevicePtr, F16, Padded, PushConstant, Tail, Trimmed,
+};
 
 /// A distinct value for each leaf and direction: all its bytes in use, and as a float, normal.
 fn pattern(leaf: usize, is_reply: bool, scalar: &str) -> u64 {
@@ -35,7 +37,8 @@ impl Pass<'_> {
     }
 
     fn load<T: Pod + Leaves>(&mut self, buffer: usize, offset: usize) {
-        bytemuck::pod_read_unaligned::<T>(&self.buffers[buffer].bytes[offset..][..size_of::<T>()]).read(self);
+        bytemuck::pod_read_unaligned::<T>(&self.buffers[buffer].bytes[offset..][..size_of::<T>()])
+            .read(self);
     }
 }
 
@@ -102,7 +105,9 @@ impl<T: Leaves + Pod> Leaves for DevicePtr<T> {
     }
 
     fn read(self, pass: &mut Pass<'_>) {
-        if let Some(buffer) = pass.buffers.iter().position(|buffer| buffer.address == self.address()) {
+        if let Some(buffer) =
+            pass.buffers.iter().position(|buffer| buffer.address == self.address())
+        {
             pass.load::<T>(buffer, 0);
         }
     }
@@ -170,9 +175,24 @@ macro_rules! run_case {
         unsafe {
             let layouts = gpu.keep(api::create_set_layouts(device));
             let layout = gpu.keep(api::create_pipeline_layout(device, &layouts));
-            let pipeline = gpu.compute_pipeline(api::stages(&gpu.keep(api::create_shader_modules(device)), None)[0], layout);
-            let pool = gpu.keep(shaders::support::PoolSizes::new().with(set0::POOL_SIZES, 1).create_pool(device, Default::default()));
-            run_case(gpu, $index, pipeline, layout, gpu.allocate_sets(pool, &layouts)[0], IO.binding, &$blocks);
+            let pipeline = gpu.compute_pipeline(
+                api::stages(&gpu.keep(api::create_shader_modules(device)), None)[0],
+                layout,
+            );
+            let pool = gpu.keep(
+                shaders::support::PoolSizes::new()
+                    .with(set0::POOL_SIZES, 1)
+                    .create_pool(device, Default::default()),
+            );
+            run_case(
+                gpu,
+                $index,
+                pipeline,
+                layout,
+                gpu.allocate_sets(pool, &layouts)[0],
+                IO.binding,
+                &$blocks,
+            );
         }
         $gpu.clear();
     }};
@@ -193,16 +213,23 @@ unsafe fn run_case(
 ) {
     let device = &gpu.device;
     let leaves = blocks.iter().flat_map(|(_, leaves)| leaves.split(' '));
-    let replies: Vec<u64> = leaves.enumerate().map(|(leaf, scalar)| pattern(leaf, true, scalar.trim_start_matches('+'))).collect();
+    let replies: Vec<u64> = leaves
+        .enumerate()
+        .map(|(leaf, scalar)| pattern(leaf, true, scalar.trim_start_matches('+')))
+        .collect();
     let io = gpu.upload(&replies);
     let bind = |binding, kind: DescriptorKind, buffer| {
         let info = [vk::DescriptorBufferInfo { buffer, offset: 0, range: vk::WHOLE_SIZE }];
-        let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).descriptor_type(kind.to_vk());
+        let write = vk::WriteDescriptorSet::default()
+            .dst_set(set)
+            .dst_binding(binding)
+            .descriptor_type(kind.to_vk());
         unsafe { device.update_descriptor_sets(&[write.buffer_info(&info)], &[]) };
     };
     bind(io_binding, DescriptorKind::STORAGE_BUFFER, io.handle);
 
-    let (mut pass, mut stored, mut pushed) = (Pass { gpu, next: 0, found: Vec::new(), buffers: Vec::new() }, Vec::new(), None);
+    let (mut pass, mut stored, mut pushed) =
+        (Pass { gpu, next: 0, found: Vec::new(), buffers: Vec::new() }, Vec::new(), None);
     for (block, _) in blocks {
         let bytes = block.bytes(&mut pass);
         stored.push(pass.store(&bytes));
@@ -213,9 +240,22 @@ unsafe fn run_case(
     }
     gpu.run(|commands| unsafe {
         device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline);
-        device.cmd_bind_descriptor_sets(commands, vk::PipelineBindPoint::COMPUTE, layout, 0, &[set], &[]);
+        device.cmd_bind_descriptor_sets(
+            commands,
+            vk::PipelineBindPoint::COMPUTE,
+            layout,
+            0,
+            &[set],
+            &[],
+        );
         if let Some((offset, bytes)) = &pushed {
-            device.cmd_push_constants(commands, layout, vk::ShaderStageFlags::COMPUTE, *offset, bytes);
+            device.cmd_push_constants(
+                commands,
+                layout,
+                vk::ShaderStageFlags::COMPUTE,
+                *offset,
+                bytes,
+            );
         }
         device.cmd_dispatch(commands, 1, 1, 1);
     });
@@ -228,10 +268,14 @@ unsafe fn run_case(
         for (own, described) in leaves.split(' ').enumerate() {
             let scalar = described.trim_start_matches('+');
             if seen_by_shader[leaf] != pattern(leaf, false, scalar) {
-                faults.push(format!("the shader read leaf {own} ({scalar}) as {:#x}", seen_by_shader[leaf]));
+                faults.push(format!(
+                    "the shader read leaf {own} ({scalar}) as {:#x}",
+                    seen_by_shader[leaf]
+                ));
             }
             if pass.found.get(own) != Some(&(scalar, pattern(leaf, scalar != described, scalar))) {
-                faults.push(format!("Rust read leaf {own} ({scalar}) as {:x?}", pass.found.get(own)));
+                faults
+                    .push(format!("Rust read leaf {own} ({scalar}) as {:x?}", pass.found.get(own)));
             }
             leaf += 1;
         }

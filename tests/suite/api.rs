@@ -37,12 +37,12 @@ fn list(items: &[syn::Item], is_exported: &dyn Fn(&str) -> bool, lines: &mut BTr
             syn::Item::Mod(module) if is_public(&module.vis) => {
                 module.content.iter().for_each(|(_, items)| list(items, is_exported, lines))
             }
-            syn::Item::Use(import) if is_public(&import.vis) => drop(lines.insert(text(import))),
+            syn::Item::Use(import) if is_public(&import.vis) => _ = lines.insert(text(import)),
             syn::Item::Fn(function) if is_public(&function.vis) => {
-                drop(lines.insert(text(&function.sig)))
+                lines.insert(text(&function.sig));
             }
             syn::Item::Const(constant) if is_public(&constant.vis) => {
-                drop(lines.insert(format!("const {}: {}", constant.ident, text(&constant.ty))))
+                lines.insert(format!("const {}: {}", constant.ident, text(&constant.ty)));
             }
             syn::Item::Struct(found)
                 if is_public(&found.vis) && is_exported(&found.ident.to_string()) =>
