@@ -140,7 +140,8 @@ impl Gpu {
 
     /// An RGBA texture in the `GENERAL` layout.
     pub fn texture(&self, size: [u32; 2], texels: &[[u8; 4]]) -> Image {
-        let (color, general) = (vk::ImageAspectFlags::COLOR, vk::ImageLayout::GENERAL);
+        let (color, receiving) =
+            (vk::ImageAspectFlags::COLOR, vk::ImageLayout::TRANSFER_DST_OPTIMAL);
         let image = self.image(
             vk::Format::R8G8B8A8_UNORM,
             size,
@@ -150,7 +151,7 @@ impl Gpu {
         let staging = self.upload(texels);
         let barrier = vk::ImageMemoryBarrier::default()
             .image(image.handle)
-            .new_layout(general)
+            .new_layout(receiving)
             .dst_access_mask(vk::AccessFlags::TRANSFER_WRITE)
             .subresource_range(first_level(color));
         let all = vk::PipelineStageFlags::ALL_COMMANDS;
@@ -169,8 +170,21 @@ impl Gpu {
                 commands,
                 staging.handle,
                 image.handle,
-                general,
+                receiving,
                 &[whole_image(size)],
+            );
+            let written = barrier
+                .src_access_mask(vk::AccessFlags::TRANSFER_WRITE)
+                .old_layout(receiving)
+                .new_layout(vk::ImageLayout::GENERAL);
+            self.device.cmd_pipeline_barrier(
+                commands,
+                all,
+                all,
+                vk::DependencyFlags::empty(),
+                &[],
+                &[],
+                &[written],
             );
         });
         image

@@ -31,10 +31,17 @@ impl<'gpu> Target<'gpu> {
             .samples(vk::SampleCountFlags::TYPE_1)
             .load_op(vk::AttachmentLoadOp::CLEAR)
             .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
-            .final_layout(vk::ImageLayout::GENERAL);
-        let attachments = [attachment.format(color_format), attachment.format(depth_format)];
+            .final_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL);
+        let layouts = [
+            vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
+            vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+        ];
+        let attachments = [
+            attachment.format(color_format),
+            attachment.format(depth_format).final_layout(layouts[1]),
+        ];
         let [to_color, to_depth] = [0, 1].map(|attachment| {
-            [vk::AttachmentReference { attachment, layout: vk::ImageLayout::GENERAL }]
+            [vk::AttachmentReference { attachment, layout: layouts[attachment as usize] }]
         });
         let subpasses = [vk::SubpassDescription::default()
             .color_attachments(&to_color)
@@ -136,7 +143,7 @@ impl<'gpu> Target<'gpu> {
             device.cmd_copy_image_to_buffer(
                 commands,
                 self.color.handle,
-                vk::ImageLayout::GENERAL,
+                vk::ImageLayout::TRANSFER_SRC_OPTIMAL,
                 pixels.handle,
                 &[whole_image(self.size)],
             );

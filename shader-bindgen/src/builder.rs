@@ -177,7 +177,8 @@ impl Builder {
         self
     }
 
-    /// Whether the embedded SPIR-V has debug information. The default follows the profile's `debug`.
+    /// Whether the embedded SPIR-V has debug information. The default follows the profile's `debug`,
+    /// but is off with [`wgpu`](Self::wgpu), which cannot read glslang's.
     pub fn debug_info(mut self, debug_info: bool) -> Self {
         self.0.debug_info = Some(debug_info);
         self

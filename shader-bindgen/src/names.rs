@@ -148,7 +148,11 @@ impl Namespace {
             originals.iter().map(|original| self.wanted(original)).collect();
         let mut order: Vec<usize> = (0..names.len()).collect();
         order.sort_by_key(|&index| {
-            (&names[index], names[index] != originals[index], originals[index])
+            (
+                &names[index],
+                names[index].trim_end_matches('_') != originals[index],
+                originals[index],
+            )
         });
         order.retain(|&index| !self.taken.insert(names[index].clone()));
         let (mut base, mut number) = (String::new(), 1);

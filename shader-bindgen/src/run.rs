@@ -70,7 +70,12 @@ fn profile(settings: &Settings, destination: Option<&Destination>) -> Profile {
     };
     Profile {
         optimize: enabled(settings.optimize, "OPT_LEVEL", &["0"]),
-        debug_info: enabled(settings.debug_info, "DEBUG", &["false", "0", "none"]),
+        // wgpu's SPIR-V reader refuses the line information that glslang writes.
+        debug_info: enabled(
+            settings.debug_info.or(settings.wgpu.then_some(false)),
+            "DEBUG",
+            &["false", "0", "none"],
+        ),
     }
 }
 

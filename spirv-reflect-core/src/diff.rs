@@ -329,7 +329,8 @@ impl<'m, 'a> Differ<'m, 'a> {
     fn types(&mut self, subject: &str, before: TypeId, after: TypeId) {
         let (old, new) = (self.old, self.new);
         match (&old[before].kind, &new[after].kind) {
-            (TypeKind::Struct(a), TypeKind::Struct(b)) if self.seen.insert((before, after)) => {
+            (TypeKind::Struct(_), TypeKind::Struct(_)) if !self.seen.insert((before, after)) => {}
+            (TypeKind::Struct(a), TypeKind::Struct(b)) => {
                 // An unnamed struct borrows its subject, which must not grow along a chain.
                 let owner = name_or(&a.name, || subject.chars().take(200).collect());
                 self.members(&owner, &a.members, &b.members);

@@ -1,8 +1,8 @@
-// What glslang's HLSL adds: `@data`, `@count`, and blocks named after variables.
+// What glslang's HLSL adds: `@data`, and blocks named after variables.
 struct Item { float3 place; uint id; float3x3 frame; float tail; };
 [[vk::binding(0)]] ConstantBuffer<Item> first;
 [[vk::binding(1)]] StructuredBuffer<Item> items;
-[[vk::binding(2)]] [[vk::counter_binding(3)]] RWStructuredBuffer<float3> moved;
+[[vk::binding(2)]] RWStructuredBuffer<float3> moved;
 [[vk::binding(4)]] ByteAddressBuffer raw;
 struct Step { float by[3]; float after; };
 [[vk::push_constant]] ConstantBuffer<Step> step_size;

@@ -8,7 +8,54 @@ use spirv_reflect_core::*;
 use std::{fmt::Debug, fs};
 
 /// Where the record is wrong: the module, the end of the fact's name, and why ours is right.
-const KNOWN: &[(&str, &str, &str)] = &[];
+const KNOWN: &[(&str, &str, &str)] = &[
+    ("glsl/runtime_array_of_array_of_struct", "is used", IN_RUNTIME_ARRAY),
+    ("hlsl/append_consume", "is used", IN_RUNTIME_ARRAY),
+    ("hlsl/counter_buffers", "is used", IN_RUNTIME_ARRAY),
+    ("hlsl/structuredbuffer", "is used", IN_RUNTIME_ARRAY),
+    ("variable_access/atomics_1", "is used", IN_RUNTIME_ARRAY),
+    ("variable_access/copy_array_", "is used", IN_RUNTIME_ARRAY),
+    ("variable_access/copy_struct_1", "is used", IN_RUNTIME_ARRAY),
+    ("variable_access/descriptor_indexing_1", "is used", IN_RUNTIME_ARRAY),
+    (
+        "variable_access/copy_memory",
+        "is used",
+        "OpCopyMemory reads and writes all that its operands point to",
+    ),
+    ("array_length_from_access_chain", "is used", "OpArrayLength names the member"),
+    ("descriptor_heap/slang/bindless", "is unused", CHAINED),
+    ("push_constants/push_constant_basic_2", "bar.t is unused", CHAINED),
+    ("", "gl_in is built-in", "every member of the block is decorated BuiltIn"),
+    (
+        "glsl/buffer_handle_",
+        "size",
+        "a PhysicalStorageBuffer pointer takes 8 bytes, so an array of them is not empty",
+    ),
+    (
+        "weight_texture_qcom",
+        "kernelTex kind",
+        "Vulkan binds a WeightTextureQCOM image as SAMPLE_WEIGHT_IMAGE_QCOM",
+    ),
+    (
+        "multi_entrypoint",
+        "push.val offset",
+        "the module has no such Offset decoration, and the record makes up 0",
+    ),
+    (
+        "spec_constants/",
+        "val lengths",
+        "the length is the value of the OpSpecConstantOp; they record its opcode",
+    ),
+    (
+        "variable_access/",
+        "generator",
+        "Slang put its registered number, 40, into the word's low half",
+    ),
+];
+const IN_RUNTIME_ARRAY: &str =
+    "an access chain's indices go on into a runtime array's element, and so does the load or store";
+const CHAINED: &str =
+    "a chain on a chain reaches one member; forming the pointer to its struct reads nothing";
 
 #[derive(Default)]
 pub struct Facts {
@@ -93,6 +140,10 @@ impl Recorded<'_> {
         for (index, (member, theirs)) in
             declared.members.iter().zip(items(&record["members"])).enumerate()
         {
+            // They record a pointer that leads back as a mere marker.
+            if !theirs.is_mapping() {
+                continue;
+            }
             let what = format!("{what}.{}", member.name);
             path.push(index as u32);
             self.facts.compare(
@@ -101,9 +152,10 @@ impl Recorded<'_> {
                 theirs["name"].as_str().unwrap_or_default(),
             );
             self.facts.compare(&format!("{what} offset"), member.offset, stated(&theirs["offset"]));
+            let is_used = self.usage.is_used(variable, path);
             self.facts.compare(
-                &format!("{what} use"),
-                self.usage.is_used(variable, path),
+                &format!("{what} is {}", if is_used { "used" } else { "unused" }),
+                is_used,
                 number(&theirs["flags"]) & 1 == 0,
             );
             let (mut inner, mut lengths, mut strides) = (member.ty, Vec::new(), Vec::new());

@@ -21,6 +21,13 @@ pub struct Disassembly {
 
 impl Disassembly {
     pub fn new(spirv_dis: &Path, spirv: &[u8]) -> Self {
+        let folded = ["--freeze-spec-const", "--fold-spec-const-op-composite"].iter().try_fold(
+            spirv.to_vec(),
+            |bytes, flag| {
+                crate::modules::optimized(&spirv_dis.with_file_name("spirv-opt"), &bytes, flag)
+            },
+        );
+        let spirv = folded.as_deref().unwrap_or(spirv);
         let text = tools::succeed(
             Command::new(spirv_dis)
                 .args(["--raw-id", "--no-indent"])
@@ -84,12 +91,45 @@ impl Disassembly {
         self.definitions[id].iter().map(String::as_str).collect()
     }
 
+    /// `spirv-opt` has folded all but 64-bit operations and conversions.
     fn constant(&self, id: &str) -> u64 {
-        match self.words(id)[..] {
-            ["OpConstant" | "OpSpecConstant", _, value] => value.parse().unwrap(),
-            ["OpSpecConstantOp", _, "IAdd", a, b] => self.constant(a) + self.constant(b),
-            ["OpSpecConstantOp", _, "IMul", a, b] => self.constant(a) * self.constant(b),
-            ref other => panic!("the oracle cannot evaluate {other:?}"),
+        let words = self.words(id);
+        match words[..] {
+            ["OpConstant" | "OpSpecConstant", _, value] => {
+                return value.parse::<i128>().unwrap() as u64;
+            }
+            ["OpConstantTrue", _] => return 1,
+            ["OpConstantFalse" | "OpConstantNull", _] => return 0,
+            _ => assert_eq!(words[0], "OpSpecConstantOp"),
+        }
+        let operands: Vec<u64> = words[3..].iter().map(|id| self.constant(id)).collect();
+        match (words[2], &operands[..]) {
+            ("UConvert" | "SConvert", &[a]) => a,
+            ("Not", &[a]) => !a,
+            ("LogicalNot", &[a]) => 1 - a,
+            ("Select", &[condition, a, b]) => [b, a][condition as usize],
+            ("IAdd", &[a, b]) => a.wrapping_add(b),
+            ("ISub", &[a, b]) => a.wrapping_sub(b),
+            ("BitwiseAnd" | "LogicalAnd", &[a, b]) => a & b,
+            ("BitwiseOr" | "LogicalOr", &[a, b]) => a | b,
+            ("BitwiseXor", &[a, b]) => a ^ b,
+            ("ShiftLeftLogical", &[a, b]) => a << b,
+            ("ShiftRightLogical", &[a, b]) => a >> b,
+            ("ShiftRightArithmetic", &[a, b]) => (a as i64 >> b) as u64,
+            (comparison, &[a, b]) => {
+                let order = if comparison.starts_with('S') {
+                    (a as i64).cmp(&(b as i64))
+                } else {
+                    a.cmp(&b)
+                };
+                let word = ["Less", "Equal", "Greater"][(order as i8 + 1) as usize];
+                assert!(
+                    comparison.ends_with("Equal") || comparison.ends_with("Than"),
+                    "{comparison}"
+                );
+                (comparison.contains(word) != comparison.contains("Not")).into()
+            }
+            other => panic!("the oracle cannot evaluate {other:?}"),
         }
     }
 

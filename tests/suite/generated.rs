@@ -78,7 +78,7 @@ fn one_struct_under_several_layouts_converts() {
     project.check(Plain, &format!("assert_eq!(bytemuck::cast::<_, [f32; 8]>(a::OuterS::from({outer})), [1.0, 2.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);"));
     assert_contains!(
         project.compile_error(Plain, &format!("let _ = a::OuterR::from({outer});")),
-        "From<"
+        "expected `OuterR`"
     );
 }
 
@@ -114,6 +114,7 @@ fn hostile_text_stays_text() {
     );
     project.generate(|builder| builder.ash(true).wgpu(true));
     project.lint(All);
+    project.generate(|builder| builder);
     let warnings = project.warnings();
     assert!(
         warnings.contains("\\ncargo:rustc")
@@ -121,12 +122,8 @@ fn hostile_text_stays_text() {
             && !warnings.contains(['\r', '\u{202e}']),
         "{warnings}"
     );
-    let tests = tools::succeed(
-        std::process::Command::new("rustdoc")
-            .args(["--test", "--edition=2024", "--test-args=--list"])
-            .arg(project.path("lib.rs")),
-    );
-    assert_contains!(tests, "0 tests");
+    // The comment's code would fail if it became a doctest.
+    end_to_end::rustc::compile(Plain, "rustdoc", &project.path("lib.rs"), &["--test"]).unwrap();
 }
 
 #[test]

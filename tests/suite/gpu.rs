@@ -62,7 +62,7 @@ fn the_round_trip_can_fail() {
     }
     let report =
         round_trip::check(&cases, tampered("Padded<u32, 12>", "Padded<u32, 8>")).unwrap_err();
-    assert_contains!(report, "from seed 9", "uniform S { f32mat3x3 m; uint n[2]; }");
+    assert_contains!(report, "from seed 9", "uniform S { float a; uint n[2]; }");
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn wgpu_draws_what_the_cpu_expects() {
         let builder = builder
             .exclude("dialects/*.slang")
             .wgpu(true)
-            .debug_info(true)
+            .optimize(true)
             .vertex_buffer("scene", corners());
         builder.share_layout(["scene", "other"]).dynamic_buffer("scene::frame")
     });

@@ -23,12 +23,14 @@ fn output(command: &mut Command, project: &Project) -> Vec<u8> {
 /// Compiles one of our own shaders as its head says. `None` for includes.
 pub fn compile_file(path: &Path, flags: &[&str]) -> Option<Vec<u8>> {
     let (project, name) = (Project::default(), path.file_name()?.to_str()?);
-    let env = if fs::read_to_string(path).unwrap().contains("vulkan1.2") {
+    let env = if String::from_utf8_lossy(&fs::read(path).unwrap()).contains("vulkan1.2") {
         "vulkan1.2"
     } else {
         "vulkan1.0"
     };
-    let mut command = Command::new("glslangValidator");
+    // Older releases write invalid debug information for buffer references.
+    let current = flags.contains(&"-gVS").then(|| tools::current("glslang").ok()).flatten();
+    let mut command = Command::new(current.unwrap_or("glslangValidator".into()));
     command.args(["-V", "--target-env", env]).args(flags);
     match path.extension()?.to_str()? {
         "vert" | "frag" | "comp" => {}

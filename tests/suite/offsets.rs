@@ -210,6 +210,7 @@ fn optimized() {
 
 #[test]
 fn with_debug_information() {
+    require!(tools::current("glslang"));
     check(
         "-g and -gVS",
         &[require!(modules::own(&["-g"])), require!(modules::own(&["-gVS"]))].concat(),

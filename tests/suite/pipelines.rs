@@ -68,7 +68,7 @@ fn stages_that_disagree_keep_their_own_items() {
         "ivec2 y at 0"
     );
     project.check(Vulkan, "
-        let _ = (a::vert::U { x: 1.0 }, a::frag::U { y: 1 }, a::vert::U.set, a::vert::Specialization { n: 2 }, a::frag::Specialization { f: 1.0 });
+        let _ = (a::vert::U::ZERO.x, a::frag::U::ZERO.y, a::vert::U.set, a::vert::Specialization { n: 2 }, a::frag::Specialization { f: 1.0 });
         assert_eq!((a::vert::P.size, a::frag::P.size, a::vert::P.stages.bits(), a::set0::BINDINGS[0].stages.bits()), (4, 8, 0x11, 0x11));");
     assert_contains!(project.error(|builder| builder.strict(true)), "2 problems");
 }

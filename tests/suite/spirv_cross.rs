@@ -60,8 +60,11 @@ fn members(facts: &mut Facts, module: &Module<'_>, ty: TypeId, report: &Json, id
 fn our_own_shaders() {
     require!(tools::on_path("spirv-cross"));
     let mut all = require!(modules::own(&[]));
-    // It reports on one entry point only.
-    all.retain(|(_, bytes)| reflect(bytes).unwrap().entry_points().len() == 1);
+    // It reports on one entry point only, and crashes on cycles of pointers.
+    all.retain(|(name, bytes)| {
+        reflect(bytes).unwrap().entry_points().len() == 1
+            && !["pointers.comp", "graph.comp"].contains(&&**name)
+    });
     let mut facts = Facts::default();
     for (name, bytes) in &all {
         let (module, project) = (reflect(bytes).unwrap(), Project::default());

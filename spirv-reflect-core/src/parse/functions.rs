@@ -146,8 +146,8 @@ impl<'a> Parser<'a, '_> {
                     self.touch_operands(&instruction, 4, instruction.len);
                 }
                 op::ExtInst | op::ExtInstWithForwardRefsKHR
-                    if !matches!(self.ids.get(instruction.word(3)), Definition::DebugSet) =>
-                {
+                    if matches!(self.ids.get(instruction.word(3)), Definition::DebugSet) => {}
+                op::ExtInst | op::ExtInstWithForwardRefsKHR => {
                     self.touch_operands(&instruction, 5, instruction.len);
                 }
                 op::CopyObject => attempt!(self.copy_object(&instruction)),
