@@ -10,11 +10,18 @@ pub enum Libraries {
     Plain,
     /// Also ash and headless-vulkan.
     Vulkan,
-    /// Also wgpu, the math libraries, serde and bytemuck's derives.
+    /// Also wgpu, the math libraries, serde, bytemuck's derives and our own crates.
     All,
 }
 
 impl Libraries {
+    /// rustc, rustdoc or clippy-driver on a source, with these libraries.
+    pub fn command(self, program: &str, source: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.arg(source).args(self.flags());
+        command
+    }
+
     fn flags(self) -> &'static [String] {
         static FLAGS: [OnceLock<Vec<String>>; 3] = [const { OnceLock::new() }; 3];
         FLAGS[self as usize].get_or_init(|| {
@@ -37,6 +44,8 @@ impl Libraries {
                 "pollster",
                 "serde",
                 "serde_json",
+                "shader_bindgen",
+                "spirv_reflect_core",
                 "wgpu",
             ];
             let mut flags =
@@ -66,8 +75,8 @@ pub fn compile(
     source: &Path,
     flags: &[&str],
 ) -> Result<(), String> {
-    let mut command = Command::new(program);
-    command.arg(source).args(libraries.flags()).args(flags);
+    let mut command = libraries.command(program, source);
+    command.args(flags);
     if !flags.contains(&"--edition") {
         command.arg("--edition=2024");
     }
