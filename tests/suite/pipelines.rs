@@ -140,7 +140,8 @@ fn each_check_warns_can_be_allowed_and_fails_under_strict() {
     let reader =
         "layout(location = 1) in vec2 uv; layout(location = 0) out vec2 o; void main() { o = uv; }";
     let hlsl = "#pragma shader_stage(compute)\ncbuffer A { float a; }; RWStructuredBuffer<float> b; [numthreads(1, 1, 1)] void main() { b[0] = a; }";
-    let cases: [(WarningKind, &[(&str, &str)], &str); 8] = [
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let cases: [(WarningKind, Files<'_>, &str); 8] = [
         (
             WarningKind::StageInterface,
             &[("a.vert", ""), ("a.frag", reader)],

@@ -50,7 +50,8 @@ fn encodings_and_odd_paths_give_the_same_rust() {
     let utf16 = |text: &str, bom: &str, unit: fn(u16) -> [u8; 2]| {
         format!("{bom}{text}").encode_utf16().flat_map(unit).collect::<Vec<u8>>()
     };
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+    type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encodings: [Encode<'_>; 6] = [
         &|text| text.replace('\n', "\r\n").into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| utf16(&text.replace('\n', "\r\n"), "\u{feff}", u16::to_le_bytes),
@@ -59,7 +60,7 @@ fn encodings_and_odd_paths_give_the_same_rust() {
         &|text| text.chars().map(|c| c as u8).collect(),
     ];
     for (tool, path) in require!(every_glsl_compiler()).into_iter().take(2) {
-        let generate = |encode: &dyn Fn(&str) -> Vec<u8>, folder: &str| {
+        let generate = |encode: Encode<'_>, folder: &str| {
             let project = Project::default();
             project.write(&format!("{folder}/a.comp"), encode(MAIN));
             project.write(&format!("{folder}/the lib/fog.glsl"), encode(COMMON));

@@ -61,13 +61,15 @@ pub(super) fn advice(job: &Job, output: &str) -> String {
         "this is a Git LFS pointer; run `git lfs pull`".into()
     } else if job.language == Language::Glsl && !job.scan.has_version {
         format!(
-            "it has no `#version`. If it is HLSL, say so with `.language({label:?}, Language::Hlsl)` or `--language '{label}=hlsl'`"
+            "it has no `#version`. If it is HLSL, say so with `.language({label:?}, \
+             Language::Hlsl)` or `--language '{label}=hlsl'`"
         )
     } else if output.contains("'#include'") || output.contains("file not found") {
         "add the folder of the included file with `.include_dir(..)` or `-I`".into()
     } else if output.contains("Missing entry point") {
         format!(
-            "if it is only included by other shaders, leave it out with `.exclude({label:?})` or `--exclude`"
+            "if it is only included by other shaders, leave it out with `.exclude({label:?})` or \
+             `--exclude`"
         )
     } else {
         String::new()

@@ -81,7 +81,8 @@ pub(crate) fn load_shaders(
     let first_source = files.first().map(|file| file.path.clone());
     let (jobs, modules) = jobs::plan_jobs(files, report);
     if let (Some(path), true) = (first_source, jobs.is_empty() && modules.is_empty()) {
-        let help = "name the stage in the file's name, as in `x.frag.glsl`, or with `#pragma shader_stage` or `[shader(\"...\")]`";
+        let help = "name the stage in the file's name, as in `x.frag.glsl`, or with `#pragma \
+                    shader_stage` or `[shader(\"...\")]`";
         report.error(Problem::new(
             &path,
             "no shaders found: a source without a stage counts as an include",
@@ -213,7 +214,8 @@ impl<'a> Session<'a> {
         let program = invocation.compiler.tool.programs()[0];
         if job.language == Language::Hlsl && invocation.compiler.tool != Tool::Dxc {
             let message = format!(
-                "dxc was not found, so {program} compiles HLSL; the two pack some blocks differently"
+                "dxc was not found, so {program} compiles HLSL; the two pack some blocks \
+                 differently"
             );
             notes.warn(
                 WarningKind::HlslWithoutDxc,
@@ -274,7 +276,8 @@ impl<'a> Session<'a> {
             return Err(Problem::new(&job.file.path, format!("{missing}{neither}"), advice));
         }
         let message = format!(
-            "{missing}, so the `.spv` beside each source is used, and edits to the sources have no effect"
+            "{missing}, so the `.spv` beside each source is used, and edits to the sources have \
+             no effect"
         );
         notes.warn(WarningKind::NoCompiler, Problem::in_settings(message, advice));
         let bytes = spirv_file::read(&job.spirv_path)?;

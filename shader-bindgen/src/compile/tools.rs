@@ -137,7 +137,8 @@ pub(super) fn install_advice(language: Language) -> String {
         (_, "windows") => "the Vulkan SDK (`winget install KhronosGroup.VulkanSDK`)",
         (Tool::Glslc, "macos") => "it with `brew install shaderc`",
         (Tool::Glslc, _) => {
-            "your distribution's package (`apt install glslc`, `dnf install glslc`, `pacman -S shaderc`)"
+            "your distribution's package (`apt install glslc`, `dnf install glslc`, `pacman -S \
+             shaderc`)"
         }
         (Tool::SpirvAs, "macos") => "it with `brew install spirv-tools`",
         (Tool::SpirvAs, _) => "your distribution's `spirv-tools` package",

@@ -38,10 +38,7 @@ impl FileName {
         if is_spirv {
             parts.pop();
             // `x.hlsl.main.spv` is one of several entry points of `x.hlsl`.
-            if parts.len() > 2
-                && StageNames::parse(&last(&parts)).is_none()
-                && language(parts[parts.len() - 2]).is_some()
-            {
+            if parts.len() > 2 && language(parts[parts.len() - 2]).is_some() {
                 parts.pop();
             }
         }
@@ -92,6 +89,7 @@ mod tests {
             "lit-ps.spv",
             "lit.frag.hlsl.spv",
             "lit.hlsl.PSMain.spv",
+            "lit.hlsl.ps.spv",
         ] {
             assert_eq!(
                 FileName::parse(name, false).pipeline_stem(&[Stage::Fragment]),

@@ -25,7 +25,8 @@ impl Place<'_> {
                     pub const PUSH_CONSTANT_RANGES: [vk::PushConstantRange; #count] = support::for_ash::push_constant_ranges(super::PUSH_CONSTANT_RANGES);
                 }
             }
-            AshItem::Layout(sets) => layout(sets),
+            AshItem::SetLayouts(sets) => set_layouts(sets),
+            AshItem::PipelineLayout(sets) => pipeline_layout(*sets),
             AshItem::Stages(count) => stages(*count),
             AshItem::Specialization { entries, size } => specialization(*entries, *size),
             AshItem::VertexInput { buffers, attributes } => vertex_input(*buffers, *attributes),
@@ -73,7 +74,8 @@ impl Place<'_> {
             let (summary, parameters, arguments, first) = match field.is_array {
                 true => (
                     format!(
-                        "Writes elements of `{own}` alone, from `first` on. Panics past the array's end."
+                        "Writes elements of `{own}` alone, from `first` on. Panics past the \
+                         array's end."
                     ),
                     quote!(first: u32, values: &[#ty]),
                     quote!(first, values),
@@ -141,7 +143,7 @@ fn set_layout(
     }
 }
 
-fn layout(sets: &[Option<bool>]) -> TokenStream {
+fn set_layouts(sets: &[Option<bool>]) -> TokenStream {
     let count = number(sets.len());
     let sets = sets.iter().enumerate().map(|(index, set)| {
         let (bindings, flags) =
@@ -152,17 +154,21 @@ fn layout(sets: &[Option<bool>]) -> TokenStream {
             Some(true) => quote!((&#bindings, &#flags)),
         }
     });
-    let (of_sets, of_pipeline) =
-        (safety("vkCreateDescriptorSetLayout"), safety("vkCreatePipelineLayout"));
+    let safety = safety("vkCreateDescriptorSetLayout");
     quote! {
         #[doc = "Creates the layout of each set, and an empty one for each gap between them."]
-        #of_sets
+        #safety
         pub unsafe fn create_set_layouts(device: &::ash::Device) -> VkResult<[vk::DescriptorSetLayout; #count]> {
             unsafe { support::for_ash::create_set_layouts(device, [#(#sets),*]) }
         }
+    }
+}
 
+fn pipeline_layout(sets: usize) -> TokenStream {
+    let (count, safety) = (number(sets), safety("vkCreatePipelineLayout"));
+    quote! {
         #[doc = "Creates the pipeline layout from what [`create_set_layouts`] made."]
-        #of_pipeline
+        #safety
         pub unsafe fn create_pipeline_layout(device: &::ash::Device, set_layouts: &[vk::DescriptorSetLayout; #count]) -> VkResult<vk::PipelineLayout> {
             unsafe { support::for_ash::create_pipeline_layout(device, set_layouts, &PUSH_CONSTANT_RANGES) }
         }

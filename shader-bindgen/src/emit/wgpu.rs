@@ -15,8 +15,9 @@ impl Place<'_> {
     pub(super) fn wgpu(self, item: &WgpuItem) -> TokenStream {
         match item {
             WgpuItem::BindGroup(writer) => self.bind_group(writer),
-            WgpuItem::Layout { groups, immediate_size, label } => {
-                layout(groups, *immediate_size, label)
+            WgpuItem::GroupLayouts { groups, label } => group_layouts(groups, label),
+            WgpuItem::PipelineLayout { groups, immediate_size, label } => {
+                pipeline_layout(groups, *immediate_size, label)
             }
             WgpuItem::ShaderModule { is_wgsl, label } => {
                 let source = if *is_wgsl {
@@ -156,13 +157,23 @@ fn layout_entry(field: &WriterField<WgpuType>) -> TokenStream {
     quote!(::wgpu::BindGroupLayoutEntry { binding: #binding, visibility: #visibility, ty: ::wgpu::BindingType::#ty, count: #count })
 }
 
-fn layout(groups: &[bool], immediate_size: u64, label: &str) -> TokenStream {
-    let (count, immediate_size) = (number(groups.len()), number(immediate_size));
+fn group_layouts(groups: &[bool], label: &str) -> TokenStream {
+    let count = number(groups.len());
     let layouts = groups.iter().enumerate().map(|(index, &is_used)| {
         let name = format_ident!("SET{index}_ENTRIES");
         let entries = if is_used { quote!(#name) } else { quote!(&[]) };
         quote!(support::for_wgpu::create_layout(device, #label, #entries))
     });
+    quote! {
+        #[doc = "Creates the layout of each bind group, and an empty one for each gap between them."]
+        pub fn create_bind_group_layouts(device: &::wgpu::Device) -> [::wgpu::BindGroupLayout; #count] {
+            [#(#layouts),*]
+        }
+    }
+}
+
+fn pipeline_layout(groups: &[bool], immediate_size: u64, label: &str) -> TokenStream {
+    let (count, immediate_size) = (number(groups.len()), number(immediate_size));
     let used = groups.iter().enumerate().map(|(index, &is_used)| {
         let index = number(index);
         if is_used { quote!(Some(&layouts[#index])) } else { quote!(None) }
@@ -171,12 +182,16 @@ fn layout(groups: &[bool], immediate_size: u64, label: &str) -> TokenStream {
         #[doc = "The bytes of immediate data: wgpu's push constants."]
         pub const IMMEDIATE_SIZE: u32 = #immediate_size;
 
-        #[doc = "Creates the layout of each bind group, and an empty one for each gap between them."]
-        pub fn create_bind_group_layouts(device: &::wgpu::Device) -> [::wgpu::BindGroupLayout; #count] { [#(#layouts),*] }
-
         #[doc = "Creates the pipeline layout from what [`create_bind_group_layouts`] made."]
-        pub fn create_pipeline_layout(device: &::wgpu::Device, layouts: &[::wgpu::BindGroupLayout; #count]) -> ::wgpu::PipelineLayout {
-            device.create_pipeline_layout(&::wgpu::PipelineLayoutDescriptor { label: Some(#label), bind_group_layouts: &[#(#used),*], immediate_size: IMMEDIATE_SIZE })
+        pub fn create_pipeline_layout(
+            device: &::wgpu::Device,
+            layouts: &[::wgpu::BindGroupLayout; #count]
+        ) -> ::wgpu::PipelineLayout {
+            device.create_pipeline_layout(&::wgpu::PipelineLayoutDescriptor {
+                label: Some(#label),
+                bind_group_layouts: &[#(#used),*],
+                immediate_size: IMMEDIATE_SIZE
+            })
         }
     }
 }

@@ -75,7 +75,8 @@ impl Linker<'_, '_> {
                     wanted.location,
                     describe(input, &wanted, reader)
                 );
-                let help = "declare and write an output of the same type there, or regroup the files with `.pipeline(..)`";
+                let help = "declare and write an output of the same type there, or regroup the \
+                            files with `.pipeline(..)`";
                 self.report
                     .warn(WarningKind::StageInterface, Problem::new(&reader.path, message, help));
             }
@@ -90,7 +91,8 @@ impl Linker<'_, '_> {
             pipeline.push_blocks.iter().filter(|block| block.range.end > PUSH_CONSTANT_BYTES)
         {
             let message = format!(
-                "{} ends at byte {}; Vulkan guarantees {PUSH_CONSTANT_BYTES} bytes of push constants",
+                "{} ends at byte {}; Vulkan guarantees {PUSH_CONSTANT_BYTES} bytes of push \
+                 constants",
                 code(&block.names[0]),
                 block.range.end
             );
@@ -106,7 +108,8 @@ impl Linker<'_, '_> {
                 resource.block.map_or(0, |(block, _)| pipeline.shapes.measures(block).extent);
             if resource.kind == DescriptorKind::UniformBuffer && size > UNIFORM_BLOCK_BYTES {
                 let message = format!(
-                    "{} takes {size} bytes; Vulkan guarantees {UNIFORM_BLOCK_BYTES} for a uniform block",
+                    "{} takes {size} bytes; Vulkan guarantees {UNIFORM_BLOCK_BYTES} for a uniform \
+                     block",
                     code(&resource.names[0])
                 );
                 found.push((

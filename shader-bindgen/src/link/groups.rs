@@ -94,7 +94,8 @@ fn add_named_pipelines(
         for wanted in files {
             let found = find_parts(wanted, shaders);
             if found.is_empty() {
-                let help = "give a shader's path from the shader directory, such as \"post/blur.frag\", or \"file#entry\"";
+                let help = "give a shader's path from the shader directory, such as \
+                            \"post/blur.frag\", or \"file#entry\"";
                 report.error(Problem::in_settings(
                     format!("the pipeline {} names {wanted:?}, which matches nothing", code(name)),
                     help,

@@ -90,7 +90,8 @@ impl Import<'_, '_, '_> {
     }
 
     fn undecorated(&self, name: &str, decoration: &str) -> Problem {
-        let help = "Vulkan requires explicit layouts: compile the shader for Vulkan, or add the decoration";
+        let help = "Vulkan requires explicit layouts: compile the shader for Vulkan, or add the \
+                    decoration";
         self.problem(
             name,
             &format!("has no {decoration} decoration, so its bytes are not known"),
@@ -221,7 +222,8 @@ impl Import<'_, '_, '_> {
         } else {
             return Ok(());
         };
-        let help = "Vulkan does not allow this. If a specialization constant sets an inner length, lower it";
+        let help = "Vulkan does not allow this. If a specialization constant sets an inner \
+                    length, lower it";
         Err(self.problem(name, &format!("has a stride of {stride}, {fault}"), help))
     }
 
@@ -260,16 +262,19 @@ impl Import<'_, '_, '_> {
                     site.room.saturating_sub(self.shapes.measures(element).extent) / stride + 1;
                 if fitting < length.into() {
                     let what = format!(
-                        "has {length} elements, but the compiler left room for {fitting}, so Rust gets {fitting}"
+                        "has {length} elements, but the compiler left room for {fitting}, so Rust \
+                         gets {fitting}"
                     );
-                    let help = "make it the block's last member, or give it a plain constant as its length";
+                    let help = "make it the block's last member, or give it a plain constant as \
+                                its length";
                     self.report
                         .warn(WarningKind::ArrayOverrun, self.problem(site.name, &what, help));
                 }
                 Some(fitting.min(length.into()))
             }
             _ => {
-                let help = "give its specialization constants usable defaults, or set them with `.specialize(..)`";
+                let help = "give its specialization constants usable defaults, or set them with \
+                            `.specialize(..)`";
                 return Err(self.problem(site.name, "has a length that cannot be computed", help));
             }
         };

@@ -206,7 +206,8 @@ impl Linker<'_, '_> {
             self.pipeline.broken_sets.push(resource.set);
         }
         if !is_for_opengl(shader) {
-            let help = "give it one in the source, or compile with `-fauto-bind-uniforms` (glslc) or `--auto-map-bindings` (glslang)";
+            let help = "give it one in the source, or compile with `-fauto-bind-uniforms` (glslc) \
+                        or `--auto-map-bindings` (glslang)";
             let message =
                 format!("{} has no binding, so it gets no constant", code(&resource.names[0]));
             self.report
@@ -269,14 +270,17 @@ impl Linker<'_, '_> {
             let message = format!(
                 "stages disagree on set {set}, binding {binding}, so each keeps its own items"
             );
-            let help = "make the declarations agree, move one to another binding, or regroup the files with `.pipeline(..)`";
+            let help = "make the declarations agree, move one to another binding, or regroup the \
+                        files with `.pipeline(..)`";
             self.warn_of_pair(WarningKind::BindingMismatch, message, a, b, help);
         }
         if let Some((a, b)) = within {
             let message =
                 format!("one entry point uses two resources on set {set}, binding {binding}");
-            let help = "give each its own binding. For HLSL registers, pass `--shift-texture-binding` and its kin to glslang, \
-                        `-ftexture-binding-base` to glslc or `-fvk-t-shift` to dxc; without registers, `--auto-map-bindings`";
+            let help = "give each its own binding. For HLSL registers, pass \
+                        `--shift-texture-binding` and its kin to glslang, \
+                        `-ftexture-binding-base` to glslc or `-fvk-t-shift` to dxc; without \
+                        registers, `--auto-map-bindings`";
             self.warn_of_pair(WarningKind::SharedBinding, message, a, b, help);
         }
         here.iter_mut().for_each(|resource| resource.is_disputed = is_disputed);

@@ -74,7 +74,8 @@ impl Linker<'_, '_> {
                     .unwrap_or_else(|problem| self.report.error(problem)),
                 None => {
                     self.pipeline.unfed_parts.push(part);
-                    let message = "no vertex struct is generated: Vulkan has no format for an input, or there are over 1,024 locations";
+                    let message = "no vertex struct is generated: Vulkan has no format for an \
+                                   input, or there are over 1,024 locations";
                     self.report.warn(
                         WarningKind::Unsupported,
                         Problem::new(&shader.path, message, "use 8- to 64-bit numbers"),
@@ -275,7 +276,8 @@ fn format_for(
         );
         return Err((
             message,
-            "floats take unorm, snorm and float formats, integers take uint or sint, and 64-bit inputs 64-bit formats",
+            "floats take unorm, snorm and float formats, integers take uint or sint, and 64-bit \
+             inputs 64-bit formats",
         ));
     }
     Ok(format)

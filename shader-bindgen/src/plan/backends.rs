@@ -49,7 +49,9 @@ pub(crate) enum AshItem {
     Writer(Writer<()>),
     PushRanges(usize),
     /// For each set up to the last: whether it has bindings, and whether it has flags.
-    Layout(Vec<Option<bool>>),
+    SetLayouts(Vec<Option<bool>>),
+    /// From this many set layouts.
+    PipelineLayout(usize),
     Stages(usize),
     /// The count is of entries, and the size of the data.
     Specialization {
@@ -76,7 +78,11 @@ pub(crate) struct RayTracingGroups {
 pub(crate) enum WgpuItem {
     BindGroup(Writer<WgpuType>),
     /// For each group up to the last, whether it has bindings.
-    Layout {
+    GroupLayouts {
+        groups: Vec<bool>,
+        label: String,
+    },
+    PipelineLayout {
         groups: Vec<bool>,
         immediate_size: u64,
         label: String,
@@ -198,15 +204,11 @@ impl Planner<'_, '_> {
                     .writer(slots, slots.iter().map(|slot| is_ours(slot).then_some(())).collect());
                 items.extend((!writer.fields.is_empty()).then_some(AshItem::Writer(writer)));
             }
-            if pipeline.is_complete() {
-                let has_flags =
-                    |slots: &Vec<Slot>| slots.iter().any(|slot| slot.is_partially_bound);
-                items.push(AshItem::Layout(
-                    sets.iter()
-                        .map(|slots| (!slots.is_empty()).then(|| has_flags(slots)))
-                        .collect(),
-                ));
-            }
+            let has_flags = |slots: &Vec<Slot>| slots.iter().any(|slot| slot.is_partially_bound);
+            items.push(AshItem::SetLayouts(
+                sets.iter().map(|slots| (!slots.is_empty()).then(|| has_flags(slots))).collect(),
+            ));
+            items.extend(pipeline.is_complete().then_some(AshItem::PipelineLayout(sets.len())));
         }
         items.extend(self.has_code().then_some(AshItem::Stages(pipeline.parts.len())));
         items.extend(self.ray_tracing_groups().map(AshItem::RayTracingGroups));
@@ -300,6 +302,10 @@ impl Planner<'_, '_> {
             }
             items.push(WgpuItem::BindGroup(self.writer(slots, types)));
         }
+        items.push(WgpuItem::GroupLayouts {
+            groups: sets.iter().map(|slots| !slots.is_empty()).collect(),
+            label: pipeline.module.join("::"),
+        });
         if pipeline.is_complete() {
             // wgpu counts a struct's padding at the end too.
             let alignments = pipeline
@@ -312,7 +318,7 @@ impl Planner<'_, '_> {
                 .last()
                 .map_or(0, |range| range.end.next_multiple_of(alignment).min(u32::MAX.into()));
             let groups = sets.iter().map(|slots| !slots.is_empty()).collect();
-            items.push(WgpuItem::Layout {
+            items.push(WgpuItem::PipelineLayout {
                 groups,
                 immediate_size,
                 label: pipeline.module.join("::"),

@@ -85,7 +85,8 @@ impl Planner<'_, '_> {
             let kind = resource.kind.name().replace('_', " ");
             let what = code(format!("{} {}", resource.type_name, resource.names[0]).trim_start());
             let unbounded = if value.count == 0 {
-                " The array is unbounded: its `count` is 0 until the builder's `array_bound` sets it."
+                " The array is unbounded: its `count` is 0 until the builder's `array_bound` sets \
+                 it."
             } else {
                 ""
             };

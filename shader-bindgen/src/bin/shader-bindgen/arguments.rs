@@ -20,9 +20,8 @@ Exit status: 0 done; 1 bad input, a stale file or a breaking change; 2 bad usage
 #[command(name = "shader-bindgen", version, after_help = EXAMPLES)]
 pub enum Command {
     /// Write Rust structs and constants for shaders
-    #[command(
-        after_help = "Example:\n  shader-bindgen generate shaders -o src/shaders.rs --ash --math glam"
-    )]
+    #[command(after_help = "Example:\n  shader-bindgen generate shaders -o src/shaders.rs --ash \
+                            --math glam")]
     Generate(Box<Generate>),
     /// Compile each source to a .spv beside it, for machines without a compiler
     #[command(after_help = "Example:\n  shader-bindgen compile shaders")]
