@@ -172,12 +172,7 @@ impl<'m, 'a> Differ<'m, 'a> {
 
     fn locations(&mut self, old: &EntryPoint<'_>, new: &EntryPoint<'_>) {
         let slots = |module: &Module<'_>, entry: &EntryPoint<'_>| -> Vec<LocationSlot> {
-            let variables = match entry.stage {
-                Stage::Vertex => &entry.inputs[..],
-                Stage::Fragment => &entry.outputs[..],
-                _ => &[],
-            };
-            let named = variables.iter().flat_map(|variable| {
+            let named = entry.host_variables().iter().flat_map(|variable| {
                 let mut slots = module.location_slots(variable).unwrap_or_default();
                 for slot in &mut slots {
                     let dot =

@@ -28,10 +28,20 @@ pub struct EntryPoint<'a> {
     pub(crate) touches: Vec<Touch>,
 }
 
-impl EntryPoint<'_> {
+impl<'a> EntryPoint<'a> {
     /// Whether any function that it reaches refers to this resource or stage variable.
     pub fn uses(&self, variable: VariableId) -> bool {
         self.used.binary_search(&variable).is_ok()
+    }
+
+    /// The stage variables that the host provides for: a vertex stage's inputs, or a fragment
+    /// stage's outputs.
+    pub fn host_variables(&self) -> &[StageVariable<'a>] {
+        match self.stage {
+            Stage::Vertex => &self.inputs,
+            Stage::Fragment => &self.outputs,
+            _ => &[],
+        }
     }
 
     /// Whether it declares this descriptor, block or loose uniform.

@@ -1,6 +1,6 @@
 //! Hashes that tell whether host code still fits a shader.
 
-use crate::{ArrayLength, EntryPoint, Module, Scalar, ScalarKind, Stage, TypeId, TypeKind};
+use crate::{ArrayLength, EntryPoint, Module, Scalar, ScalarKind, TypeId, TypeKind};
 use alloc::{vec, vec::Vec};
 
 /// The version of the hashes' definition. A given version's hashes never change.
@@ -82,12 +82,7 @@ impl LayoutHashes {
             let used = blocks.iter().filter(|block| entry.uses(block.id));
             parts.extend(used.map(|block| hash(tag, &[self.of_type(block.ty)])));
         }
-        let host_facing = match entry.stage {
-            Stage::Vertex => &entry.inputs[..],
-            Stage::Fragment => &entry.outputs[..],
-            _ => &[],
-        };
-        for variable in host_facing.iter().filter(|variable| variable.used) {
+        for variable in entry.host_variables().iter().filter(|variable| variable.used) {
             for slot in module.location_slots(variable).unwrap_or_default() {
                 let [location, component, lanes] =
                     [slot.location, slot.component, slot.lanes].map(u64::from);

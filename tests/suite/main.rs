@@ -17,4 +17,3 @@ mod pipelines;
 mod reflection;
 mod settings;
 mod sources;
-mod spirv_cross;

@@ -22,7 +22,8 @@ impl Place<'_> {
                 let count = number(*count);
                 quote! {
                     #[doc = "The push-constant ranges."]
-                    pub const PUSH_CONSTANT_RANGES: [vk::PushConstantRange; #count] = support::for_ash::push_constant_ranges(super::PUSH_CONSTANT_RANGES);
+                    pub const PUSH_CONSTANT_RANGES: [vk::PushConstantRange; #count] =
+                        support::for_ash::push_constant_ranges(super::PUSH_CONSTANT_RANGES);
                 }
             }
             AshItem::SetLayouts(sets) => set_layouts(sets),
@@ -93,7 +94,11 @@ impl Place<'_> {
                 #[doc = #summary]
                 #safety
                 pub unsafe fn #method(device: &::ash::Device, set: vk::DescriptorSet, #parameters) {
-                    unsafe { support::for_ash::write(device, set, super::#set::BINDINGS[#position], #arguments) }
+                    unsafe {
+                        support::for_ash::write(
+                            device, set, super::#set::BINDINGS[#position], #arguments
+                        )
+                    }
                 }
             });
         }
@@ -111,7 +116,9 @@ impl Place<'_> {
             impl #name #elided {
                 #[doc = "Writes every descriptor."]
                 #safety
-                pub unsafe fn write(&self, device: &::ash::Device, set: vk::DescriptorSet) { #(#calls)* }
+                pub unsafe fn write(&self, device: &::ash::Device, set: vk::DescriptorSet) {
+                    #(#calls)*
+                }
                 #(#methods)*
             }
         }
@@ -131,15 +138,22 @@ fn set_layout(
     let [bindings_doc, flags_doc, sizes_doc] = ["layout bindings", "binding flags", "pool sizes"]
         .map(|what| format!("The {what} of set {index}."));
     let flags = partially_bound.map(|flags| {
-        let flags = flags.iter().map(|&flag| if flag { quote!(PARTIALLY_BOUND) } else { quote!(empty()) });
-        quote!(#[doc = #flags_doc] pub const #flags_name: [vk::DescriptorBindingFlags; #bindings] = [#(vk::DescriptorBindingFlags::#flags),*];)
+        let flags =
+            flags.iter().map(|&flag| if flag { quote!(PARTIALLY_BOUND) } else { quote!(empty()) });
+        quote!(
+            #[doc = #flags_doc]
+            pub const #flags_name: [vk::DescriptorBindingFlags; #bindings] =
+                [#(vk::DescriptorBindingFlags::#flags),*];
+        )
     });
     quote! {
         #[doc = #bindings_doc]
-        pub const #bindings_name: [vk::DescriptorSetLayoutBinding<'static>; #bindings] = support::for_ash::layout_bindings(super::#set::BINDINGS);
+        pub const #bindings_name: [vk::DescriptorSetLayoutBinding<'static>; #bindings] =
+            support::for_ash::layout_bindings(super::#set::BINDINGS);
         #flags
         #[doc = #sizes_doc]
-        pub const #sizes_name: [vk::DescriptorPoolSize; #pool_sizes] = support::for_ash::pool_sizes(super::#set::POOL_SIZES);
+        pub const #sizes_name: [vk::DescriptorPoolSize; #pool_sizes] =
+            support::for_ash::pool_sizes(super::#set::POOL_SIZES);
     }
 }
 
@@ -158,7 +172,9 @@ fn set_layouts(sets: &[Option<bool>]) -> TokenStream {
     quote! {
         #[doc = "Creates the layout of each set, and an empty one for each gap between them."]
         #safety
-        pub unsafe fn create_set_layouts(device: &::ash::Device) -> VkResult<[vk::DescriptorSetLayout; #count]> {
+        pub unsafe fn create_set_layouts(device: &::ash::Device) -> VkResult<[
+            vk::DescriptorSetLayout; #count
+        ]> {
             unsafe { support::for_ash::create_set_layouts(device, [#(#sets),*]) }
         }
     }
@@ -169,8 +185,12 @@ fn pipeline_layout(sets: usize) -> TokenStream {
     quote! {
         #[doc = "Creates the pipeline layout from what [`create_set_layouts`] made."]
         #safety
-        pub unsafe fn create_pipeline_layout(device: &::ash::Device, set_layouts: &[vk::DescriptorSetLayout; #count]) -> VkResult<vk::PipelineLayout> {
-            unsafe { support::for_ash::create_pipeline_layout(device, set_layouts, &PUSH_CONSTANT_RANGES) }
+        pub unsafe fn create_pipeline_layout(
+            device: &::ash::Device, set_layouts: &[vk::DescriptorSetLayout; #count]
+        ) -> VkResult<vk::PipelineLayout> {
+            unsafe {
+                support::for_ash::create_pipeline_layout(device, set_layouts, &PUSH_CONSTANT_RANGES)
+            }
         }
     }
 }
@@ -180,12 +200,17 @@ fn stages(count: usize) -> TokenStream {
     quote! {
         #[doc = "Creates a module for each stage."]
         #safety
-        pub unsafe fn create_shader_modules(device: &::ash::Device) -> VkResult<[vk::ShaderModule; #count]> {
+        pub unsafe fn create_shader_modules(device: &::ash::Device) -> VkResult<[
+            vk::ShaderModule; #count
+        ]> {
             unsafe { support::for_ash::create_shader_modules(device, super::STAGES) }
         }
 
         #[doc = "The stages, with what [`create_shader_modules`] made."]
-        pub fn stages<'a>(modules: &[vk::ShaderModule; #count], specialization: Option<&'a vk::SpecializationInfo<'a>>) -> [vk::PipelineShaderStageCreateInfo<'a>; #count] {
+        pub fn stages<'a>(
+            modules: &[vk::ShaderModule; #count],
+            specialization: Option<&'a vk::SpecializationInfo<'a>>
+        ) -> [vk::PipelineShaderStageCreateInfo<'a>; #count] {
             support::for_ash::stages(super::STAGES, modules, specialization)
         }
     }
@@ -195,7 +220,8 @@ fn specialization(entries: usize, size: u64) -> TokenStream {
     let (entries, size) = (number(entries), number(size));
     quote! {
         #[doc = "Where specialization data holds each constant."]
-        pub const SPECIALIZATION_ENTRIES: [vk::SpecializationMapEntry; #entries] = support::for_ash::map_entries(super::Specialization::ENTRIES);
+        pub const SPECIALIZATION_ENTRIES: [vk::SpecializationMapEntry; #entries] =
+            support::for_ash::map_entries(super::Specialization::ENTRIES);
 
         #[doc = "For what [`Specialization::data`](super::Specialization::data) returns."]
         pub fn specialization_info(data: &[u8; #size]) -> vk::SpecializationInfo<'_> {
@@ -208,10 +234,12 @@ fn vertex_input(buffers: usize, attributes: usize) -> TokenStream {
     let (buffers, attributes) = (number(buffers), number(attributes));
     quote! {
         #[doc = "The vertex buffers."]
-        pub const VERTEX_BINDINGS: [vk::VertexInputBindingDescription; #buffers] = support::for_ash::vertex_bindings(super::VERTEX_BUFFERS);
+        pub const VERTEX_BINDINGS: [vk::VertexInputBindingDescription; #buffers] =
+            support::for_ash::vertex_bindings(super::VERTEX_BUFFERS);
 
         #[doc = "Their attributes."]
-        pub const VERTEX_ATTRIBUTES: [vk::VertexInputAttributeDescription; #attributes] = support::for_ash::vertex_attributes(super::VERTEX_BUFFERS);
+        pub const VERTEX_ATTRIBUTES: [vk::VertexInputAttributeDescription; #attributes] =
+            support::for_ash::vertex_attributes(super::VERTEX_BUFFERS);
 
         #[doc = "The pipeline's vertex input state."]
         pub fn vertex_input_state() -> vk::PipelineVertexInputStateCreateInfo<'static> {
@@ -254,7 +282,8 @@ fn ray_tracing_groups(groups: &RayTracingGroups) -> TokenStream {
     let count = number(groups.ends[3]);
     quote! {
         #[doc = "A group for each ray-generation, miss and callable stage, and one for the hit stages."]
-        pub const RAY_TRACING_GROUPS: [vk::RayTracingShaderGroupCreateInfoKHR<'static>; #count] = [#(#all),*];
+        pub const RAY_TRACING_GROUPS: [vk::RayTracingShaderGroupCreateInfoKHR<'static>; #count] =
+            [#(#all),*];
         #(#ranges)*
     }
 }

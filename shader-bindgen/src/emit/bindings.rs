@@ -38,12 +38,25 @@ fn binding(value: &Binding) -> TokenStream {
         ["NONE", "READ", "WRITE", "READ_WRITE"]
             [usize::from(value.reads) + 2 * usize::from(value.writes)],
     );
-    quote!(support::Binding { set: #set, binding: #binding, kind: #kind, count: #count, stages: #stages, access: support::Access::#access, _private: () })
+    quote!(support::Binding {
+        set: #set,
+        binding: #binding,
+        kind: #kind,
+        count: #count,
+        stages: #stages,
+        access: support::Access::#access,
+        _private: ()
+    })
 }
 
 fn range(range: &Range) -> TokenStream {
     let (offset, size, stages) = (number(range.offset), number(range.size), stages(range.stages));
-    quote!(support::PushConstantRange { offset: #offset, size: #size, stages: #stages, _private: () })
+    quote!(support::PushConstantRange {
+        offset: #offset,
+        size: #size,
+        stages: #stages,
+        _private: ()
+    })
 }
 
 impl Place<'_> {
@@ -57,7 +70,11 @@ impl Place<'_> {
         let (docs, name, value) = (docs(lines), ident(name), binding(value));
         match contents.map(|(ty, layout)| (self.ty(ty), hash(*layout))) {
             Some((ty, hash)) => {
-                quote!(#docs pub const #name: support::Buffer<#ty> = support::Buffer::new(#hash, #value);)
+                quote!(
+                    #docs pub const #name: support::Buffer<#ty> = support::Buffer::new(
+                        #hash, #value
+                    );
+                )
             }
             None => quote!(#docs pub const #name: support::Binding = #value;),
         }
@@ -71,7 +88,9 @@ impl Place<'_> {
         at: &Range,
     ) -> TokenStream {
         let (docs, name, ty, range) = (docs(lines), ident(name), self.ty(ty), range(at));
-        quote!(#docs pub const #name: support::PushConstant<#ty> = support::PushConstant::new(#range);)
+        quote!(
+            #docs pub const #name: support::PushConstant<#ty> = support::PushConstant::new(#range);
+        )
     }
 
     pub(super) fn set(self, set: &Set) -> TokenStream {

@@ -94,7 +94,8 @@ impl Printer {
         while let Some(token) = tokens.next() {
             let starts_attribute = line.is_empty()
                 && matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '#');
-            let is_short = matches!(&token, TokenTree::Ident(word) if is_fresh && (word == "use" || word == "unsafe"));
+            let is_short = is_fresh
+                && matches!(&token, TokenTree::Ident(word) if word == "use" || word == "unsafe");
             if is_fresh && body == Body::Items && !(is_short && was_short) {
                 self.blank_line();
             }
@@ -105,7 +106,8 @@ impl Printer {
                 }
             } else if line.push(token, body == Body::Fields) {
                 let nodes = std::mem::take(&mut line).finish();
-                was_short = matches!(&nodes[0], Node::Text(text) if text.starts_with("use ") || text.starts_with("unsafe impl"));
+                was_short =
+                    ["use ", "unsafe impl"].iter().any(|start| nodes[0].text().starts_with(start));
                 self.statement(nodes);
                 is_fresh = true;
             }
@@ -193,13 +195,12 @@ impl Printer {
         };
         // A call's last argument may open its own brackets on the call's line.
         let hugs = delimiter == Delimiter::Parenthesis
-            && matches!(
-                items.last().map(Vec::as_slice),
-                Some([.., Node::List { delimiter, items, .. }]) if *delimiter == Delimiter::Brace || *delimiter == Delimiter::Bracket && items.len() > 1)
+            && items.last().and_then(|item| item.last()).is_some_and(Node::is_literal)
             && self.column()
                 + items.iter().flatten().rev().skip(1).map(|node| node.width() + 2).sum::<usize>()
                 < WIDTH;
-        let is_one_expression = matches!(&items[..], [only] if only.iter().any(|node| matches!(node, Node::Text(text) if text.contains("; "))));
+        let is_one_expression =
+            matches!(&items[..], [only] if only.iter().any(|node| node.text().contains("; ")));
         self.text.push(open);
         if fits || hugs || items.is_empty() || is_one_expression && delimiter == Delimiter::Bracket
         {
@@ -218,8 +219,7 @@ impl Printer {
             let is_call = delimiter == Delimiter::Parenthesis
                 && self.text[..self.text.len() - 1]
                     .ends_with(|c: char| c.is_alphanumeric() || matches!(c, '>' | '_'));
-            let has_field =
-                matches!(items[0].first(), Some(Node::Text(text)) if text.contains(": "));
+            let has_field = items[0].first().is_some_and(|node| node.text().contains(": "));
             let comma = if items.len() > 1 || is_call || has_field && delimiter == Delimiter::Brace
             {
                 ","
@@ -228,8 +228,7 @@ impl Printer {
             };
             self.depth += 1;
             for item in items {
-                let is_rest =
-                    matches!(item.first(), Some(Node::Text(text)) if text.starts_with(".."));
+                let is_rest = item.first().is_some_and(|node| node.text().starts_with(".."));
                 self.text.push('\n');
                 self.indent();
                 self.nodes(item, 1);
@@ -244,6 +243,19 @@ impl Printer {
 }
 
 impl Node {
+    fn text(&self) -> &str {
+        if let Node::Text(text) = self { text } else { "" }
+    }
+
+    /// Whether it is the body of a struct literal, or an array of several elements.
+    fn is_literal(&self) -> bool {
+        match self {
+            Node::List { delimiter: Delimiter::Brace, .. } => true,
+            Node::List { delimiter: Delimiter::Bracket, items, .. } => items.len() > 1,
+            _ => false,
+        }
+    }
+
     fn width(&self) -> usize {
         match self {
             Node::Text(text) => text.len(),

@@ -69,11 +69,32 @@ impl Place<'_> {
     /// Inner attributes are illegal under `include!`, so each top-level module has its own.
     fn open(self, lines: &[String], out: &mut Printer) {
         let attributes = (self.module.len() == 1).then(|| {
-            let by_mode = if self.settings.derive_pod { quote!(long_running_const_eval) } else { quote!(unsafe_code) };
+            let by_mode = if self.settings.derive_pod {
+                quote!(long_running_const_eval)
+            } else {
+                quote!(unsafe_code)
+            };
             quote! {
                 #[rustfmt::skip]
-                #[allow(dead_code, nonstandard_style, unreachable_pub, unused, unused_qualifications, #by_mode)]
-                #[allow(clippy::all, clippy::nursery, clippy::pedantic, clippy::restriction, rustdoc::all)]
+                #[
+                    allow(
+                        dead_code,
+                        nonstandard_style,
+                        unreachable_pub,
+                        unused,
+                        unused_qualifications,
+                        #by_mode
+                    )
+                ]
+                #[
+                    allow(
+                        clippy::all,
+                        clippy::nursery,
+                        clippy::pedantic,
+                        clippy::restriction,
+                        rustdoc::all
+                    )
+                ]
             }
         });
         let (docs, name) = (docs(lines), ident(&self.module[self.module.len() - 1]));
@@ -86,7 +107,9 @@ impl Place<'_> {
             Item::Struct(index) => self.struct_item(*index),
             Item::Alias { name, target } => {
                 let (name, target) = (ident(name), self.struct_path(*target));
-                quote!(#[doc = "Another stage's name for the same block."] pub type #name = #target;)
+                quote!(
+                    #[doc = "Another stage's name for the same block."] pub type #name = #target;
+                )
             }
             Item::Conversion(conversion) => self.conversion(conversion),
             Item::Reexport(child) => {

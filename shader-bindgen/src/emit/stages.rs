@@ -41,7 +41,12 @@ impl Place<'_> {
             let stage = spirv.as_ref().map(|_| {
                 quote! {
                     #[doc = "This stage."]
-                    pub const STAGE: support::Stage = support::Stage { stage: #flag, code: SPIRV, entry_point: ENTRY_POINT, _private: () };
+                    pub const STAGE: support::Stage = support::Stage {
+                        stage: #flag,
+                        code: SPIRV,
+                        entry_point: ENTRY_POINT,
+                        _private: ()
+                    };
                 }
             });
             quote! {
@@ -84,9 +89,13 @@ impl Place<'_> {
             pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
             #specialized
             #[doc = "How many workgroups of [`WORKGROUP_SIZE`] cover these invocations, rounding up."]
-            pub const fn workgroups_for(items: [u32; 3]) -> [u32; 3] { support::workgroups_for(WORKGROUP_SIZE, items) }
+            pub const fn workgroups_for(items: [u32; 3]) -> [u32; 3] {
+                support::workgroups_for(WORKGROUP_SIZE, items)
+            }
             #[doc = "As [`workgroups_for`], but `None` unless they cover the invocations exactly."]
-            pub const fn exact_workgroups_for(items: [u32; 3]) -> Option<[u32; 3]> { support::exact_workgroups_for(WORKGROUP_SIZE, items) }
+            pub const fn exact_workgroups_for(items: [u32; 3]) -> Option<[u32; 3]> {
+                support::exact_workgroups_for(WORKGROUP_SIZE, items)
+            }
         }
     }
 
@@ -140,16 +149,24 @@ impl Place<'_> {
             None => quote!(support::format_of::<#lane, _, _>(#read)),
         };
         let beyond = (attribute.offset > 0).then(|| quote!(+ #offset));
-        quote!(support::VertexAttribute::new(#location, #format, offset_of!(#owner, #field) #beyond))
+        quote!(support::VertexAttribute::new(
+            #location, #format, offset_of!(#owner, #field) #beyond
+        ))
     }
 
     pub(super) fn outputs(self, outputs: &[Output]) -> TokenStream {
         let constants = outputs.iter().map(|output| {
-            let (docs, name, format) = (docs(&output.docs), ident(&output.name), format(output.format));
+            let (docs, name, format) =
+                (docs(&output.docs), ident(&output.name), format(output.format));
             let (location, index) = (number(output.location), number(output.index));
             quote! {
                 #docs
-                pub const #name: support::FragmentOutput = support::FragmentOutput { location: #location, index: #index, format: #format, _private: () };
+                pub const #name: support::FragmentOutput = support::FragmentOutput {
+                    location: #location,
+                    index: #index,
+                    format: #format,
+                    _private: ()
+                };
             }
         });
         let names = outputs.iter().map(|output| ident(&output.name));
@@ -173,8 +190,14 @@ impl Place<'_> {
             quote!(#name: #value)
         });
         let entries = plan.entries.iter().map(|entry| {
-            let (id, offset, size) = (number(entry.id), number(entry.offset), number(entry.scalar.size()));
-            quote!(support::SpecializationEntry { id: #id, offset: #offset, size: #size, _private: () })
+            let (id, offset, size) =
+                (number(entry.id), number(entry.offset), number(entry.scalar.size()));
+            quote!(support::SpecializationEntry {
+                id: #id,
+                offset: #offset,
+                size: #size,
+                _private: ()
+            })
         });
         let (stores, size) = (plan.entries.iter().map(store), number(plan.size));
         quote! {

@@ -179,7 +179,9 @@ impl Place<'_> {
                 support::Tail::split(bytes)
             }
             #[doc = "As [`split`](Self::split), for writing."]
-            pub fn split_mut(bytes: &mut [u8]) -> Result<(&mut Self, &mut [#element]), support::ViewError> {
+            pub fn split_mut(bytes: &mut [u8]) -> Result<(
+                &mut Self, &mut [#element]
+            ), support::ViewError> {
                 support::Tail::split_mut(bytes)
             }
         }
@@ -277,6 +279,8 @@ fn views() -> TokenStream {
         #[doc = "Views the start of aligned bytes in place, so that the struct need not be on the stack."]
         pub fn view(bytes: &[u8]) -> Result<&Self, support::ViewError> { support::view(bytes) }
         #[doc = "As [`view`](Self::view), for writing."]
-        pub fn view_mut(bytes: &mut [u8]) -> Result<&mut Self, support::ViewError> { support::view_mut(bytes) }
+        pub fn view_mut(bytes: &mut [u8]) -> Result<&mut Self, support::ViewError> {
+            support::view_mut(bytes)
+        }
     }
 }

@@ -4,10 +4,7 @@ use super::{
     bindings::stage_union,
     tokens::{Place, ident, number},
 };
-use crate::plan::{
-    backends::{WgpuItem, Writer, WriterField},
-    wgpu_types::WgpuType,
-};
+use crate::plan::backends::{WgpuItem, WgpuType, Writer, WriterField};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -32,18 +29,24 @@ impl Place<'_> {
                 quote! {
                     #[doc = #summary]
                     pub fn create_shader_module(device: &::wgpu::Device) -> ::wgpu::ShaderModule {
-                        device.create_shader_module(::wgpu::ShaderModuleDescriptor { label: Some(#label), source: ::wgpu::ShaderSource::#source })
+                        device.create_shader_module(::wgpu::ShaderModuleDescriptor {
+                            label: Some(#label),
+                            source: ::wgpu::ShaderSource::#source
+                        })
                     }
                 }
             }
             WgpuItem::VertexBuffers(buffers) => {
                 let buffers = buffers.iter().map(|(constant, attributes)| {
                     let (buffer, count) = (self.item(constant), number(*attributes));
-                    quote!(support::for_wgpu::vertex_buffer(#buffer, &support::for_wgpu::attributes::<#count>(#buffer)))
+                    quote!(support::for_wgpu::vertex_buffer(
+                        #buffer, &support::for_wgpu::attributes::<#count>(#buffer)
+                    ))
                 });
                 quote! {
                     #[doc = "The layouts of all vertex buffers, by slot."]
-                    pub const VERTEX_BUFFERS: &[Option<::wgpu::VertexBufferLayout<'static>>] = &[#(#buffers),*];
+                    pub const VERTEX_BUFFERS: &[Option<::wgpu::VertexBufferLayout<'static>>] =
+                        &[#(#buffers),*];
                 }
             }
         }
@@ -94,7 +97,10 @@ impl Place<'_> {
                 self.wgpu_resource(field),
             );
             fields.push(quote!(#[doc = #docs] pub #own: #ty,));
-            values.push(quote!(::wgpu::BindGroupEntry { binding: #binding, resource: ::wgpu::BindingResource::#value }));
+            values.push(quote!(::wgpu::BindGroupEntry {
+                binding: #binding,
+                resource: ::wgpu::BindingResource::#value
+            }));
         }
         let entries = writer.fields.iter().map(layout_entry);
         let [entries_doc, summary] = ["The layout entries", "Every resource"]
@@ -109,8 +115,14 @@ impl Place<'_> {
 
             impl #name<'_> {
                 #[doc = "Creates the bind group."]
-                pub fn create_bind_group(&self, device: &::wgpu::Device, layout: &::wgpu::BindGroupLayout) -> ::wgpu::BindGroup {
-                    device.create_bind_group(&::wgpu::BindGroupDescriptor { label: Some(#label), layout, entries: &[#(#values),*] })
+                pub fn create_bind_group(
+                    &self, device: &::wgpu::Device, layout: &::wgpu::BindGroupLayout
+                ) -> ::wgpu::BindGroup {
+                    device.create_bind_group(&::wgpu::BindGroupDescriptor {
+                        label: Some(#label),
+                        layout,
+                        entries: &[#(#values),*]
+                    })
                 }
             }
         }
@@ -125,7 +137,11 @@ fn layout_entry(field: &WriterField<WgpuType>) -> TokenStream {
                 |read_only| quote!(Storage { read_only: #read_only }),
             );
             let size = number(min_size);
-            quote!(Buffer { ty: ::wgpu::BufferBindingType::#ty, has_dynamic_offset: #is_dynamic, min_binding_size: ::wgpu::BufferSize::new(#size) })
+            quote!(Buffer {
+                ty: ::wgpu::BufferBindingType::#ty,
+                has_dynamic_offset: #is_dynamic,
+                min_binding_size: ::wgpu::BufferSize::new(#size)
+            })
         }
         WgpuType::Sampler(kind) => {
             let kind = ident(kind);
@@ -154,7 +170,12 @@ fn layout_entry(field: &WriterField<WgpuType>) -> TokenStream {
     let visibility = stage_union(field.binding.stages, &quote!(::wgpu::ShaderStages));
     let count =
         if field.is_array { quote!(::core::num::NonZeroU32::new(#count)) } else { quote!(None) };
-    quote!(::wgpu::BindGroupLayoutEntry { binding: #binding, visibility: #visibility, ty: ::wgpu::BindingType::#ty, count: #count })
+    quote!(::wgpu::BindGroupLayoutEntry {
+        binding: #binding,
+        visibility: #visibility,
+        ty: ::wgpu::BindingType::#ty,
+        count: #count
+    })
 }
 
 fn group_layouts(groups: &[bool], label: &str) -> TokenStream {
@@ -166,7 +187,9 @@ fn group_layouts(groups: &[bool], label: &str) -> TokenStream {
     });
     quote! {
         #[doc = "Creates the layout of each bind group, and an empty one for each gap between them."]
-        pub fn create_bind_group_layouts(device: &::wgpu::Device) -> [::wgpu::BindGroupLayout; #count] {
+        pub fn create_bind_group_layouts(
+            device: &::wgpu::Device
+        ) -> [::wgpu::BindGroupLayout; #count] {
             [#(#layouts),*]
         }
     }

@@ -69,12 +69,7 @@ impl Linker<'_, '_> {
         );
         if let Some(entry) = self.entry(part) {
             types.extend(entry.heap_accesses.iter().map(|access| access.ty));
-            let host_facing = match entry.stage {
-                spirv_reflect_core::Stage::Vertex => &entry.inputs[..],
-                spirv_reflect_core::Stage::Fragment => &entry.outputs[..],
-                _ => &[],
-            };
-            types.extend(host_facing.iter().map(|variable| variable.ty));
+            types.extend(entry.host_variables().iter().map(|variable| variable.ty));
         }
         let mut frozen = module.spec_ids_of_types(types);
         frozen.extend(shader.specialized.iter().map(|(id, _)| *id));

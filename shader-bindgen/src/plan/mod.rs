@@ -10,7 +10,6 @@ mod share;
 mod stages;
 mod structs;
 pub(crate) mod types;
-pub(crate) mod wgpu_types;
 
 use crate::{
     compile::Shader,

@@ -103,8 +103,14 @@ fn io(io: &Io<'_>) -> Json {
     };
     json!({
         "location": io.location, "component": io.component, "index": io.index,
-        "built_in": io.built_in.map(|built_in| built_in.to_string()), "semantic": io.semantic, "interpolation": interpolation,
-        "centroid": io.centroid, "sample": io.sample, "patch": io.patch, "per_primitive": io.per_primitive, "invariant": io.invariant,
+        "built_in": io.built_in.map(|built_in| built_in.to_string()),
+        "semantic": io.semantic,
+        "interpolation": interpolation,
+        "centroid": io.centroid,
+        "sample": io.sample,
+        "patch": io.patch,
+        "per_primitive": io.per_primitive,
+        "invariant": io.invariant,
     })
 }
 
@@ -139,7 +145,9 @@ pub fn print(module: &Module<'_>, out: &mut dyn Write) -> io::Result<()> {
         "format_version": 1,
         "spirv_version": format!("{major}.{minor}"),
         "generator": {"id": generator.id, "version": generator.version, "name": generator.name()},
-        "source_language": Some(module.source_language()).filter(|language| language.0 != 0).map(|language| language.to_string()),
+        "source_language": Some(module.source_language()).filter(|language| language.0 != 0).map(
+            |language| language.to_string()
+        ),
         "capabilities": module.capabilities().iter().map(ToString::to_string).collect::<Vec<_>>(),
         "extensions": module.extensions(),
     });
@@ -149,11 +157,19 @@ pub fn print(module: &Module<'_>, out: &mut dyn Write) -> io::Result<()> {
         *places.entry((descriptor.set.unwrap_or(0), descriptor.binding)).or_default() += 1;
     }
     let descriptors = list(module.descriptors(), |_, d| {
-        let aliased = json!({"aliased": places.get(&(d.set.unwrap_or(0), d.binding)).is_some_and(|count| *count > 1)});
+        let aliased = json!({
+            "aliased": places.get(&(d.set.unwrap_or(0), d.binding)).is_some_and(|count| *count > 1)
+        });
         report.descriptor(d, merged(aliased, hash(d.ty)))
     });
     let uniforms = list(module.loose_uniforms(), |_, uniform| {
-        let own = json!({"name": name(&uniform.name), "id": uniform.id.get(), "location": uniform.location, "used": uniform.used, "std140_size": module[uniform.std140_type].size});
+        let own = json!({
+            "name": name(&uniform.name),
+            "id": uniform.id.get(),
+            "location": uniform.location,
+            "used": uniform.used,
+            "std140_size": module[uniform.std140_type].size
+        });
         report.typed(
             own,
             uniform.ty,
@@ -169,7 +185,12 @@ pub fn print(module: &Module<'_>, out: &mut dyn Write) -> io::Result<()> {
             other => other,
         };
         Object(
-            json!({"name": name(&constant.name), "id": constant.id, "type": constant.scalar.to_string(), "default": value(default)}),
+            json!({
+                "name": name(&constant.name),
+                "id": constant.id,
+                "type": constant.scalar.to_string(),
+                "default": value(default)
+            }),
             Vec::new(),
         )
     });
@@ -194,9 +215,19 @@ pub fn print(module: &Module<'_>, out: &mut dyn Write) -> io::Result<()> {
 impl<'a> Report<'a> {
     fn entry_point(self, entry: &'a EntryPoint<'a>) -> Object<'a> {
         let module = self.module;
-        let modes = entry.execution_modes.iter().map(|mode| json!({"name": mode.kind.to_string(), "operands": mode.operands.iter().map(|operand| operand.value).collect::<Vec<_>>()}));
+        let modes = entry.execution_modes.iter().map(|mode| {
+            json!({
+                "name": mode.kind.to_string(),
+                "operands": mode.operands.iter().map(|operand| operand.value).collect::<Vec<_>>()
+            })
+        });
         let heaps = entry.heap_accesses.iter().map(|access| {
-            json!({"heap": format!("{:?}", access.heap).to_lowercase(), "kind": access.kind.name(), "type": module.type_name(access.ty), "stride": access.stride})
+            json!({
+                "heap": format!("{:?}", access.heap).to_lowercase(),
+                "kind": access.kind.name(),
+                "type": module.type_name(access.ty),
+                "stride": access.stride
+            })
         });
         let blocks =
             module.push_constants().iter().chain(module.shader_records()).map(|block| block.id);
@@ -213,7 +244,9 @@ impl<'a> Report<'a> {
             "name": entry.name,
             "stage": entry.stage.name(),
             "workgroup_size": entry.workgroup_size.map(|axes| axes.map(|axis| axis.value)),
-            "workgroup_size_spec_ids": entry.workgroup_size.map(|axes| axes.map(|axis| axis.spec_id)),
+            "workgroup_size_spec_ids": entry.workgroup_size.map(|axes| axes.map(
+                |axis| axis.spec_id
+            )),
             "execution_modes": modes.collect::<Vec<_>>(),
             "declared_resources": ids(&|id| entry.declares(id)),
             "used_resources": ids(&|id| entry.uses(id)),
@@ -239,7 +272,12 @@ impl<'a> Report<'a> {
             json!({"name": name(&variable.name), "id": variable.id.get()}),
             io(&variable.io),
         );
-        let more = json!({"locations": variable.locations, "vk_format": variable.vk_format, "per_vertex": variable.per_vertex_array.is_some(), "used": variable.used});
+        let more = json!({
+            "locations": variable.locations,
+            "vk_format": variable.vk_format,
+            "per_vertex": variable.per_vertex_array.is_some(),
+            "used": variable.used
+        });
         self.typed(
             merged(own, more),
             variable.ty,
@@ -250,25 +288,41 @@ impl<'a> Report<'a> {
     fn descriptor(self, descriptor: &'a Descriptor<'a>, more: Json) -> Object<'a> {
         let image = match self.module[descriptor.ty].kind {
             TypeKind::Image(image) | TypeKind::SampledImage(image) => json!({
-                "dimension": image.dimension.to_string().trim_start_matches("Dim"), "arrayed": image.arrayed, "multisampled": image.multisampled,
-                "depth": image.depth, "format": Some(image.format).filter(|format| format.0 != 0).map(|format| format.to_string()),
+                "dimension": image.dimension.to_string().trim_start_matches("Dim"),
+                "arrayed": image.arrayed,
+                "multisampled": image.multisampled,
+                "depth": image.depth,
+                "format": Some(image.format).filter(|format| format.0 != 0).map(
+                    |format| format.to_string()
+                ),
                 "sampled_type": image.sampled_type.map(|scalar| scalar.to_string()),
             }),
             _ => Json::Null,
         };
         let own = json!({
-            "name": name(&descriptor.name), "id": descriptor.id.get(), "set": descriptor.set, "binding": descriptor.binding,
+            "name": name(&descriptor.name),
+            "id": descriptor.id.get(),
+            "set": descriptor.set,
+            "binding": descriptor.binding,
             "kind": descriptor.kind.name(), "count": descriptor.count, "used": descriptor.used,
-            "dimensions": descriptor.dimensions.iter().map(|length| length.get()).collect::<Vec<_>>(),
+            "dimensions": descriptor.dimensions.iter().map(|length| length.get(
+
+            )).collect::<Vec<_>>(),
             "read": descriptor.access.read, "write": descriptor.access.write, "image": image,
-            "input_attachment_index": descriptor.input_attachment_index, "counter": descriptor.counter.map(VariableId::get),
+            "input_attachment_index": descriptor.input_attachment_index,
+            "counter": descriptor.counter.map(VariableId::get),
             "user_type": descriptor.user_type, "offset": descriptor.offset,
         });
         self.typed(merged(own, more), descriptor.ty, Owner::new(descriptor.id))
     }
 
     fn block(self, block: &'a Block<'a>, more: Json) -> Object<'a> {
-        let own = json!({"name": name(&block.name), "id": block.id.get(), "offset": block.offset, "used": block.used});
+        let own = json!({
+            "name": name(&block.name),
+            "id": block.id.get(),
+            "offset": block.offset,
+            "used": block.used
+        });
         let Object(own, lists) = self.typed(merged(own, more), block.ty, Owner::new(block.id));
         Object(merged(own, json!({"size": block.size})), lists)
     }
@@ -282,13 +336,23 @@ impl<'a> Report<'a> {
         }
         let matrix = match module[inner].kind {
             TypeKind::Matrix(m) => {
-                json!({"columns": m.columns, "rows": m.rows, "stride": m.stride, "row_major": m.row_major})
+                json!({
+                    "columns": m.columns,
+                    "rows": m.rows,
+                    "stride": m.stride,
+                    "row_major": m.row_major
+                })
             }
             _ => Json::Null,
         };
         let own = merged(
             own,
-            json!({"type": module.type_name(ty), "size": module[ty].size, "arrays": arrays, "matrix": matrix}),
+            json!({
+                "type": module.type_name(ty),
+                "size": module[ty].size,
+                "arrays": arrays,
+                "matrix": matrix
+            }),
         );
         let members = module.as_struct(inner).map_or(&[][..], |found| &found.members);
         Object(
@@ -310,7 +374,11 @@ impl<'a> Report<'a> {
         mut owner: Owner,
     ) -> Object<'a> {
         owner.path.push(index as u32);
-        let mut own = json!({"name": name(&member.name), "offset": member.offset, "used": self.usage.is_used(owner.variable, &owner.path)});
+        let mut own = json!({
+            "name": name(&member.name),
+            "offset": member.offset,
+            "used": self.usage.is_used(owner.variable, &owner.path)
+        });
         if owner.is_stage_variable {
             own = merged(own, io(&member.io));
         }

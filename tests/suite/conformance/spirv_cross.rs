@@ -6,8 +6,6 @@ use serde_json::Value as Json;
 use spirv_reflect_core::{DescriptorKind as Kind, Module, TypeId, TypeKind, reflect};
 use std::process::Command;
 
-const KNOWN: &[(&str, &str, &str)] = &[];
-
 fn number(value: &Json) -> Option<u32> {
     value.as_u64().map(|value| value as u32)
 }
@@ -148,5 +146,5 @@ fn our_own_shaders() {
             list(&report["entryPoints"][0]["workgroup_size"]).iter().filter_map(number).collect(),
         );
     }
-    facts.conclude("spirv-cross", all.len(), KNOWN);
+    facts.conclude("spirv-cross", all.len(), &[]);
 }

@@ -1,6 +1,8 @@
 //! From a module's types to shapes. The module's offsets and strides are the truth: what Rust
 //! cannot express is an error, never a guess.
 
+mod wrappers;
+
 use super::{
     compiler_names,
     shapes::{Matrix, Member, Origin, Pointee, Role, Shape, ShapeId, Shapes, Struct},
@@ -319,41 +321,6 @@ impl Import<'_, '_, '_> {
         Shape::Pointer(Some(index))
     }
 
-    /// Slang wraps arrays, and some matrices, in a struct of their own.
-    fn slang_wrapper(
-        &mut self,
-        declared: &reflect::Struct<'_>,
-        site: Site<'_>,
-    ) -> Option<Imported> {
-        let is_matrix = declared.name.starts_with("_MatrixStorage_");
-        let [only] = &declared.members[..] else { return None };
-        if !(is_matrix || declared.name.starts_with("_Array_"))
-            || only.name != "data"
-            || only.offset != Some(0)
-        {
-            return None;
-        }
-        Some(self.shape(only.ty, site).map(|array| {
-            let Shape::Array { element, length: Some(length @ ..=4), stride } = self.shapes[array?]
-            else {
-                return array;
-            };
-            let (true, &Shape::Vector { scalar, lanes }) = (is_matrix, &self.shapes[element])
-            else {
-                return array;
-            };
-            let rows = !declared.name.contains("_ColMajor");
-            Some(self.shapes.intern(Shape::Matrix(Matrix {
-                scalar,
-                vectors: length as u32,
-                lanes,
-                stride,
-                rows,
-                in_source_terms: true,
-            })))
-        }))
-    }
-
     fn structure(
         &mut self,
         ty: TypeId,
@@ -456,62 +423,5 @@ impl Import<'_, '_, '_> {
                 )
             }
         }
-    }
-
-    /// In uniform buffers, naga spells a two-row matrix `m` as vectors `m_col0`, `m_col1`, ...
-    fn join_columns(&mut self, members: Vec<Member>, owner: &str) -> Vec<Member> {
-        let (mut joined, mut at) = (Vec::new(), 0);
-        while let Some(first) = members.get(at) {
-            let facts = &self.importer.shader.facts;
-            let prefix = first
-                .name
-                .strip_suffix("col0")
-                .filter(|_| facts.member(owner, &first.name).is_none());
-            let is_column = |index: &usize| {
-                let (Some(prefix), Some(member)) = (prefix, members.get(at + index)) else {
-                    return false;
-                };
-                member.shape == first.shape && member.name == format!("{prefix}col{index}")
-            };
-            let count = (0..4).take_while(is_column).count();
-            joined.push(match (prefix, &self.shapes[first.shape]) {
-                (Some(prefix), &Shape::Vector { scalar, lanes: 2 })
-                    if count > 1 && self.evenly_spaced(&members[at..at + count]) =>
-                {
-                    let (name, stride) =
-                        (prefix.strip_suffix('_').unwrap_or(prefix), 2 * u64::from(scalar.size()));
-                    let matrix = Matrix {
-                        scalar,
-                        vectors: count as u32,
-                        lanes: 2,
-                        stride,
-                        rows: false,
-                        in_source_terms: true,
-                    };
-                    let comment = Ignored(
-                        facts
-                            .member(owner, name)
-                            .map(|found| found.comment.clone())
-                            .unwrap_or_default(),
-                    );
-                    at += count - 1;
-                    Member {
-                        offset: first.offset,
-                        name: name.into(),
-                        shape: self.shapes.intern(Shape::Matrix(matrix)),
-                        comment,
-                    }
-                }
-                _ => first.clone(),
-            });
-            at += 1;
-        }
-        joined
-    }
-
-    fn evenly_spaced(&self, columns: &[Member]) -> bool {
-        columns.windows(2).all(|pair| {
-            pair[0].offset + self.shapes.measures(pair[0].shape).extent == pair[1].offset
-        })
     }
 }

@@ -1,0 +1,130 @@
+//! The items of the `for_ash` modules.
+
+use super::Writer;
+use crate::{
+    link::{Kind, Slot},
+    plan::{
+        Planner,
+        items::{Binding, Item},
+    },
+};
+use spirv_reflect_core::{DescriptorKind, Stage};
+
+pub(crate) enum AshItem {
+    /// The counts are of bindings and of pool sizes.
+    SetLayout {
+        set: u32,
+        bindings: usize,
+        pool_sizes: usize,
+        partially_bound: Option<Vec<bool>>,
+    },
+    Writer(Writer<()>),
+    PushRanges(usize),
+    /// For each set up to the last: whether it has bindings, and whether it has flags.
+    SetLayouts(Vec<Option<bool>>),
+    /// From this many set layouts.
+    PipelineLayout(usize),
+    Stages(usize),
+    /// The count is of entries, and the size of the data.
+    Specialization {
+        entries: usize,
+        size: u64,
+    },
+    VertexInput {
+        buffers: usize,
+        attributes: usize,
+    },
+    RayTracingGroups(RayTracingGroups),
+}
+
+/// Indices of stages, group by group.
+pub(crate) struct RayTracingGroups {
+    pub before_hit: Vec<usize>,
+    /// Closest hit, any hit and intersection.
+    pub hit: Option<[Option<usize>; 3]>,
+    pub after_hit: Vec<usize>,
+    /// Where the ray-generation, miss, hit and callable groups end.
+    pub ends: [usize; 4],
+}
+
+impl Planner<'_, '_> {
+    pub(in crate::plan) fn plan_ash(&mut self) {
+        let pipeline = self.pipeline;
+        let mut items = vec![AshItem::PushRanges(pipeline.push_ranges.len())];
+        if let Some(sets) = self.layout_slots("ash") {
+            for slots in sets.iter().filter(|slots| !slots.is_empty()) {
+                let mut kinds: Vec<_> = slots
+                    .iter()
+                    .filter(|slot| Binding::from(*slot).count > 0)
+                    .map(|slot| (slot.kind, slot.is_dynamic))
+                    .collect();
+                kinds.sort_unstable();
+                kinds.dedup();
+                let flags = Some(slots.iter().map(|slot| slot.is_partially_bound).collect())
+                    .filter(|flags: &Vec<_>| flags.contains(&true));
+                items.push(AshItem::SetLayout {
+                    set: slots[0].set,
+                    bindings: slots.len(),
+                    pool_sizes: kinds.len(),
+                    partially_bound: flags,
+                });
+                // ash has no tensors, and what another pipeline declares is that one's to write.
+                let is_ours = |slot: &Slot| {
+                    slot.kind != DescriptorKind::Tensor && !self.resources_on(slot).is_empty()
+                };
+                let writer = self
+                    .writer(slots, slots.iter().map(|slot| is_ours(slot).then_some(())).collect());
+                items.extend((!writer.fields.is_empty()).then_some(AshItem::Writer(writer)));
+            }
+            let has_flags = |slots: &Vec<Slot>| slots.iter().any(|slot| slot.is_partially_bound);
+            items.push(AshItem::SetLayouts(
+                sets.iter().map(|slots| (!slots.is_empty()).then(|| has_flags(slots))).collect(),
+            ));
+            items.extend(pipeline.is_complete().then_some(AshItem::PipelineLayout(sets.len())));
+        }
+        items.extend(self.has_code().then_some(AshItem::Stages(pipeline.parts.len())));
+        items.extend(self.ray_tracing_groups().map(AshItem::RayTracingGroups));
+        self.backend_module(&pipeline.module, "ash").items.extend(items.into_iter().map(Item::Ash));
+
+        let mut modules: Vec<&Vec<String>> =
+            pipeline.parts.iter().map(|part| &part.module).collect();
+        modules.extend((*modules[0] != pipeline.module).then_some(&pipeline.module));
+        for module in modules {
+            let found = self.plan.module(module).items.iter().filter_map(|item| match item {
+                Item::Specialization(plan) => {
+                    Some(AshItem::Specialization { entries: plan.entries.len(), size: plan.size })
+                }
+                Item::VertexBuffers(buffers) => Some(AshItem::VertexInput {
+                    buffers: buffers.len(),
+                    attributes: buffers.iter().map(|buffer| buffer.attributes.len()).sum(),
+                }),
+                _ => None,
+            });
+            for item in found.collect::<Vec<_>>() {
+                self.backend_module(module, "ash").items.push(Item::Ash(item));
+            }
+        }
+    }
+
+    /// Only where it is plain which shaders form the hit group.
+    fn ray_tracing_groups(&self) -> Option<RayTracingGroups> {
+        let parts = &self.pipeline.parts;
+        let of = |stage| {
+            (0..parts.len()).filter(|&part| parts[part].stage == Some(stage)).collect::<Vec<_>>()
+        };
+        let hit = [Stage::ClosestHit, Stage::AnyHit, Stage::Intersection].map(of);
+        if self.pipeline.kind != Kind::RayTracing
+            || !self.pipeline.is_complete()
+            || hit.iter().any(|parts| parts.len() > 1)
+        {
+            return None;
+        }
+        let hit = Some(hit.map(|parts| parts.first().copied()))
+            .filter(|hit| hit.iter().any(Option::is_some));
+        let (generation, miss, after_hit) =
+            (of(Stage::RayGeneration), of(Stage::Miss), of(Stage::Callable));
+        let mut ends = [generation.len(), miss.len(), hit.iter().len(), after_hit.len()];
+        (1..4).for_each(|index| ends[index] += ends[index - 1]);
+        Some(RayTracingGroups { before_hit: [generation, miss].concat(), hit, after_hit, ends })
+    }
+}
