@@ -108,7 +108,11 @@ fn stages_come_from_names_pragmas_and_attributes() {
             .stage_entry_point("listed.hlsl", "frag", "PSMain")
     };
     project.generate(configure);
-    assert_contains!(project.warnings(), "[hlsl-without-dxc]");
+    let warnings = project.warnings();
+    assert!(
+        warnings.contains("[hlsl-without-dxc]") && !warnings.contains("[compiler]"),
+        "{warnings}"
+    );
     project.check(Plain, "
         assert_eq!([upper::STAGES, pragma::STAGES, short::STAGES, marked::STAGES, listed::STAGES].map(<[_]>::len), [1, 1, 1, 2, 2]);
         assert_eq!([short::frag::ENTRY_POINT, marked::vert::ENTRY_POINT, kept::vert::ENTRY_POINT], [c\"PSMain\", c\"VSMain\", c\"VSMain\"]);");

@@ -12,6 +12,8 @@ pub(super) fn with_source_lines(output: &str, tool: Tool, job: &Job) -> String {
         line.trim().is_empty()
             || line.ends_with(" generated.")
             || line.contains("compilation terminated")
+            // We have read that attribute, and told glslang the stage.
+            || line.contains("'shader' : unrecognized attribute")
             || line.contains("compilation errors.")
             || line.starts_with("SPIR-V is not generated")
             || Path::new(line) == job.file.path
