@@ -95,7 +95,8 @@ fn main() {
             dimension,
             format,
             usage,
-            view_formats: &[], texture_binding_view_dimension: None,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
         };
         device.create_texture_with_data(queue, &descriptor, Default::default(), texels)
     };
