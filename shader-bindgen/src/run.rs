@@ -45,7 +45,10 @@ fn build(settings: &Settings, destination: Option<&Destination>) -> Result<Outpu
     check_rust_syntax(&mut report);
     let files = discover::find_files(&mut report, destination);
     let shaders = compile::load_shaders(files, profile(settings, destination), &mut report);
-    report.checkpoint()?;
+    // Faults in the readable shaders are reported too, unless settings would miss the unreadable ones.
+    if !settings.pipelines.is_empty() || !settings.shared_layouts.is_empty() {
+        report.checkpoint()?;
+    }
 
     let linked = link::link(&shaders, &mut report);
     report.checkpoint()?;

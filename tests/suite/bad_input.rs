@@ -102,7 +102,13 @@ fn what_rust_cannot_express_is_an_error() {
         let project = Project::default();
         project
             .write("shaders/a.spv", modules::with_block(&format!("{named}{annotations}"), types));
-        assert_contains!(project.error(|builder| builder), "a.spv", words);
+        project.write("shaders/b.spv", "");
+        assert_contains!(
+            project.error(|builder| builder),
+            "a.spv",
+            words,
+            "b.spv: the file is empty"
+        );
     }
 }
 
