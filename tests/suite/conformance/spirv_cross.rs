@@ -58,10 +58,9 @@ fn members(facts: &mut Facts, module: &Module<'_>, ty: TypeId, report: &Json, id
 fn our_own_shaders() {
     require!(tools::on_path("spirv-cross"));
     let mut all = require!(modules::own(&[]));
-    // It reports on one entry point only, and crashes on cycles of pointers.
+    // It reports on one entry point only, and crashes on our DXC-style module.
     all.retain(|(name, bytes)| {
-        reflect(bytes).unwrap().entry_points().len() == 1
-            && !["pointers.comp", "graph.comp"].contains(&&**name)
+        reflect(bytes).unwrap().entry_points().len() == 1 && name != "dxc_style.spvasm"
     });
     let mut facts = Facts::default();
     for (name, bytes) in &all {
