@@ -157,15 +157,11 @@ impl Gpu {
         let all = vk::PipelineStageFlags::ALL_COMMANDS;
         // SAFETY: the buffer is recording, and the sizes agree.
         self.run(|commands| unsafe {
-            self.device.cmd_pipeline_barrier(
-                commands,
-                all,
-                all,
-                vk::DependencyFlags::empty(),
-                &[],
-                &[],
-                &[barrier],
-            );
+            let transition = |barrier| {
+                let flags = vk::DependencyFlags::empty();
+                self.device.cmd_pipeline_barrier(commands, all, all, flags, &[], &[], &[barrier]);
+            };
+            transition(barrier);
             self.device.cmd_copy_buffer_to_image(
                 commands,
                 staging.handle,
@@ -177,15 +173,7 @@ impl Gpu {
                 .src_access_mask(vk::AccessFlags::TRANSFER_WRITE)
                 .old_layout(receiving)
                 .new_layout(vk::ImageLayout::GENERAL);
-            self.device.cmd_pipeline_barrier(
-                commands,
-                all,
-                all,
-                vk::DependencyFlags::empty(),
-                &[],
-                &[],
-                &[written],
-            );
+            transition(written);
         });
         image
     }

@@ -122,8 +122,6 @@ fn jobs_of(
         if let (None, [(Some(stage), _)]) = (file.name.stage, &entries[..]) {
             name = format!("{}.{}", variant.name, stage.suffix).into();
         }
-    }
-    if variant.is_some() {
         let folder = file.label.rfind('/').map_or(0, |slash| slash + 1);
         file.variant_label = Some(format!("{}{}", &file.label[..folder], name.to_string_lossy()));
     }
