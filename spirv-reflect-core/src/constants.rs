@@ -1,7 +1,7 @@
 //! Specialization constants and their values.
 
-use crate::{Module, Operand, Scalar, ScalarKind, TypeId, TypeKind};
-use alloc::{borrow::Cow, collections::BTreeSet, vec::Vec};
+use crate::{Module, Operand, Scalar, ScalarKind, TypeId, TypeKind, collections::Table};
+use alloc::{borrow::Cow, vec::Vec};
 use core::{fmt, ops::Range};
 
 /// A constant that can be set when a pipeline is created.
@@ -170,10 +170,10 @@ impl Module<'_> {
             return Vec::new();
         }
         let mut pending: Vec<TypeId> = types.into_iter().collect();
-        let (mut seen, mut roots) = (BTreeSet::new(), Vec::new());
+        let (mut seen, mut roots) = (Table::default(), Vec::new());
         while let Some(ty) = pending.pop() {
             match &self[ty].kind {
-                _ if !seen.insert(ty) => {}
+                _ if !seen.add(&[ty.0]) => {}
                 TypeKind::Array(array) => {
                     roots.extend(array.expression);
                     pending.push(array.element);
@@ -192,15 +192,17 @@ impl Module<'_> {
     }
 
     fn spec_ids_below(&self, mut pending: Vec<u32>) -> Vec<u32> {
-        let (mut seen, mut ids) = (BTreeSet::new(), BTreeSet::new());
+        let (mut seen, mut ids) = (Table::default(), Vec::new());
         while let Some(index) = pending.pop() {
-            if seen.insert(index) {
+            if seen.add(&[index]) {
                 let node = &self.expressions.nodes[index as usize];
                 ids.extend(node.spec_id);
                 pending.extend(&self.expressions.operands[node.operands.clone()]);
             }
         }
-        ids.into_iter().collect()
+        ids.sort_unstable();
+        ids.dedup();
+        ids
     }
 }
 

@@ -1,8 +1,11 @@
 //! How two versions of a shader differ for the host.
 
-use crate::{Block, Descriptor, EntryPoint, LocationSlot, Member, Module, Stage, TypeId, TypeKind};
+use crate::{
+    Block, Descriptor, EntryPoint, LocationSlot, Member, Module, Stage, TypeId, TypeKind,
+    collections::{Table, order},
+};
 use alloc::{
-    collections::{BTreeMap, BTreeSet, VecDeque},
+    collections::VecDeque,
     format,
     string::{String, ToString},
     vec::Vec,
@@ -34,7 +37,7 @@ impl fmt::Display for Change {
 /// code still drives it correctly.
 pub fn diff(old: &Module<'_>, new: &Module<'_>) -> Vec<Change> {
     let mut differ =
-        Differ { old, new, changes: Vec::new(), pending: VecDeque::new(), seen: BTreeSet::new() };
+        Differ { old, new, changes: Vec::new(), pending: VecDeque::new(), seen: Table::default() };
     differ.entry_points();
     differ.descriptors();
     differ.blocks("push constants", &old.push_constants, &new.push_constants);
@@ -48,38 +51,60 @@ pub fn diff(old: &Module<'_>, new: &Module<'_>) -> Vec<Change> {
     differ.changes
 }
 
+/// What an item is called, and where it is.
+type Identity<'i> = (&'i str, String);
+
 /// Pairs items by name, then those left by place. A side is `None` where nothing matches.
-fn pair<'i, T, P: Ord>(
+fn pair<'i, T>(
     old: &'i [T],
     new: &'i [T],
-    identify: impl Fn(&'i T, bool) -> (&'i str, P),
+    identify: &dyn Fn(&'i T, bool) -> Identity<'i>,
 ) -> Vec<(Option<&'i T>, Option<&'i T>)> {
-    let mut pairs: Vec<_> = old.iter().map(|item| (Some(item), None)).collect();
-    let mut unpaired: Vec<_> = new.iter().map(Some).collect();
-    for (by_name, by_place) in [(true, true), (true, false), (false, true)] {
-        let key = |item, is_new| {
-            let (name, place) = identify(item, is_new);
-            (by_place || !name.is_empty())
-                .then_some((by_name.then_some(name), by_place.then_some(place)))
-        };
-        let mut candidates: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for (index, item) in unpaired.iter().enumerate().rev() {
-            if let Some(key) = item.and_then(|item| key(item, true)) {
-                candidates.entry(key).or_default().push(index);
-            }
-        }
-        for (before, (_, after)) in old.iter().zip(&mut pairs).filter(|(_, pair)| pair.1.is_none())
-        {
-            let index = key(before, false).and_then(|key| candidates.get_mut(&key)?.pop());
-            *after = index.and_then(|index| unpaired[index].take());
+    let item = |index: usize| old.get(index).unwrap_or_else(|| &new[index - old.len()]);
+    let partners =
+        partners(old.len(), new.len(), &|index| identify(item(index), index >= old.len()));
+    let mut pairs = Vec::new();
+    for (index, partner) in partners.iter().enumerate() {
+        match partner {
+            _ if index < old.len() => pairs.push((Some(item(index)), partner.map(item))),
+            None => pairs.push((None, Some(item(index)))),
+            Some(_) => {}
         }
     }
-    pairs.extend(unpaired.into_iter().flatten().map(|item| (None, Some(item))));
     pairs
+}
+
+/// The partner of each item, with the new items numbered after the old.
+fn partners<'i>(
+    old: usize,
+    new: usize,
+    identify: &dyn Fn(usize) -> Identity<'i>,
+) -> Vec<Option<usize>> {
+    let all: Vec<Identity<'_>> = (0..old + new).map(identify).collect();
+    let mut partners = alloc::vec![None; all.len()];
+    for (by_name, by_place) in [(true, true), (true, false), (false, true)] {
+        let key = |index: usize| {
+            let (name, place) = &all[index];
+            (if by_name { *name } else { "" }, if by_place { &**place } else { "" })
+        };
+        let mut free = order(all.len(), &|a, b| key(a).cmp(&key(b)));
+        free.retain(|&index| partners[index].is_none() && (by_place || !all[index].0.is_empty()));
+        for same in free.chunk_by(|&a, &b| key(a) == key(b)) {
+            let (before, after) = same.split_at(same.partition_point(|&index| index < old));
+            for (&before, &after) in before.iter().zip(after) {
+                (partners[before], partners[after]) = (Some(after), Some(before));
+            }
+        }
+    }
+    partners
 }
 
 fn shown(value: Option<u32>) -> String {
     value.map_or("none".into(), |value| value.to_string())
+}
+
+fn place(descriptor: &Descriptor<'_>) -> String {
+    format!("set {}, binding {}", descriptor.set.unwrap_or(0), shown(descriptor.binding))
 }
 
 fn name_or(name: &str, fallback: impl FnOnce() -> String) -> String {
@@ -96,7 +121,7 @@ struct Differ<'m, 'a> {
     new: &'m Module<'a>,
     changes: Vec<Change>,
     pending: VecDeque<(String, TypeId, TypeId)>,
-    seen: BTreeSet<(TypeId, TypeId)>,
+    seen: Table,
 }
 
 impl<'m, 'a> Differ<'m, 'a> {
@@ -130,7 +155,7 @@ impl<'m, 'a> Differ<'m, 'a> {
 
     fn entry_points(&mut self) {
         let (old, new) = (&self.old.entry_points, &self.new.entry_points);
-        for pair in pair(old, new, |entry, _| (&entry.name, entry.stage)) {
+        for pair in pair(old, new, &|entry, _| (&entry.name, entry.stage.name().into())) {
             let subject = |entry: &EntryPoint<'_>| {
                 format!("{} entry point {}", entry.stage.name(), entry.name)
             };
@@ -157,15 +182,20 @@ impl<'m, 'a> Differ<'m, 'a> {
 
     /// In a module of several stages, a binding is visible only to those that used it.
     fn newly_used(&mut self, subject: &str, old: &EntryPoint<'_>, new: &EntryPoint<'_>) {
-        let hidden = self.old.descriptors.iter().filter(|d| d.used && !old.uses(d.id));
-        let mut hidden: BTreeSet<_> = hidden.map(|d| (d.set, d.binding)).collect();
-        for visible in self.old.descriptors.iter().filter(|d| old.uses(d.id)) {
-            hidden.remove(&(visible.set, visible.binding));
+        const HIDDEN: u32 = 1;
+        let key = |d: &Descriptor<'_>| [d.set.unwrap_or(0), d.binding.unwrap_or(u32::MAX)];
+        let mut bindings = Table::default();
+        for d in &self.old.descriptors {
+            if old.uses(d.id) {
+                bindings.set(&key(d), 0);
+            } else if d.used && bindings.get(&key(d)).is_none() {
+                bindings.set(&key(d), HIDDEN);
+            }
         }
-        for d in self.new.descriptors.iter().filter(|d| new.uses(d.id)) {
-            if hidden.remove(&(d.set, d.binding)) {
-                let place = format!("set {}, binding {}", d.set.unwrap_or(0), shown(d.binding));
-                self.note(subject, format!("now uses {place}"), true);
+        for d in &self.new.descriptors {
+            if new.uses(d.id) && bindings.get(&key(d)) == Some(HIDDEN) {
+                bindings.set(&key(d), 0);
+                self.note(subject, format!("now uses {}", place(d)), true);
             }
         }
     }
@@ -189,7 +219,9 @@ impl<'m, 'a> Differ<'m, 'a> {
             let name = name_or(&slot.path, || format!("at location {}", slot.location));
             format!("{} {name}", if is_input { "input" } else { "output" })
         };
-        for pair in pair(&before, &after, |slot, _| (&slot.path, (slot.location, slot.component))) {
+        for pair in pair(&before, &after, &|slot, _| {
+            (&slot.path, format!("{}.{}", slot.location, slot.component))
+        }) {
             match pair {
                 (Some(old), Some(new)) => {
                     let ty = |slot: &LocationSlot| format!("{} x {}", slot.lanes, slot.scalar);
@@ -211,9 +243,7 @@ impl<'m, 'a> Differ<'m, 'a> {
         let name = |d: &'m Descriptor<'a>, is_new| {
             variable_name(if is_new { new_module } else { old_module }, &d.name, d.ty)
         };
-        let place = |d: &Descriptor<'_>| {
-            format!("set {}, binding {}", d.set.unwrap_or(0), shown(d.binding))
-        };
+
         // Aliases share a place, so their kind and type tell them apart once names are gone.
         let hashes = [old_module.layout_hashes(), new_module.layout_hashes()];
         let identify = |d: &'m Descriptor<'a>, is_new| {
@@ -223,16 +253,19 @@ impl<'m, 'a> Differ<'m, 'a> {
                 _ => String::new(),
             };
             let hash = hashes[usize::from(is_new)].of_type(d.ty);
-            (name(d, is_new), (d.set.unwrap_or(0), d.binding, d.kind, image, hash))
+            (name(d, is_new), format!("{} {} {image} {hash}", place(d), d.kind.name()))
         };
-        let (mut pairs, left): (Vec<_>, Vec<_>) =
-            pair(&old_module.descriptors, &new_module.descriptors, identify)
-                .into_iter()
-                .partition(|pair| pair.0.is_some() && pair.1.is_some());
-        let old_left: Vec<_> = left.iter().filter_map(|pair| pair.0).collect();
-        let new_left: Vec<_> = left.iter().filter_map(|pair| pair.1).collect();
-        let by_binding = pair(&old_left, &new_left, |d, _| ("", (d.set.unwrap_or(0), d.binding)));
-        pairs.extend(by_binding.into_iter().map(|(old, new)| (old.copied(), new.copied())));
+        let (mut pairs, mut old_left, mut new_left) = (Vec::new(), Vec::new(), Vec::new());
+        for pair in pair(&old_module.descriptors, &new_module.descriptors, &identify) {
+            match pair {
+                (Some(old), None) => old_left.push(old),
+                (None, Some(new)) => new_left.push(new),
+                both => pairs.push(both),
+            }
+        }
+        for (old, new) in pair(&old_left, &new_left, &|d, _| ("", place(d))) {
+            pairs.push((old.copied(), new.copied()));
+        }
 
         for pair in pairs {
             match pair {
@@ -268,9 +301,10 @@ impl<'m, 'a> Differ<'m, 'a> {
         let hashes = [self.old.layout_hashes(), self.new.layout_hashes()];
         let several = old.len() > 1 && old.len() != new.len();
         let place = |block: &Block<'_>, is_new| {
-            several.then(|| hashes[usize::from(is_new)].of_type(block.ty))
+            if several { hashes[usize::from(is_new)].of_type(block.ty) } else { 0 }
         };
-        for pair in pair(old, new, |block, is_new| (&block.name, place(block, is_new))) {
+        for pair in pair(old, new, &|block, is_new| (&block.name, place(block, is_new).to_string()))
+        {
             match pair {
                 (Some(old), Some(new)) => self.pending.push_back((what.into(), old.ty, new.ty)),
                 (Some(_), None) => self.note(what, "removed", false),
@@ -281,7 +315,9 @@ impl<'m, 'a> Differ<'m, 'a> {
 
     fn loose_uniforms(&mut self) {
         let (old, new) = (&self.old.loose_uniforms, &self.new.loose_uniforms);
-        for pair in pair(old, new, |uniform, _| (&uniform.name, (uniform.location, uniform.used))) {
+        for pair in pair(old, new, &|uniform, _| {
+            (&uniform.name, format!("{} {}", shown(uniform.location), uniform.used))
+        }) {
             let Some(either) = pair.0.or(pair.1) else { continue };
             let subject =
                 name_or(&either.name, || format!("uniform at location {}", shown(either.location)));
@@ -298,7 +334,7 @@ impl<'m, 'a> Differ<'m, 'a> {
 
     fn spec_constants(&mut self) {
         let (old, new) = (&self.old.spec_constants, &self.new.spec_constants);
-        for pair in pair(old, new, |constant, _| (&constant.name, constant.id)) {
+        for pair in pair(old, new, &|constant, _| (&constant.name, constant.id.to_string())) {
             let Some(either) = pair.0.or(pair.1) else { continue };
             let subject =
                 name_or(&either.name, || format!("specialization constant {}", either.id));
@@ -324,7 +360,7 @@ impl<'m, 'a> Differ<'m, 'a> {
     fn types(&mut self, subject: &str, before: TypeId, after: TypeId) {
         let (old, new) = (self.old, self.new);
         match (&old[before].kind, &new[after].kind) {
-            (TypeKind::Struct(_), TypeKind::Struct(_)) if !self.seen.insert((before, after)) => {}
+            (TypeKind::Struct(_), TypeKind::Struct(_)) if !self.seen.add(&[before.0, after.0]) => {}
             (TypeKind::Struct(a), TypeKind::Struct(b)) => {
                 // An unnamed struct borrows its subject, which must not grow along a chain.
                 let owner = name_or(&a.name, || subject.chars().take(200).collect());
@@ -338,7 +374,7 @@ impl<'m, 'a> Differ<'m, 'a> {
             (TypeKind::Pointer(a), TypeKind::Pointer(b)) => {
                 self.compare(subject, "stride", shown(a.stride), shown(b.stride));
                 if let (Some(a), Some(b), true) =
-                    (a.pointee, b.pointee, self.seen.insert((before, after)))
+                    (a.pointee, b.pointee, self.seen.add(&[before.0, after.0]))
                 {
                     self.pending.push_back((subject.into(), a, b));
                 }
@@ -359,7 +395,7 @@ impl<'m, 'a> Differ<'m, 'a> {
     }
 
     fn members(&mut self, owner: &str, old: &[Member<'_>], new: &[Member<'_>]) {
-        for pair in pair(old, new, |member, _| (&member.name, member.offset)) {
+        for pair in pair(old, new, &|member, _| (&member.name, shown(member.offset))) {
             let Some(either) = pair.0.or(pair.1) else { continue };
             let name = name_or(&either.name, || format!("(offset {})", shown(either.offset)));
             let subject = format!("{owner}.{name}");

@@ -22,16 +22,16 @@ pub struct EntryPoint<'a> {
     /// What it takes from descriptor heaps.
     pub heap_accesses: Vec<HeapAccess>,
     /// Sorted. `None` before SPIR-V 1.4, where entry points do not list resources.
-    pub(crate) listed_resources: Option<Vec<VariableId>>,
+    pub(crate) listed_resources: Option<Vec<u32>>,
     /// Sorted.
-    pub(crate) used: Vec<VariableId>,
+    pub(crate) used: Vec<u32>,
     pub(crate) touches: Vec<Touch>,
 }
 
 impl<'a> EntryPoint<'a> {
     /// Whether any function that it reaches refers to this resource or stage variable.
     pub fn uses(&self, variable: VariableId) -> bool {
-        self.used.binary_search(&variable).is_ok()
+        self.used.binary_search(&variable.0).is_ok()
     }
 
     /// The stage variables that the host provides for: a vertex stage's inputs, or a fragment
@@ -48,7 +48,9 @@ impl<'a> EntryPoint<'a> {
     ///
     /// From SPIR-V 1.4 on, an entry point lists its resources. Before, all in the module count.
     pub fn declares(&self, resource: VariableId) -> bool {
-        self.listed_resources.as_ref().is_none_or(|listed| listed.binary_search(&resource).is_ok())
+        self.listed_resources
+            .as_ref()
+            .is_none_or(|listed| listed.binary_search(&resource.0).is_ok())
     }
 }
 

@@ -1,10 +1,17 @@
 //! What can be wrong with a module, and where.
 
+use alloc::boxed::Box;
 use core::fmt;
 
 /// A module could not be read or changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(
+    /// Boxed, so that the parser's results fit in registers.
+    Box<Cause>,
+);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Cause {
     kind: ErrorKind,
     word_offset: usize,
 }
@@ -12,17 +19,17 @@ pub struct Error {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, word_offset: usize) -> Self {
-        Self { kind, word_offset }
+        Self(Box::new(Cause { kind, word_offset }))
     }
 
     /// What is wrong.
     pub fn kind(&self) -> &ErrorKind {
-        &self.kind
+        &self.0.kind
     }
 
     /// The 32-bit word at which the offending instruction starts; 0 if it is the whole module.
     pub fn word_offset(&self) -> usize {
-        self.word_offset
+        self.0.word_offset
     }
 }
 
@@ -73,7 +80,7 @@ impl fmt::Display for ErrorKind {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} (at word {})", self.kind, self.word_offset)
+        write!(f, "{} (at word {})", self.0.kind, self.0.word_offset)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Hashes that tell whether host code still fits a shader.
 
-use crate::{ArrayLength, EntryPoint, Module, Scalar, ScalarKind, TypeId, TypeKind};
+use crate::{
+    ArrayLength, EntryPoint, Module, Scalar, ScalarKind, TypeId, TypeKind, collections::sorted,
+};
 use alloc::{vec, vec::Vec};
 
 /// The version of the hashes' definition. A given version's hashes never change.
@@ -91,7 +93,7 @@ impl LayoutHashes {
         }
         parts
             .extend(entry.workgroup_size.map(|size| hash(13, &size.map(|axis| axis.value.into()))));
-        parts.sort_unstable();
+        let mut parts = sorted(&parts);
         parts.dedup();
         parts.insert(0, entry.stage.vk_flag().into());
         hash(8, &parts)
@@ -137,13 +139,14 @@ impl Module<'_> {
                     hash(4, &[hashes[array.element.0 as usize], length, or_zero(array.stride)])
                 }
                 TypeKind::Struct(declared) => {
-                    let members = declared.members.iter();
-                    let mut members: Vec<_> =
-                        members.map(|m| [or_zero(m.offset), hashes[m.ty.0 as usize]]).collect();
-                    members.sort_by_key(|member| member[0]);
-                    match members[..] {
-                        [[0, only]] => only,
-                        _ => hash(5, members.as_flattened()),
+                    let mut parts = Vec::new();
+                    for member in declared.members_by_offset() {
+                        parts.push(or_zero(member.offset));
+                        parts.push(hashes[member.ty.0 as usize]);
+                    }
+                    match parts[..] {
+                        [0, only] => only,
+                        _ => hash(5, &parts),
                     }
                 }
                 TypeKind::Pointer(pointer) => {
@@ -172,6 +175,5 @@ pub fn pipeline_layout_hash<'m, 'a: 'm>(
         let (_, types) = last.get_or_insert_with(|| (module, module.layout_hashes()));
         hashes.push(types.of_entry_point(module, entry));
     }
-    hashes.sort_unstable();
-    hash(14, &hashes)
+    hash(14, &sorted(&hashes))
 }

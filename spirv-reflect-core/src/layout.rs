@@ -2,9 +2,10 @@
 
 use crate::{
     Error, ErrorKind, Module, Type, TypeId, TypeKind, Vector,
+    collections::Table,
     types::{self, TOO_LARGE, vector_size},
 };
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 /// A way to place members in memory.
@@ -109,21 +110,34 @@ impl LayoutRule {
 /// Applies one rule to the types of an arena, visiting each once.
 pub(crate) struct Layouter {
     rule: LayoutRule,
-    alignments: BTreeMap<TypeId, u64>,
-    laid_out: BTreeMap<TypeId, TypeId>,
-    fits: BTreeMap<TypeId, LayoutFit>,
+    /// Results so far, by question and type.
+    known: Table,
+}
+
+/// What a [`Layouter`] remembers of a type.
+#[derive(Clone, Copy)]
+enum Question {
+    Alignment,
+    LaidOut,
+    Fit,
+}
+
+impl Question {
+    fn of(self, ty: TypeId) -> [u32; 2] {
+        [self as u32, ty.0]
+    }
 }
 
 impl Layouter {
     pub fn new(rule: LayoutRule) -> Self {
-        Self { rule, alignments: BTreeMap::new(), laid_out: BTreeMap::new(), fits: BTreeMap::new() }
+        Self { rule, known: Table::default() }
     }
 
     fn footprint(&mut self, types: &[Type<'_>], id: TypeId) -> Footprint {
         let ty = &types[id.0 as usize];
         let size = ty.size.map_or(0, u64::from);
-        if let Some(&alignment) = self.alignments.get(&id) {
-            return Footprint { size, alignment, aggregate: true };
+        if let Some(alignment) = self.known.get(&Question::Alignment.of(id)) {
+            return Footprint { size, alignment: alignment.into(), aggregate: true };
         }
         let of_parts = match &ty.kind {
             TypeKind::Vector(vector) => return self.rule.vector(vector),
@@ -136,14 +150,14 @@ impl Layouter {
             _ => return Footprint { size, alignment: size.max(1), aggregate: false },
         };
         let alignment = self.rule.aggregate_alignment(of_parts);
-        self.alignments.insert(id, alignment);
+        self.known.set(&Question::Alignment.of(id), alignment as u32);
         Footprint { size, alignment, aggregate: true }
     }
 
     /// Adds a copy of a type with the rule's offsets and strides.
     pub fn lay_out(&mut self, types: &mut Vec<Type<'_>>, id: TypeId) -> Result<TypeId, ErrorKind> {
-        if let Some(&done) = self.laid_out.get(&id) {
-            return Ok(done);
+        if let Some(done) = self.known.get(&Question::LaidOut.of(id)) {
+            return Ok(TypeId(done));
         }
         let narrow = |bytes: u64| u32::try_from(bytes).map(Some).map_err(|_| TOO_LARGE);
         let rule = self.rule;
@@ -173,13 +187,14 @@ impl Layouter {
             _ => return Ok(id),
         }
         let done = types::push(types, kind)?;
-        self.laid_out.insert(id, done);
+        self.known.set(&Question::LaidOut.of(id), done.0);
         Ok(done)
     }
 
     fn fit(&mut self, types: &[Type<'_>], id: TypeId) -> LayoutFit {
-        if let Some(&known) = self.fits.get(&id) {
-            return known;
+        if let Some(known) = self.known.get(&Question::Fit.of(id)) {
+            return [LayoutFit::Violates, LayoutFit::WithExplicitOffsets, LayoutFit::Exact]
+                [known as usize];
         }
         let rule = self.rule;
         let stride_fit = |stated: Option<u32>, element| match stated {
@@ -195,13 +210,11 @@ impl Layouter {
                 stride.min(self.fit(types, array.element))
             }
             TypeKind::Struct(declared) => {
-                let mut members: Vec<_> = declared.members.iter().collect();
-                let in_order = members.is_sorted_by_key(|member| member.offset);
-                members.sort_by_key(|member| member.offset);
+                let in_order = declared.members.is_sorted_by_key(|member| member.offset);
                 let mut fit =
                     if in_order { LayoutFit::Exact } else { LayoutFit::WithExplicitOffsets };
                 let mut free = 0;
-                for member in members {
+                for member in declared.members_by_offset() {
                     let (item, offset) =
                         (self.footprint(types, member.ty), member.offset.map_or(0, u64::from));
                     if offset < free || rule.place(offset, item) != offset {
@@ -216,7 +229,7 @@ impl Layouter {
             }
             _ => LayoutFit::Exact,
         };
-        self.fits.insert(id, fit);
+        self.known.set(&Question::Fit.of(id), fit as u32);
         fit
     }
 }

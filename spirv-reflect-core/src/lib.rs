@@ -49,6 +49,7 @@
 extern crate alloc;
 
 mod codes;
+mod collections;
 mod constants;
 mod diff;
 mod entry_point;

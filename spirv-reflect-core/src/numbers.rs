@@ -13,7 +13,7 @@ macro_rules! numbers {
 
 numbers! {
     op: Op as u16;
-    Undef Source Name MemberName Extension ExtInstImport ExtInst EntryPoint
+    Undef Line LoopMerge Return Source ModuleProcessed Name MemberName Extension ExtInstImport ExtInst EntryPoint
     ExecutionMode ExecutionModeId Capability TypeVoid TypeBool TypeInt TypeFloat TypeVector
     TypeMatrix TypeImage TypeSampler TypeSampledImage TypeArray TypeRuntimeArray TypeStruct
     TypeOpaque TypePointer TypeFunction TypeEvent TypePipe TypeForwardPointer TypePipeStorage

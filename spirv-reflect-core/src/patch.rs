@@ -2,9 +2,10 @@
 
 use crate::{
     Error, ErrorKind, Module, ScalarKind, Value, VariableId,
+    collections::Table,
     constants::sign_extend,
     numbers::{decoration, op},
-    words::{self, ByteOrder, HEADER_WORDS, Instruction},
+    words::{self, ByteOrder, Cursor, HEADER_WORDS},
 };
 use alloc::{vec, vec::Vec};
 
@@ -53,17 +54,16 @@ impl<'a> Patch<'a> {
         let mut little =
             if order == ByteOrder::Big { words::swapped(bytes) } else { bytes.to_vec() };
         let header = (0..HEADER_WORDS).map(|index| words::word(&little, index)).collect();
-        let (mut globals, mut at) = (Vec::new(), HEADER_WORDS);
-        loop {
-            let instruction = Instruction::at(&little, at);
-            if !instruction.fits() || instruction.opcode == op::Function {
+        let (mut globals, mut cursor, mut at) = (Vec::new(), Cursor::new(&little), HEADER_WORDS);
+        while let Some(instruction) = cursor.next() {
+            if instruction.opcode == op::Function {
                 break;
             }
             let mut words: Vec<_> =
-                (0..instruction.len).map(|index| instruction.word(index)).collect();
+                (0..instruction.len()).map(|index| instruction.word(index)).collect();
             words[0] = instruction.opcode.into();
             globals.push(words);
-            at += instruction.len;
+            at = cursor.at;
         }
         Ok(Self { module, order, header, globals, functions: little.split_off(at * 4) })
     }
@@ -228,25 +228,36 @@ impl<'a> Patch<'a> {
         if !self.globals.iter().any(applies) {
             return;
         }
-        let groups = self.globals.iter().filter(|words| is(words, op::DecorationGroup));
-        let mut groups: alloc::collections::BTreeMap<u32, Vec<Vec<u32>>> =
-            groups.filter_map(|words| Some((*words.get(1)?, Vec::new()))).collect();
+        let (mut groups, mut group_of_id) = (Vec::<Vec<Vec<u32>>>::new(), Table::default());
+        for words in
+            self.globals.iter().filter(|words| is(words, op::DecorationGroup) && words.len() > 1)
+        {
+            group_of_id.set(&words[1..2], groups.len() as u32);
+            groups.push(Vec::new());
+        }
         let mut applications = Vec::new();
         self.globals.retain(|words| {
-            let Some(group) = words.get(1).and_then(|id| groups.get_mut(id)) else { return true };
+            let Some(group) = words.get(1).and_then(|&id| group_of_id.get(&[id])) else {
+                return true;
+            };
+            let group = group as usize;
             match words[0] as u16 {
-                op::Decorate | op::DecorateId | op::DecorateString => group.push(words.clone()),
-                op::GroupDecorate | op::GroupMemberDecorate => applications.push(words.clone()),
+                op::Decorate | op::DecorateId | op::DecorateString => {
+                    groups[group].push(words.clone())
+                }
+                op::GroupDecorate | op::GroupMemberDecorate => {
+                    applications.push((group, words.clone()))
+                }
                 op::DecorationGroup | op::Name => {}
                 _ => return true,
             }
             false
         });
         let mut copies = Vec::new();
-        for application in &applications {
+        for (group, application) in &applications {
             let on_members = is(application, op::GroupMemberDecorate);
             for target in application[2..].chunks_exact(if on_members { 2 } else { 1 }) {
-                for words in &groups[&application[1]] {
+                for words in &groups[*group] {
                     let opcode = match (on_members, words[0] as u16) {
                         (false, same) => same,
                         (true, op::DecorateString) => op::MemberDecorateString,

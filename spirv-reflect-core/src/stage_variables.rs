@@ -55,6 +55,22 @@ pub struct Io<'a> {
     pub invariant: bool,
 }
 
+impl Io<'_> {
+    pub(crate) const NONE: Self = Self {
+        location: None,
+        component: None,
+        index: None,
+        built_in: None,
+        semantic: None,
+        interpolation: Interpolation::Smooth,
+        centroid: false,
+        sample: false,
+        patch: false,
+        per_primitive: false,
+        invariant: false,
+    };
+}
+
 /// How a fragment input gets its value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

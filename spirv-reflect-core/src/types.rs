@@ -1,6 +1,8 @@
 //! Types, as the module declares them, in an arena.
 
-use crate::{Access, Dimension, ErrorKind, ImageFormat, Io, StorageClass, limits};
+use crate::{
+    Access, Dimension, ErrorKind, ImageFormat, Io, StorageClass, collections::order, limits,
+};
 use alloc::{borrow::Cow, vec::Vec};
 
 /// A handle to a [`Type`]. Index the [`Module`](crate::Module) that issued it: `module[id]`.
@@ -179,6 +181,15 @@ pub struct Struct<'a> {
     pub(crate) is_buffer_block: bool,
 }
 
+impl<'a> Struct<'a> {
+    /// Its members in the order in which memory holds them. Those without an offset come first.
+    pub fn members_by_offset(&self) -> Vec<&Member<'a>> {
+        let members = &self.members;
+        let order = order(members.len(), &|a, b| members[a].offset.cmp(&members[b].offset));
+        order.iter().map(|&index| &members[index]).collect()
+    }
+}
+
 /// A member of a [`Struct`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -228,7 +239,9 @@ pub struct Image {
 const NO_SIZE: u64 = u64::MAX;
 
 /// Adds a type whose parts are in `types`, and measures it.
-#[inline]
+///
+/// Inlined where the kind is known, it comes down to a few stores.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn push<'a>(types: &mut Vec<Type<'a>>, kind: TypeKind<'a>) -> Result<TypeId, ErrorKind> {
     let known: &[Type<'a>] = types;
     let mut depth = 0;
@@ -282,12 +295,13 @@ pub(crate) fn push<'a>(types: &mut Vec<Type<'a>>, kind: TypeKind<'a>) -> Result<
         return Err(TOO_LARGE);
     }
     let id = TypeId(known.len() as u32);
-    types.push(Type {
-        kind,
-        size: if size == NO_SIZE { None } else { Some(size as u32) },
-        locations: if locations > u32::MAX as u64 { u32::MAX } else { locations as u32 },
-        depth: depth as u8,
-    });
+    // Filled in place: copying a value that was just built field by field stalls the processor.
+    types.push(Type { kind: TypeKind::Sampler, size: None, locations: 0, depth: 0 });
+    let added = &mut types.as_mut_slice()[id.0 as usize];
+    added.size = if size == NO_SIZE { None } else { Some(size as u32) };
+    added.locations = if locations > u32::MAX as u64 { u32::MAX } else { locations as u32 };
+    added.depth = depth as u8;
+    core::mem::forget(core::mem::replace(&mut added.kind, kind));
     Ok(id)
 }
 

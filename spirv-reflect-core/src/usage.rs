@@ -1,12 +1,16 @@
 //! Which members of a variable an entry point statically uses.
 
-use crate::{EntryPoint, Module, VariableId};
-use alloc::{collections::BTreeMap, vec, vec::Vec};
+use crate::{EntryPoint, Module, TypeId, VariableId, collections::Table};
+use alloc::{vec, vec::Vec};
 
 /// A pointer to a variable, or to a member of what another step points to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Step {
     pub variable: VariableId,
+    /// The variable's index in the parser's list.
+    pub tracked: u32,
+    /// What it points to, while members can still be told apart.
+    pub ty: Option<TypeId>,
     /// The step that points to the enclosing struct, and the member's index in it.
     pub member_of: Option<(u32, u32)>,
 }
@@ -23,11 +27,11 @@ pub(crate) struct Touch {
 #[derive(Clone, Debug)]
 pub struct MemberUse {
     /// Trie nodes by parent node and member index; roots by variable, under [`NO_PARENT`].
-    nodes: BTreeMap<(usize, u32), usize>,
+    nodes: Table,
     whole: Vec<bool>,
 }
 
-const NO_PARENT: usize = usize::MAX;
+const NO_PARENT: u32 = u32::MAX;
 
 impl MemberUse {
     /// Whether the member of `variable` is used that these member indices lead to, as
@@ -38,9 +42,9 @@ impl MemberUse {
     pub fn is_used(&self, variable: VariableId, members: &[u32]) -> bool {
         let mut node = NO_PARENT;
         for &key in [variable.0].iter().chain(members) {
-            match self.nodes.get(&(node, key)) {
-                Some(&child) if self.whole[child] => return true,
-                Some(&child) => node = child,
+            match self.nodes.get(&[node, key]) {
+                Some(child) if self.whole[child as usize] => return true,
+                Some(child) => node = child,
                 None => return false,
             }
         }
@@ -54,27 +58,28 @@ impl Module<'_> {
         &self,
         entry_points: impl IntoIterator<Item = &'e EntryPoint<'n>>,
     ) -> MemberUse {
-        let mut usage = MemberUse { nodes: BTreeMap::new(), whole: Vec::new() };
+        let mut usage = MemberUse { nodes: Table::default(), whole: Vec::new() };
         let mut node_of_step = vec![None; self.steps.len()];
         for touch in entry_points.into_iter().flat_map(|entry| &entry.touches) {
             let node = self.node(touch.step, &mut usage, &mut node_of_step);
-            usage.whole[node] |= touch.whole;
+            usage.whole[node as usize] |= touch.whole;
         }
         usage
     }
 
-    fn node(&self, step: u32, usage: &mut MemberUse, known: &mut [Option<usize>]) -> usize {
+    fn node(&self, step: u32, usage: &mut MemberUse, known: &mut [Option<u32>]) -> u32 {
         if let Some(node) = known[step as usize] {
             return node;
         }
         let key = match self.steps[step as usize] {
             Step { member_of: Some((parent, index)), .. } => {
-                (self.node(parent, usage, known), index)
+                [self.node(parent, usage, known), index]
             }
-            Step { variable, .. } => (NO_PARENT, variable.0),
+            Step { variable, .. } => [NO_PARENT, variable.0],
         };
-        let node = *usage.nodes.entry(key).or_insert(usage.whole.len());
-        if node == usage.whole.len() {
+        let node = usage.nodes.get(&key).unwrap_or(usage.whole.len() as u32);
+        if node as usize == usage.whole.len() {
+            usage.nodes.set(&key, node);
             usage.whole.push(false);
         }
         known[step as usize] = Some(node);

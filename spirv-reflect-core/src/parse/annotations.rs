@@ -1,6 +1,6 @@
 //! Names and decorations: filed under their targets, and decoded only for ids that matter.
 
-use super::Parser;
+use super::{Parser, strings::Text};
 use crate::{
     Access, BuiltIn, Error, Interpolation, Io,
     numbers::{decoration, op},
@@ -30,10 +30,6 @@ pub(super) struct Notes {
     numbers: [u32; NUMBERS],
 }
 
-/// An instruction's start, and the index of a string in it; 0 for none.
-#[derive(Clone, Copy)]
-struct Text(u32, u32);
-
 /// Decorations with a number.
 #[derive(Clone, Copy)]
 pub(super) enum Number {
@@ -53,7 +49,7 @@ pub(super) enum Number {
 
 const NUMBERS: usize = Number::Counter as usize + 1;
 
-/// Decorations without one.
+/// Decorations without one. Those of stage variables come from `Flat` on.
 #[derive(Clone, Copy)]
 pub(super) enum Flag {
     Block,
@@ -76,9 +72,9 @@ pub(super) enum Flag {
 
 impl Notes {
     pub const NONE: Self = Self {
-        name: Text(0, 0),
-        semantic: Text(0, 0),
-        user_type: Text(0, 0),
+        name: Text::NONE,
+        semantic: Text::NONE,
+        user_type: Text::NONE,
         flags: 0,
         present: 0,
         numbers: [0; NUMBERS],
@@ -98,16 +94,13 @@ impl Notes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn name<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
-        match self.name {
-            Text(0, _) => Cow::Borrowed(""),
-            Text(at, index) => Instruction::at(bytes, at as usize).string(index as usize).0,
-        }
+        self.name.read(bytes)
     }
 
     pub fn user_type<'a>(&self, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
-        self.user_type.read(bytes)
+        self.user_type.read_if_some(bytes)
     }
 
     #[inline]
@@ -115,7 +108,16 @@ impl Notes {
         Access { read: !self.has(Flag::NonReadable), write: !self.has(Flag::NonWritable) }
     }
 
+    /// False only where [`Self::io`] would hold nothing.
     #[inline]
+    pub fn has_io(&self) -> bool {
+        const OF_LAYOUT: u32 = 1 << Number::Offset as u32 | 1 << Number::MatrixStride as u32;
+        self.present & !OF_LAYOUT != 0
+            || self.flags >= 1 << Flag::Flat as u32
+            || self.semantic.is_some()
+    }
+
+    #[inline(always)]
     #[allow(clippy::manual_map, reason = "no call in an unoptimised build")]
     pub fn io<'a>(&self, bytes: &'a [u8]) -> Io<'a> {
         Io {
@@ -126,7 +128,7 @@ impl Notes {
                 Some(number) => Some(BuiltIn(number)),
                 None => None,
             },
-            semantic: self.semantic.read(bytes),
+            semantic: self.semantic.read_if_some(bytes),
             interpolation: if self.has(Flag::PerVertex) {
                 Interpolation::PerVertex
             } else if self.has(Flag::Flat) {
@@ -145,7 +147,7 @@ impl Notes {
     }
 
     /// Records the decoration whose kind is word `index` of the instruction.
-    #[inline]
+    #[inline(always)]
     fn decorate(&mut self, instruction: &Instruction<'_>, index: usize) -> Result<(), Error> {
         let number = match instruction.word(index) {
             decoration::Offset => Number::Offset,
@@ -161,7 +163,7 @@ impl Notes {
             decoration::InputAttachmentIndex => Number::InputAttachment,
             decoration::CounterBuffer => Number::Counter,
             other => {
-                self.mark(other, Text(instruction.at as u32, index as u32 + 1));
+                self.mark(other, Text::of(instruction, index + 1));
                 return Ok(());
             }
         };
@@ -171,6 +173,7 @@ impl Notes {
         Ok(())
     }
 
+    #[inline]
     fn mark(&mut self, kind: u32, operand: Text) {
         let flag = match kind {
             decoration::Block => Flag::Block,
@@ -194,16 +197,6 @@ impl Notes {
             _ => return,
         };
         self.flags |= 1 << flag as u32;
-    }
-}
-
-impl Text {
-    #[inline(always)]
-    fn read(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
-        match self {
-            Text(0, _) => None,
-            Text(at, index) => Some(Instruction::at(bytes, at as usize).string(index as usize).0),
-        }
     }
 }
 
@@ -232,13 +225,14 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn file_group(&mut self, instruction: &Instruction<'a>) -> Result<(), Error> {
         need!(instruction, 2);
         let step = if instruction.opcode == op::GroupMemberDecorate { 2 } else { 1 };
-        for index in (2..=instruction.len - step).step_by(step) {
+        for index in (2..=instruction.len() - step).step_by(step) {
             self.link(instruction.word(index), instruction.at, instruction.word(index + 1));
         }
         Ok(())
     }
 
     /// Decodes the annotations of `id` into `own`, and those of its members into `members`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read_notes(
         &mut self,
         id: u32,
@@ -253,7 +247,7 @@ impl<'a> Parser<'a, '_> {
             (next, at) = (link.next, instruction.at);
             work += 1;
             match instruction.opcode {
-                op::Name => own.name = Text(link.at, 2),
+                op::Name => own.name = Text::of(&instruction, 2),
                 op::Decorate | op::DecorateId | op::DecorateString => {
                     attempt!(own.decorate(&instruction, 2))
                 }
@@ -263,7 +257,7 @@ impl<'a> Parser<'a, '_> {
                     if member >= members.len() {
                         continue;
                     } else if instruction.opcode == op::MemberName {
-                        members[member].name = Text(link.at, 3);
+                        members[member].name = Text::of(&instruction, 3);
                     } else {
                         attempt!(members[member].decorate(&instruction, 3));
                     }
@@ -294,7 +288,7 @@ impl<'a> Parser<'a, '_> {
         Ok(work)
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn notes(&mut self, id: u32) -> Result<Notes, Error> {
         let mut notes = Notes::NONE;
         attempt!(self.read_notes(id, &mut notes, &mut []));

@@ -7,7 +7,7 @@ use crate::{
     constants::{Expression, sign_extend, truncate},
     numbers::op,
     types::TOO_LARGE,
-    words::Instruction,
+    words::{Instruction, word},
 };
 use alloc::vec::Vec;
 
@@ -48,7 +48,7 @@ impl<'a> Parser<'a, '_> {
         let bits = match instruction.opcode {
             op::ConstantTrue | op::SpecConstantTrue => 1,
             op::ConstantFalse | op::SpecConstantFalse | op::ConstantNull => 0,
-            op::Constant | op::SpecConstant => match (instruction.len, scalar.bits) {
+            op::Constant | op::SpecConstant => match (instruction.len(), scalar.bits) {
                 (4.., ..=32) => instruction.word(3) as u64,
                 (5.., _) => instruction.word(3) as u64 | (instruction.word(4) as u64) << 32,
                 _ => return None,
@@ -66,6 +66,19 @@ impl<'a> Parser<'a, '_> {
                 _ => None,
             },
             _ => None,
+        }
+    }
+
+    /// The value of a constant that picks a struct's member.
+    #[inline]
+    pub(super) fn member_index(&self, id: u32) -> Option<u32> {
+        match self.ids.get(id) {
+            Definition::Constant(at)
+                if word(self.bytes, at as usize) == 4 << 16 | op::Constant as u32 =>
+            {
+                Some(word(self.bytes, at as usize + 3))
+            }
+            _ => self.scalar_constant(id).map(|lane| lane.bits as u32),
         }
     }
 
@@ -90,7 +103,7 @@ impl<'a> Parser<'a, '_> {
             op::ConstantCompositeReplicateEXT | op::SpecConstantCompositeReplicateEXT => 3,
             _ => return None,
         };
-        (word < composite.len).then(|| composite.word(word))
+        (word < composite.len()).then(|| composite.word(word))
     }
 
     /// One lane of a vector constant. A scalar stands for every lane.
@@ -172,7 +185,7 @@ impl<'a> Parser<'a, '_> {
                 (Folded::Scalar(lane), 0..0)
             }
             op::SpecConstantComposite | op::SpecConstantCompositeReplicateEXT => {
-                (Folded::Composite(instruction.at as u32), 3..instruction.len)
+                (Folded::Composite(instruction.at as u32), 3..instruction.len())
             }
             op::SpecConstantOp => {
                 need!(instruction, 5);
@@ -189,9 +202,9 @@ impl<'a> Parser<'a, '_> {
                 let ids = match instruction.word(3) as u16 {
                     op::CompositeExtract => 1,
                     op::CompositeInsert | op::VectorShuffle => 2,
-                    _ => instruction.len,
+                    _ => instruction.len(),
                 };
-                (value, 4..instruction.len.min(4 + ids))
+                (value, 4..instruction.len().min(4 + ids))
             }
             _ => (Folded::Unknown, 0..0),
         };
@@ -249,7 +262,7 @@ impl<'a> Parser<'a, '_> {
         if instruction.word(3) != u32::from(op::CompositeExtract) {
             return None;
         }
-        let part = (5..instruction.len)
+        let part = (5..instruction.len())
             .try_fold(instruction.word(4), |id, at| self.part(id, instruction.word(at)))?;
         matches!(self.ids.get(part), Definition::Constant(_) | Definition::Specialized(_))
             .then_some(part)
@@ -259,12 +272,12 @@ impl<'a> Parser<'a, '_> {
         let (scalar, lanes) = self.result_shape(instruction)?;
         let opcode = u16::try_from(instruction.word(3)).ok()?;
         let operand =
-            |index: usize| (4 + index < instruction.len).then(|| instruction.word(4 + index));
+            |index: usize| (4 + index < instruction.len()).then(|| instruction.word(4 + index));
         let result = |lane: u32| {
             let input = |index| self.lane(operand(index)?, lane);
             let bits = match opcode {
                 op::CompositeExtract => {
-                    let last = instruction.len - 1;
+                    let last = instruction.len() - 1;
                     let vector = (5..last)
                         .try_fold(operand(0)?, |id, at| self.part(id, instruction.word(at)))?;
                     self.lane(vector, instruction.word(last))?.bits

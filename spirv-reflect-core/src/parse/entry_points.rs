@@ -5,22 +5,29 @@ use super::{
     annotations::Flag,
     functions::Event,
     ids::Definition,
+    strings::Text,
     variables::{Role, Variable},
 };
 use crate::{
     EntryPoint, Error, ErrorKind, ExecutionMode, ExecutionModeKind, Operand, Stage, StageVariable,
-    TypeId, TypeKind, numbers::op, words::Instruction,
+    TypeId, TypeKind, collections::sorted, numbers::op, words::Instruction,
 };
 use alloc::vec::Vec;
 
 impl<'a> Parser<'a, '_> {
+    #[inline(never)]
     pub(super) fn read_entry_points(&mut self) -> Result<(), Error> {
-        self.module.entry_points.reserve_exact(self.entry_points.len());
-        let mut index = 0;
-        while index < self.entry_points.len() {
-            let instruction = Instruction::at(self.bytes, self.entry_points[index]);
+        let ((mut at, count), mut index) = (self.entry_points, 0);
+        self.module.entry_points.reserve_exact(count);
+        while index < count {
+            let instruction = Instruction::at(self.bytes, at);
+            at += instruction.len();
+            if instruction.opcode != op::EntryPoint {
+                continue;
+            }
             index += 1;
-            let (name, interface) = instruction.string(3);
+            let name = Text::of(&instruction, 3);
+            let (name, interface) = (name.read(self.bytes), 4 + (name.length(self.bytes) >> 2));
             let mut entry = EntryPoint {
                 name,
                 stage: Stage::from_execution_model(instruction.word(1)),
@@ -58,26 +65,26 @@ impl<'a> Parser<'a, '_> {
     ) -> Result<(), Error> {
         let mut pending = Vec::new();
         let mut next = Some(attempt!(self.callee(instruction, 2)));
-        if self.entry_points.len() == 1 {
-            entry.used.reserve_exact(self.variables.len());
-            entry.touches.reserve_exact(self.bodies.events.len());
+        if self.entry_points.1 == 1 {
+            entry.used = Vec::with_capacity(self.variables.len());
+            entry.touches = Vec::with_capacity(self.bodies.events.len());
         }
-        while let Some(index) = next {
-            let function = &mut self.bodies.functions[index];
-            let (mut at, mut end) = (function.first_event, function.end_event);
-            if function.last_caller == stamp {
-                end = at;
-            }
-            function.last_caller = stamp;
-            attempt!(self.spend(1 + end - at, instruction.at));
-            while at < end {
+        while let Some(start) = next {
+            let mut at = start + 1;
+            let function = &mut self.bodies.events.as_mut_slice()[start];
+            let is_new =
+                !matches!(*function, Event::Function { last_caller } if last_caller == stamp);
+            *function = Event::Function { last_caller: stamp };
+            while is_new && at < self.bodies.events.len() {
                 match self.bodies.events.as_slice()[at] {
-                    Event::Touch(variable, touch) => {
+                    Event::Function { .. } => break,
+                    Event::Touch(touch) => {
                         entry.touches.push(touch);
-                        let variable = &mut self.variables.as_mut_slice()[variable as usize];
+                        let tracked = self.step(touch.step).tracked;
+                        let variable = &mut self.variables.as_mut_slice()[tracked as usize];
                         if variable.last_user != stamp {
                             variable.last_user = stamp;
-                            entry.used.push(variable.id);
+                            entry.used.push(variable.id.0);
                             let role = variable.role;
                             self.mark_used(role);
                         }
@@ -93,11 +100,12 @@ impl<'a> Parser<'a, '_> {
                 }
                 at += 1;
             }
+            attempt!(self.spend(at - start, instruction.at));
             next = pending.pop();
         }
         entry.used.sort_unstable();
         if entry.heap_accesses.len() > 1 {
-            entry.heap_accesses.sort_unstable();
+            entry.heap_accesses = sorted(&entry.heap_accesses);
             entry.heap_accesses.dedup();
         }
         Ok(())
@@ -120,16 +128,16 @@ impl<'a> Parser<'a, '_> {
         stamp: u32,
         entry: &mut EntryPoint<'a>,
     ) -> Result<(), Error> {
-        while index < instruction.len {
+        while index < instruction.len() {
             let pointer = self.pointer(instruction.word(index));
             index += 1;
             let Some(pointer) = pointer else { continue };
-            let variable = self.variables.as_slice()[pointer.variable as usize];
+            let variable = self.variables.as_slice()[self.step(pointer).tracked as usize];
             let (ty, list, is_input) = match (variable.role, &mut entry.listed_resources) {
                 (Role::Input(ty), _) => (ty, &mut entry.inputs, true),
                 (Role::Output(ty), _) => (ty, &mut entry.outputs, false),
                 (_, Some(listed)) => {
-                    listed.push(variable.id);
+                    listed.push(variable.id.0);
                     continue;
                 }
                 (_, None) => continue,
@@ -220,7 +228,7 @@ impl<'a> Parser<'a, '_> {
             let link = self.annotations[next as usize - 1];
             let mode = Instruction::at(self.bytes, link.at as usize);
             next = link.next;
-            attempt!(self.spend(mode.len, mode.at));
+            attempt!(self.spend(mode.len(), mode.at));
             if mode.opcode != op::ExecutionMode && mode.opcode != op::ExecutionModeId {
                 continue;
             }
@@ -228,8 +236,8 @@ impl<'a> Parser<'a, '_> {
             // Some assemblers' input gives `LocalSizeId` under the opcode for literals.
             let by_id =
                 mode.opcode == op::ExecutionModeId || kind == ExecutionModeKind::LOCAL_SIZE_ID;
-            let mut operands = Vec::new();
-            for index in 3..mode.len {
+            let mut operands = Vec::with_capacity(mode.len() - 3);
+            for index in 3..mode.len() {
                 let value = mode.word(index);
                 operands.push(if by_id {
                     self.operand(value)
@@ -238,8 +246,8 @@ impl<'a> Parser<'a, '_> {
                 });
             }
             if let ExecutionModeKind::LOCAL_SIZE | ExecutionModeKind::LOCAL_SIZE_ID = kind {
-                let known =
-                    !by_id || (3..mode.len).all(|at| self.scalar_constant(mode.word(at)).is_some());
+                let known = !by_id
+                    || (3..mode.len()).all(|at| self.scalar_constant(mode.word(at)).is_some());
                 entry.workgroup_size = operands[..].try_into().ok().filter(|_| known);
             }
             entry.execution_modes.push(ExecutionMode { kind, operands });

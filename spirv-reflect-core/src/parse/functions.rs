@@ -10,89 +10,67 @@ use crate::{
     DescriptorKind, Error, ErrorKind, HeapAccess, StorageClass, TypeId, TypeKind,
     numbers::op,
     usage::{Step, Touch},
-    words::Instruction,
+    words::{Cursor, Instruction},
 };
 use alloc::vec::Vec;
 
-#[derive(Default)]
 pub(super) struct Bodies {
-    pub functions: Vec<Function>,
     /// What all functions do, one function after another.
     pub events: Vec<Event>,
-    pub pointers: Vec<Pointer>,
     pub heap_accesses: Vec<HeapAccess>,
-}
-
-pub(super) struct Function {
-    pub first_event: usize,
-    pub end_event: usize,
-    /// One more than the index of the latest entry point found to reach it.
-    pub last_caller: u32,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Event {
-    /// A use of the variable with this index.
-    Touch(u32, Touch),
+    /// The start of a function, with one more than the index of the latest entry point to reach it.
+    Function {
+        last_caller: u32,
+    },
+    Touch(Touch),
     /// A call, by where it is.
     Call(u32),
     /// An index into [`Bodies::heap_accesses`].
     Heap(u32),
 }
 
-/// A pointer into a tracked variable.
-#[derive(Clone, Copy)]
-pub(super) struct Pointer {
-    /// An index into `Parser::variables`.
-    pub variable: u32,
-    /// An index into `Module::steps`.
-    step: u32,
-    /// What it points to, while members can still be told apart.
-    ty: Option<TypeId>,
-}
-
 impl<'a> Parser<'a, '_> {
     pub(super) fn track_variable(&mut self, variable: Variable, ty: Option<TypeId>) {
-        let pointer = Pointer {
-            variable: self.variables.len() as u32,
-            step: self.module.steps.len() as u32,
-            ty,
-        };
-        if pointer.variable == 0 {
-            self.bodies.pointers.reserve(48);
-            self.bodies.events.reserve(64);
-        }
-        self.module.steps.push(Step { variable: variable.id, member_of: None });
+        let tracked = self.variables.len() as u32;
+        let step = self.add_step(Step { variable: variable.id, tracked, ty, member_of: None });
         self.variables.push(variable);
-        self.define_tracked(variable.id.0, pointer);
+        self.ids.define(variable.id.0, Definition::Pointer(step));
     }
 
     #[inline(always)]
-    fn define_tracked(&mut self, id: u32, pointer: Pointer) {
-        self.ids.define(id, Definition::Pointer(self.bodies.pointers.len() as u32));
-        self.bodies.pointers.push(pointer);
+    fn add_step(&mut self, step: Step) -> u32 {
+        self.module.steps.push(step);
+        self.module.steps.len() as u32 - 1
     }
 
     #[inline(always)]
-    pub(super) fn pointer(&self, id: u32) -> Option<Pointer> {
+    pub(super) fn step(&self, index: u32) -> &Step {
+        &self.module.steps.as_slice()[index as usize]
+    }
+
+    /// The step that `id` is, if it points into a tracked variable.
+    #[inline(always)]
+    pub(super) fn pointer(&self, id: u32) -> Option<u32> {
         match self.ids.get(id) {
-            Definition::Pointer(index) => Some(self.bodies.pointers.as_slice()[index as usize]),
+            Definition::Pointer(step) => Some(step),
             _ => None,
         }
     }
 
     #[inline(always)]
-    fn touch(&mut self, pointer: Pointer, whole: bool) {
-        self.bodies
-            .events
-            .push(Event::Touch(pointer.variable, Touch { step: pointer.step, whole }));
+    fn touch(&mut self, step: u32, whole: bool) {
+        self.bodies.events.push(Event::Touch(Touch { step, whole }));
     }
 
     /// Counts each pointer among words `first..end` as a use of all that it points to.
     #[inline(always)]
     fn touch_operands(&mut self, instruction: &Instruction<'_>, first: usize, end: usize) {
         let mut index = first;
-        while index < end && index < instruction.len {
+        while index < end && index < instruction.len() {
             if let Some(pointer) = self.pointer(instruction.word(index)) {
                 self.touch(pointer, true);
             }
@@ -100,20 +78,19 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    pub(super) fn read_functions(&mut self, mut at: usize) -> Result<(), Error> {
-        let (bytes, end) = (self.bytes, self.bytes.len() >> 2);
+    #[inline(never)]
+    pub(super) fn read_functions(&mut self, mut cursor: Cursor<'a>) -> Result<(), Error> {
         let mut open = None;
-        while at < end {
-            let instruction = Instruction::at(bytes, at);
-            if !instruction.fits() {
-                return Err(instruction.misfit());
-            }
+        while let Some(instruction) = next_that_matters(&mut cursor) {
             match instruction.opcode {
                 op::Load => {
                     need!(instruction, 4);
                     if let Some(pointer) = self.pointer(instruction.word(3)) {
                         self.touch(pointer, true);
-                        self.ids.define(instruction.word(2), Definition::Handle(pointer.variable));
+                        self.ids.define(
+                            instruction.word(2),
+                            Definition::Handle(self.step(pointer).tracked),
+                        );
                     }
                 }
                 op::Store | op::CopyMemory | op::CopyMemorySized => {
@@ -130,31 +107,33 @@ impl<'a> Parser<'a, '_> {
                     if open.is_some() {
                         return Err(instruction.malformed());
                     }
-                    open = Some((instruction.word(2), self.bodies.events.len()));
+                    open = Some((instruction.word(2), self.bodies.events.len() as u32));
+                    self.bodies.events.push(Event::Function { last_caller: 0 });
                 }
                 op::FunctionEnd => {
-                    let Some((id, first_event)) = open.take() else {
+                    let Some((id, start)) = open.take() else {
                         return Err(instruction.malformed());
                     };
-                    self.ids.define(id, Definition::Function(self.bodies.functions.len() as u32));
-                    let end_event = self.bodies.events.len();
-                    self.bodies.functions.push(Function { first_event, end_event, last_caller: 0 });
+                    self.ids.define(id, Definition::Function(start));
                 }
                 op::FunctionCall => {
                     need!(instruction, 4);
-                    self.bodies.events.push(Event::Call(at as u32));
-                    self.touch_operands(&instruction, 4, instruction.len);
+                    self.bodies.events.push(Event::Call(instruction.at as u32));
+                    self.touch_operands(&instruction, 4, instruction.len());
                 }
                 op::ExtInst | op::ExtInstWithForwardRefsKHR
                     if matches!(self.ids.get(instruction.word(3)), Definition::DebugSet) => {}
                 op::ExtInst | op::ExtInstWithForwardRefsKHR => {
-                    self.touch_operands(&instruction, 5, instruction.len);
+                    self.touch_operands(&instruction, 5, instruction.len());
                 }
                 op::CopyObject => attempt!(self.copy_object(&instruction)),
                 op::ArrayLength => attempt!(self.array_length_query(&instruction)),
                 op::SampledImage => {
                     need!(instruction, 5);
-                    self.ids.define(instruction.word(2), Definition::SampledImage(at as u32));
+                    self.ids.define(
+                        instruction.word(2),
+                        Definition::SampledImage(instruction.at as u32),
+                    );
                 }
                 op::ImageSampleDrefImplicitLod
                 | op::ImageSampleDrefExplicitLod
@@ -170,7 +149,7 @@ impl<'a> Parser<'a, '_> {
                     self.touch_operands(&instruction, 3, 4);
                 }
                 op::Select | op::Phi | op::PtrEqual..=op::PtrDiff => {
-                    self.touch_operands(&instruction, 3, instruction.len)
+                    self.touch_operands(&instruction, 3, instruction.len())
                 }
                 op::Variable => self.touch_operands(&instruction, 4, 5),
                 op::UntypedAccessChainKHR | op::UntypedInBoundsAccessChainKHR => {
@@ -181,13 +160,13 @@ impl<'a> Parser<'a, '_> {
                 op::Decorate | op::MemberDecorate => return Err(instruction.malformed()),
                 // An extension's instruction: any operand may be a pointer.
                 opcode if opcode > op::PtrDiff => {
-                    self.touch_operands(&instruction, 1, instruction.len)
+                    self.touch_operands(&instruction, 1, instruction.len())
                 }
                 _ => {}
             }
-            at += instruction.len;
         }
-        if open.is_some() { Err(Error::new(ErrorKind::Truncated, end)) } else { Ok(()) }
+        cursor.check_end()?;
+        if open.is_some() { Err(Error::new(ErrorKind::Truncated, cursor.at)) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -198,42 +177,47 @@ impl<'a> Parser<'a, '_> {
     ) -> Result<(), Error> {
         need!(instruction, first_index);
         if let Some(base) = self.pointer(instruction.word(3)) {
-            self.follow(base, instruction, first_index);
+            self.follow(base, self.step(base).ty, instruction, first_index);
         }
         Ok(())
     }
 
-    /// Defines the chain's result as the member that its indices lead to.
-    fn follow(&mut self, mut pointer: Pointer, instruction: &Instruction<'_>, mut index: usize) {
-        while let (true, Some(ty)) = (index < instruction.len, pointer.ty) {
-            match self.kind(ty) {
-                TypeKind::Array(array) => pointer.ty = Some(array.element),
-                TypeKind::Struct(_) => match self.scalar_constant(instruction.word(index)) {
-                    Some(member) => pointer = self.member(pointer, member.bits as u32),
-                    None => pointer.ty = None,
+    /// Defines the chain's result as the member that its indices lead to, from a step seen as `ty`.
+    fn follow(
+        &mut self,
+        mut step: u32,
+        mut ty: Option<TypeId>,
+        instruction: &Instruction<'_>,
+        mut index: usize,
+    ) {
+        while let (true, Some(outer)) = (index < instruction.len(), ty) {
+            match self.kind(outer) {
+                TypeKind::Array(array) => ty = Some(array.element),
+                TypeKind::Struct(_) => match self.member_index(instruction.word(index)) {
+                    Some(member) => (step, ty) = self.member(step, outer, member),
+                    None => ty = None,
                 },
                 _ => break,
             }
             index += 1;
         }
-        self.touch(pointer, false);
-        self.define_tracked(instruction.word(2), pointer);
+        if self.step(step).ty != ty {
+            step = self.add_step(Step { ty, ..*self.step(step) });
+        }
+        self.touch(step, false);
+        self.ids.define(instruction.word(2), Definition::Pointer(step));
     }
 
-    fn member(&mut self, of: Pointer, index: u32) -> Pointer {
-        let ty = match of.ty {
-            Some(ty) => match self.kind(ty) {
-                TypeKind::Struct(declared) if (index as usize) < declared.members.len() => {
-                    declared.members.as_slice()[index as usize].ty
-                }
-                _ => return Pointer { ty: None, ..of },
-            },
-            None => return of,
-        };
-        let step = self.module.steps.len() as u32;
-        let variable = self.variables.as_slice()[of.variable as usize].id;
-        self.module.steps.push(Step { variable, member_of: Some((of.step, index)) });
-        Pointer { variable: of.variable, step, ty: Some(ty) }
+    /// The step to a member of `outer` and its type; without such a member, the same step.
+    #[inline]
+    fn member(&mut self, step: u32, outer: TypeId, index: u32) -> (u32, Option<TypeId>) {
+        match self.kind(outer) {
+            TypeKind::Struct(declared) if (index as usize) < declared.members.len() => {
+                let ty = Some(declared.members.as_slice()[index as usize].ty);
+                (self.add_step(Step { ty, member_of: Some((step, index)), ..*self.step(step) }), ty)
+            }
+            _ => (step, None),
+        }
     }
 
     fn copy_object(&mut self, instruction: &Instruction<'_>) -> Result<(), Error> {
@@ -255,7 +239,10 @@ impl<'a> Parser<'a, '_> {
     fn array_length_query(&mut self, instruction: &Instruction<'_>) -> Result<(), Error> {
         need!(instruction, 5);
         if let Some(block) = self.pointer(instruction.word(3)) {
-            let array = self.member(block, instruction.word(4));
+            let array = self
+                .step(block)
+                .ty
+                .map_or(block, |ty| self.member(block, ty, instruction.word(4)).0);
             self.touch(array, false);
         }
         Ok(())
@@ -281,23 +268,22 @@ impl<'a> Parser<'a, '_> {
         need!(instruction, 5);
         let Some(base) = self.pointer(instruction.word(4)) else { return Ok(()) };
         let mut ty = self.type_operand(instruction, 3)?;
-        let Role::Heap(heap) = self.variables[base.variable as usize].role else {
+        let Role::Heap(heap) = self.variables[self.step(base).tracked as usize].role else {
             // Seen as another type, the variable's own members cannot be told apart.
-            self.follow(Pointer { ty: base.ty.filter(|own| *own == ty), ..base }, instruction, 5);
+            self.follow(base, self.step(base).ty.filter(|own| *own == ty), instruction, 5);
             return Ok(());
         };
         self.touch(base, true);
         let mut stride = None;
-        for index in 5..instruction.len {
+        for index in 5..instruction.len() {
             ty = match self.kind(ty) {
                 TypeKind::Array(array) => {
                     stride = array.stride;
                     array.element
                 }
                 TypeKind::Struct(declared) => {
-                    let member = self.scalar_constant(instruction.word(index));
-                    let member =
-                        member.and_then(|member| declared.members.get(member.bits as usize));
+                    let member = self.member_index(instruction.word(index));
+                    let member = member.and_then(|member| declared.members.get(member as usize));
                     member.map_or(ty, |member| member.ty)
                 }
                 _ => break,
@@ -309,7 +295,7 @@ impl<'a> Parser<'a, '_> {
             self.bodies.events.push(Event::Heap(index));
             self.ids.define(instruction.word(2), Definition::HeapSlot(index));
         } else {
-            self.define_tracked(instruction.word(2), base);
+            self.ids.define(instruction.word(2), Definition::Pointer(base));
         }
         Ok(())
     }
@@ -332,5 +318,24 @@ impl<'a> Parser<'a, '_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Passes over arithmetic, labels and branches, which are most instructions and touch no variable.
+#[inline(always)]
+fn next_that_matters<'a>(cursor: &mut Cursor<'a>) -> Option<Instruction<'a>> {
+    static IS_PASSED_OVER: [bool; 256] = {
+        let (mut table, mut opcode) = ([false; 256], 0);
+        while opcode < 256 {
+            table[opcode as usize] = matches!(opcode, op::Line | op::VectorShuffle..=op::CompositeInsert | op::SNegate..=op::LogicalNot | op::IEqual..=op::Not | op::LoopMerge..=op::Return);
+            opcode += 1;
+        }
+        table
+    };
+    loop {
+        match cursor.next() {
+            Some(found) if found.opcode < 256 && IS_PASSED_OVER[found.opcode as usize] => {}
+            other => return other,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What each id stands for.
 
-use crate::TypeId;
-use alloc::{boxed::Box, collections::BTreeMap, vec};
+use crate::{TypeId, collections::Table};
+use alloc::{boxed::Box, vec, vec::Vec};
 
 #[derive(Clone, Copy)]
 pub(super) enum Definition {
@@ -13,7 +13,7 @@ pub(super) enum Definition {
     Constant(u32),
     /// An index into `Parser::folded`.
     Specialized(u32),
-    /// A pointer into a variable: an index into `Bodies::pointers`.
+    /// A pointer into a variable: an index into `Module::steps`.
     Pointer(u32),
     /// A loaded image or sampler: an index into `Parser::variables`.
     Handle(u32),
@@ -21,7 +21,7 @@ pub(super) enum Definition {
     SampledImage(u32),
     /// A heap descriptor's address: an index into `Bodies::heap_accesses`.
     HeapSlot(u32),
-    /// An index into `Bodies::functions`.
+    /// The index of its `Event::Function`.
     Function(u32),
     DebugSet,
 }
@@ -38,12 +38,17 @@ const EMPTY: Slot = Slot { definition: Definition::None, annotations: 0 };
 /// A table for the ids that a module of this size can define, and a map for stragglers.
 pub(super) struct Ids {
     dense: Box<[Slot]>,
-    sparse: BTreeMap<u32, Slot>,
+    stragglers: Vec<Slot>,
+    straggler_of_id: Table,
 }
 
 impl Ids {
     pub fn new(dense: usize) -> Self {
-        Self { dense: vec![EMPTY; dense].into_boxed_slice(), sparse: BTreeMap::new() }
+        Self {
+            dense: vec![EMPTY; dense].into_boxed_slice(),
+            stragglers: Vec::new(),
+            straggler_of_id: Table::default(),
+        }
     }
 
     #[inline(always)]
@@ -72,11 +77,16 @@ impl Ids {
 
     #[cold]
     fn straggler(&self, id: u32) -> &Slot {
-        self.sparse.get(&id).unwrap_or(&EMPTY)
+        self.straggler_of_id.get(&[id]).map_or(&EMPTY, |index| &self.stragglers[index as usize])
     }
 
     #[cold]
     fn straggler_mut(&mut self, id: u32) -> &mut Slot {
-        self.sparse.entry(id).or_insert(EMPTY)
+        let index = self.straggler_of_id.get(&[id]).unwrap_or_else(|| {
+            self.straggler_of_id.set(&[id], self.stragglers.len() as u32);
+            self.stragglers.push(EMPTY);
+            self.stragglers.len() as u32 - 1
+        });
+        &mut self.stragglers[index as usize]
     }
 }

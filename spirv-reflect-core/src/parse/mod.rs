@@ -1,14 +1,13 @@
 //! From words to a [`Module`].
 //!
-//! The instructions before the first function are hopped over twice: once to file annotations
-//! under their targets, and once to define types, constants and variables, which decode their
-//! own annotations. Function bodies are read once. Hot paths use plain loops and slices, since
-//! build scripts run unoptimised.
+//! One pass files annotations under their targets, defines types, constants and variables, which
+//! decode their own annotations, and reads the function bodies. Hot paths use plain loops and
+//! slices, since build scripts run unoptimised.
 
 /// Returns an error unless the instruction has at least this many words.
 macro_rules! need {
     ($instruction:expr, $words:expr) => {
-        if $instruction.len < $words {
+        if $instruction.bytes.len() < $words * 4 {
             return Err($instruction.malformed());
         }
     };
@@ -30,19 +29,22 @@ mod entry_points;
 mod fold;
 mod functions;
 mod ids;
+mod strings;
 mod types;
 mod variables;
 
 use crate::{
     Capability, Error, ErrorKind, Generator, LayoutRule, Module, SourceLanguage, TypeId, Value,
+    collections::Table,
     constants::Expressions,
     layout::Layouter,
     limits,
     numbers::op,
-    words::{HEADER_WORDS, Instruction, word},
+    words::{Cursor, Instruction, word},
 };
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::vec::Vec;
 use ids::{Definition, Ids};
+use strings::Text;
 
 struct Parser<'a, 'v> {
     bytes: &'a [u8],
@@ -50,14 +52,14 @@ struct Parser<'a, 'v> {
     module: Module<'a>,
     ids: Ids,
     annotations: Vec<annotations::Link>,
-    /// Where each `OpEntryPoint` starts.
-    entry_points: Vec<usize>,
+    /// Where the first `OpEntryPoint` starts, and how many there are.
+    entry_points: (usize, usize),
     /// Values of the nodes in `module.expressions`.
     folded: Vec<constants::Folded>,
     /// The constant decorated `WorkgroupSize`.
     workgroup_size: Option<u32>,
     /// Copies of matrix types and their arrays, by original, stride and order.
-    matrix_layouts: BTreeMap<(TypeId, Option<u32>, bool), TypeId>,
+    matrix_layouts: Table,
     /// Pointers, with where each is declared, whose pointees may come later.
     open_pointers: Vec<(TypeId, usize)>,
     std140: Layouter,
@@ -69,6 +71,24 @@ struct Parser<'a, 'v> {
 
 /// Reads a little-endian module whose header has been checked.
 pub(crate) fn parse<'a>(bytes: &'a [u8], overrides: &[(u32, Value)]) -> Result<Module<'a>, Error> {
+    parse_as(Sections::InOrder, bytes, overrides)
+        .or_else(|_| parse_as(Sections::Mixed, bytes, overrides))
+}
+
+/// Whether all annotations precede all definitions, as the specification demands.
+#[derive(Clone, Copy, PartialEq)]
+enum Sections {
+    InOrder,
+    /// The definitions are hopped over once more, to find the annotations among them.
+    Mixed,
+}
+
+#[inline(never)]
+fn parse_as<'a>(
+    sections: Sections,
+    bytes: &'a [u8],
+    overrides: &[(u32, Value)],
+) -> Result<Module<'a>, Error> {
     let (version, bound, words) = (word(bytes, 1), word(bytes, 3), bytes.len() >> 2);
     if (version >> 16) as u8 != 1 {
         return Err(Error::new(ErrorKind::UnsupportedVersion((version >> 16) as u8), 1));
@@ -83,33 +103,34 @@ pub(crate) fn parse<'a>(bytes: &'a [u8], overrides: &[(u32, Value)]) -> Result<M
             version: (1, (version >> 8) as u8),
             generator: Generator::from_word(word(bytes, 2)),
             source: (SourceLanguage::UNKNOWN, 0),
-            capabilities: Vec::new(),
+            capabilities: Vec::with_capacity(4),
             extensions: Vec::new(),
-            entry_points: Vec::new(),
+            entry_points: Vec::with_capacity(1),
             descriptors: Vec::new(),
             push_constants: Vec::new(),
             shader_records: Vec::new(),
             loose_uniforms: Vec::new(),
             spec_constants: Vec::new(),
             derived_constants: Vec::new(),
-            types: Vec::with_capacity(12),
+            types: Vec::with_capacity(14),
             expressions: Expressions::default(),
             steps: Vec::with_capacity(32),
         },
         ids: Ids::new(if (bound as usize) < words { bound as usize } else { words }),
         annotations: Vec::with_capacity(80),
-        entry_points: Vec::new(),
+        entry_points: (0, 0),
         folded: Vec::new(),
         workgroup_size: None,
-        matrix_layouts: BTreeMap::new(),
+        matrix_layouts: Table::default(),
         open_pointers: Vec::new(),
         std140: Layouter::new(LayoutRule::Std140),
         variables: Vec::with_capacity(16),
-        bodies: functions::Bodies::default(),
+        bodies: functions::Bodies { events: Vec::with_capacity(80), heap_accesses: Vec::new() },
         work_left: limits::SHARED_WORK + 2 * words,
     };
-    let (definitions, functions) = parser.read_preamble()?;
-    parser.read_definitions(definitions, functions)?;
+    let definitions = parser.read_preamble(sections)?;
+
+    let functions = parser.read_definitions(definitions, sections)?;
     parser.close_pointers()?;
     parser.link_counters();
     parser.read_functions(functions)?;
@@ -118,16 +139,11 @@ pub(crate) fn parse<'a>(bytes: &'a [u8], overrides: &[(u32, Value)]) -> Result<M
 }
 
 impl<'a> Parser<'a, '_> {
-    /// Reads all but definitions up to the first function. Returns where the definitions and
-    /// the functions start.
-    fn read_preamble(&mut self) -> Result<(usize, usize), Error> {
-        let end = self.bytes.len() >> 2;
-        let (mut at, mut definitions) = (HEADER_WORDS, 0);
-        while at < end {
-            let instruction = Instruction::at(self.bytes, at);
-            if !instruction.fits() {
-                return Err(instruction.misfit());
-            }
+    /// Reads all that may precede the definitions, and returns where they start.
+    #[inline(never)]
+    fn read_preamble(&mut self, sections: Sections) -> Result<Cursor<'a>, Error> {
+        let (mut cursor, mut definitions) = (Cursor::new(self.bytes), None);
+        while let Some(instruction) = cursor.next() {
             match instruction.opcode {
                 op::Name
                 | op::MemberName
@@ -141,21 +157,24 @@ impl<'a> Parser<'a, '_> {
                 op::GroupDecorate | op::GroupMemberDecorate => {
                     attempt!(self.file_group(&instruction))
                 }
-                op::Function => break,
                 op::Capability => {
                     need!(instruction, 2);
                     self.module.capabilities.push(Capability(instruction.word(1)));
                 }
-                op::Extension => self.module.extensions.push(instruction.string(1).0),
+                op::Extension => {
+                    self.module.extensions.push(Text::of(&instruction, 1).read(self.bytes))
+                }
                 op::ExtInstImport => {
                     need!(instruction, 3);
-                    if Self::is_debug_set(&instruction) {
+                    if self.is_debug_set(&instruction) {
                         self.ids.define(instruction.word(1), Definition::DebugSet);
                     }
                 }
                 op::EntryPoint => {
                     need!(instruction, 4);
-                    self.entry_points.push(at);
+                    let (first, count) = self.entry_points;
+                    self.entry_points =
+                        (if count == 0 { instruction.at } else { first }, count + 1);
                 }
                 op::Source => {
                     need!(instruction, 3);
@@ -164,32 +183,42 @@ impl<'a> Parser<'a, '_> {
                             (SourceLanguage(instruction.word(1)), instruction.word(2));
                     }
                 }
-                opcode if definitions == 0 && (opcode == op::Undef || opcode >= op::TypeVoid) => {
-                    definitions = at
+                op::ModuleProcessed | op::DecorationGroup => {}
+                opcode if opcode == op::Undef || opcode >= op::TypeVoid => {
+                    let first =
+                        *definitions.get_or_insert(Cursor::before(self.bytes, &instruction));
+                    if sections == Sections::InOrder || opcode == op::Function {
+                        return Ok(first);
+                    }
                 }
                 _ => {}
             }
-            at += instruction.len;
         }
+        cursor.check_end()?;
         // Entry points need functions, and even a library gets as far as its types.
-        if at == end && (definitions == 0 || !self.entry_points.is_empty()) {
-            return Err(Error::new(ErrorKind::Truncated, end));
-        }
-        Ok((if definitions == 0 { at } else { definitions }, at))
+        definitions
+            .filter(|_| self.entry_points.1 == 0)
+            .ok_or_else(|| Error::new(ErrorKind::Truncated, cursor.at))
     }
 
     /// Debug information names variables without using them.
-    fn is_debug_set(import: &Instruction<'_>) -> bool {
+    fn is_debug_set(&self, import: &Instruction<'_>) -> bool {
         import.word(2) != u32::from_le_bytes(*b"GLSL") && {
-            let name = import.string(2).0;
+            let name = Text::of(import, 2).read(self.bytes);
             name.starts_with("NonSemantic.") || name.contains("DebugInfo")
         }
     }
 
-    fn read_definitions(&mut self, mut at: usize, end: usize) -> Result<(), Error> {
-        while at < end {
-            let instruction = Instruction::at(self.bytes, at);
+    /// Returns where the functions start.
+    #[inline(never)]
+    fn read_definitions(
+        &mut self,
+        mut cursor: Cursor<'a>,
+        sections: Sections,
+    ) -> Result<Cursor<'a>, Error> {
+        while let Some(instruction) = cursor.next() {
             match instruction.opcode {
+                op::Function => return Ok(Cursor::before(self.bytes, &instruction)),
                 op::Constant
                 | op::ConstantComposite
                 | op::ConstantTrue
@@ -197,7 +226,8 @@ impl<'a> Parser<'a, '_> {
                 | op::ConstantNull
                 | op::ConstantCompositeReplicateEXT => {
                     need!(instruction, 3);
-                    self.ids.define(instruction.word(2), Definition::Constant(at as u32));
+                    self.ids
+                        .define(instruction.word(2), Definition::Constant(instruction.at as u32));
                 }
                 op::TypeVoid..=op::TypeForwardPointer
                 | op::TypePipeStorage
@@ -215,26 +245,38 @@ impl<'a> Parser<'a, '_> {
                 | op::Undef => {
                     attempt!(self.define_specialized(&instruction));
                 }
-                op::DecorateString
-                | op::MemberDecorateString
-                | op::MemberDecorateIdEXT
-                | op::ExtInstWithForwardRefsKHR => {}
+                // All that `read_preamble` reads.
+                op::Source
+                | op::Name
+                | op::MemberName
+                | op::Extension
+                | op::ExtInstImport
+                | op::EntryPoint..=op::Capability
+                | op::Decorate..=op::GroupMemberDecorate
+                | op::ExecutionModeId
+                | op::DecorateId
+                | op::DecorateString
+                | op::MemberDecorateString => match sections {
+                    Sections::InOrder => return Err(instruction.malformed()),
+                    Sections::Mixed => {}
+                },
+                op::MemberDecorateIdEXT | op::ExtInstWithForwardRefsKHR => {}
                 opcode if opcode > op::PtrDiff => attempt!(self.define_unknown(&instruction)),
                 _ => {}
             }
-            at += instruction.len;
         }
-        Ok(())
+        Ok(cursor)
     }
 
     /// An extension's instruction is a constant if it starts with a type, else perhaps a type.
     fn define_unknown(&mut self, instruction: &Instruction<'a>) -> Result<(), Error> {
         match self.ids.get(instruction.word(1)) {
-            Definition::Type(_) if instruction.len > 2 => match self.ids.get(instruction.word(2)) {
+            Definition::Type(_) if instruction.len() > 2 => match self.ids.get(instruction.word(2))
+            {
                 Definition::None => self.define_specialized(instruction),
                 _ => Ok(()),
             },
-            Definition::None if instruction.len > 1 => self.define_type(instruction),
+            Definition::None if instruction.len() > 1 => self.define_type(instruction),
             _ => Ok(()),
         }
     }

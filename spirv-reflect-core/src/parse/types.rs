@@ -6,33 +6,61 @@ use super::{
     ids::Definition,
 };
 use crate::{
-    Array, ArrayLength, Dimension, Error, ErrorKind, Image, ImageFormat, Matrix, Member, Pointer,
-    Scalar, ScalarKind, StorageClass, Struct, TypeId, TypeKind, Vector, numbers::op, types,
-    words::Instruction,
+    Access, Array, ArrayLength, Dimension, Error, ErrorKind, Image, ImageFormat, Io, Matrix,
+    Member, Pointer, Scalar, ScalarKind, StorageClass, Struct, TypeId, TypeKind, Vector,
+    numbers::op, types, words::Instruction,
 };
-use alloc::{vec, vec::Vec};
+use alloc::{borrow::Cow, vec, vec::Vec};
 
 /// Structs up to this size keep their members' notes on the stack.
-const FEW_MEMBERS: usize = 8;
+const FEW_MEMBERS: usize = 6;
+
+const BLANK_MEMBER: Member<'static> = Member {
+    name: Cow::Borrowed(""),
+    ty: TypeId(0),
+    offset: None,
+    access: Access { read: true, write: true },
+    io: Io::NONE,
+};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn define_type(&mut self, instruction: &Instruction<'a>) -> Result<(), Error> {
         need!(instruction, 2);
         let id = instruction.word(1);
-        let kind = match instruction.opcode {
+        match instruction.opcode {
             op::TypePointer | op::TypeForwardPointer | op::TypeUntypedPointerKHR => {
-                return self.define_pointer(instruction);
+                self.define_pointer(instruction)
             }
             op::TypeVoid | op::TypeFunction | op::TypeOpaque | op::TypeEvent..=op::TypePipe => {
                 self.ids.define(id, Definition::PlainType(instruction.at as u32));
-                return Ok(());
+                Ok(())
             }
+            op::TypeInt | op::TypeFloat => {
+                self.define_as(TypeKind::Scalar(attempt!(scalar(instruction))), instruction)
+            }
+            op::TypeVector | op::TypeVectorIdEXT => {
+                let kind = attempt!(self.vector(instruction));
+                self.define_as(kind, instruction)
+            }
+            op::TypeArray | op::TypeRuntimeArray => {
+                let array = attempt!(self.array(instruction));
+                self.define_as(TypeKind::Array(array), instruction)
+            }
+            op::TypeStruct => {
+                let declared = attempt!(self.structure(instruction));
+                self.define_as(TypeKind::Struct(declared), instruction)
+            }
+            _ => {
+                let kind = attempt!(self.rarer_kind(instruction));
+                self.define_as(kind, instruction)
+            }
+        }
+    }
+
+    fn rarer_kind(&mut self, instruction: &Instruction<'a>) -> Result<TypeKind<'a>, Error> {
+        Ok(match instruction.opcode {
             op::TypeBool => TypeKind::Scalar(Scalar::new(ScalarKind::Bool, 32)),
-            op::TypeInt | op::TypeFloat => TypeKind::Scalar(attempt!(scalar(instruction))),
-            op::TypeVector | op::TypeVectorIdEXT => attempt!(self.vector(instruction)),
             op::TypeMatrix => attempt!(self.matrix(instruction)),
-            op::TypeArray | op::TypeRuntimeArray => attempt!(self.array(instruction)),
-            op::TypeStruct => attempt!(self.structure(instruction)),
             op::TypeImage => attempt!(self.image(instruction)),
             op::TypeSampler => TypeKind::Sampler,
             op::TypeSampledImage => match *attempt!(self.kind_of_operand(instruction, 2)) {
@@ -42,13 +70,24 @@ impl<'a> Parser<'a, '_> {
             op::TypeAccelerationStructureKHR => TypeKind::AccelerationStructure,
             op::TypeBufferEXT => TypeKind::HeapBuffer(StorageClass(instruction.word(2))),
             other => TypeKind::Other(other),
-        };
-        let ty = attempt!(self.push_type(kind, instruction));
-        self.ids.define(id, Definition::Type(ty));
-        Ok(())
+        })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn define_as(
+        &mut self,
+        kind: TypeKind<'a>,
+        instruction: &Instruction<'_>,
+    ) -> Result<(), Error> {
+        match types::push(&mut self.module.types, kind) {
+            Ok(ty) => {
+                self.ids.define(instruction.word(1), Definition::Type(ty));
+                Ok(())
+            }
+            Err(kind) => Err(instruction.error(kind)),
+        }
+    }
+
     fn push_type(
         &mut self,
         kind: TypeKind<'a>,
@@ -66,7 +105,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// The type that word `index` names. It must be defined by now, so no type contains itself.
-    #[inline]
+    #[inline(always)]
     pub(super) fn type_operand(
         &mut self,
         instruction: &Instruction<'_>,
@@ -76,6 +115,14 @@ impl<'a> Parser<'a, '_> {
         let id = instruction.word(index);
         match self.ids.get(id) {
             Definition::Type(ty) => Ok(ty),
+            _ => self.plain_type(id, instruction),
+        }
+    }
+
+    /// A type that was not entered in the arena when it was declared.
+    #[cold]
+    fn plain_type(&mut self, id: u32, instruction: &Instruction<'_>) -> Result<TypeId, Error> {
+        match self.ids.get(id) {
             Definition::PlainType(at) => {
                 let opcode = Instruction::at(self.bytes, at as usize).opcode;
                 self.push_type(TypeKind::Other(opcode), instruction)
@@ -128,14 +175,14 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn array(&mut self, instruction: &Instruction<'a>) -> Result<TypeKind<'a>, Error> {
+    fn array(&mut self, instruction: &Instruction<'a>) -> Result<Array, Error> {
         let element = attempt!(self.type_operand(instruction, 2));
         let stride = attempt!(self.notes(instruction.word(1))).get(Number::Stride);
         let (length, expression) = match instruction.opcode {
             op::TypeRuntimeArray => (ArrayLength::Runtime, None),
             _ => attempt!(self.array_length(instruction)),
         };
-        Ok(TypeKind::Array(Array { element, length, stride, expression }))
+        Ok(Array { element, length, stride, expression })
     }
 
     fn image(&mut self, instruction: &Instruction<'a>) -> Result<TypeKind<'a>, Error> {
@@ -158,8 +205,8 @@ impl<'a> Parser<'a, '_> {
         }))
     }
 
-    fn structure(&mut self, instruction: &Instruction<'a>) -> Result<TypeKind<'a>, Error> {
-        let count = instruction.len - 2;
+    fn structure(&mut self, instruction: &Instruction<'a>) -> Result<Struct<'a>, Error> {
+        let count = instruction.len() - 2;
         let (mut few, mut many);
         let notes: &mut [Notes] = if count <= FEW_MEMBERS {
             few = [Notes::NONE; FEW_MEMBERS];
@@ -179,23 +226,19 @@ impl<'a> Parser<'a, '_> {
             if row_major || stride.is_some() {
                 ty = attempt!(self.with_matrix_layout(ty, stride, row_major, instruction));
             }
-            members.push(Member {
-                name: notes.name(self.bytes),
-                ty,
-                offset: notes.get(Number::Offset),
-                access: notes.access(),
-                io: notes.io(self.bytes),
-            });
+            members.push(BLANK_MEMBER);
+            let member = &mut members.as_mut_slice()[index];
+            (member.ty, member.offset, member.access) =
+                (ty, notes.get(Number::Offset), notes.access());
+            member.name = notes.name(self.bytes);
+            if notes.has_io() {
+                member.io = notes.io(self.bytes);
+            }
             index += 1;
         }
         let is_buffer_block = own.has(Flag::BufferBlock);
         let is_block = is_buffer_block || own.has(Flag::Block);
-        Ok(TypeKind::Struct(Struct {
-            name: own.name(self.bytes),
-            members,
-            is_block,
-            is_buffer_block,
-        }))
+        Ok(Struct { name: own.name(self.bytes), members, is_block, is_buffer_block })
     }
 
     /// Pushes a member's matrix decorations down through its arrays.
@@ -217,15 +260,16 @@ impl<'a> Parser<'a, '_> {
                 }
             }
             TypeKind::Array(array) => {
-                if let Some(&known) = self.matrix_layouts.get(&(ty, stride, row_major)) {
-                    return Ok(known);
+                let key = [ty.0, stride.unwrap_or(0), stride.is_some().into(), row_major.into()];
+                if let Some(known) = self.matrix_layouts.get(&key) {
+                    return Ok(TypeId(known));
                 }
                 self.spend(8, instruction.at)?;
                 let element =
                     self.with_matrix_layout(array.element, stride, row_major, instruction)?;
                 let copy =
                     self.push_type(TypeKind::Array(Array { element, ..array }), instruction)?;
-                self.matrix_layouts.insert((ty, stride, row_major), copy);
+                self.matrix_layouts.set(&key, copy.0);
                 Ok(copy)
             }
             _ => Ok(ty),
@@ -271,7 +315,7 @@ impl<'a> Parser<'a, '_> {
 
 fn scalar(instruction: &Instruction<'_>) -> Result<Scalar, Error> {
     need!(instruction, if instruction.opcode == op::TypeInt { 4 } else { 3 });
-    let kind = match (instruction.opcode, instruction.len > 3, instruction.word(3)) {
+    let kind = match (instruction.opcode, instruction.len() > 3, instruction.word(3)) {
         (op::TypeInt, _, 0) => ScalarKind::Uint,
         (op::TypeInt, ..) => ScalarKind::Int,
         (_, true, encoding) => ScalarKind::EncodedFloat(encoding as u16),

@@ -7,9 +7,10 @@ use super::{
 };
 use crate::{
     Access, Block, BuiltIn, Descriptor, DescriptorKind, Dimension, Error, ErrorKind, Heap,
-    LooseUniform, StorageClass, TypeId, TypeKind, VariableId, numbers::op, words::Instruction,
+    LooseUniform, StorageClass, TypeId, TypeKind, VariableId, collections::order, numbers::op,
+    words::Instruction,
 };
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::{string::String, vec::Vec};
 
 /// A variable whose use is tracked.
 #[derive(Clone, Copy)]
@@ -77,7 +78,7 @@ impl<'a> Parser<'a, '_> {
     /// The type of what the variable holds. An untyped variable need not say.
     fn variable_type(&mut self, variable: &Instruction<'_>) -> Result<Option<TypeId>, Error> {
         if variable.opcode == op::UntypedVariableKHR {
-            return (variable.len > 4).then(|| self.type_operand(variable, 4)).transpose();
+            return (variable.len() > 4).then(|| self.type_operand(variable, 4)).transpose();
         }
         match self.ids.get(variable.word(1)) {
             Definition::PlainType(at) => {
@@ -248,20 +249,24 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn link_counters(&mut self) {
         let descriptors = &mut self.module.descriptors;
         let is_storage = |d: &Descriptor<'_>| matches!(d.kind, DescriptorKind::StorageBuffer);
-        let mut counters = BTreeMap::new();
+        let mut counters = Vec::new();
         for counter in descriptors.iter().filter(|d| is_storage(d)) {
             let name = &*counter.name;
             let owner = (name.strip_prefix("counter.var."))
                 .or_else(|| name.strip_suffix("@count"))
                 .or_else(|| name.strip_suffix(".counter"));
-            counters.extend(owner.map(|owner| (alloc::string::String::from(owner), counter.id)));
+            if let Some(owner) = owner {
+                counters.push((String::from(owner), counter.id));
+            }
         }
         if counters.is_empty() {
             return;
         }
+        let by_owner = order(counters.len(), &|a, b| counters[a].0.cmp(&counters[b].0));
         for buffer in descriptors.iter_mut().filter(|d| is_storage(d) && d.counter.is_none()) {
             let name = buffer.name.strip_suffix(".elements").unwrap_or(&buffer.name);
-            buffer.counter = counters.get(name).copied();
+            let found = by_owner.binary_search_by(|&index| counters[index].0.as_str().cmp(name));
+            buffer.counter = found.ok().map(|at| counters[by_owner[at]].1);
         }
     }
 }
