@@ -1,6 +1,6 @@
 //! Entry points and their execution modes.
 
-use crate::{ExecutionModeKind, HeapAccess, StageVariable, VariableId, usage::Touch};
+use crate::{ExecutionModeKind, HeapAccess, StageVariable, VariableId};
 use alloc::{borrow::Cow, vec::Vec};
 
 /// A shader that a pipeline can run.
@@ -25,7 +25,9 @@ pub struct EntryPoint<'a> {
     pub(crate) listed_resources: Option<Vec<u32>>,
     /// Sorted.
     pub(crate) used: Vec<u32>,
-    pub(crate) touches: Vec<Touch>,
+    /// Where its own function starts among the module's events, and where those that it reaches do.
+    pub(crate) function: u32,
+    pub(crate) callees: Vec<u32>,
 }
 
 impl<'a> EntryPoint<'a> {

@@ -3,7 +3,8 @@
 use crate::{
     Block, Capability, DerivedConstant, Descriptor, EntryPoint, Generator, Io, LooseUniform,
     Member, SourceLanguage, SpecConstant, StageVariable, Struct, Type, TypeId, TypeKind,
-    constants::Expressions, usage::Step,
+    constants::Expressions,
+    usage::{Event, Step},
 };
 use alloc::{borrow::Cow, vec::Vec};
 
@@ -28,6 +29,7 @@ pub struct Module<'a> {
     pub(crate) types: Vec<Type<'a>>,
     pub(crate) expressions: Expressions,
     pub(crate) steps: Vec<Step>,
+    pub(crate) events: Vec<Event>,
 }
 
 impl<'a> Module<'a> {
@@ -145,6 +147,7 @@ impl<'a> Module<'a> {
             types: self.types.detach(),
             expressions: self.expressions,
             steps: self.steps,
+            events: self.events,
         }
     }
 }
@@ -222,7 +225,7 @@ detach! {
     Member { name io; ty offset access }
     Io { semantic; location component index built_in interpolation centroid sample patch per_primitive invariant }
     StageVariable { name io; id ty per_vertex_array is_built_in locations vk_format used }
-    EntryPoint { name inputs outputs; stage execution_modes workgroup_size heap_accesses listed_resources used touches }
+    EntryPoint { name inputs outputs; stage execution_modes workgroup_size heap_accesses listed_resources used function callees }
     Descriptor { name user_type; id set binding kind ty declared_type dimensions count access used compares_depth input_attachment_index counter offset }
     Block { name; id ty offset size used }
     LooseUniform { name; id ty std140_type location used }

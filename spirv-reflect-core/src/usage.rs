@@ -15,12 +15,17 @@ pub(crate) struct Step {
     pub member_of: Option<(u32, u32)>,
 }
 
-/// An instruction's use of a [`Step`].
+/// What a function does. A module lists these one function after another.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Touch {
-    pub step: u32,
-    /// It may reach all that lies there, rather than only forming the pointer.
-    pub whole: bool,
+pub(crate) enum Event {
+    /// The start of a function, with one more than the index of the latest entry point to reach it.
+    Function { last_caller: u32 },
+    /// A use of a [`Step`]: of all that lies there if `whole`, else only to form a pointer.
+    Touch { step: u32, whole: bool },
+    /// A call, by where it is.
+    Call(u32),
+    /// An index into the parser's heap accesses.
+    Heap(u32),
 }
 
 /// The members that entry points statically use. Made by [`Module::member_use`].
@@ -60,9 +65,19 @@ impl Module<'_> {
     ) -> MemberUse {
         let mut usage = MemberUse { nodes: Table::default(), whole: Vec::new() };
         let mut node_of_step = vec![None; self.steps.len()];
-        for touch in entry_points.into_iter().flat_map(|entry| &entry.touches) {
-            let node = self.node(touch.step, &mut usage, &mut node_of_step);
-            usage.whole[node as usize] |= touch.whole;
+        for entry in entry_points {
+            for &start in [entry.function].iter().chain(&entry.callees) {
+                for event in &self.events[start as usize + 1..] {
+                    match *event {
+                        Event::Function { .. } => break,
+                        Event::Touch { step, whole } => {
+                            let node = self.node(step, &mut usage, &mut node_of_step);
+                            usage.whole[node as usize] |= whole;
+                        }
+                        Event::Call(_) | Event::Heap(_) => {}
+                    }
+                }
+            }
         }
         usage
     }

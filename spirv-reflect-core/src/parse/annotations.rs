@@ -240,14 +240,17 @@ impl<'a> Parser<'a, '_> {
         members: &mut [Notes],
     ) -> Result<(), Error> {
         let (links, bytes): (&[Link], _) = (&self.annotations, self.bytes);
-        let (mut next, mut work, mut at) = (self.ids.slot(id).annotations, 0, 0);
+        let slot = self.ids.slot(id);
+        if slot.name != 0 {
+            own.name = Text::of(&Instruction::at(bytes, slot.name as usize), 2);
+        }
+        let (mut next, mut work, mut at) = (slot.annotations, 0, 0);
         while next != 0 && work <= self.work_left {
             let link = links[next as usize - 1];
             let instruction = Instruction::at(bytes, link.at as usize);
             (next, at) = (link.next, instruction.at);
             work += 1;
             match instruction.opcode {
-                op::Name => own.name = Text::of(&instruction, 2),
                 op::Decorate | op::DecorateId | op::DecorateString => {
                     attempt!(own.decorate(&instruction, 2))
                 }

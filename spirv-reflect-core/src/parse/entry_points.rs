@@ -3,14 +3,13 @@
 use super::{
     Parser,
     annotations::Flag,
-    functions::Event,
     ids::Definition,
     strings::Text,
     variables::{Role, Variable},
 };
 use crate::{
     EntryPoint, Error, ErrorKind, ExecutionMode, ExecutionModeKind, Operand, Stage, StageVariable,
-    TypeId, TypeKind, collections::sorted, numbers::op, words::Instruction,
+    TypeId, TypeKind, collections::sorted, numbers::op, usage::Event, words::Instruction,
 };
 use alloc::vec::Vec;
 
@@ -37,8 +36,9 @@ impl<'a> Parser<'a, '_> {
                 outputs: Vec::new(),
                 heap_accesses: Vec::new(),
                 listed_resources: if self.module.version.1 >= 4 { Some(Vec::new()) } else { None },
-                used: Vec::new(),
-                touches: Vec::new(),
+                used: Vec::with_capacity(8),
+                function: attempt!(self.callee(&instruction, 2)) as u32,
+                callees: Vec::new(),
             };
             attempt!(self.trace_calls(&instruction, index as u32, &mut entry));
             attempt!(self.read_interface(&instruction, interface, index as u32, &mut entry));
@@ -64,23 +64,21 @@ impl<'a> Parser<'a, '_> {
         entry: &mut EntryPoint<'a>,
     ) -> Result<(), Error> {
         let mut pending = Vec::new();
-        let mut next = Some(attempt!(self.callee(instruction, 2)));
-        if self.entry_points.1 == 1 {
-            entry.used = Vec::with_capacity(self.variables.len());
-            entry.touches = Vec::with_capacity(self.bodies.events.len());
-        }
+        let mut next = Some(entry.function as usize);
         while let Some(start) = next {
             let mut at = start + 1;
-            let function = &mut self.bodies.events.as_mut_slice()[start];
+            let function = &mut self.module.events.as_mut_slice()[start];
             let is_new =
                 !matches!(*function, Event::Function { last_caller } if last_caller == stamp);
             *function = Event::Function { last_caller: stamp };
-            while is_new && at < self.bodies.events.len() {
-                match self.bodies.events.as_slice()[at] {
+            if is_new && start != entry.function as usize {
+                entry.callees.push(start as u32);
+            }
+            while is_new && at < self.module.events.len() {
+                match self.module.events.as_slice()[at] {
                     Event::Function { .. } => break,
-                    Event::Touch(touch) => {
-                        entry.touches.push(touch);
-                        let tracked = self.step(touch.step).tracked;
+                    Event::Touch { step, .. } => {
+                        let tracked = self.step(step).tracked;
                         let variable = &mut self.variables.as_mut_slice()[tracked as usize];
                         if variable.last_user != stamp {
                             variable.last_user = stamp;
@@ -95,7 +93,7 @@ impl<'a> Parser<'a, '_> {
                         ));
                     }
                     Event::Heap(access) => {
-                        entry.heap_accesses.push(self.bodies.heap_accesses[access as usize])
+                        entry.heap_accesses.push(self.heap_accesses[access as usize])
                     }
                 }
                 at += 1;

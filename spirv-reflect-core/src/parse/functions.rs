@@ -9,29 +9,9 @@ use super::{
 use crate::{
     DescriptorKind, Error, ErrorKind, HeapAccess, StorageClass, TypeId, TypeKind,
     numbers::op,
-    usage::{Step, Touch},
+    usage::{Event, Step},
     words::{Cursor, Instruction},
 };
-use alloc::vec::Vec;
-
-pub(super) struct Bodies {
-    /// What all functions do, one function after another.
-    pub events: Vec<Event>,
-    pub heap_accesses: Vec<HeapAccess>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Event {
-    /// The start of a function, with one more than the index of the latest entry point to reach it.
-    Function {
-        last_caller: u32,
-    },
-    Touch(Touch),
-    /// A call, by where it is.
-    Call(u32),
-    /// An index into [`Bodies::heap_accesses`].
-    Heap(u32),
-}
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn track_variable(&mut self, variable: Variable, ty: Option<TypeId>) {
@@ -63,7 +43,7 @@ impl<'a> Parser<'a, '_> {
 
     #[inline(always)]
     fn touch(&mut self, step: u32, whole: bool) {
-        self.bodies.events.push(Event::Touch(Touch { step, whole }));
+        self.module.events.push(Event::Touch { step, whole });
     }
 
     /// Counts each pointer among words `first..end` as a use of all that it points to.
@@ -107,8 +87,8 @@ impl<'a> Parser<'a, '_> {
                     if open.is_some() {
                         return Err(instruction.malformed());
                     }
-                    open = Some((instruction.word(2), self.bodies.events.len() as u32));
-                    self.bodies.events.push(Event::Function { last_caller: 0 });
+                    open = Some((instruction.word(2), self.module.events.len() as u32));
+                    self.module.events.push(Event::Function { last_caller: 0 });
                 }
                 op::FunctionEnd => {
                     let Some((id, start)) = open.take() else {
@@ -118,7 +98,7 @@ impl<'a> Parser<'a, '_> {
                 }
                 op::FunctionCall => {
                     need!(instruction, 4);
-                    self.bodies.events.push(Event::Call(instruction.at as u32));
+                    self.module.events.push(Event::Call(instruction.at as u32));
                     self.touch_operands(&instruction, 4, instruction.len());
                 }
                 op::ExtInst | op::ExtInstWithForwardRefsKHR
@@ -290,9 +270,9 @@ impl<'a> Parser<'a, '_> {
             };
         }
         if let Some(kind) = self.descriptor_kind(StorageClass::UNIFORM_CONSTANT, ty, &Notes::NONE) {
-            let index = self.bodies.heap_accesses.len() as u32;
-            self.bodies.heap_accesses.push(HeapAccess { heap, kind, ty, stride });
-            self.bodies.events.push(Event::Heap(index));
+            let index = self.heap_accesses.len() as u32;
+            self.heap_accesses.push(HeapAccess { heap, kind, ty, stride });
+            self.module.events.push(Event::Heap(index));
             self.ids.define(instruction.word(2), Definition::HeapSlot(index));
         } else {
             self.ids.define(instruction.word(2), Definition::Pointer(base));
@@ -308,7 +288,7 @@ impl<'a> Parser<'a, '_> {
             let pointer = Instruction::at(self.bytes, at as usize);
             if pointer.opcode == op::TypePointer {
                 let block = self.type_operand(&pointer, 3)?;
-                let access = &mut self.bodies.heap_accesses[index as usize];
+                let access = &mut self.heap_accesses[index as usize];
                 if matches!(
                     access.kind,
                     DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer

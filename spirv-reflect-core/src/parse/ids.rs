@@ -1,7 +1,7 @@
 //! What each id stands for.
 
 use crate::{TypeId, collections::Table};
-use alloc::{boxed::Box, vec, vec::Vec};
+use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
 pub(super) enum Definition {
@@ -19,7 +19,7 @@ pub(super) enum Definition {
     Handle(u32),
     /// An `OpSampledImage`, by where it is.
     SampledImage(u32),
-    /// A heap descriptor's address: an index into `Bodies::heap_accesses`.
+    /// A heap descriptor's address: an index into `Parser::heap_accesses`.
     HeapSlot(u32),
     /// The index of its `Event::Function`.
     Function(u32),
@@ -31,24 +31,25 @@ pub(super) struct Slot {
     pub definition: Definition,
     /// One more than the index of the latest annotation; 0 for none.
     pub annotations: u32,
+    /// Where its `OpName` is; 0 for none.
+    pub name: u32,
 }
 
-const EMPTY: Slot = Slot { definition: Definition::None, annotations: 0 };
+pub(super) const EMPTY: Slot = Slot { definition: Definition::None, annotations: 0, name: 0 };
+
+/// This many slots are kept on the stack.
+pub(super) const FEW: usize = 64;
 
 /// A table for the ids that a module of this size can define, and a map for stragglers.
-pub(super) struct Ids {
-    dense: Box<[Slot]>,
+pub(super) struct Ids<'s> {
+    dense: &'s mut [Slot],
     stragglers: Vec<Slot>,
     straggler_of_id: Table,
 }
 
-impl Ids {
-    pub fn new(dense: usize) -> Self {
-        Self {
-            dense: vec![EMPTY; dense].into_boxed_slice(),
-            stragglers: Vec::new(),
-            straggler_of_id: Table::default(),
-        }
+impl<'s> Ids<'s> {
+    pub fn new(dense: &'s mut [Slot]) -> Self {
+        Self { dense, stragglers: Vec::new(), straggler_of_id: Table::default() }
     }
 
     #[inline(always)]

@@ -34,7 +34,8 @@ mod types;
 mod variables;
 
 use crate::{
-    Capability, Error, ErrorKind, Generator, LayoutRule, Module, SourceLanguage, TypeId, Value,
+    Capability, Error, ErrorKind, Generator, HeapAccess, LayoutRule, Module, SourceLanguage,
+    TypeId, Value,
     collections::Table,
     constants::Expressions,
     layout::Layouter,
@@ -50,7 +51,7 @@ struct Parser<'a, 'v> {
     bytes: &'a [u8],
     overrides: &'v [(u32, Value)],
     module: Module<'a>,
-    ids: Ids,
+    ids: Ids<'v>,
     annotations: Vec<annotations::Link>,
     /// Where the first `OpEntryPoint` starts, and how many there are.
     entry_points: (usize, usize),
@@ -64,15 +65,18 @@ struct Parser<'a, 'v> {
     open_pointers: Vec<(TypeId, usize)>,
     std140: Layouter,
     variables: Vec<variables::Variable>,
-    bodies: functions::Bodies,
+    heap_accesses: Vec<HeapAccess>,
     /// What is left of the allowance for work that can multiply.
     work_left: usize,
 }
 
 /// Reads a little-endian module whose header has been checked.
 pub(crate) fn parse<'a>(bytes: &'a [u8], overrides: &[(u32, Value)]) -> Result<Module<'a>, Error> {
-    parse_as(Sections::InOrder, bytes, overrides)
-        .or_else(|_| parse_as(Sections::Mixed, bytes, overrides))
+    let result = parse_as(Sections::InOrder, bytes, overrides);
+    if result.is_ok() {
+        return result;
+    }
+    parse_as(Sections::Mixed, bytes, overrides)
 }
 
 /// Whether all annotations precede all definitions, as the specification demands.
@@ -96,6 +100,16 @@ fn parse_as<'a>(
     if bound > limits::ID_BOUND {
         return Err(Error::new(ErrorKind::LimitExceeded("an id bound of 4,194,303"), 3));
     }
+    // A module cannot define more ids than it has words, whatever its header claims.
+    let dense = if (bound as usize) < words { bound as usize } else { words };
+    let (mut few, mut many);
+    let slots = if dense <= ids::FEW {
+        few = [ids::EMPTY; ids::FEW];
+        &mut few[..]
+    } else {
+        many = alloc::vec![ids::EMPTY; dense];
+        &mut many[..]
+    };
     let mut parser = Parser {
         bytes,
         overrides,
@@ -115,8 +129,9 @@ fn parse_as<'a>(
             types: Vec::with_capacity(14),
             expressions: Expressions::default(),
             steps: Vec::with_capacity(32),
+            events: Vec::with_capacity(64),
         },
-        ids: Ids::new(if (bound as usize) < words { bound as usize } else { words }),
+        ids: Ids::new(slots),
         annotations: Vec::with_capacity(80),
         entry_points: (0, 0),
         folded: Vec::new(),
@@ -125,7 +140,7 @@ fn parse_as<'a>(
         open_pointers: Vec::new(),
         std140: Layouter::new(LayoutRule::Std140),
         variables: Vec::with_capacity(16),
-        bodies: functions::Bodies { events: Vec::with_capacity(80), heap_accesses: Vec::new() },
+        heap_accesses: Vec::new(),
         work_left: limits::SHARED_WORK + 2 * words,
     };
     let definitions = parser.read_preamble(sections)?;
@@ -145,8 +160,11 @@ impl<'a> Parser<'a, '_> {
         let (mut cursor, mut definitions) = (Cursor::new(self.bytes), None);
         while let Some(instruction) = cursor.next() {
             match instruction.opcode {
-                op::Name
-                | op::MemberName
+                op::Name => {
+                    need!(instruction, 3);
+                    self.ids.slot_mut(instruction.word(1)).name = instruction.at as u32;
+                }
+                op::MemberName
                 | op::Decorate
                 | op::MemberDecorate
                 | op::DecorateId
