@@ -1,8 +1,8 @@
 //! A field that comparisons skip.
 
-use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 
-/// Equal to every other, so that a derived `Ord` compares only what identifies a value.
+/// Equal to every other, so that derived traits see only what identifies a value.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Ignored<T>(pub T);
 
@@ -14,14 +14,6 @@ impl<T> PartialEq for Ignored<T> {
 
 impl<T> Eq for Ignored<T> {}
 
-impl<T> PartialOrd for Ignored<T> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<T> Ord for Ignored<T> {
-    fn cmp(&self, _: &Self) -> Ordering {
-        Ordering::Equal
-    }
+impl<T> Hash for Ignored<T> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }

@@ -24,6 +24,7 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod builder;
+mod collections;
 mod compile;
 mod discover;
 mod emit;
@@ -37,6 +38,7 @@ mod plan;
 mod printable;
 mod report;
 mod run;
+mod rust_syntax;
 mod settings;
 mod source;
 mod stages;

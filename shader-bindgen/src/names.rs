@@ -4,7 +4,8 @@
 //! whole crate. Which of two clashing names keeps the plain spelling depends on the names alone,
 //! not on their order.
 
-use std::{collections::BTreeSet, fmt::Write};
+use crate::collections::{Set, order};
+use std::fmt::Write;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Case {
@@ -105,7 +106,7 @@ impl Case {
 pub(crate) struct Namespace {
     case: Case,
     reserved: fn(&str) -> bool,
-    taken: BTreeSet<String>,
+    taken: Set<String>,
 }
 
 impl Namespace {
@@ -115,7 +116,7 @@ impl Namespace {
 
     /// A reserved name gets a trailing underscore.
     pub fn reserving(case: Case, reserved: fn(&str) -> bool) -> Self {
-        Self { case, reserved, taken: BTreeSet::new() }
+        Self { case, reserved, taken: Set::default() }
     }
 
     fn wanted(&self, original: &str) -> String {
@@ -129,12 +130,12 @@ impl Namespace {
     /// Takes the name only if it is free.
     pub fn take_if_free(&mut self, original: &str) -> Option<String> {
         let name = self.wanted(original);
-        self.taken.insert(name.clone()).then_some(name)
+        self.taken.add(name.clone()).then_some(name)
     }
 
     /// Takes an identifier without converting it, numbered if need be.
     pub fn take_exact(&mut self, name: String) -> String {
-        if self.taken.insert(name.clone()) { name } else { self.take(&name) }
+        if self.taken.add(name.clone()) { name } else { self.take(&name) }
     }
 
     pub fn take(&mut self, original: &str) -> String {
@@ -146,15 +147,15 @@ impl Namespace {
     pub fn take_all(&mut self, originals: &[&str]) -> Vec<String> {
         let mut names: Vec<String> =
             originals.iter().map(|original| self.wanted(original)).collect();
-        let mut order: Vec<usize> = (0..names.len()).collect();
-        order.sort_by_key(|&index| {
+        let key = |index: usize| {
             (
                 &names[index],
                 names[index].trim_end_matches('_') != originals[index],
                 originals[index],
             )
-        });
-        order.retain(|&index| !self.taken.insert(names[index].clone()));
+        };
+        let mut order = order(names.len(), &|a, b| key(a).cmp(&key(b)));
+        order.retain(|&index| !self.taken.add(names[index].clone()));
         let (mut base, mut number) = (String::new(), 1);
         for index in order {
             if names[index] != base {
@@ -170,7 +171,7 @@ impl Namespace {
             names[index] = loop {
                 number += 1;
                 let candidate = format!("{stem}{joint}{number}");
-                if self.taken.insert(candidate.clone()) {
+                if self.taken.add(candidate.clone()) {
                     break candidate;
                 }
             };

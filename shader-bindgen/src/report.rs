@@ -1,11 +1,12 @@
 //! Warnings, progress and dependencies, and collecting the errors of a run.
 
 use crate::{
+    collections::Set,
     error::{Error, Problem},
     names::Case,
     settings::{Rules, Settings},
 };
-use std::{collections::BTreeSet, fmt, path::Path};
+use std::{fmt, path::Path};
 
 macro_rules! warning_kinds {
     ($($(#[$doc:meta])* $kind:ident = $name:literal,)*) => {
@@ -118,17 +119,17 @@ pub(crate) struct Report<'a> {
     pub settings: &'a Settings,
     problems: Vec<Problem>,
     /// A shader that joins several pipelines would otherwise repeat itself.
-    said: BTreeSet<String>,
-    matched: BTreeSet<String>,
+    said: Set<String>,
+    matched: Set<String>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, problems: Vec::new(), said: BTreeSet::new(), matched: BTreeSet::new() }
+        Self { settings, problems: Vec::new(), said: Set::default(), matched: Set::default() }
     }
 
     pub fn error(&mut self, problem: Problem) {
-        if self.said.insert(problem.to_string()) {
+        if self.said.add(problem.to_string()) {
             self.problems.push(problem);
         }
     }
@@ -143,7 +144,7 @@ impl<'a> Report<'a> {
         }
         if self.settings.strict {
             self.error(warning.problem);
-        } else if self.said.insert(warning.to_string()) {
+        } else if self.said.add(warning.to_string()) {
             self.settings.tell(Event::Warning(&warning));
         }
     }
@@ -158,7 +159,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn mark_matched(&mut self, setting: &str, key: &str) {
-        self.matched.insert(format!("{setting} {key}"));
+        self.matched.add(format!("{setting} {key}"));
     }
 
     /// The value of the last rule that names one of `names`, in `module` or anywhere.
@@ -193,7 +194,7 @@ impl<'a> Report<'a> {
     /// A setting that names nothing is a typo, or outlived its shader.
     pub fn reject_unmatched(&mut self) {
         for (setting, key, help) in self.settings.keys_that_must_match() {
-            if !self.matched.contains(&format!("{setting} {key}")) {
+            if self.matched.get(&format!("{setting} {key}")).is_none() {
                 self.error(Problem::in_settings(
                     format!("`{setting}` names {key:?}, which matches nothing"),
                     help,

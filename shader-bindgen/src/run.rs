@@ -3,13 +3,10 @@
 use crate::{
     Error, compile,
     compile::Profile,
-    discover, emit,
-    error::Problem,
-    link,
-    names::is_keyword,
-    plan,
+    discover, emit, link, plan,
     plan::Embedding,
     report::Report,
+    rust_syntax,
     settings::Settings,
     write::{self, Destination, Output},
 };
@@ -42,7 +39,7 @@ pub(crate) fn refresh_spirv(settings: &Settings) -> Result<(), Error> {
 
 fn build(settings: &Settings, destination: Option<&Destination>) -> Result<Output, Error> {
     let mut report = Report::new(settings);
-    check_rust_syntax(&mut report);
+    rust_syntax::check_settings(&mut report);
     let files = discover::find_files(&mut report, destination);
     let shaders = compile::load_shaders(files, profile(settings, destination), &mut report);
     // Faults in the readable shaders are reported too, unless settings would miss the unreadable ones.
@@ -79,38 +76,5 @@ fn profile(settings: &Settings, destination: Option<&Destination>) -> Profile {
             "DEBUG",
             &["false", "0", "none"],
         ),
-    }
-}
-
-/// Settings that are pasted into generated code must be what they claim to be.
-fn check_rust_syntax(report: &mut Report<'_>) {
-    let settings = report.settings;
-    let mapped = settings
-        .mapped_structs
-        .entries
-        .iter()
-        .chain(&settings.mapped_fields.entries)
-        .map(|(_, ty)| ty);
-    let vertices =
-        settings.vertex_buffers.entries.iter().filter_map(|(_, buffer)| buffer.existing.as_ref());
-    for text in mapped.chain(vertices).chain(&settings.derives) {
-        if let Err(error) = syn::parse_str::<syn::Type>(text) {
-            let help = "give a path that works anywhere in your crate, such as \"crate::Light\"";
-            report.error(Problem::in_settings(
-                format!("{text:?} is not a Rust type or path: {error}"),
-                help,
-            ));
-        }
-    }
-    for (_, field) in settings.vertex_buffers.entries.iter().flat_map(|(_, buffer)| &buffer.fields)
-    {
-        if !field.split('.').all(|part| {
-            is_keyword(part) && part == field || syn::parse_str::<syn::Member>(part).is_ok()
-        }) {
-            report.error(Problem::in_settings(
-                format!("{field:?} is not a Rust field"),
-                "give a field's name, such as \"position\"",
-            ));
-        }
     }
 }

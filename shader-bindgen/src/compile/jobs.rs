@@ -3,6 +3,7 @@
 use super::parallel;
 use crate::{
     Language,
+    collections::Map,
     discover::{File, FileName},
     error::Problem,
     report::Report,
@@ -12,7 +13,6 @@ use crate::{
     text::code,
 };
 use std::{
-    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -269,15 +269,15 @@ fn claim_spirv(jobs: &mut [Job], modules: Vec<File>) -> Vec<File> {
             .map_or((&*name.stem, name.stage.or(stage)), |(stem, stage)| (stem, Some(stage)));
         (path.with_file_name(format!("{stem}.")).into_os_string(), stage.map(|stage| stage.suffix))
     };
-    let mut by_path = BTreeMap::new();
-    let mut by_name: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    let mut by_path = Map::default();
+    let mut by_name: Map<_, Vec<usize>> = Map::default();
     for (index, job) in jobs.iter().enumerate() {
         by_path.insert(job.spirv_path.clone().into_os_string(), index);
         let (stem, stage) = key(&job.file.path, &job.file.name, job.stage);
         if stage.is_some() {
-            by_name.entry((stem.clone(), None)).or_default().push(index);
+            by_name.get_or_insert((stem.clone(), None), Vec::new()).push(index);
         }
-        by_name.entry((stem, stage)).or_default().push(index);
+        by_name.get_or_insert((stem, stage), Vec::new()).push(index);
     }
     let mut loose = Vec::new();
     for module in modules {

@@ -15,14 +15,17 @@ mod wgsl;
 pub(crate) use shader::{Dialect, Shader};
 
 use crate::{
-    Event, Language, Tool, Warning, WarningKind, discover::File, error::Problem, report::Report,
+    Event, Language, Tool, Warning, WarningKind,
+    collections::{Set, sort_by},
+    discover::File,
+    error::Problem,
+    report::Report,
     settings::Settings,
 };
 use invoke::Invocation;
 use jobs::Job;
 use spirv_reflect_core::{Change, diff, reflect};
 use std::{
-    collections::BTreeSet,
     env,
     path::PathBuf,
     sync::{
@@ -103,10 +106,8 @@ pub(crate) fn load_shaders(
     for (_, key) in shaders.iter().flat_map(|shader| &shader.specialized) {
         report.mark_matched(settings.specializations.setting, key);
     }
-    let mut order: Vec<usize> = (0..shaders.len()).collect();
-    order.sort_by_key(|&index| &shaders[index].label);
-    let mut shaders: Vec<Option<Shader>> = shaders.into_iter().map(Some).collect();
-    order.into_iter().filter_map(|index| shaders[index].take()).collect()
+    sort_by(&mut shaders, &|a, b| a.label.cmp(&b.label));
+    shaders
 }
 
 /// Each source's plain SPIR-V, and the path beside the source where it belongs.
@@ -172,12 +173,12 @@ impl<'a> Session<'a> {
             });
             (shader, notes)
         });
-        let (mut shaders, mut declared) = (Vec::new(), BTreeSet::new());
+        let (mut shaders, mut declared) = (Vec::new(), Set::default());
         for (job, (shader, notes)) in jobs.iter().zip(results) {
             for include in
                 job.scan.files[1..].iter().map(|file| &file.path).chain(&notes.other_includes)
             {
-                if declared.insert(include.as_os_str().as_encoded_bytes().to_vec()) {
+                if declared.add(include.as_os_str().to_owned()) {
                     self.settings.tell(Event::ReadsPath(include));
                 }
             }

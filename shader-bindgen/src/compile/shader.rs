@@ -11,7 +11,7 @@ use spirv_reflect_core::{LayoutHashes, Module, Patch, SourceLanguage, Stage, Val
 use std::path::PathBuf;
 
 /// Whose words describe a shader's types. HLSL's rows are SPIR-V's columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Dialect {
     Glsl,
     /// Slang too.

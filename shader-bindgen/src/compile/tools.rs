@@ -1,6 +1,8 @@
 //! Finding shader compilers.
 
-use crate::{Event, Language, Tool, error::Problem, hash::Hash, settings::Settings};
+use crate::{
+    Event, Language, Tool, collections::sort_by, error::Problem, hash::Hash, settings::Settings,
+};
 use std::{
     env, fs,
     path::{Path, PathBuf},
@@ -67,7 +69,8 @@ impl<'a> Tools<'a> {
         }
         self.settings.tell(Event::ReadsVariable("VULKAN_SDK"));
         // Of glslang's two front ends, one that the user has pointed at wins.
-        tools.sort_by_key(|&tool| (tool != Tool::Dxc, self.configured(tool).is_none()));
+        let rank = |tool: &Tool| (*tool != Tool::Dxc, self.configured(*tool).is_none());
+        sort_by(&mut tools, &|a, b| rank(a).cmp(&rank(b)));
         for tool in tools {
             let path = match self.configured(tool) {
                 Some(path) if path.is_file() => Some(path),

@@ -6,10 +6,16 @@ pub(crate) mod glob;
 pub(crate) use file_name::FileName;
 
 use crate::{
-    Event, WarningKind, error::Problem, report::Report, settings::Rules, write::Destination,
+    Event, WarningKind,
+    collections::{Set, sort_by},
+    error::Problem,
+    report::Report,
+    settings::Rules,
+    write::Destination,
 };
 use std::{
-    collections::{BTreeSet, VecDeque},
+    collections::VecDeque,
+    ffi::OsString,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -33,30 +39,41 @@ impl File {
 }
 
 pub(crate) fn find_files(report: &mut Report<'_>, destination: Option<&Destination>) -> Vec<File> {
-    let mut search = Search { report, files: Vec::new(), seen: BTreeSet::new() };
+    let mut search = Search { report, files: Vec::new(), seen: Set::default() };
     // The copies that an earlier run embedded are not input.
-    search.seen.extend(destination.and_then(|to| to.folder().canonicalize().ok()));
+    if let Some(Ok(folder)) = destination.map(|to| to.folder().canonicalize()) {
+        search.seen.add(folder.into());
+    }
     for input in &search.report.settings.inputs {
         search.report.settings.tell(Event::ReadsPath(input));
         if let Err(problem) = search.input(input) {
             search.report.error(problem);
         }
     }
-    search.files.sort_by(|a, b| a.label.cmp(&b.label));
+    sort_by(&mut search.files, &|a, b| a.label.cmp(&b.label));
     search.files
+}
+
+fn names_in(directory: &Path) -> io::Result<Vec<OsString>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(directory)? {
+        names.push(entry?.file_name());
+    }
+    sort_by(&mut names, &OsString::cmp);
+    Ok(names)
 }
 
 struct Search<'r, 's> {
     report: &'r mut Report<'s>,
     files: Vec<File>,
     /// Canonical paths of the directories and inputs visited.
-    seen: BTreeSet<PathBuf>,
+    seen: Set<OsString>,
 }
 
 impl Search<'_, '_> {
     fn input(&mut self, input: &Path) -> Result<(), Problem> {
         let root = input.canonicalize().map_err(|error| Problem::io(input, "open it", &error))?;
-        if self.seen.contains(&root) {
+        if self.seen.get(root.as_os_str()).is_some() {
             return Ok(());
         }
         let before = self.files.len();
@@ -76,7 +93,7 @@ impl Search<'_, '_> {
                 })
             });
             self.files.extend(file);
-            self.seen.insert(root);
+            self.seen.add(root.into());
         }
         if self.files.len() > before {
             return Ok(());
@@ -97,29 +114,27 @@ impl Search<'_, '_> {
             let Ok(real) = directory.canonicalize() else { continue };
             let leads_out_and_back = real != root && root.starts_with(&real);
             let is_build_folder = real != root && real.join("CACHEDIR.TAG").exists();
-            if leads_out_and_back || is_build_folder || !self.seen.insert(real) {
+            if leads_out_and_back || is_build_folder || !self.seen.add(real.into()) {
                 continue;
             }
-            let mut entries =
-                match fs::read_dir(&directory).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
-                    Ok(entries) => entries,
-                    Err(error) => {
-                        self.report.error(Problem::io(&directory, "list it", &error));
-                        continue;
-                    }
-                };
-            entries.sort_by_cached_key(fs::DirEntry::file_name);
-            for entry in entries {
-                let name = entry.file_name();
-                let (path, label) = (entry.path(), format!("{prefix}{}", name.to_string_lossy()));
+            let names = match names_in(&directory) {
+                Ok(names) => names,
+                Err(error) => {
+                    self.report.error(Problem::io(&directory, "list it", &error));
+                    continue;
+                }
+            };
+            for name in &names {
+                let (path, label) =
+                    (directory.join(name), format!("{prefix}{}", name.to_string_lossy()));
                 let excluded =
                     self.report.settings.excluded.iter().any(|glob| glob::matches(glob, &label));
                 if excluded || name.as_encoded_bytes().starts_with(b".") {
                     continue;
                 }
-                let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
+
                 match fs::metadata(&path) {
-                    Ok(found) if found.is_dir() && is_link => {
+                    Ok(found) if found.is_dir() && path.is_symlink() => {
                         pending.push_back((path, label + "/"))
                     }
                     Ok(found) if found.is_dir() => pending.push_front((path, label + "/")),

@@ -27,7 +27,8 @@ pub(crate) fn emit(plan: &Plan, settings: &Settings) -> String {
     let mut out = Printer::default();
     out.lines(HEADER);
     let mut depth = 0;
-    for (path, module) in &plan.modules {
+    for module in &plan.modules {
+        let path = &module.path;
         (path.len() - 1..depth).for_each(|_| out.close_module());
         depth = path.len();
         let place = Place { plan, settings, module: path };

@@ -7,6 +7,7 @@ use super::{
     tokens::{Place, ident, number, parsed},
 };
 use crate::{
+    collections::Set,
     ignored::Ignored,
     plan::{
         items::Item,
@@ -18,7 +19,6 @@ use crate::{
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use spirv_reflect_core::{DescriptorKind as Kind, Scalar, ScalarKind};
-use std::collections::BTreeSet;
 
 impl Place<'_> {
     pub(super) fn support(self, out: &mut Printer) {
@@ -68,9 +68,11 @@ impl Place<'_> {
             .enumerate()
             .filter(|(index, _)| self.plan.definitions[*index] == *index);
         defined.for_each(|(_, plan)| plan.visit_types(visit));
-        for item in self.plan.modules.values().flat_map(|module| &module.items) {
-            if let Item::Binding { contents: Some((ty, _)), .. } = item {
-                ty.visit(visit);
+        for module in &self.plan.modules {
+            for item in &module.items {
+                if let Item::Binding { contents: Some((ty, _)), .. } = item {
+                    ty.visit(visit);
+                }
             }
         }
     }
@@ -154,11 +156,11 @@ impl Place<'_> {
 
     /// `Padded<f64, 4>` would hide four bytes, so each instance is checked and made `Pod` on its own.
     fn padded_instances(self) -> TokenStream {
-        let (mut seen, mut impls) = (BTreeSet::new(), TokenStream::new());
+        let (mut seen, mut impls) = (Set::default(), TokenStream::new());
         self.visit_types(&mut |ty| {
             let Ty::Padded { size, .. } = ty else { return };
             let (ty, size) = (self.ty(&self.resolved(ty)), number(*size));
-            if seen.insert(ty.to_string()) {
+            if seen.add(ty.to_string()) {
                 impls.extend(quote! {
                     const _: () = assert!(size_of::<#ty>() == #size);
                     #[comment = "SAFETY: the element is plain data, and the assertion shows that no gap is hidden."]

@@ -2,6 +2,7 @@
 
 use super::{Kind, Part, Pipeline};
 use crate::{
+    collections::{Map, sort_by},
     compile::Shader,
     discover::glob,
     error::Problem,
@@ -11,9 +12,11 @@ use crate::{
     text::code,
 };
 use spirv_reflect_core::Stage;
-use std::{collections::BTreeMap, path::Path};
+use std::path::Path;
 
+/// Folders and a stem, as the files spell them.
 type Place = Vec<String>;
+type Places = Map<Place, Vec<Part>>;
 
 fn kind_of(stage: Option<Stage>) -> Kind {
     match stage.map(|stage| (stage, StageNames::of(stage))) {
@@ -34,42 +37,56 @@ fn parts_of(index: usize, shader: &Shader) -> Vec<Part> {
 }
 
 pub(super) fn group(shaders: &[Shader], report: &mut Report<'_>) -> Vec<Pipeline> {
-    let mut places: BTreeMap<Place, Vec<Part>> = BTreeMap::new();
+    let mut places = Places::default();
+    places.insert(Vec::new(), Vec::new());
     for (index, shader) in shaders.iter().enumerate() {
-        places.entry(shader.place.clone()).or_default().extend(parts_of(index, shader));
+        parts_at(&mut places, &shader.place).append(&mut parts_of(index, shader));
     }
     add_named_pipelines(&mut places, shaders, report);
-    for place in places.keys().cloned().collect::<Vec<_>>() {
-        for depth in 1..place.len() {
-            places.entry(place[..depth].to_vec()).or_default();
-        }
-    }
-
-    let mut children: BTreeMap<Place, Vec<String>> = BTreeMap::new();
-    for (name, parent) in places.keys().filter_map(|place| place.split_last()) {
-        children.entry(parent.to_vec()).or_default().push(name.clone());
-    }
-    // Parents come before their children, so each finds its own Rust path here.
-    let mut paths: BTreeMap<Place, Vec<String>> = BTreeMap::new();
+    let mut places = places.into_entries();
+    sort_by(&mut places, &|a, b| a.0.cmp(&b.0));
     let mut pipelines = Vec::new();
-    for (place, parts) in [(Vec::new(), Vec::new())].into_iter().chain(places) {
-        let path = paths.remove(&place).unwrap_or_default();
-        let mut modules = Namespace::reserving(
-            Case::Snake,
-            if path.is_empty() { is_reserved_at_top } else { is_reserved },
-        );
-        let own = children.remove(&place).unwrap_or_default();
-        let wanted: Vec<&str> =
-            own.iter().map(|name| report.renamed(&path, name, Case::Snake)).collect();
-        for (name, rust) in own.iter().zip(modules.take_all(&wanted)) {
-            paths.insert(
-                [&place[..], std::slice::from_ref(name)].concat(),
-                [&path[..], &[rust]].concat(),
-            );
-        }
-        pipelines.extend(pipelines_at(&path, parts, &mut modules, shaders, report));
-    }
+    add_tree(&places, &[], shaders, report, &mut pipelines);
     pipelines
+}
+
+/// The parts at a place, which is added with the folders above it if it is new.
+fn parts_at<'p>(places: &'p mut Places, place: &[String]) -> &'p mut Vec<Part> {
+    for depth in 1..place.len() {
+        places.get_or_insert(place[..depth].to_vec(), Vec::new());
+    }
+    places.get_or_insert(place.to_vec(), Vec::new())
+}
+
+/// Adds the pipelines of `tree`, which is one place and then all below it, in the module `path`.
+fn add_tree(
+    tree: &[(Place, Vec<Part>)],
+    path: &[String],
+    shaders: &[Shader],
+    report: &mut Report<'_>,
+    pipelines: &mut Vec<Pipeline>,
+) {
+    let depth = path.len();
+    let (mut children, mut wanted) = (Vec::new(), Vec::new());
+    for child in tree[1..].chunk_by(|a, b| a.0[depth] == b.0[depth]) {
+        children.push(child);
+        wanted.push(report.renamed(path, &child[0].0[depth], Case::Snake));
+    }
+    let mut modules = Namespace::reserving(
+        Case::Snake,
+        if depth == 0 { is_reserved_at_top } else { is_reserved },
+    );
+    let names = modules.take_all(&wanted);
+    pipelines.append(&mut pipelines_at(path, tree[0].1.clone(), &mut modules, shaders, report));
+    for (index, child) in children.iter().enumerate() {
+        add_tree(child, &below(path, &names[index]), shaders, report, pipelines);
+    }
+}
+
+fn below(parent: &[String], name: &str) -> Vec<String> {
+    let mut path = parent.to_vec();
+    path.push(name.into());
+    path
 }
 
 fn is_reserved_at_top(name: &str) -> bool {
@@ -81,16 +98,12 @@ fn is_reserved(name: &str) -> bool {
         || name.strip_prefix("set").is_some_and(|index| index.parse::<u32>().is_ok())
 }
 
-fn add_named_pipelines(
-    places: &mut BTreeMap<Place, Vec<Part>>,
-    shaders: &[Shader],
-    report: &mut Report<'_>,
-) {
+fn add_named_pipelines(places: &mut Places, shaders: &[Shader], report: &mut Report<'_>) {
     let same = |a: &Part, b: &Part| (a.shader, a.entry) == (b.shader, b.entry);
-    let mut named: BTreeMap<Place, Vec<Part>> = BTreeMap::new();
+    let mut named = Places::default();
     for (name, files) in &report.settings.pipelines {
-        let parts =
-            named.entry(name.replace("::", "/").split('/').map(Into::into).collect()).or_default();
+        let place = name.replace("::", "/").split('/').map(Into::into).collect();
+        let parts = named.get_or_insert(place, Vec::new());
         for wanted in files {
             let found = find_parts(wanted, shaders);
             if found.is_empty() {
@@ -109,11 +122,13 @@ fn add_named_pipelines(
         }
     }
     // A named pipeline takes the place of its stem's own, unless a shader would be lost.
-    for (place, parts) in &named {
-        let own = places.entry(place.clone()).or_default();
+    for (place, parts) in named.entries() {
+        let own = parts_at(places, place);
         own.retain(|old| {
             let is_replaced = parts.iter().any(|new| kind_of(new.stage) == kind_of(old.stage));
-            if is_replaced && !named.values().flatten().any(|new| same(old, new)) {
+            if is_replaced
+                && !named.entries().iter().any(|(_, all)| all.iter().any(|new| same(old, new)))
+            {
                 let message =
                     format!("the pipeline {} takes this shader's module", code(&place.join("::")));
                 report.error(Problem::new(
@@ -128,45 +143,37 @@ fn add_named_pipelines(
     }
 }
 
+/// Reads `wanted` as a path from the shader directory, and failing that as a glob or a path on disk.
 fn find_parts(wanted: &str, shaders: &[Shader]) -> Vec<Part> {
-    let search = |file: &str, entry: Option<&str>, anywhere: bool| -> Vec<Part> {
-        let rooted = format!("root/{}", file.trim_start_matches("./"));
-        let is_wanted = |shader: &Shader| {
-            let labels = [
-                &*shader.label,
-                shader.label.trim_end_matches(".spv"),
-                &format!("{}.spv", shader.label),
-            ];
-            labels.iter().any(|label| {
-                if anywhere {
-                    glob::matches(file, label)
-                } else {
-                    glob::matches(&rooted, &format!("root/{label}"))
-                }
-            }) || anywhere
-                && Path::new(file)
-                    .canonicalize()
-                    .is_ok_and(|path| shader.path.canonicalize().is_ok_and(|own| own == path))
-        };
-        let matching = shaders.iter().enumerate().filter(|(_, shader)| is_wanted(shader));
-        let parts = matching.flat_map(|(index, shader)| parts_of(index, shader));
-        parts
-            .filter(|part| {
-                entry.is_none_or(|name| {
-                    part.entry_point(shaders).is_some_and(|own| own.name == name)
-                })
-            })
-            .collect()
-    };
-    let readings =
-        [Some((wanted, None)), wanted.rsplit_once('#').map(|(file, entry)| (file, Some(entry)))];
-    let attempts = [false, true]
-        .into_iter()
-        .flat_map(|anywhere| readings.iter().flatten().map(move |reading| (*reading, anywhere)));
-    attempts
-        .map(|((file, entry), anywhere)| search(file, entry, anywhere))
-        .find(|parts| !parts.is_empty())
-        .unwrap_or_default()
+    for anywhere in [false, true] {
+        let mut parts = parts_in_files(wanted, anywhere, shaders);
+        if let (true, Some((file, entry))) = (parts.is_empty(), wanted.rsplit_once('#')) {
+            parts = parts_in_files(file, anywhere, shaders);
+            parts.retain(|part| part.entry_point(shaders).is_some_and(|own| own.name == entry));
+        }
+        if !parts.is_empty() {
+            return parts;
+        }
+    }
+    Vec::new()
+}
+
+fn parts_in_files(file: &str, anywhere: bool, shaders: &[Shader]) -> Vec<Part> {
+    let root = if anywhere { "" } else { "root/" };
+    let glob = format!("{root}{}", file.trim_start_matches("./"));
+    let on_disk = if anywhere { Path::new(file).canonicalize().ok() } else { None };
+    let mut parts = Vec::new();
+    for (index, shader) in shaders.iter().enumerate() {
+        let label = format!("{root}{}", shader.label);
+        if glob::matches(&glob, &label)
+            || glob::matches(&glob, label.trim_end_matches(".spv"))
+            || glob::matches(&glob, &format!("{label}.spv"))
+            || on_disk.is_some() && shader.path.canonicalize().ok() == on_disk
+        {
+            parts.append(&mut parts_of(index, shader));
+        }
+    }
+    parts
 }
 
 /// The pipelines of one stem.
@@ -177,7 +184,7 @@ fn pipelines_at(
     shaders: &[Shader],
     report: &mut Report<'_>,
 ) -> Vec<Pipeline> {
-    parts.sort_by_key(|part| part.stage);
+    sort_by(&mut parts, &|a, b| a.stage.cmp(&b.stage));
     let mut wanted = Vec::new();
     for same_stage in parts.chunk_by(|a, b| a.stage == b.stage) {
         for part in same_stage {
@@ -191,11 +198,11 @@ fn pipelines_at(
             wanted.push(report.renamed(path, name, Case::Snake));
         }
     }
-    let below = |parent: &[String], name: String| [parent, &[name]].concat();
+
     let has_graphics = parts.iter().any(|part| kind_of(part.stage) == Kind::Graphics);
     let mut pipelines: Vec<Pipeline> = Vec::new();
     for (mut part, name) in parts.into_iter().zip(modules.take_all(&wanted)) {
-        part.module = below(path, name);
+        part.module = below(path, &name);
         match (kind_of(part.stage), pipelines.last_mut()) {
             (kind @ (Kind::Compute | Kind::Library), _) => {
                 pipelines.push(Pipeline::new(kind, part.module.clone(), part))
@@ -204,7 +211,7 @@ fn pipelines_at(
             (Kind::RayTracing, _) if has_graphics => {
                 pipelines.push(Pipeline::new(
                     Kind::RayTracing,
-                    below(path, modules.take("ray_tracing")),
+                    below(path, &modules.take("ray_tracing")),
                     part,
                 ));
             }

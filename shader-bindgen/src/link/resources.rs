@@ -3,14 +3,12 @@
 use super::{Linker, compiler_names, or, shapes::ShapeId, slots::Slot};
 use crate::{
     WarningKind,
+    collections::{Set, sort_by},
     compile::{Dialect, Shader},
     error::Problem,
     text::code,
 };
-use spirv_reflect_core::{
-    Descriptor, DescriptorKind, ExecutionModeKind, Image, Stage, TypeKind, VariableId,
-};
-use std::collections::BTreeSet;
+use spirv_reflect_core::{Descriptor, DescriptorKind, ExecutionModeKind, Image, Stage, TypeKind};
 
 /// Something to bind, as one or more stages declare it.
 pub(crate) struct Resource {
@@ -82,10 +80,17 @@ impl Linker<'_, '_> {
         let mut declared = Vec::new();
         for parts in self.parts_by_shader() {
             let shader = self.shader(parts[0]);
-            let counters: BTreeSet<VariableId> =
-                shader.module.descriptors().iter().filter_map(|d| d.counter).collect();
-            for descriptor in
-                shader.module.descriptors().iter().filter(|d| d.used || !counters.contains(&d.id))
+            let mut counters = Set::default();
+            for descriptor in shader.module.descriptors() {
+                if let Some(counter) = descriptor.counter {
+                    counters.add(counter);
+                }
+            }
+            for descriptor in shader
+                .module
+                .descriptors()
+                .iter()
+                .filter(|d| d.used || counters.get(&d.id).is_none())
             {
                 let mut having = self.parts_having(&parts, descriptor.id, descriptor.used);
                 // wgpu refuses writable resources in vertex stages, and this one has no need of it.
@@ -103,7 +108,7 @@ impl Linker<'_, '_> {
         }
         // OpenGL numbers atomic counters apart from everything else.
         let place = |r: &Resource| (r.kind == DescriptorKind::AtomicCounter, r.set, r.binding);
-        declared.sort_by_key(place);
+        sort_by(&mut declared, &|a, b| place(a).cmp(&place(b)));
         let mut declared = declared.into_iter().peekable();
         while let Some(first) = declared.next() {
             let (at, has_slot) = (

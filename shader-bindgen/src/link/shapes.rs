@@ -1,13 +1,16 @@
 //! The data types of one pipeline, free of compilers' wrappers and shared between its stages.
 
-use crate::{compile::Dialect, ignored::Ignored};
+use crate::{
+    collections::{Map, Set, sort_by},
+    compile::Dialect,
+    ignored::Ignored,
+};
 use spirv_reflect_core::Scalar;
-use std::collections::BTreeMap;
 
 /// An index into [`Shapes`]. A shape's parts have smaller ones, pointees aside.
 pub(crate) type ShapeId = usize;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
     /// One lane is a scalar.
     Vector {
@@ -27,7 +30,7 @@ pub(crate) enum Shape {
 }
 
 /// A matrix as memory holds it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Matrix {
     pub scalar: Scalar,
     pub vectors: u32,
@@ -39,7 +42,7 @@ pub(crate) struct Matrix {
     pub in_source_terms: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Struct {
     pub name: String,
     /// In offset order, without overlap.
@@ -49,7 +52,7 @@ pub(crate) struct Struct {
 }
 
 /// Structs whose size is not ours to choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     Data,
     /// Its offsets count from `start` in the push-constant range.
@@ -71,7 +74,7 @@ pub(crate) struct Origin {
     pub stated_size: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Member {
     pub offset: u64,
     pub name: String,
@@ -140,28 +143,27 @@ impl Pointee {
 
 #[derive(Default)]
 pub(crate) struct Shapes {
-    list: Vec<(Shape, Measures)>,
-    ids: BTreeMap<Shape, ShapeId>,
+    list: Map<Shape, Measures>,
     pub pointees: Vec<Pointee>,
     /// Pointees by what identifies them, since a cycle has no finished shape to go by.
-    pub(super) pointee_ids: BTreeMap<String, usize>,
+    pub(super) pointee_ids: Map<String, usize>,
 }
 
 impl std::ops::Index<ShapeId> for Shapes {
     type Output = Shape;
 
     fn index(&self, id: ShapeId) -> &Shape {
-        &self.list[id].0
+        &self.list.entries()[id].0
     }
 }
 
 impl Shapes {
     pub fn len(&self) -> usize {
-        self.list.len()
+        self.list.entries().len()
     }
 
     pub fn measures(&self, id: ShapeId) -> Measures {
-        self.list[id].1
+        self.list.entries()[id].1
     }
 
     pub fn as_struct(&self, id: ShapeId) -> Option<&Struct> {
@@ -176,13 +178,8 @@ impl Shapes {
     }
 
     pub fn intern(&mut self, shape: Shape) -> ShapeId {
-        if let Some(&known) = self.ids.get(&shape) {
-            return known;
-        }
         let measures = self.measure(&shape);
-        self.ids.insert(shape.clone(), self.list.len());
-        self.list.push((shape, measures));
-        self.list.len() - 1
+        self.list.place(shape, measures).0
     }
 
     fn measure(&self, shape: &Shape) -> Measures {
@@ -296,15 +293,14 @@ impl Shapes {
         let (longer, shorter) = if reach(b) > reach(a) { (b, a) } else { (a, b) };
         let mut merged = self.as_struct(longer)?.clone();
         merged.members.extend(self.as_struct(shorter)?.members.iter().cloned());
-        merged.members.sort();
+        sort_by(&mut merged.members, &|a, b| a.offset.cmp(&b.offset));
         merged.members.dedup();
         let apart = merged.members.windows(2).all(|pair| {
             let first = self.measures(pair[0].shape);
             !first.is_open && pair[0].offset + first.extent <= pair[1].offset
         });
-        let mut names: Vec<&str> = merged.members.iter().map(|member| &*member.name).collect();
-        names.sort_unstable();
-        let unique = names.windows(2).all(|pair| pair[0] != pair[1]);
+        let mut names = Set::default();
+        let unique = merged.members.iter().all(|member| names.add(member.name.clone()));
         (apart && unique).then(|| self.intern(Shape::Struct(merged)))
     }
 }

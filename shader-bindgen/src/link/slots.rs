@@ -5,7 +5,9 @@ use super::{
     push_constants::add_range,
     shapes::{Shape, ShapeId, Shapes},
 };
-use crate::{compile::Shader, error::Problem, names::Case, report::Report, text::code};
+use crate::{
+    collections::sort_by, compile::Shader, error::Problem, names::Case, report::Report, text::code,
+};
 use spirv_reflect_core::{DescriptorKind, Image};
 
 #[derive(Clone)]
@@ -168,7 +170,7 @@ pub(super) fn share_layouts(
             pipeline.push_ranges.iter().for_each(|range| add_range(&mut ranges, *range));
             broken_sets.extend(&pipeline.broken_sets);
         }
-        slots.sort_by_key(|slot| (slot.set, slot.binding));
+        sort_by(&mut slots, &|a, b| (a.set, a.binding).cmp(&(b.set, b.binding)));
         for member in members {
             let pipeline = &mut pipelines[member];
             (pipeline.slots, pipeline.push_ranges) = (slots.clone(), ranges.clone());

@@ -1,6 +1,7 @@
 //! Specialization constants, merged over a pipeline's stages.
 
 use super::Linker;
+use crate::collections::sort_by;
 use spirv_reflect_core::{Scalar, TypeKind, Value};
 
 /// The constants that some parts are specialized with.
@@ -28,7 +29,7 @@ impl Linker<'_, '_> {
         let by_part: Vec<Vec<SpecConstant>> =
             (0..self.pipeline.parts.len()).map(|part| self.constants_of(part)).collect();
         let mut all: Vec<SpecConstant> = by_part.concat();
-        all.sort_by_key(|constant| constant.id);
+        sort_by(&mut all, &|a, b| a.id.cmp(&b.id));
         let (mut merged, mut agree) = (Vec::new(), true);
         for same_id in all.chunk_by(|a, b| a.id == b.id) {
             let first = &same_id[0];
@@ -79,10 +80,10 @@ impl Linker<'_, '_> {
                 .filter(|axis| axis.spec_id.is_none())
                 .flat_map(|axis| module.spec_ids_of_operand(axis)),
         );
-        frozen.sort_unstable();
+        sort_by(&mut frozen, &u32::cmp);
 
         let mut declared: Vec<_> = module.spec_constants().iter().collect();
-        declared.sort_by_key(|constant| (constant.id, constant.name.is_empty()));
+        sort_by(&mut declared, &|a, b| (a.id, a.name.is_empty()).cmp(&(b.id, b.name.is_empty())));
         declared.dedup_by_key(|constant| constant.id);
         let constants = declared.into_iter().map(|constant| SpecConstant {
             id: constant.id,

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     VertexBuffer, WarningKind,
+    collections::sort_by,
     compile::{Dialect, Shader},
     error::Problem,
     ignored::Ignored,
@@ -336,7 +337,7 @@ fn inputs(entry: &EntryPoint<'_>, shader: &Shader) -> Option<Vec<Input>> {
         }
     }
     let mut inputs = join_components(inputs);
-    inputs.sort_by_key(|input| input.locations[0]);
+    sort_by(&mut inputs, &|a, b| a.locations[0].cmp(&b.locations[0]));
     inputs.iter().all(|input| Format::exact(input.scalar, input.lanes).is_some()).then_some(inputs)
 }
 
@@ -365,7 +366,7 @@ fn join_components(inputs: Vec<Input>) -> Vec<Input> {
             });
         }
     }
-    pieces.sort_by_key(|piece| (piece.locations[0], piece.component));
+    sort_by(&mut pieces, &|a, b| (a.locations[0], a.component).cmp(&(b.locations[0], b.component)));
     for same in pieces.chunk_by(|a, b| a.locations == b.locations) {
         let first_lane = |piece: &Input| {
             if piece.scalar.bits == 64 { piece.component / 2 } else { piece.component }

@@ -12,6 +12,7 @@ mod structs;
 pub(crate) mod types;
 
 use crate::{
+    collections::{Map, sort_by},
     compile::Shader,
     link::{Kind, Pipeline, Usage, shapes::ShapeId},
     report::Report,
@@ -22,7 +23,6 @@ use items::Item;
 use layout::Layouts;
 use naming::{Scope, Scopes};
 use spirv_reflect_core::DescriptorKind;
-use std::collections::BTreeMap;
 use types::StructPlan;
 
 /// Where the generated file finds what it embeds.
@@ -33,8 +33,10 @@ pub(crate) struct Embedding {
 
 #[derive(Default)]
 pub(crate) struct Plan {
-    /// By path, so that each follows its parent.
-    pub modules: BTreeMap<Vec<String>, Module>,
+    /// Finally in the order of their paths, so that each follows its parent.
+    pub modules: Vec<Module>,
+    /// Until then, where each path's is.
+    module_of_path: Map<Vec<String>, usize>,
     pub structs: Vec<StructPlan>,
     /// For each struct, the equal one that is defined; the others re-export it.
     pub definitions: Vec<usize>,
@@ -46,16 +48,23 @@ pub(crate) struct Plan {
 
 #[derive(Default)]
 pub(crate) struct Module {
+    pub path: Vec<String>,
     pub docs: Vec<String>,
     pub items: Vec<Item>,
 }
 
 impl Plan {
     fn module(&mut self, path: &[String]) -> &mut Module {
-        if path.len() > 1 && !self.modules.contains_key(path) {
+        if let Some(&known) = self.module_of_path.get(path) {
+            return &mut self.modules[known];
+        }
+        if path.len() > 1 {
             self.module(&path[..path.len() - 1]);
         }
-        self.modules.entry(path.to_vec()).or_default()
+        let index = self.modules.len();
+        self.module_of_path.insert(path.to_vec(), index);
+        self.modules.push(Module { path: path.to_vec(), ..Module::default() });
+        &mut self.modules[index]
     }
 }
 
@@ -121,9 +130,12 @@ pub(crate) fn plan(
         }
     }
     plan.share_types(report);
-    for (path, module) in plan.modules.iter_mut().filter(|(_, module)| module.docs.is_empty()) {
-        module.docs.push(format!("The shaders of `{}`.", path.join("/")));
+    for module in &mut plan.modules {
+        if module.docs.is_empty() {
+            module.docs.push(format!("The shaders of `{}`.", module.path.join("/")));
+        }
     }
+    sort_by(&mut plan.modules, &|a, b| a.path.cmp(&b.path));
     plan
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Root, layout::Layouts};
 use crate::{
+    collections::{order, sort_by},
     link::{
         Pipeline, Usage,
         shapes::{Shape, ShapeId},
@@ -68,9 +69,9 @@ impl Scopes {
     /// Names items that may be in different scopes, all of a scope together.
     pub fn take_all(&mut self, case: Case, wanted: &[(Scope, String)]) -> Vec<String> {
         let mut names = vec![String::new(); wanted.len()];
-        let mut order: Vec<usize> = (0..wanted.len()).collect();
-        order.sort_by_key(|&item| self.index(wanted[item].0));
+
         let scopes: Vec<usize> = wanted.iter().map(|(scope, _)| self.index(*scope)).collect();
+        let order = order(wanted.len(), &|a, b| scopes[a].cmp(&scopes[b]));
         for items in order.chunk_by(|a, b| scopes[*a] == scopes[*b]) {
             let namespace = if case == Case::Camel { &mut self.types } else { &mut self.values };
             let originals: Vec<&str> = items.iter().map(|&item| &*wanted[item].1).collect();
@@ -87,9 +88,7 @@ impl Scopes {
 pub(super) fn clashes(case: Case, wanted: &[(Scope, String)]) -> Vec<Vec<usize>> {
     let keys: Vec<(Scope, String)> =
         wanted.iter().map(|(scope, name)| (*scope, case.convert(name))).collect();
-    let mut order: Vec<usize> = (0..wanted.len()).collect();
-    order.sort_by_key(|&item| &keys[item]);
-    order
+    order(wanted.len(), &|a, b| keys[a].cmp(&keys[b]))
         .chunk_by(|a, b| keys[*a] == keys[*b])
         .filter(|group| group.len() > 1)
         .map(<[usize]>::to_vec)
@@ -104,7 +103,7 @@ pub(super) fn move_clashes_to_stages(
 ) {
     for group in clashes(case, wanted) {
         let mut parts: Vec<Scope> = group.iter().map(|&item| sole_parts[item]).collect();
-        parts.sort_unstable();
+        sort_by(&mut parts, &Scope::cmp);
         if parts[0].is_some() && parts.windows(2).all(|pair| pair[0] != pair[1]) {
             group.iter().for_each(|&item| wanted[item].0 = sole_parts[item]);
         }

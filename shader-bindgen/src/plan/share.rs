@@ -6,22 +6,22 @@ use super::{
     types::{StructPlan, Ty},
 };
 use crate::{
+    collections::{Map, Set, sort_by},
     error::Problem,
     report::Report,
     text::{code, printable},
 };
-use std::collections::{BTreeMap, BTreeSet};
 
 /// For each struct, the first that equals it.
 ///
 /// Structs start in classes by their own fields, which are then split by the classes of the
 /// structs that they refer to until nothing changes. That also settles cycles of pointers.
 fn first_equals(structs: &[StructPlan]) -> Vec<usize> {
-    let mut by_fields = BTreeMap::new();
+    let mut by_fields = Map::default();
     let mut classes: Vec<usize> = structs
         .iter()
         .enumerate()
-        .map(|(index, plan)| *by_fields.entry(plan).or_insert(index))
+        .map(|(index, plan)| *by_fields.get_or_insert(plan, index))
         .collect();
     let mut referring = Vec::new();
     for (index, plan) in structs.iter().enumerate() {
@@ -34,11 +34,11 @@ fn first_equals(structs: &[StructPlan]) -> Vec<usize> {
         referring.extend((!references.is_empty()).then_some((index, references)));
     }
     loop {
-        let (mut by_references, mut refined) = (BTreeMap::new(), classes.clone());
+        let (mut by_references, mut refined) = (Map::default(), classes.clone());
         for (index, references) in &referring {
             let key: Vec<usize> =
                 [index].into_iter().chain(references).map(|&other| classes[other]).collect();
-            refined[*index] = *by_references.entry(key).or_insert(*index);
+            refined[*index] = *by_references.get_or_insert(key, *index);
         }
         if refined == classes {
             return classes;
@@ -50,27 +50,29 @@ fn first_equals(structs: &[StructPlan]) -> Vec<usize> {
 impl Plan {
     pub(super) fn share_types(&mut self, report: &mut Report<'_>) {
         self.definitions = first_equals(&self.structs);
-        let mut converted = BTreeSet::new();
-        for module in self.modules.values_mut() {
+        let mut converted = Set::default();
+        for module in &mut self.modules {
             module.items.retain(|item| match item {
                 Item::Conversion(conversion) => {
                     let pair = (self.definitions[conversion.from], self.definitions[conversion.to]);
-                    pair.0 != pair.1 && converted.insert(pair)
+                    pair.0 != pair.1 && converted.add(pair)
                 }
                 _ => true,
             });
         }
         let rules = &report.settings.shared_types;
-        let mut shared: BTreeMap<&str, usize> = BTreeMap::new();
+        let mut shared: Map<String, usize> = Map::default();
         for (index, plan) in self.structs.iter().enumerate() {
             if report.select(rules, &plan.module.0, &[&plan.name, &plan.shader_name.0]).is_some() {
-                let first = *shared.entry(&plan.name).or_insert(index);
+                let first = *shared.get_or_insert(plan.name.clone(), index);
                 if self.definitions[first] != self.definitions[index] {
                     report.error(disagreement(&self.structs[first], plan));
                 }
             }
         }
-        let items: Vec<Item> = shared.into_values().map(Item::Struct).collect();
+        let mut shared = shared.into_entries();
+        sort_by(&mut shared, &|a, b| a.0.cmp(&b.0));
+        let items: Vec<Item> = shared.iter().map(|(_, index)| Item::Struct(*index)).collect();
         if !items.is_empty() {
             let module = self.module(&["types".into()]);
             (module.docs, module.items) =

@@ -8,6 +8,7 @@ use super::{
     types::Ty,
 };
 use crate::{
+    collections::{Set, sort_by},
     compile::Shader,
     hash::Hash,
     link::{self, stage_variable_name},
@@ -179,7 +180,7 @@ impl Planner<'_, '_> {
                 self.shaders[part.shader].facts.constants.iter().map(|constant| (index, constant)),
             );
         }
-        all.sort_by_key(|(_, constant)| &constant.name);
+        sort_by(&mut all, &|a, b| a.1.name.cmp(&b.1.name));
         let (mut wanted, mut constants): (Vec<(Scope, String)>, Vec<_>) = Default::default();
         for same_name in all.chunk_by(|a, b| a.1.name == b.1.name) {
             let agree = same_name.iter().all(|(_, other)| {
@@ -259,7 +260,7 @@ impl Planner<'_, '_> {
                 });
             }
         }
-        outputs.sort_by_key(|output| (output.location, output.index));
+        sort_by(&mut outputs, &|a, b| (a.location, a.index).cmp(&(b.location, b.index)));
         self.add(Some(part), Item::Outputs(outputs));
     }
 }
@@ -278,10 +279,10 @@ fn interface_hash(shader: &Shader) -> Hash {
         pending.push(descriptor.ty);
     }
     // Layout hashes leave names out, and two members of one type may have traded places.
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = Set::default();
     while let Some(ty) = pending.pop() {
         match &module[module.without_arrays(ty)].kind {
-            TypeKind::Struct(found) if seen.insert(module.without_arrays(ty)) => {
+            TypeKind::Struct(found) if seen.add(module.without_arrays(ty)) => {
                 hash = found
                     .members
                     .iter()
@@ -289,7 +290,7 @@ fn interface_hash(shader: &Shader) -> Hash {
                 pending.extend(found.members.iter().map(|member| member.ty));
             }
             TypeKind::Pointer(pointer) => {
-                pending.extend(pointer.pointee.filter(|_| seen.insert(module.without_arrays(ty))))
+                pending.extend(pointer.pointee.filter(|_| seen.add(module.without_arrays(ty))))
             }
             _ => {}
         }

@@ -7,12 +7,12 @@ use super::{
     types::{Field, StructPlan, Ty},
 };
 use crate::{
+    collections::{Set, order, sort_by},
     ignored::Ignored,
     link::shapes::{Member, Role, Shape, ShapeId, Struct},
     names::{Case, Namespace},
     text::{code, counted, markdown},
 };
-use std::collections::BTreeSet;
 
 /// A source's comment as rustdoc, then a paragraph of ours.
 pub(super) fn docs(comment: &[String], ours: String) -> Vec<String> {
@@ -140,27 +140,24 @@ impl Planner<'_, '_> {
     fn plan_conversions(&mut self, names: &[StructName]) {
         let shapes = &self.pipeline.shapes;
         let shader_name =
-            |name: &&StructName| shapes.as_struct(name.shape).map(|found| &found.name);
-        let mut sorted: Vec<&StructName> = names.iter().collect();
-        sorted.sort_by_key(shader_name);
+            |index: usize| shapes.as_struct(names[index].shape).map(|found| &found.name);
+        let sorted = order(names.len(), &|a, b| shader_name(a).cmp(&shader_name(b)));
         let mut pairs = Vec::new();
-        for group in sorted
-            .chunk_by(|a, b| shader_name(a) == shader_name(b))
-            .filter(|group| group.len() <= MOST_LAYOUTS_TO_CONVERT)
-        {
-            pairs.extend(
-                group
-                    .iter()
-                    .flat_map(|from| group.iter().map(move |to| (*from, *to)))
-                    .filter(|(from, to)| from.shape != to.shape),
-            );
+        for group in sorted.chunk_by(|a, b| shader_name(*a) == shader_name(*b)) {
+            for &from in group.iter().filter(|_| group.len() <= MOST_LAYOUTS_TO_CONVERT) {
+                for &to in group {
+                    if from != to {
+                        pairs.push((&names[from], &names[to]));
+                    }
+                }
+            }
         }
         // Parts first, so that a struct finds its members' conversions done.
-        pairs.sort_by_key(|(from, to)| from.shape.max(to.shape));
-        let mut done = BTreeSet::new();
-        for (from, to) in pairs {
+        sort_by(&mut pairs, &|a, b| a.0.shape.max(a.1.shape).cmp(&b.0.shape.max(b.1.shape)));
+        let mut done = Set::default();
+        for (from, to) in &pairs {
             if let Some(conversion) = self.conversion(from.shape, to.shape, &done) {
-                done.insert((from.shape, to.shape));
+                done.add((from.shape, to.shape));
                 self.add(
                     from.scope.filter(|_| from.scope == to.scope),
                     Item::Conversion(conversion),
@@ -173,7 +170,7 @@ impl Planner<'_, '_> {
         &self,
         from_shape: ShapeId,
         to_shape: ShapeId,
-        done: &BTreeSet<(ShapeId, ShapeId)>,
+        done: &Set<(ShapeId, ShapeId)>,
     ) -> Option<Conversion> {
         let shapes = &self.pipeline.shapes;
         let (from, to) = (self.layouts.plans[from_shape]?, self.layouts.plans[to_shape]?);
@@ -205,12 +202,7 @@ impl Planner<'_, '_> {
     }
 
     /// How a member's value without padding gets from one layout to the other.
-    fn step(
-        &self,
-        from: ShapeId,
-        to: ShapeId,
-        done: &BTreeSet<(ShapeId, ShapeId)>,
-    ) -> Option<Step> {
+    fn step(&self, from: ShapeId, to: ShapeId, done: &Set<(ShapeId, ShapeId)>) -> Option<Step> {
         match (&self.pipeline.shapes[from], &self.pipeline.shapes[to]) {
             _ if from == to => Some(Step::Keep),
             (Shape::Matrix(a), Shape::Matrix(b)) => {
@@ -223,7 +215,7 @@ impl Planner<'_, '_> {
                 Step::Keep => Step::Keep,
                 Step::Convert { arrays } => Step::Convert { arrays: arrays + 1 },
             }),
-            _ => done.contains(&(from, to)).then_some(Step::Convert { arrays: 0 }),
+            _ => done.get(&(from, to)).map(|()| Step::Convert { arrays: 0 }),
         }
     }
 }

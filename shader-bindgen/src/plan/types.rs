@@ -7,7 +7,7 @@ use spirv_reflect_core::Scalar;
 /// can first compare structs without what they refer to.
 pub(crate) type StructRef = Ignored<usize>;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ty {
     Scalar(Scalar),
     Array(Box<Ty>, u64),
@@ -36,7 +36,7 @@ pub(crate) enum Ty {
 }
 
 /// A library's vector, or its matrix with `vectors` rows or columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct MathType {
     pub library: Math,
     pub scalar: Scalar,
@@ -71,8 +71,8 @@ impl Ty {
     }
 }
 
-/// Equal plans become one Rust type. What tells most apart comes first.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Equal plans become one Rust type.
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct StructPlan {
     pub hash: Option<u64>,
     pub name: String,
@@ -117,7 +117,7 @@ impl StructPlan {
     }
 }
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Field {
     pub name: String,
     pub offset: u64,

@@ -5,15 +5,14 @@ use super::{
     lex::{Kind, Span, comment_lines},
     preprocess::Expanded,
 };
-use crate::Language;
+use crate::{Language, collections::Map};
 use spirv_reflect_core::{Scalar, Value};
-use std::collections::BTreeMap;
 
 /// What a source says that its SPIR-V does not.
 #[derive(Clone, Default)]
 pub(crate) struct Facts {
     /// By `Struct`, `Struct.member`, and `.variable` for what stands outside any struct.
-    declared: BTreeMap<String, Declared>,
+    declared: Map<String, Declared>,
     pub constants: Vec<Constant>,
     /// WGSL's `@size` and `@align` can make a struct longer than its members show.
     pub struct_sizes: Vec<(String, u32)>,
@@ -53,7 +52,11 @@ impl Facts {
     }
 
     pub fn member(&self, owner: &str, name: &str) -> Option<&Declared> {
-        if self.declared.is_empty() { None } else { self.declared.get(&format!("{owner}.{name}")) }
+        if self.declared.entries().is_empty() {
+            None
+        } else {
+            self.declared.get(&format!("{owner}.{name}"))
+        }
     }
 }
 
@@ -135,10 +138,10 @@ pub(super) fn read(expanded: &Expanded, language: Language) -> (Facts, Vec<Funct
         language,
         facts: Facts::default(),
         functions: Vec::new(),
-        values: BTreeMap::new(),
+        values: Map::default(),
     };
     reader.statements(&tokens, None);
-    for (name, found) in expanded.macros.iter().filter(|(_, found)| found.in_source) {
+    for (name, found) in expanded.macros.entries().iter().filter(|(_, found)| found.in_source) {
         let value = expanded
             .value(&[name], &|word| reader.values.get(word).copied().filter(|_| word != name));
         if let Some((scalar, value)) = value.and_then(Number::value) {
@@ -158,7 +161,7 @@ struct Reader<'a> {
     language: Language,
     facts: Facts,
     functions: Vec<Function>,
-    values: BTreeMap<String, Number>,
+    values: Map<String, Number>,
 }
 
 impl Reader<'_> {

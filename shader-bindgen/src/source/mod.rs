@@ -9,9 +9,9 @@ mod preprocess;
 
 pub(crate) use declarations::{Facts, Function};
 
-use crate::{Language, error::Problem, hash::Hash};
+use crate::{Language, collections::Map, error::Problem, hash::Hash};
 use std::{
-    collections::BTreeMap,
+    ffi::OsString,
     fs,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
@@ -30,11 +30,11 @@ pub(crate) struct SourceFile {
 
 /// The files read so far, so that a shared include is read once.
 #[derive(Default)]
-pub(crate) struct Sources(Mutex<BTreeMap<Vec<u8>, Arc<SourceFile>>>);
+pub(crate) struct Sources(Mutex<Map<OsString, Arc<SourceFile>>>);
 
 impl Sources {
     pub fn read(&self, path: &Path, language: Language) -> Result<Arc<SourceFile>, Problem> {
-        let key = path.as_os_str().as_encoded_bytes();
+        let key = path.as_os_str();
         let files = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = files().get(key) {
             return Ok(known.clone());

@@ -5,9 +5,8 @@ use super::{
     evaluate::{Number, evaluate},
     lex::{self, Kind, Span},
 };
-use crate::Language;
+use crate::{Language, collections::Map};
 use std::{
-    collections::BTreeMap,
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
@@ -18,7 +17,7 @@ use std::{
 pub(super) struct Expanded {
     pub files: Vec<Arc<SourceFile>>,
     pub runs: Vec<Run>,
-    pub macros: BTreeMap<String, Macro>,
+    pub macros: Map<String, Macro>,
     pub pragma_stage: Option<String>,
     pub has_version: bool,
 }
@@ -109,10 +108,8 @@ pub(super) fn preprocess(
         let mentions = |file: &Arc<SourceFile>| {
             file.tokens.iter().any(|span| file.text[span.text.clone()] == **name)
         };
-        if let (true, Some(found)) =
-            (state.out.files.iter().any(mentions), state.out.macros.get_mut(name))
-        {
-            found.in_source = true;
+        if state.out.files.iter().any(mentions) {
+            state.out.macros.get_or_insert(name.clone(), Macro::default()).in_source = true;
         }
     }
     state.out
@@ -331,17 +328,19 @@ impl Preprocessor<'_> {
         // A module is read once, and shares no macros with its importer but the builder's.
         let is_new = |path: &PathBuf| self.out.files.iter().all(|known| known.path != *path);
         if let Some(path) = found.filter(is_new) {
-            let macros = self.out.macros.clone();
-            self.out.macros.retain(|_, found| !found.in_source);
+            let outer = std::mem::take(&mut self.out.macros);
+            for (name, found) in outer.entries() {
+                if !found.in_source {
+                    self.out.macros.insert(name.clone(), found.clone());
+                }
+            }
             self.include(Some(path), certain);
-            let inner = std::mem::replace(&mut self.out.macros, macros);
-            for name in inner.into_iter().filter(|(_, found)| found.in_source).map(|(name, _)| name)
-            {
-                self.out
-                    .macros
-                    .entry(name)
-                    .or_insert(Macro { certain: true, ..Macro::default() })
-                    .varies = true;
+            let inner = std::mem::replace(&mut self.out.macros, outer);
+            for (name, found) in inner.entries() {
+                if found.in_source {
+                    let undefined = Macro { certain: true, ..Macro::default() };
+                    self.out.macros.get_or_insert(name.clone(), undefined).varies = true;
+                }
             }
         }
     }

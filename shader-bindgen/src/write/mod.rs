@@ -4,9 +4,8 @@ mod cargo;
 
 pub(crate) use cargo::tell_cargo;
 
-use crate::{error::Problem, settings::Settings};
+use crate::{collections::Set, error::Problem, settings::Settings};
 use std::{
-    collections::BTreeSet,
     env, fs,
     path::{Path, PathBuf},
     process,
@@ -59,12 +58,14 @@ impl Destination {
     /// Removes what earlier runs embedded. Should another build have replaced the Rust file
     /// meanwhile, what that one names is put back.
     fn remove_stale(&self, output: &Output) -> Result<(), Problem> {
-        let current: BTreeSet<String> =
-            output.embedded.iter().map(|(name, _)| name.clone()).collect();
+        let mut current = Set::default();
+        for (name, _) in &output.embedded {
+            current.add(name.clone());
+        }
         let mut removed = Vec::new();
         for entry in fs::read_dir(self.folder()).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if is_ours(&name) && !current.contains(&name) {
+            if is_ours(&name) && current.get(&*name).is_none() {
                 if let (Ok(bytes), Ok(())) = (fs::read(entry.path()), fs::remove_file(entry.path()))
                 {
                     removed.push((name, bytes));

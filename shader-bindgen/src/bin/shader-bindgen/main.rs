@@ -1,5 +1,11 @@
 //! The `shader-bindgen` command.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "no user's build compiles this"
+)]
+
 mod arguments;
 mod byte_map;
 mod json;

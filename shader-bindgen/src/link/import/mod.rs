@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     WarningKind,
+    collections::{Map, Set},
     compile::{Dialect, Shader},
     error::Problem,
     ignored::Ignored,
@@ -16,7 +17,6 @@ use crate::{
     text::code,
 };
 use spirv_reflect_core::{self as reflect, ArrayLength, Scalar, ScalarKind, TypeId, TypeKind};
-use std::collections::BTreeMap;
 
 /// rustc gives up near 128 levels.
 const DEEPEST: u32 = 64;
@@ -38,14 +38,16 @@ struct Site<'n> {
 
 pub(super) struct Importer<'s> {
     pub shader: &'s Shader,
-    structs: BTreeMap<(TypeId, u64), Option<ShapeId>>,
+    structs: Map<(TypeId, u64), Option<ShapeId>>,
+    /// Those structs, whatever their room.
+    imported: Set<TypeId>,
     /// Pointees still to be imported: their index, type and name.
     pending: Vec<(usize, TypeId, String)>,
 }
 
 impl<'s> Importer<'s> {
     pub fn new(shader: &'s Shader) -> Self {
-        Self { shader, structs: BTreeMap::new(), pending: Vec::new() }
+        Self { shader, structs: Map::default(), imported: Set::default(), pending: Vec::new() }
     }
 
     /// A block with all that it points to, always as a struct. `None` after an error.
@@ -70,7 +72,7 @@ impl<'s> Importer<'s> {
             else {
                 continue;
             };
-            let is_new = self.structs.range((*pointee, 0)..=(*pointee, UNLIMITED)).next().is_none();
+            let is_new = self.imported.get(pointee).is_none();
             if is_new && module.as_struct(*pointee).is_some() && module[*pointee].size.is_some() {
                 let mut import = Import { importer: self, shapes, report };
                 import.pointer(pointer, "pointee");
@@ -179,6 +181,7 @@ impl Import<'_, '_, '_> {
                 }
                 let shape = self.structure(ty, declared, Site { room, ..site })?;
                 self.importer.structs.insert((ty, room), shape);
+                self.importer.imported.add(ty);
                 return Ok(shape);
             }
             _ => {
@@ -309,7 +312,7 @@ impl Import<'_, '_, '_> {
             key.extend(["\0", &member.name]);
         }
         let next = self.shapes.pointees.len();
-        let index = *self.shapes.pointee_ids.entry(key).or_insert(next);
+        let index = *self.shapes.pointee_ids.get_or_insert(key, next);
         if index == next {
             self.shapes
                 .pointees
@@ -343,10 +346,9 @@ impl Import<'_, '_, '_> {
         };
 
         let alone = declared.members.len() == 1;
-        let mut order: Vec<&reflect::Member<'_>> = declared.members.iter().collect();
-        order.sort_by_key(|member| member.offset);
+
         let mut members: Vec<Member> = Vec::new();
-        for member in order.into_iter().rev() {
+        for member in declared.members_by_offset().iter().rev() {
             // DXC's counter has no offset, and a lone member has only one place to be.
             let offset = member.offset.or(alone.then_some(0));
             let offset: u64 = offset

@@ -53,13 +53,14 @@ impl Planner<'_, '_> {
         let mut items = vec![AshItem::PushRanges(pipeline.push_ranges.len())];
         if let Some(sets) = self.layout_slots("ash") {
             for slots in sets.iter().filter(|slots| !slots.is_empty()) {
-                let mut kinds: Vec<_> = slots
-                    .iter()
-                    .filter(|slot| Binding::from(*slot).count > 0)
-                    .map(|slot| (slot.kind, slot.is_dynamic))
-                    .collect();
-                kinds.sort_unstable();
-                kinds.dedup();
+                let mut kinds = Vec::new();
+                for slot in slots {
+                    if Binding::from(slot).count > 0
+                        && !kinds.contains(&(slot.kind, slot.is_dynamic))
+                    {
+                        kinds.push((slot.kind, slot.is_dynamic));
+                    }
+                }
                 let flags = Some(slots.iter().map(|slot| slot.is_partially_bound).collect())
                     .filter(|flags: &Vec<_>| flags.contains(&true));
                 items.push(AshItem::SetLayout {
