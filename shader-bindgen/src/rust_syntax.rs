@@ -1,14 +1,10 @@
 //! Settings that are pasted into generated code must be what they claim to be.
 //!
-//! Only paths and arrays can name plain data, so this reads just those. `syn::Type` would triple
-//! what `syn` costs a user's build.
+//! Only paths and arrays can name plain data, so this reads just those. `syn` would add a sixth
+//! to a user's clean build for it.
 
 use crate::{error::Problem, names::is_keyword, report::Report};
-use proc_macro2::{Ident, Literal};
-use syn::{
-    Token,
-    parse::{ParseStream, Parser},
-};
+use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
 
 pub(crate) fn check_settings(report: &mut Report<'_>) {
     let settings = report.settings;
@@ -30,60 +26,88 @@ pub(crate) fn check_settings(report: &mut Report<'_>) {
 }
 
 fn check_type(text: &str, report: &mut Report<'_>) {
-    if let Err(error) = parse(ty, text) {
+    if !is_type(text) {
         report.error(Problem::in_settings(
-            format!("{text:?} is not a Rust path or array type: {error}"),
+            format!("{text:?} is not a Rust path or array type"),
             "give a path that works anywhere in your crate, such as \"crate::Light\"",
         ));
     }
 }
 
-fn parse(parser: fn(ParseStream<'_>) -> syn::Result<()>, text: &str) -> syn::Result<()> {
-    parser.parse_str(text)
+fn tokens(stream: TokenStream) -> Vec<TokenTree> {
+    stream.into_iter().collect()
+}
+
+fn is_type(text: &str) -> bool {
+    matches!(text.parse(), Ok(stream) if matches!(after_type(&tokens(stream)), Some([])))
 }
 
 /// A name, a tuple's index, or several of these with dots between.
 fn is_field(text: &str) -> bool {
-    let name = |input: ParseStream<'_>| input.parse::<Ident>().map(drop);
-    let is_index = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    is_keyword(text) || text.split('.').all(|part| is_index(part) || parse(name, part).is_ok())
+    let is_part = |part: &str| match &tokens(part.parse().unwrap_or_default())[..] {
+        [TokenTree::Ident(name)] => is_name(name) && name != "crate" && name != "super",
+        _ => !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()),
+    };
+    is_keyword(text) || text.split('.').all(is_part)
 }
 
-fn ty(input: ParseStream<'_>) -> syn::Result<()> {
-    if !input.peek(syn::token::Bracket) {
-        return path(input);
-    }
-    let inside;
-    syn::bracketed!(inside in input);
-    ty(&inside)?;
-    inside.parse::<Token![;]>()?;
-    argument(&inside)
+fn is_name(word: &Ident) -> bool {
+    let word = word.to_string();
+    !is_keyword(&word) && !matches!(&*word, "_" | "self" | "Self")
 }
 
-fn path(input: ParseStream<'_>) -> syn::Result<()> {
-    input.parse::<Option<Token![::]>>()?;
-    if input.parse::<Option<Token![crate]>>()?.is_none()
-        && input.parse::<Option<Token![super]>>()?.is_none()
-    {
-        input.parse::<Ident>()?;
+// Each of these returns what follows its piece of syntax, or `None` if that is not there.
+
+fn after_symbol(tokens: &[TokenTree], symbol: char) -> Option<&[TokenTree]> {
+    match tokens {
+        [TokenTree::Punct(found), rest @ ..] if found.as_char() == symbol => Some(rest),
+        _ => None,
     }
-    if input.peek(Token![::]) {
-        return path(input);
-    }
-    let mut has_more = input.parse::<Option<Token![<]>>()?.is_some();
-    while has_more {
-        argument(input)?;
-        has_more = input.parse::<Option<Token![,]>>()?.is_some();
-        if !has_more {
-            input.parse::<Token![>]>()?;
+}
+
+fn after_colons(tokens: &[TokenTree]) -> Option<&[TokenTree]> {
+    match tokens {
+        [TokenTree::Punct(first), ..] if first.spacing() == Spacing::Joint => {
+            after_symbol(after_symbol(tokens, ':')?, ':')
         }
+        _ => None,
     }
-    Ok(())
+}
+
+fn after_type(input: &[TokenTree]) -> Option<&[TokenTree]> {
+    match input {
+        [TokenTree::Group(array), rest @ ..] if array.delimiter() == Delimiter::Bracket => {
+            let inside = tokens(array.stream());
+            after_argument(after_symbol(after_type(&inside)?, ';')?)?.is_empty().then_some(rest)
+        }
+        _ => after_path(after_colons(input).unwrap_or(input)),
+    }
+}
+
+fn after_path(tokens: &[TokenTree]) -> Option<&[TokenTree]> {
+    let [TokenTree::Ident(name), rest @ ..] = tokens else { return None };
+    match (after_colons(rest), after_symbol(rest, '<')) {
+        _ if !is_name(name) => None,
+        (Some(rest), _) => after_path(rest),
+        (_, Some(mut rest)) => loop {
+            rest = after_argument(rest)?;
+            match after_symbol(rest, ',') {
+                Some(more) => rest = more,
+                None => return after_symbol(rest, '>'),
+            }
+        },
+        _ => Some(rest),
+    }
 }
 
 /// A type, or a constant as a number or a path.
-fn argument(input: ParseStream<'_>) -> syn::Result<()> {
-    if input.peek(syn::LitInt) { input.parse::<Literal>().map(drop) } else { ty(input) }
+fn after_argument(tokens: &[TokenTree]) -> Option<&[TokenTree]> {
+    match tokens {
+        [TokenTree::Literal(number), rest @ ..] => {
+            number.to_string().parse::<u64>().ok().map(|_| rest)
+        }
+        _ => after_type(tokens),
+    }
 }
 
 #[cfg(test)]
@@ -99,7 +123,7 @@ mod tests {
             "[[A<B<u8>>; 4]; crate::N]",
             "r#type::X",
         ] {
-            assert!(parse(ty, text).is_ok(), "{text}");
+            assert!(is_type(text), "{text}");
         }
         for text in [
             "",
@@ -115,7 +139,7 @@ mod tests {
             "A>",
             "(A",
         ] {
-            assert!(parse(ty, text).is_err(), "{text}");
+            assert!(!is_type(text), "{text}");
         }
     }
 
