@@ -1,7 +1,9 @@
 //! The public way in.
 
 use crate::{
-    Error, Event, Language, Math, TargetEnv, Tool, VertexBuffer, WarningKind, run,
+    Error, Event, Language, Math, TargetEnv, Tool, VertexBuffer, WarningKind,
+    collections::IntoVec,
+    run,
     settings::{Listener, Settings, Variant},
 };
 use std::{path::PathBuf, sync::Arc};
@@ -31,7 +33,7 @@ use std::{path::PathBuf, sync::Arc};
 pub struct Builder(Settings);
 
 fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
-    items.into_iter().map(Into::into).collect()
+    items.into_iter().map(Into::into).into_vec()
 }
 
 /// # Running
@@ -232,7 +234,7 @@ impl Builder {
         defines: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
     ) -> Self {
         let defines =
-            defines.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+            defines.into_iter().map(|(name, value)| (name.into(), value.into())).into_vec();
         self.0.variants.add(glob, Variant { name: name.into(), defines });
         self
     }

@@ -10,10 +10,34 @@ use std::{
     hash::{BuildHasherDefault, Hash, Hasher},
 };
 
+/// `collect` into a `Vec`, without the dozen functions that it instantiates for each iterator.
+pub(crate) trait IntoVec: Iterator + Sized {
+    fn into_vec(self) -> Vec<Self::Item> {
+        let mut items = Vec::new();
+        items.push_all(self);
+        items
+    }
+}
+
+impl<I: Iterator> IntoVec for I {}
+
+/// `extend`, likewise.
+pub(crate) trait PushAll<T> {
+    fn push_all(&mut self, items: impl IntoIterator<Item = T>);
+}
+
+impl<T> PushAll<T> for Vec<T> {
+    fn push_all(&mut self, items: impl IntoIterator<Item = T>) {
+        for item in items {
+            self.push(item);
+        }
+    }
+}
+
 /// The indices `0..len` in the order that `compare` gives them. Equal ones keep their order.
 #[expect(clippy::disallowed_methods)]
 pub(crate) fn order(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut indices: Vec<usize> = (0..len).collect();
+    let mut indices = (0..len).into_vec();
     indices.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
     indices
 }

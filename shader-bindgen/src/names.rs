@@ -4,7 +4,7 @@
 //! whole crate. Which of two clashing names keeps the plain spelling depends on the names alone,
 //! not on their order.
 
-use crate::collections::{Set, order};
+use crate::collections::{IntoVec, Set, order};
 use std::fmt::Write;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -145,8 +145,7 @@ impl Namespace {
     /// Gives each a name of its own. In a clash, one that needed no conversion wins, and the
     /// others are numbered in the order of their original spellings.
     pub fn take_all(&mut self, originals: &[&str]) -> Vec<String> {
-        let mut names: Vec<String> =
-            originals.iter().map(|original| self.wanted(original)).collect();
+        let mut names = originals.iter().map(|original| self.wanted(original)).into_vec();
         let key = |index: usize| {
             (
                 &names[index],

@@ -3,7 +3,7 @@
 //! Only paths and arrays can name plain data, so this reads just those. `syn` would add a sixth
 //! to a user's clean build for it.
 
-use crate::{error::Problem, names::is_keyword, report::Report};
+use crate::{collections::IntoVec, error::Problem, names::is_keyword, report::Report};
 use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
 
 pub(crate) fn check_settings(report: &mut Report<'_>) {
@@ -35,11 +35,11 @@ fn check_type(text: &str, report: &mut Report<'_>) {
 }
 
 fn tokens(stream: TokenStream) -> Vec<TokenTree> {
-    stream.into_iter().collect()
+    stream.into_iter().into_vec()
 }
 
 fn is_type(text: &str) -> bool {
-    matches!(text.parse(), Ok(stream) if matches!(after_type(&tokens(stream)), Some([])))
+    matches!(after_type(&tokens(text.parse().unwrap_or_default())), Some([]))
 }
 
 /// A name, a tuple's index, or several of these with dots between.

@@ -1,5 +1,6 @@
 //! How a vertex stage's inputs are spread over buffers.
 
+use crate::collections::PushAll;
 /// One vertex buffer of a pipeline, for [`Builder::vertex_buffer`](crate::Builder::vertex_buffer).
 ///
 /// Inputs go by their names in the shader or in generated code.
@@ -44,7 +45,7 @@ impl VertexBuffer {
 
     /// The inputs that it feeds. Without this, it feeds those that no other buffer lists.
     pub fn inputs(mut self, inputs: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.inputs.extend(inputs.into_iter().map(Into::into));
+        self.inputs.push_all(inputs.into_iter().map(Into::into));
         self
     }
 

@@ -1,7 +1,12 @@
 //! Each compiler's command line.
 
 use super::{Profile, jobs::Job};
-use crate::{Language, TargetEnv, Tool, settings::Settings, stages::StageNames};
+use crate::{
+    Language, TargetEnv, Tool,
+    collections::{IntoVec, PushAll},
+    settings::Settings,
+    stages::StageNames,
+};
 use spirv_reflect_core::Stage;
 use std::{
     ffi::OsString,
@@ -18,7 +23,7 @@ pub(super) fn flags(
 ) -> Vec<String> {
     let mut flags: Vec<String> = Vec::new();
     let mut add = |condition: bool, words: &[&str]| {
-        flags.extend(words.iter().filter(|_| condition).map(|word| word.to_string()))
+        flags.push_all(words.iter().filter(|_| condition).map(|word| word.to_string()))
     };
     let (is_hlsl, function) =
         (job.language == Language::Hlsl, job.function.as_deref().unwrap_or("main"));
@@ -71,7 +76,7 @@ pub(super) fn flags(
                 }
             });
             let version = env.map(|env| format!("spirv_1_{}", env.spirv_minor_version()));
-            let profiles: Vec<String> = model.into_iter().chain(version).collect();
+            let profiles = model.into_iter().chain(version).into_vec();
             add(!profiles.is_empty(), &["-profile", &profiles.join("+")]);
             add(
                 job.stage.is_some(),
@@ -92,7 +97,7 @@ pub(super) fn flags(
     for (name, value) in &job.defines {
         add(tool != Tool::SpirvAs, &[&format!("-D{name}={value}")]);
     }
-    flags.extend(
+    flags.push_all(
         settings.tool_flags.iter().filter(|(own, _)| *own == tool).map(|(_, flag)| flag.clone()),
     );
     flags
@@ -136,9 +141,9 @@ pub(super) fn paths(
         Tool::Slangc => &["-depfile"],
         Tool::Dxc | Tool::SpirvAs => &[],
     };
-    arguments.extend(list_flags.iter().map(OsString::from));
-    arguments.extend(list_flags.first().map(|_| not_a_flag(dependencies)));
-    arguments.extend([
+    arguments.push_all(list_flags.iter().map(OsString::from));
+    arguments.push_all(list_flags.first().map(|_| not_a_flag(dependencies)));
+    arguments.push_all([
         if tool == Tool::Dxc { "-Fo" } else { "-o" }.into(),
         not_a_flag(output),
         not_a_flag(source),

@@ -1,6 +1,6 @@
 //! Compiled shaders kept between runs. Anything wrong with an entry just means compiling again.
 
-use crate::{hash::Hash, write};
+use crate::{collections::IntoVec, hash::Hash, write};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -30,8 +30,8 @@ pub(super) fn read(entry: &Path, inputs: Hash) -> Option<Compiled> {
     let bytes = fs::read(entry).ok()?;
     let (stated, body) = bytes.split_at_checked(8)?;
     let mut parts = body.splitn(3, |byte| *byte == 0);
-    let other_includes: Vec<PathBuf> =
-        std::str::from_utf8(parts.next()?).ok()?.lines().map(PathBuf::from).collect();
+    let other_includes =
+        std::str::from_utf8(parts.next()?).ok()?.lines().map(PathBuf::from).into_vec();
     let warnings = std::str::from_utf8(parts.next()?).ok()?.into();
     let spirv = parts.next()?.to_vec();
     let intact = other_includes.iter().all(|path| path.is_file())

@@ -8,7 +8,9 @@ use super::{
     scratch::Scratch,
     tools::Compiler,
 };
-use crate::{Language, TargetEnv, Tool, error::Problem, hash::Hash, settings::Settings};
+use crate::{
+    Language, TargetEnv, Tool, collections::IntoVec, error::Problem, hash::Hash, settings::Settings,
+};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -114,8 +116,7 @@ impl Invocation<'_> {
         }
         let listed = scratch
             .restore_paths(&String::from_utf8_lossy(&fs::read(&dependencies).unwrap_or_default()));
-        let known: Vec<_> =
-            job.scan.files.iter().map(|file| file.path.canonicalize().ok()).collect();
+        let known = job.scan.files.iter().map(|file| file.path.canonicalize().ok()).into_vec();
         let mut other_includes = messages::dependencies(&listed);
         other_includes.retain(|path| !known.contains(&path.canonicalize().ok()));
         let warnings =
@@ -138,7 +139,7 @@ impl Invocation<'_> {
         for file in files {
             scratch.copy(&file.path, &file.text)?;
         }
-        let mut lines: Vec<&str> = files[0].text.lines().collect();
+        let mut lines = files[0].text.lines().into_vec();
         if let (true, Some(version)) = (
             lacks_extension,
             lines.iter().position(|line| line.trim_start().starts_with("#version")),
@@ -156,7 +157,7 @@ impl Invocation<'_> {
             .unwrap_or(Path::new("."));
         Ok((
             scratch.mirror(&files[0].path),
-            copies.chain([beside.into()]).chain(include_dirs.iter().cloned()).collect(),
+            copies.chain([beside.into()]).chain(include_dirs.iter().cloned()).into_vec(),
         ))
     }
 }

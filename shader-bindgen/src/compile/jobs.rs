@@ -3,7 +3,7 @@
 use super::parallel;
 use crate::{
     Language,
-    collections::Map,
+    collections::{IntoVec, Map, PushAll},
     discover::{File, FileName},
     error::Problem,
     report::Report,
@@ -63,7 +63,7 @@ pub(super) fn plan_jobs(files: Vec<File>, report: &mut Report<'_>) -> (Vec<Job>,
         parallel(units.len(), &|index| jobs_of(units[index].0, units[index].1, &texts, settings))
     {
         match result {
-            Ok(found) => jobs.extend(found),
+            Ok(found) => jobs.push_all(found),
             Err(problem) => report.error(problem),
         }
     }
@@ -103,13 +103,13 @@ fn jobs_of(
         .iter()
         .cloned()
         .chain(by_flag.map(|(name, value)| (name.into(), value.into())))
-        .collect();
-    let include_dirs: Vec<_> = settings
+        .into_vec();
+    let include_dirs = settings
         .include_dirs
         .iter()
         .cloned()
         .chain(flag_values(settings, "-I").map(PathBuf::from))
-        .collect();
+        .into_vec();
     let scan = Arc::new(source::scan(texts, text, language, &include_dirs, &all_defines));
 
     let entries = entries(file, language, &scan, settings)?;
@@ -145,7 +145,7 @@ fn jobs_of(
             has_spirv: false,
         }
     });
-    Ok(jobs.collect())
+    Ok(jobs.into_vec())
 }
 
 type Entry = (Option<&'static StageNames>, Option<String>);
@@ -168,8 +168,7 @@ fn entries(
         let stage = stage_named(stage)?;
         listed.push((Some(stage), Some(entry_function(file, stage, Some(function), scan)?)));
     }
-    let marked: Vec<&Function> =
-        scan.functions.iter().filter(|function| function.stage.is_some()).collect();
+    let marked = scan.functions.iter().filter(|function| function.stage.is_some()).into_vec();
     let wanted = file.rules(&settings.entry_points).last().map(|(_, function)| function);
     let has_main = scan.functions.iter().any(|function| function.name == "main");
     let by_profile = file

@@ -1,7 +1,10 @@
 //! Reading what compilers print: diagnostics and dependency lists.
 
 use super::jobs::Job;
-use crate::{Language, Tool};
+use crate::{
+    Language, Tool,
+    collections::{IntoVec, PushAll},
+};
 use std::path::{Path, PathBuf};
 
 const MOST_LINES: usize = 200;
@@ -29,7 +32,7 @@ pub(super) fn with_source_lines(output: &str, tool: Tool, job: &Job) -> String {
         let shown =
             (!matches!(tool, Tool::Dxc | Tool::Slangc)).then(|| source_line(&line, job)).flatten();
         lines.push(line);
-        lines.extend(shown);
+        lines.push_all(shown);
     }
     lines.join("\n")
 }
@@ -88,14 +91,14 @@ pub(super) fn dependencies(rule: &str) -> Vec<PathBuf> {
         .replace("\\:", ":")
         .replace("\\#", "#")
         .replace("$$", "$");
-    let words: Vec<&str> = list.trim().split(' ').collect();
+    let words = list.trim().split(' ').into_vec();
     let (mut files, mut start) = (Vec::new(), 0);
     while start < words.len() {
         let mut candidates = (start + 1..=words.len().min(start + 16))
             .map(|end| (end, PathBuf::from(words[start..end].join(" "))));
         let found = candidates.find(|(_, path)| path.is_file());
         start = found.as_ref().map_or(start + 1, |(end, _)| *end);
-        files.extend(found.map(|(_, path)| path));
+        files.push_all(found.map(|(_, path)| path));
     }
     files
 }

@@ -16,7 +16,7 @@ pub(crate) use shader::{Dialect, Shader};
 
 use crate::{
     Event, Language, Tool, Warning, WarningKind,
-    collections::{Set, sort_by},
+    collections::{IntoVec, Set, sort_by},
     discover::File,
     error::Problem,
     report::Report,
@@ -45,12 +45,12 @@ pub(crate) struct Profile {
 
 /// Calls `work` for each index on as many threads as cargo allows, and keeps the order.
 fn parallel<T: Send>(count: usize, work: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
-    let results: Mutex<Vec<Option<T>>> = Mutex::new((0..count).map(|_| None).collect());
+    let results: Mutex<Vec<Option<T>>> = Mutex::new((0..count).map(|_| None).into_vec());
     spread(count, &|index| {
         let result = work(index);
         results.lock().unwrap_or_else(PoisonError::into_inner)[index] = Some(result);
     });
-    results.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().flatten().collect()
+    results.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().flatten().into_vec()
 }
 
 fn spread(count: usize, work: &(dyn Fn(usize) + Sync)) {
@@ -92,8 +92,8 @@ pub(crate) fn load_shaders(
             help,
         ));
     }
-    let mut shaders: Vec<Shader> =
-        Session::new(settings, profile, true).run(&jobs, report).into_iter().flatten().collect();
+    let mut shaders =
+        Session::new(settings, profile, true).run(&jobs, report).into_iter().flatten().into_vec();
     let read = |index: usize| {
         Shader::new(&modules[index], spirv_file::read(&modules[index].path)?, None, settings)
     };
@@ -123,7 +123,7 @@ pub(crate) fn compile_sources(
     jobs.into_iter()
         .zip(shaders)
         .filter_map(|(job, shader)| Some((job.spirv_path, shader?.spirv?)))
-        .collect()
+        .into_vec()
 }
 
 struct Session<'a> {
@@ -295,7 +295,7 @@ impl<'a> Session<'a> {
             .and_then(|bytes| spirv_file::reflect(&job.spirv_path, &bytes).map(|_| bytes))
         {
             Ok(stored) => {
-                changes(&stored, compiled).iter().take(8).map(Change::to_string).collect()
+                changes(&stored, compiled).iter().take(8).map(Change::to_string).into_vec()
             }
             Err(problem) => vec![problem.message],
         };

@@ -2,12 +2,13 @@
 
 use crate::{
     Language,
+    collections::IntoVec,
     discover::{File, glob},
     error::Problem,
     settings::Settings,
     source::Facts,
 };
-use spirv_reflect_core::{LayoutHashes, Module, Patch, SourceLanguage, Stage, Value};
+use spirv_reflect_core::{LayoutHashes, Module, Patch, SourceLanguage, Value};
 use std::path::PathBuf;
 
 /// Whose words describe a shader's types. HLSL's rows are SPIR-V's columns.
@@ -77,8 +78,8 @@ impl Shader {
             module = super::spirv_file::reflect(&file.path, &plain)?;
         }
 
-        let stages: Vec<Stage> = module.entry_points().iter().map(|entry| entry.stage).collect();
-        let mut place: Vec<String> = file.label.split('/').map(Into::into).collect();
+        let stages = module.entry_points().iter().map(|entry| entry.stage).into_vec();
+        let mut place: Vec<String> = file.label.split('/').map(Into::into).into_vec();
         place.pop();
         match file.name.pipeline_stem(&stages) {
             "" if place.is_empty() => place.push("shader".into()),

@@ -1,6 +1,6 @@
 //! What a file's name says of its language, its stage and its pipeline.
 
-use crate::{Language, stages::StageNames};
+use crate::{Language, collections::IntoVec, stages::StageNames};
 use spirv_reflect_core::Stage;
 
 /// A name such as `lit.frag.hlsl.spv`, taken apart.
@@ -26,7 +26,7 @@ fn language(extension: &str) -> Option<Language> {
 impl FileName {
     /// `is_shader` says that the file is one whatever its extension.
     pub fn parse(name: &str, is_shader: bool) -> Self {
-        let mut parts: Vec<&str> = name.split('.').collect();
+        let mut parts = name.split('.').into_vec();
         let last = |parts: &[&str]| {
             if parts.len() > 1 {
                 parts[parts.len() - 1].to_ascii_lowercase()

@@ -7,7 +7,7 @@ pub(crate) use file_name::FileName;
 
 use crate::{
     Event, WarningKind,
-    collections::{Set, sort_by},
+    collections::{PushAll, Set, sort_by},
     error::Problem,
     report::Report,
     settings::Rules,
@@ -92,7 +92,7 @@ impl Search<'_, '_> {
                     name,
                 })
             });
-            self.files.extend(file);
+            self.files.push_all(file);
             self.seen.add(root.into());
         }
         if self.files.len() > before {
@@ -138,7 +138,9 @@ impl Search<'_, '_> {
                         pending.push_back((path, label + "/"))
                     }
                     Ok(found) if found.is_dir() => pending.push_front((path, label + "/")),
-                    Ok(found) if found.is_file() => self.files.extend(self.classify(&path, &label)),
+                    Ok(found) if found.is_file() => {
+                        self.files.push_all(self.classify(&path, &label))
+                    }
                     Err(error)
                         if error.kind() == io::ErrorKind::NotFound
                             && self.classify(&path, &label).is_some() =>

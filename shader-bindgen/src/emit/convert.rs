@@ -3,6 +3,7 @@
 use super::tokens::{Place, ident, number};
 use crate::{
     Math,
+    collections::IntoVec,
     plan::types::{MathType, Ty},
 };
 use proc_macro2::TokenStream;
@@ -77,7 +78,7 @@ fn math_to_arrays(math: &MathType, value: &TokenStream) -> TokenStream {
             .take(count as usize)
             .map(|name| ident(name))
             .map(|name| quote!(#of.#name))
-            .collect()
+            .into_vec()
     };
     let lanes = |vector: &TokenStream| {
         let lanes = components(math.lanes, vector);

@@ -3,6 +3,7 @@
 //! This knows only the Rust that our emitters write. A general formatter would need `syn`'s
 //! `full` feature and a second parse, in every user's build.
 
+use crate::collections::IntoVec;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use std::fmt::Write;
 
@@ -133,7 +134,7 @@ impl Printer {
                     .into_iter()
                     .chain(inner)
                     .chain([Node::Text("]".into())])
-                    .collect(),
+                    .into_vec(),
             );
         }
     }

@@ -7,7 +7,7 @@ use super::{
     tokens::{Place, ident, number, parsed},
 };
 use crate::{
-    collections::Set,
+    collections::{IntoVec, PushAll, Set},
     ignored::Ignored,
     plan::{
         items::Item,
@@ -90,7 +90,7 @@ impl Place<'_> {
                     Ty::Scalar(Scalar { kind: ScalarKind::Float, bits: 16, .. }) => &["F16"],
                     _ => &[],
                 };
-                used.extend(names);
+                used.push_all(names);
             });
         }
         let mut out = String::new();
@@ -109,13 +109,13 @@ impl Place<'_> {
                 }
                 _ => used.contains(&&name),
             };
-            let mut derives: Vec<String> = self
+            let mut derives = self
                 .settings
                 .derives
                 .iter()
                 .filter(is_wanted)
                 .map(|path| parsed(path).to_string().replace(' ', ""))
-                .collect();
+                .into_vec();
             let has_serde = derives.iter().any(|path| is_serde(path));
             if self.settings.derive_pod {
                 derives.push("::bytemuck::Pod, ::bytemuck::Zeroable".into());
@@ -180,9 +180,9 @@ impl Place<'_> {
             let (scalar, lanes, format) = (self.scalar(own.scalar), number(own.lanes), format(own));
             let lane = self.scalar(Scalar::new(own.feeds, 32));
             let mut types = vec![quote!([#scalar; #lanes])];
-            types.extend((own.lanes == 1).then_some(scalar));
+            types.push_all((own.lanes == 1).then_some(scalar));
             let math = self.settings.math.filter(|_| own.lanes > 1 && own.scalar.bits == 32);
-            types.extend(math.map(|library| {
+            types.push_all(math.map(|library| {
                 self.math(&MathType {
                     library,
                     scalar: own.scalar,

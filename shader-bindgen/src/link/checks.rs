@@ -1,7 +1,13 @@
 //! Mistakes that compile, but fail on a device.
 
 use super::{Kind, Linker};
-use crate::{WarningKind, compile::Shader, error::Problem, text::code};
+use crate::{
+    WarningKind,
+    collections::{IntoVec, PushAll},
+    compile::Shader,
+    error::Problem,
+    text::code,
+};
 use spirv_reflect_core::{DescriptorKind, LocationSlot, Stage, StageVariable, limits};
 
 const PUSH_CONSTANT_BYTES: u64 = 128;
@@ -15,7 +21,7 @@ fn slots<'v>(
 ) -> Option<Vec<(&'v StageVariable<'v>, LocationSlot)>> {
     let mut all = Vec::new();
     for variable in variables {
-        all.extend(
+        all.push_all(
             shader.module.location_slots(variable)?.into_iter().map(|slot| (variable, slot)),
         );
         if all.len() > limits::LOCATIONS as usize {
@@ -37,8 +43,7 @@ fn describe(variable: &StageVariable<'_>, slot: &LocationSlot, shader: &Shader) 
 
 impl Linker<'_, '_> {
     pub(super) fn check_stage_interfaces(&mut self) {
-        let stages: Vec<Option<Stage>> =
-            self.pipeline.parts.iter().map(|part| part.stage).collect();
+        let stages = self.pipeline.parts.iter().map(|part| part.stage).into_vec();
         // With two of a stage, or both kinds of front end, we cannot tell which go together.
         let is_ambiguous = stages.windows(2).any(|pair| pair[0] == pair[1])
             || [Stage::Vertex, Stage::Mesh].iter().all(|s| stages.contains(&Some(*s)));

@@ -2,7 +2,7 @@
 
 use super::{Kind, Part, Pipeline};
 use crate::{
-    collections::{Map, sort_by},
+    collections::{IntoVec, Map, PushAll, sort_by},
     compile::Shader,
     discover::glob,
     error::Problem,
@@ -33,7 +33,7 @@ fn parts_of(index: usize, shader: &Shader) -> Vec<Part> {
     if entries.is_empty() {
         return vec![part(None, None)];
     }
-    entries.iter().enumerate().map(|(entry, found)| part(Some(entry), Some(found.stage))).collect()
+    entries.iter().enumerate().map(|(entry, found)| part(Some(entry), Some(found.stage))).into_vec()
 }
 
 pub(super) fn group(shaders: &[Shader], report: &mut Report<'_>) -> Vec<Pipeline> {
@@ -102,7 +102,7 @@ fn add_named_pipelines(places: &mut Places, shaders: &[Shader], report: &mut Rep
     let same = |a: &Part, b: &Part| (a.shader, a.entry) == (b.shader, b.entry);
     let mut named = Places::default();
     for (name, files) in &report.settings.pipelines {
-        let place = name.replace("::", "/").split('/').map(Into::into).collect();
+        let place = name.replace("::", "/").split('/').map(Into::into).into_vec();
         let parts = named.get_or_insert(place, Vec::new());
         for wanted in files {
             let found = find_parts(wanted, shaders);
@@ -139,7 +139,7 @@ fn add_named_pipelines(places: &mut Places, shaders: &[Shader], report: &mut Rep
             }
             !is_replaced
         });
-        own.extend(parts.iter().cloned());
+        own.push_all(parts.iter().cloned());
     }
 }
 

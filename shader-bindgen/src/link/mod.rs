@@ -19,7 +19,11 @@ pub(crate) use slots::Slot;
 pub(crate) use specialization::{SpecConstant, Specialization};
 pub(crate) use vertices::{Attribute, VertexSource};
 
-use crate::{compile::Shader, report::Report};
+use crate::{
+    collections::{IntoVec, PushAll},
+    compile::Shader,
+    report::Report,
+};
 use import::Importer;
 use shapes::{ShapeId, Shapes};
 use spirv_reflect_core::{DescriptorKind, EntryPoint, Stage, TypeId, VariableId};
@@ -197,7 +201,7 @@ impl<'a> Linker<'a, '_> {
             .iter()
             .copied()
             .filter(|&part| self.pipeline.parts[part].has(resource, used, self.shaders))
-            .collect()
+            .into_vec()
     }
 
     fn import(&mut self, part: usize, ty: TypeId, name: &str) -> Option<ShapeId> {
@@ -205,7 +209,7 @@ impl<'a> Linker<'a, '_> {
         let known =
             self.importers.iter().position(|importer| std::ptr::eq(importer.shader, shader));
         let index = known.unwrap_or(self.importers.len());
-        self.importers.extend(known.is_none().then(|| Importer::new(shader)));
+        self.importers.push_all(known.is_none().then(|| Importer::new(shader)));
         self.importers[index].block(ty, name, &mut self.pipeline.shapes, self.report)
     }
 
@@ -216,7 +220,7 @@ impl<'a> Linker<'a, '_> {
             let mut blocks = Vec::new();
             for record in shader.module.shader_records() {
                 let owners = self.parts_having(&parts, record.id, record.used);
-                blocks.extend(owners.first().map(|&part| {
+                blocks.push_all(owners.first().map(|&part| {
                     (record.ty, or(&record.name, "shader record"), Usage::Record, part)
                 }));
             }
@@ -238,7 +242,7 @@ impl<'a> Linker<'a, '_> {
                 } else {
                     Usage::Storage
                 };
-                blocks.extend(
+                blocks.push_all(
                     shader
                         .module
                         .as_struct(access.ty)

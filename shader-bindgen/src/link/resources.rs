@@ -3,7 +3,7 @@
 use super::{Linker, compiler_names, or, shapes::ShapeId, slots::Slot};
 use crate::{
     WarningKind,
-    collections::{Set, sort_by},
+    collections::{IntoVec, PushAll, Set, sort_by},
     compile::{Dialect, Shader},
     error::Problem,
     text::code,
@@ -102,7 +102,7 @@ impl Linker<'_, '_> {
                     having.retain(|&part| self.pipeline.parts[part].stage != Some(Stage::Vertex));
                 }
                 if !having.is_empty() {
-                    declared.extend(self.declare(descriptor, having));
+                    declared.push_all(self.declare(descriptor, having));
                 }
             }
         }
@@ -116,7 +116,7 @@ impl Linker<'_, '_> {
                 first.binding.is_some() && first.kind != DescriptorKind::AtomicCounter,
             );
             let mut here = vec![first];
-            here.extend(std::iter::from_fn(|| declared.next_if(|next| place(next) == at)));
+            here.push_all(std::iter::from_fn(|| declared.next_if(|next| place(next) == at)));
             if has_slot {
                 combine_samplers(&mut here);
                 here = self.merge_stages(here);
@@ -170,7 +170,7 @@ impl Linker<'_, '_> {
             .map(|found| &found.comment)
             .find(|comment| !comment.is_empty());
         Some(Resource {
-            block_names: contents.map(|contents| contents.name.clone()).into_iter().collect(),
+            block_names: contents.map(|contents| contents.name.clone()).into_iter().into_vec(),
             set,
             binding: descriptor.binding,
             kind: descriptor.kind,
@@ -182,7 +182,7 @@ impl Linker<'_, '_> {
                 .iter()
                 .copied()
                 .filter(|&part| self.entry(part).is_some_and(|entry| entry.uses(descriptor.id)))
-                .collect(),
+                .into_vec(),
             is_disputed: false,
             block,
             image: match shader.module[descriptor.ty].kind {
@@ -291,8 +291,8 @@ impl Linker<'_, '_> {
         here.iter_mut().for_each(|resource| resource.is_disputed = is_disputed);
 
         let all_agree = here.iter().all(|resource| resource.kind == here[0].kind);
-        let deciding: Vec<&Resource> =
-            here.iter().filter(|resource| all_agree || !resource.users.is_empty()).collect();
+        let deciding =
+            here.iter().filter(|resource| all_agree || !resource.users.is_empty()).into_vec();
         let deciding = if deciding.is_empty() { vec![&here[0]] } else { deciding };
         if deciding.iter().any(|resource| resource.kind != deciding[0].kind)
             || deciding[0].kind.vk_descriptor_type().is_none()

@@ -1,7 +1,7 @@
 //! The data types of one pipeline, free of compilers' wrappers and shared between its stages.
 
 use crate::{
-    collections::{Map, Set, sort_by},
+    collections::{Map, PushAll, Set, sort_by},
     compile::Dialect,
     ignored::Ignored,
 };
@@ -292,7 +292,7 @@ impl Shapes {
         let reach = |id| (self.measures(id).is_open, self.measures(id).extent);
         let (longer, shorter) = if reach(b) > reach(a) { (b, a) } else { (a, b) };
         let mut merged = self.as_struct(longer)?.clone();
-        merged.members.extend(self.as_struct(shorter)?.members.iter().cloned());
+        merged.members.push_all(self.as_struct(shorter)?.members.iter().cloned());
         sort_by(&mut merged.members, &|a, b| a.offset.cmp(&b.offset));
         merged.members.dedup();
         let apart = merged.members.windows(2).all(|pair| {

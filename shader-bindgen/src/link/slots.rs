@@ -6,7 +6,12 @@ use super::{
     shapes::{Shape, ShapeId, Shapes},
 };
 use crate::{
-    collections::sort_by, compile::Shader, error::Problem, names::Case, report::Report, text::code,
+    collections::{IntoVec, PushAll, sort_by},
+    compile::Shader,
+    error::Problem,
+    names::Case,
+    report::Report,
+    text::code,
 };
 use spirv_reflect_core::{DescriptorKind, Image};
 
@@ -54,9 +59,9 @@ impl Slot {
         let mut names: Vec<String> = [&resource.names[..], &resource.block_names].concat();
         for name in &resource.names {
             let renamed = report.renamed(module, name, Case::Screaming);
-            names.extend([Case::Screaming.convert(renamed), Case::Snake.convert(renamed)]);
+            names.push_all([Case::Screaming.convert(renamed), Case::Snake.convert(renamed)]);
         }
-        let names: Vec<&str> = names.iter().map(|name| &**name).collect();
+        let names = names.iter().map(|name| &**name).into_vec();
         let is_uniform = resource.kind == DescriptorKind::UniformBuffer;
         Self {
             set: resource.set,
@@ -138,7 +143,7 @@ pub(super) fn share_layouts(
         // Groups with a pipeline in common are one group.
         groups.retain(|group| {
             !group.iter().any(|index| members.contains(index)) || {
-                members.extend(group);
+                members.extend_from_slice(group);
                 false
             }
         });
@@ -168,7 +173,7 @@ pub(super) fn share_layouts(
                 }
             }
             pipeline.push_ranges.iter().for_each(|range| add_range(&mut ranges, *range));
-            broken_sets.extend(&pipeline.broken_sets);
+            broken_sets.extend_from_slice(&pipeline.broken_sets);
         }
         sort_by(&mut slots, &|a, b| (a.set, a.binding).cmp(&(b.set, b.binding)));
         for member in members {

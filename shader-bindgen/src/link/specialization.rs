@@ -1,7 +1,7 @@
 //! Specialization constants, merged over a pipeline's stages.
 
 use super::Linker;
-use crate::collections::sort_by;
+use crate::collections::{IntoVec, PushAll, sort_by};
 use spirv_reflect_core::{Scalar, TypeKind, Value};
 
 /// The constants that some parts are specialized with.
@@ -26,8 +26,7 @@ pub(crate) struct SpecConstant {
 
 impl Linker<'_, '_> {
     pub(super) fn link_specialization(&mut self) {
-        let by_part: Vec<Vec<SpecConstant>> =
-            (0..self.pipeline.parts.len()).map(|part| self.constants_of(part)).collect();
+        let by_part = (0..self.pipeline.parts.len()).map(|part| self.constants_of(part)).into_vec();
         let mut all: Vec<SpecConstant> = by_part.concat();
         sort_by(&mut all, &|a, b| a.id.cmp(&b.id));
         let (mut merged, mut agree) = (Vec::new(), true);
@@ -45,7 +44,7 @@ impl Linker<'_, '_> {
         let groups = groups.into_iter().enumerate().filter(|(_, constants)| !constants.is_empty());
         self.pipeline.specializations = groups
             .map(|(part, constants)| Specialization { owner: (!agree).then_some(part), constants })
-            .collect();
+            .into_vec();
     }
 
     fn constants_of(&self, part: usize) -> Vec<SpecConstant> {
@@ -56,33 +55,33 @@ impl Linker<'_, '_> {
         let axes = self.entry(part).and_then(|entry| entry.workgroup_size);
         let axes = axes.as_ref().map_or(&[][..], |axes| axes);
 
-        let mut types: Vec<_> =
-            module.descriptors().iter().map(|descriptor| descriptor.declared_type).collect();
-        types.extend(
+        let mut types =
+            module.descriptors().iter().map(|descriptor| descriptor.declared_type).into_vec();
+        types.push_all(
             module.push_constants().iter().chain(module.shader_records()).map(|block| block.ty),
         );
-        types.extend(module.loose_uniforms().iter().map(|uniform| uniform.ty));
-        types.extend(
+        types.push_all(module.loose_uniforms().iter().map(|uniform| uniform.ty));
+        types.push_all(
             module
                 .types()
                 .filter(|(_, ty)| matches!(ty.kind, TypeKind::Pointer(_)))
                 .map(|(id, _)| id),
         );
         if let Some(entry) = self.entry(part) {
-            types.extend(entry.heap_accesses.iter().map(|access| access.ty));
-            types.extend(entry.host_variables().iter().map(|variable| variable.ty));
+            types.push_all(entry.heap_accesses.iter().map(|access| access.ty));
+            types.push_all(entry.host_variables().iter().map(|variable| variable.ty));
         }
         let mut frozen = module.spec_ids_of_types(types);
-        frozen.extend(shader.specialized.iter().map(|(id, _)| *id));
+        frozen.push_all(shader.specialized.iter().map(|(id, _)| *id));
         // We do not repeat the shader's arithmetic at run time.
-        frozen.extend(
+        frozen.push_all(
             axes.iter()
                 .filter(|axis| axis.spec_id.is_none())
                 .flat_map(|axis| module.spec_ids_of_operand(axis)),
         );
         sort_by(&mut frozen, &u32::cmp);
 
-        let mut declared: Vec<_> = module.spec_constants().iter().collect();
+        let mut declared = module.spec_constants().iter().into_vec();
         sort_by(&mut declared, &|a, b| (a.id, a.name.is_empty()).cmp(&(b.id, b.name.is_empty())));
         declared.dedup_by_key(|constant| constant.id);
         let constants = declared.into_iter().map(|constant| SpecConstant {
@@ -102,6 +101,6 @@ impl Linker<'_, '_> {
                 .map(|found| found.comment.clone())
                 .unwrap_or_default(),
         });
-        constants.collect()
+        constants.into_vec()
     }
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     VertexBuffer, WarningKind,
-    collections::sort_by,
+    collections::{IntoVec, PushAll, sort_by},
     compile::{Dialect, Shader},
     error::Problem,
     ignored::Ignored,
@@ -57,7 +57,7 @@ impl Linker<'_, '_> {
         let rules = &self.report.settings.vertex_buffers;
         let parts = (0..self.pipeline.parts.len())
             .filter(|&part| self.pipeline.parts[part].stage == Some(Stage::Vertex));
-        for part in parts.collect::<Vec<_>>() {
+        for part in parts.into_vec() {
             let (shader, own_module) =
                 (self.shader(part), self.pipeline.parts[part].module.join("::"));
             let mut buffers = Vec::new();
@@ -105,7 +105,7 @@ impl Linker<'_, '_> {
         }
         let find = |name: &String| {
             spellings.iter().position(|own| own.contains(name)).ok_or_else(|| {
-                let known: Vec<String> = spellings.iter().map(|own| code(&own[0])).collect();
+                let known = spellings.iter().map(|own| code(&own[0])).into_vec();
                 Problem::new(
                     &shader.path,
                     format!("`vertex_buffer` names {name:?}, which is not an input"),
@@ -132,10 +132,10 @@ impl Linker<'_, '_> {
             takes_rest = Some(0);
         }
         for (index, buffer) in buffers.iter().enumerate() {
-            let mut fed: Vec<_> = (0..inputs.len())
+            let mut fed = (0..inputs.len())
                 .filter(|&input| owners[input].or(takes_rest) == Some(index))
                 .map(|input| (input, None, None))
-                .collect();
+                .into_vec();
             for (name, value, is_format) in buffer
                 .formats
                 .iter()
@@ -157,10 +157,10 @@ impl Linker<'_, '_> {
                 };
                 *(if is_format { format } else { field }) = Some(&**value);
             }
-            let fed: Vec<_> = fed
+            let fed = fed
                 .into_iter()
                 .map(|(input, format, field)| (&inputs[input], format, field))
-                .collect();
+                .into_vec();
             let source = self.source(part, buffer, &fed)?;
             self.pipeline.vertex_sources.push(source);
         }
@@ -194,7 +194,7 @@ impl Linker<'_, '_> {
             });
             let base = if field.is_some() { 0 } else { start };
             let each = (0..).zip(&input.locations);
-            attributes.extend(each.map(|(index, &location)| Attribute {
+            attributes.push_all(each.map(|(index, &location)| Attribute {
                 location,
                 format,
                 offset: base + index * size,
@@ -224,7 +224,7 @@ impl Linker<'_, '_> {
                 _ => format!("Location {}", input.locations[0]),
             };
             let mut comment = input.comment.clone();
-            comment.extend((!comment.is_empty()).then(String::new));
+            comment.push_all((!comment.is_empty()).then(String::new));
             comment.push(format!("{place}, as {}.", format.name));
             members.push(Member {
                 offset: start,
@@ -330,7 +330,7 @@ fn inputs(entry: &EntryPoint<'_>, shader: &Shader) -> Option<Vec<Input>> {
                 name,
                 scalar,
                 lanes: slot.lanes,
-                locations: slots.iter().map(|slot| slot.location).collect(),
+                locations: slots.iter().map(|slot| slot.location).into_vec(),
                 component: slot.component,
                 is_matrix: matches!(shader.module[variable.ty].kind, TypeKind::Matrix(_)),
             });
@@ -343,11 +343,11 @@ fn inputs(entry: &EntryPoint<'_>, shader: &Shader) -> Option<Vec<Input>> {
 
 /// A location has one attribute, so inputs that share one by components become one field.
 fn join_components(inputs: Vec<Input>) -> Vec<Input> {
-    let split: Vec<u32> = inputs
+    let split = inputs
         .iter()
         .filter(|input| input.component > 0)
         .flat_map(|input| input.locations.clone())
-        .collect();
+        .into_vec();
     let (sharing, mut whole): (Vec<_>, Vec<_>) =
         inputs.into_iter().partition(|input| input.locations.iter().any(|at| split.contains(at)));
     let mut pieces = Vec::new();
@@ -376,11 +376,11 @@ fn join_components(inputs: Vec<Input>) -> Vec<Input> {
             .map(|piece| first_lane(piece).saturating_add(piece.lanes))
             .max()
             .unwrap_or(1);
-        let name = same.iter().map(|piece| &*piece.name).collect::<Vec<_>>().join("_");
+        let name = same.iter().map(|piece| &*piece.name).into_vec().join("_");
         let comment = same
             .iter()
             .map(|piece| format!("{} starts at element {}.", piece.name, first_lane(piece)))
-            .collect();
+            .into_vec();
         whole.push(Input { name, lanes, comment, ..same[0].clone() });
     }
     whole

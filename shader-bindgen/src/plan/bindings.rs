@@ -8,6 +8,7 @@ use super::{
     types::Ty,
 };
 use crate::{
+    collections::{IntoVec, PushAll},
     link::{Pipeline, Resource, Slot, shapes::ShapeId},
     names::Case,
     report::Report,
@@ -31,10 +32,10 @@ pub(super) fn name_constants(
     report: &mut Report<'_>,
 ) -> Vec<Constants> {
     let resources = pipeline.resources.iter().map(|r| (&r.names, &r.parts, r.is_disputed));
-    let all: Vec<_> = resources
+    let all = resources
         .chain(pipeline.push_blocks.iter().map(|b| (&b.names, &b.parts, b.is_disputed)))
-        .collect();
-    let sole_parts: Vec<Scope> = all.iter().map(|(_, parts, _)| sole_part(parts)).collect();
+        .into_vec();
+    let sole_parts = all.iter().map(|(_, parts, _)| sole_part(parts)).into_vec();
     let mut renamed = |name, part: Scope| {
         let module = part.map_or(&pipeline.module, |part| &pipeline.parts[part].module);
         report.renamed(module, name, Case::Screaming).to_string()
@@ -47,13 +48,13 @@ pub(super) fn name_constants(
     let first_names = scopes.take_all(Case::Screaming, &wanted);
     let constants =
         first_names.into_iter().zip(wanted).zip(all).map(|((first, (scope, _)), (names, ..))| {
-            let aliases: Vec<String> = names[1..]
+            let aliases = names[1..]
                 .iter()
                 .filter_map(|name| scopes.values(scope).take_if_free(&renamed(name, scope)))
-                .collect();
+                .into_vec();
             Constants { scope, names: [vec![first], aliases].concat() }
         });
-    constants.collect()
+    constants.into_vec()
 }
 
 impl From<&Slot> for Binding {
@@ -176,7 +177,7 @@ impl Planner<'_, '_> {
         let wanted = (false, slot.set, Some(slot.binding));
         let range = resources.partition_point(|r| place(r) < wanted)
             ..resources.partition_point(|r| place(r) <= wanted);
-        range.filter(|&index| resources[index].kind == slot.kind).collect()
+        range.filter(|&index| resources[index].kind == slot.kind).into_vec()
     }
 
     /// What a slot's buffer holds; bytes where declarations differ, or another pipeline has it.
@@ -214,7 +215,7 @@ impl Planner<'_, '_> {
                 .find(|total| (total.kind, total.is_dynamic) == (value.kind, value.is_dynamic))
             {
                 Some(total) => total.count = total.count.saturating_add(value.count),
-                None => set.pool_sizes.extend((value.count > 0).then_some(value)),
+                None => set.pool_sizes.push_all((value.count > 0).then_some(value)),
             }
         }
         let module = [&self.pipeline.module[..], &[format!("set{}", set.index)]].concat();

@@ -12,7 +12,7 @@ mod structs;
 pub(crate) mod types;
 
 use crate::{
-    collections::{Map, sort_by},
+    collections::{IntoVec, Map, PushAll, sort_by},
     compile::Shader,
     link::{Kind, Pipeline, Usage, shapes::ShapeId},
     report::Report,
@@ -156,7 +156,7 @@ fn roots(pipeline: &Pipeline, constants: &[Constants]) -> Vec<Root> {
             Usage::Storage
         };
         let name = resource.block_names.first().unwrap_or(&resource.names[0]);
-        roots.extend(resource.block.map(|(shape, _)| {
+        roots.push_all(resource.block.map(|(shape, _)| {
             root(shape, usage, name, sole_part(&resource.parts), constants.scope.is_some())
         }));
     }
@@ -173,7 +173,7 @@ fn roots(pipeline: &Pipeline, constants: &[Constants]) -> Vec<Root> {
     }
     let shapes = &pipeline.shapes;
     let name_of = |shape| shapes.as_struct(shape).map_or("", |found| &found.name);
-    roots.extend(
+    roots.push_all(
         pipeline
             .other_blocks
             .iter()
@@ -192,7 +192,7 @@ fn roots(pipeline: &Pipeline, constants: &[Constants]) -> Vec<Root> {
         });
     }
     for source in &pipeline.vertex_sources {
-        roots.extend(
+        roots.push_all(
             source
                 .element
                 .iter()
@@ -213,10 +213,10 @@ impl<'a> Planner<'a, '_> {
 
     fn describe(&mut self) {
         let pipeline = self.pipeline;
-        let mut labels: Vec<&str> =
-            pipeline.parts.iter().map(|part| &*self.shaders[part.shader].label).collect();
+        let mut labels =
+            pipeline.parts.iter().map(|part| &*self.shaders[part.shader].label).into_vec();
         labels.dedup();
-        let files = list(&labels.iter().map(|label| code(label)).collect::<Vec<_>>());
+        let files = list(&labels.iter().map(|label| code(label)).into_vec());
         let docs = match (pipeline.kind, pipeline.is_complete()) {
             (Kind::Graphics, true) => vec![format!("The graphics pipeline of {files}.")],
             (Kind::Compute, true) => vec![format!("The compute pipeline of {files}.")],

@@ -2,7 +2,7 @@
 
 use super::{Root, layout::Layouts};
 use crate::{
-    collections::{order, sort_by},
+    collections::{IntoVec, order, sort_by},
     link::{
         Pipeline, Usage,
         shapes::{Shape, ShapeId},
@@ -43,7 +43,7 @@ fn is_reserved_value(name: &str) -> bool {
 impl Scopes {
     pub fn new(pipeline: &Pipeline) -> Self {
         let each = |case, reserved| {
-            (0..=pipeline.parts.len()).map(|_| Namespace::reserving(case, reserved)).collect()
+            (0..=pipeline.parts.len()).map(|_| Namespace::reserving(case, reserved)).into_vec()
         };
         Self {
             types: each(Case::Camel, |name| name == "Specialization"),
@@ -70,11 +70,11 @@ impl Scopes {
     pub fn take_all(&mut self, case: Case, wanted: &[(Scope, String)]) -> Vec<String> {
         let mut names = vec![String::new(); wanted.len()];
 
-        let scopes: Vec<usize> = wanted.iter().map(|(scope, _)| self.index(*scope)).collect();
+        let scopes = wanted.iter().map(|(scope, _)| self.index(*scope)).into_vec();
         let order = order(wanted.len(), &|a, b| scopes[a].cmp(&scopes[b]));
         for items in order.chunk_by(|a, b| scopes[*a] == scopes[*b]) {
             let namespace = if case == Case::Camel { &mut self.types } else { &mut self.values };
-            let originals: Vec<&str> = items.iter().map(|&item| &*wanted[item].1).collect();
+            let originals = items.iter().map(|&item| &*wanted[item].1).into_vec();
             for (&item, name) in items.iter().zip(namespace[scopes[items[0]]].take_all(&originals))
             {
                 names[item] = name;
@@ -86,13 +86,12 @@ impl Scopes {
 
 /// The items that want the same name, as indices, group by group.
 pub(super) fn clashes(case: Case, wanted: &[(Scope, String)]) -> Vec<Vec<usize>> {
-    let keys: Vec<(Scope, String)> =
-        wanted.iter().map(|(scope, name)| (*scope, case.convert(name))).collect();
+    let keys = wanted.iter().map(|(scope, name)| (*scope, case.convert(name))).into_vec();
     order(wanted.len(), &|a, b| keys[a].cmp(&keys[b]))
         .chunk_by(|a, b| keys[*a] == keys[*b])
         .filter(|group| group.len() > 1)
         .map(<[usize]>::to_vec)
-        .collect()
+        .into_vec()
 }
 
 /// Items of one name that each belong to another stage move to their stages' modules.
@@ -102,7 +101,7 @@ pub(super) fn move_clashes_to_stages(
     sole_parts: &[Scope],
 ) {
     for group in clashes(case, wanted) {
-        let mut parts: Vec<Scope> = group.iter().map(|&item| sole_parts[item]).collect();
+        let mut parts = group.iter().map(|&item| sole_parts[item]).into_vec();
         sort_by(&mut parts, &Scope::cmp);
         if parts[0].is_some() && parts.windows(2).all(|pair| pair[0] != pair[1]) {
             group.iter().for_each(|&item| wanted[item].0 = sole_parts[item]);
@@ -176,7 +175,7 @@ pub(super) fn name_structs(
         shapes.push(id);
         reaches.push(reach);
     }
-    let sole_parts: Vec<Scope> = reaches.iter().map(|reach| reach.sole_part).collect();
+    let sole_parts = reaches.iter().map(|reach| reach.sole_part).into_vec();
     move_clashes_to_stages(Case::Camel, &mut wanted, &sole_parts);
 
     // One struct under several layouts: by use where that tells them apart, else by block.
@@ -209,7 +208,7 @@ pub(super) fn name_structs(
     let twins = wanted.iter().zip(&names).map(|((scope, _), name)| {
         scopes.types(*scope).take_exact(format!("{}Fields", name.trim_end_matches('_')))
     });
-    let twins: Vec<String> = twins.collect();
+    let twins = twins.into_vec();
     let named = shapes.into_iter().zip(wanted).zip(names.into_iter().zip(twins));
     named
         .map(|((shape, (scope, _)), (name, fields_name))| StructName {
@@ -218,5 +217,5 @@ pub(super) fn name_structs(
             name,
             fields_name,
         })
-        .collect()
+        .into_vec()
 }

@@ -6,7 +6,7 @@ use super::{
     types::{StructPlan, Ty},
 };
 use crate::{
-    collections::{Map, Set, sort_by},
+    collections::{IntoVec, Map, PushAll, Set, sort_by},
     error::Problem,
     report::Report,
     text::{code, printable},
@@ -18,11 +18,11 @@ use crate::{
 /// structs that they refer to until nothing changes. That also settles cycles of pointers.
 fn first_equals(structs: &[StructPlan]) -> Vec<usize> {
     let mut by_fields = Map::default();
-    let mut classes: Vec<usize> = structs
+    let mut classes = structs
         .iter()
         .enumerate()
         .map(|(index, plan)| *by_fields.get_or_insert(plan, index))
-        .collect();
+        .into_vec();
     let mut referring = Vec::new();
     for (index, plan) in structs.iter().enumerate() {
         let mut references = Vec::new();
@@ -31,13 +31,12 @@ fn first_equals(structs: &[StructPlan]) -> Vec<usize> {
                 references.push(other.0);
             }
         });
-        referring.extend((!references.is_empty()).then_some((index, references)));
+        referring.push_all((!references.is_empty()).then_some((index, references)));
     }
     loop {
         let (mut by_references, mut refined) = (Map::default(), classes.clone());
         for (index, references) in &referring {
-            let key: Vec<usize> =
-                [index].into_iter().chain(references).map(|&other| classes[other]).collect();
+            let key = [index].into_iter().chain(references).map(|&other| classes[other]).into_vec();
             refined[*index] = *by_references.get_or_insert(key, *index);
         }
         if refined == classes {
@@ -72,7 +71,7 @@ impl Plan {
         }
         let mut shared = shared.into_entries();
         sort_by(&mut shared, &|a, b| a.0.cmp(&b.0));
-        let items: Vec<Item> = shared.iter().map(|(_, index)| Item::Struct(*index)).collect();
+        let items = shared.iter().map(|(_, index)| Item::Struct(*index)).into_vec();
         if !items.is_empty() {
             let module = self.module(&["types".into()]);
             (module.docs, module.items) =
@@ -87,11 +86,11 @@ fn disagreement(a: &StructPlan, b: &StructPlan) -> Problem {
         code(&a.name)
     );
     for plan in [a, b] {
-        let fields: Vec<&str> = plan
+        let fields = plan
             .members()
             .take(24)
             .filter_map(|(field, _)| field.docs.0.last().map(|line| &**line))
-            .collect();
+            .into_vec();
         message += &format!(
             "\n{} ({} bytes): {}",
             plan.module.0.join("::"),

@@ -8,7 +8,7 @@ use super::{
     types::Ty,
 };
 use crate::{
-    collections::{Set, sort_by},
+    collections::{IntoVec, PushAll, Set, sort_by},
     compile::Shader,
     hash::Hash,
     link::{self, stage_variable_name},
@@ -21,11 +21,11 @@ use spirv_reflect_core::{EntryPoint, Stage, TypeKind, pipeline_layout_hash};
 impl Planner<'_, '_> {
     pub(super) fn plan_stages(&mut self) {
         let (pipeline, shaders) = (self.pipeline, self.shaders);
-        let fields: Vec<_> = pipeline
+        let fields = pipeline
             .specializations
             .iter()
             .map(|group| (group, self.plan_specialization(group)))
-            .collect();
+            .into_vec();
         self.plan_source_constants();
         for (index, part) in pipeline.parts.iter().enumerate() {
             let (shader, entry) = (&shaders[part.shader], part.entry_point(shaders));
@@ -86,8 +86,8 @@ impl Planner<'_, '_> {
             .filter_map(|part| Some((&shaders[part.shader].module, part.entry_point(shaders)?)));
         let stages = self
             .has_code()
-            .then(|| pipeline.parts.iter().map(|part| part.module.clone()).collect());
-        let ranges = pipeline.push_ranges.iter().map(|range| (*range).into()).collect();
+            .then(|| pipeline.parts.iter().map(|part| part.module.clone()).into_vec());
+        let ranges = pipeline.push_ranges.iter().map(|range| (*range).into()).into_vec();
         self.add(None, Item::Pipeline { hash: pipeline_layout_hash(entries), ranges, stages });
     }
 
@@ -133,11 +133,11 @@ impl Planner<'_, '_> {
         let case = |constant: &link::SpecConstant| {
             if constant.is_frozen { Case::Screaming } else { Case::Snake }
         };
-        let wanted: Vec<&str> = group
+        let wanted = group
             .constants
             .iter()
             .map(|constant| self.report.renamed(module, &constant.name, case(constant)))
-            .collect();
+            .into_vec();
         let field_names = Namespace::new(Case::Snake).take_all(&wanted);
         let mut plan = Specialization { entries: Vec::new(), size: 0 };
         for ((constant, wanted), field) in group.constants.iter().zip(wanted).zip(field_names) {
@@ -167,7 +167,7 @@ impl Planner<'_, '_> {
             .iter()
             .filter(|entry| !entry.is_frozen)
             .map(|entry| (entry.id, entry.name.clone()))
-            .collect();
+            .into_vec();
         self.add(group.owner, Item::Specialization(plan));
         fields
     }
@@ -176,7 +176,7 @@ impl Planner<'_, '_> {
     fn plan_source_constants(&mut self) {
         let mut all = Vec::new();
         for (index, part) in self.pipeline.parts.iter().enumerate() {
-            all.extend(
+            all.push_all(
                 self.shaders[part.shader].facts.constants.iter().map(|constant| (index, constant)),
             );
         }
@@ -226,7 +226,7 @@ impl Planner<'_, '_> {
                 .map_or_else(Ty::Foreign, |shape| self.layouts.contents(shape)),
             attributes: source.attributes.clone(),
         });
-        let buffers = buffers.collect();
+        let buffers = buffers.into_vec();
         if !self.pipeline.unfed_parts.contains(&part) {
             self.add(Some(part), Item::VertexBuffers(buffers));
         }
@@ -271,7 +271,7 @@ fn interface_hash(shader: &Shader) -> Hash {
     let mut hash = Hash::NEW.add_number(pipeline_layout_hash(
         module.entry_points().iter().map(|entry| (module, entry)),
     ));
-    let mut pending: Vec<_> = module.push_constants().iter().map(|block| block.ty).collect();
+    let mut pending = module.push_constants().iter().map(|block| block.ty).into_vec();
     for descriptor in module.descriptors() {
         hash = hash
             .add(descriptor.name.as_bytes())
@@ -287,10 +287,10 @@ fn interface_hash(shader: &Shader) -> Hash {
                     .members
                     .iter()
                     .fold(hash, |hash, member| hash.add(member.name.as_bytes()));
-                pending.extend(found.members.iter().map(|member| member.ty));
+                pending.push_all(found.members.iter().map(|member| member.ty));
             }
             TypeKind::Pointer(pointer) => {
-                pending.extend(pointer.pointee.filter(|_| seen.add(module.without_arrays(ty))))
+                pending.push_all(pointer.pointee.filter(|_| seen.add(module.without_arrays(ty))))
             }
             _ => {}
         }

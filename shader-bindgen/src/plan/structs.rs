@@ -7,7 +7,7 @@ use super::{
     types::{Field, StructPlan, Ty},
 };
 use crate::{
-    collections::{Set, order, sort_by},
+    collections::{IntoVec, PushAll, Set, order, sort_by},
     ignored::Ignored,
     link::shapes::{Member, Role, Shape, ShapeId, Struct},
     names::{Case, Namespace},
@@ -16,8 +16,8 @@ use crate::{
 
 /// A source's comment as rustdoc, then a paragraph of ours.
 pub(super) fn docs(comment: &[String], ours: String) -> Vec<String> {
-    let mut lines: Vec<String> = comment.iter().map(|line| markdown(line)).collect();
-    lines.extend((!lines.is_empty()).then(String::new));
+    let mut lines = comment.iter().map(|line| markdown(line)).into_vec();
+    lines.push_all((!lines.is_empty()).then(String::new));
     lines.push(ours);
     lines
 }
@@ -47,7 +47,7 @@ impl Planner<'_, '_> {
                 let snake = Case::Snake.convert(&member.name);
                 let keys = [&found.name, &name.name]
                     .map(|owner| [format!("{owner}.{}", member.name), format!("{owner}.{snake}")]);
-                let keys: Vec<&str> = keys.as_flattened().iter().map(|key| &**key).collect();
+                let keys = keys.as_flattened().iter().map(|key| &**key).into_vec();
                 new_name = self.report.select(&settings.renames, &module, &keys);
                 foreign = self.report.select(&settings.mapped_fields, &module, &keys);
             }

@@ -5,7 +5,10 @@ use super::{
     lex::{Kind, Span, comment_lines},
     preprocess::Expanded,
 };
-use crate::{Language, collections::Map};
+use crate::{
+    Language,
+    collections::{IntoVec, Map, PushAll},
+};
 use spirv_reflect_core::{Scalar, Value};
 
 /// What a source says that its SPIR-V does not.
@@ -221,7 +224,7 @@ impl Reader<'_> {
             None => named.windows(2).rfind(call).map(|pair| &pair[0]),
         };
         let Some(name) = name else { return };
-        let words: Vec<&str> = head.iter().map(|token| token.text).collect();
+        let words = head.iter().map(|token| token.text).into_vec();
         let stage = (0..words.len()).find_map(|at| match words[at..] {
             ["shader", "(", stage, ..] if stage.starts_with('"') => Some(stage.trim_matches('"')),
             ["@", stage, ..] if crate::stages::StageNames::parse(stage).is_some() => Some(stage),
@@ -245,7 +248,7 @@ impl Reader<'_> {
                 .iter()
                 .filter(|token| token.span.kind == Kind::Word)
                 .map(|token| token.text.into())
-                .collect()
+                .into_vec()
         };
         let mut angles = 0;
         let declarators = outer.split(|token| {
@@ -265,7 +268,7 @@ impl Reader<'_> {
             let mut type_words = words(before);
             let Some(name) = type_words.pop() else { continue };
             if self.language == Language::Wgsl {
-                type_words.extend(words(after));
+                type_words.push_all(words(after));
             }
             let declared = Declared {
                 comment: comment(&head[0], last),
@@ -306,7 +309,7 @@ impl Reader<'_> {
         while end < head.len() && head[end].text != "," {
             end += group_length(&head[end..]);
         }
-        let initializer: Vec<&str> = head[start..end].iter().map(|token| token.text).collect();
+        let initializer = head[start..end].iter().map(|token| token.text).into_vec();
         let Some(value) = self.expanded.value(&initializer, &|word| self.values.get(word).copied())
         else {
             return;

@@ -1,6 +1,6 @@
 //! Tokens of the C-like shading languages, with comments attached to them.
 
-use crate::Language;
+use crate::{Language, collections::IntoVec};
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -153,5 +153,5 @@ pub(super) fn comment_lines(comments: &str) -> Vec<String> {
         let text = if text.len() < line.len() { text.trim_start_matches(['!', '<']) } else { text };
         if text.contains(char::is_alphanumeric) { text.trim() } else { "" }
     });
-    lines.collect::<Vec<_>>().join("\n").trim().lines().map(Into::into).collect()
+    lines.into_vec().join("\n").trim().lines().map(Into::into).into_vec()
 }

@@ -9,7 +9,12 @@ mod preprocess;
 
 pub(crate) use declarations::{Facts, Function};
 
-use crate::{Language, collections::Map, error::Problem, hash::Hash};
+use crate::{
+    Language,
+    collections::{IntoVec, Map},
+    error::Problem,
+    hash::Hash,
+};
 use std::{
     ffi::OsString,
     fs,
@@ -63,7 +68,7 @@ impl Sources {
 /// The text, and whether it was anything but plain UTF-8.
 fn decode(bytes: &[u8]) -> (String, bool) {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
+        let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).into_vec();
         String::from_utf16_lossy(&units)
     };
     let converted = match bytes {

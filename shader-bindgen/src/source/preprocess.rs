@@ -5,7 +5,10 @@ use super::{
     evaluate::{Number, evaluate},
     lex::{self, Kind, Span},
 };
-use crate::{Language, collections::Map};
+use crate::{
+    Language,
+    collections::{IntoVec, Map, PushAll},
+};
 use std::{
     ops::Range,
     path::{Path, PathBuf},
@@ -64,13 +67,13 @@ impl Expanded {
                 _ if depth > 32 || into.len() > 256 => return None,
                 Some(found) if !found.certain || found.varies && !may_vary => return None,
                 Some(found) if found.defined => {
-                    let body: Vec<&str> = found
+                    let body = found
                         .body
                         .as_ref()
                         .filter(|body| !body.is_empty())?
                         .iter()
                         .map(|t| &**t)
-                        .collect();
+                        .into_vec();
                     self.expand(&body, may_vary, depth + 1, into)?;
                 }
                 _ => into.push(token),
@@ -99,7 +102,7 @@ pub(super) fn preprocess(
     };
     for (name, value) in defines {
         let body =
-            lex::lex(value, language).into_iter().map(|span| value[span.text].into()).collect();
+            lex::lex(value, language).into_iter().map(|span| value[span.text].into()).into_vec();
         let defined = Macro { body: Some(body), defined: true, certain: true, ..Macro::default() };
         state.out.macros.insert(name.clone(), defined);
     }
@@ -179,8 +182,7 @@ impl Preprocessor<'_> {
                 .iter()
                 .position(is_end)
                 .map_or(tokens.len(), |length| at + length)];
-            let words: Vec<&str> =
-                line.iter().skip(1).map(|span| &file.text[span.text.clone()]).collect();
+            let words = line.iter().skip(1).map(|span| &file.text[span.text.clone()]).into_vec();
             if is_directive
                 && !self.condition(&words, &mut active, &mut conditions)
                 && active != Some(false)
@@ -281,7 +283,7 @@ impl Preprocessor<'_> {
     fn directive(&mut self, file: &SourceFile, line: &[Span], words: &[&str], certain: bool) {
         match words {
             ["version", ..] => self.out.has_version = true,
-            ["pragma", "once", ..] => self.once.extend(self.stack.last()),
+            ["pragma", "once", ..] => self.once.push_all(self.stack.last().copied()),
             ["pragma", "shader_stage", "(", stage, ..] => {
                 self.out.pragma_stage = Some((*stage).into())
             }
@@ -290,7 +292,7 @@ impl Preprocessor<'_> {
                 let has_parameters =
                     body.first() == Some(&"(") && line[2].text.end == line[3].text.start;
                 let body = (defined && !has_parameters)
-                    .then(|| body.iter().map(|word| word.to_string()).collect());
+                    .then(|| body.iter().map(|word| word.to_string()).into_vec());
                 let varies = self
                     .out
                     .macros

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     WarningKind,
-    collections::{Map, Set},
+    collections::{IntoVec, Map, Set},
     compile::{Dialect, Shader},
     error::Problem,
     ignored::Ignored,
@@ -140,7 +140,7 @@ impl Import<'_, '_, '_> {
             shape,
             comment: Ignored::default(),
         });
-        let (members, origin) = (members.into_iter().collect(), self.origin(ty, name));
+        let (members, origin) = (members.into_iter().into_vec(), self.origin(ty, name));
         Ok(self.shapes.intern(Shape::Struct(Struct {
             name: name.into(),
             members,

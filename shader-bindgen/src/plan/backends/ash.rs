@@ -2,6 +2,7 @@
 
 use super::Writer;
 use crate::{
+    collections::{IntoVec, PushAll},
     link::{Kind, Slot},
     plan::{
         Planner,
@@ -61,7 +62,7 @@ impl Planner<'_, '_> {
                         kinds.push((slot.kind, slot.is_dynamic));
                     }
                 }
-                let flags = Some(slots.iter().map(|slot| slot.is_partially_bound).collect())
+                let flags = Some(slots.iter().map(|slot| slot.is_partially_bound).into_vec())
                     .filter(|flags: &Vec<_>| flags.contains(&true));
                 items.push(AshItem::SetLayout {
                     set: slots[0].set,
@@ -74,22 +75,23 @@ impl Planner<'_, '_> {
                     slot.kind != DescriptorKind::Tensor && !self.resources_on(slot).is_empty()
                 };
                 let writer = self
-                    .writer(slots, slots.iter().map(|slot| is_ours(slot).then_some(())).collect());
-                items.extend((!writer.fields.is_empty()).then_some(AshItem::Writer(writer)));
+                    .writer(slots, slots.iter().map(|slot| is_ours(slot).then_some(())).into_vec());
+                items.push_all((!writer.fields.is_empty()).then_some(AshItem::Writer(writer)));
             }
             let has_flags = |slots: &Vec<Slot>| slots.iter().any(|slot| slot.is_partially_bound);
             items.push(AshItem::SetLayouts(
-                sets.iter().map(|slots| (!slots.is_empty()).then(|| has_flags(slots))).collect(),
+                sets.iter().map(|slots| (!slots.is_empty()).then(|| has_flags(slots))).into_vec(),
             ));
-            items.extend(pipeline.is_complete().then_some(AshItem::PipelineLayout(sets.len())));
+            items.push_all(pipeline.is_complete().then_some(AshItem::PipelineLayout(sets.len())));
         }
-        items.extend(self.has_code().then_some(AshItem::Stages(pipeline.parts.len())));
-        items.extend(self.ray_tracing_groups().map(AshItem::RayTracingGroups));
-        self.backend_module(&pipeline.module, "ash").items.extend(items.into_iter().map(Item::Ash));
+        items.push_all(self.has_code().then_some(AshItem::Stages(pipeline.parts.len())));
+        items.push_all(self.ray_tracing_groups().map(AshItem::RayTracingGroups));
+        self.backend_module(&pipeline.module, "ash")
+            .items
+            .push_all(items.into_iter().map(Item::Ash));
 
-        let mut modules: Vec<&Vec<String>> =
-            pipeline.parts.iter().map(|part| &part.module).collect();
-        modules.extend((*modules[0] != pipeline.module).then_some(&pipeline.module));
+        let mut modules = pipeline.parts.iter().map(|part| &part.module).into_vec();
+        modules.push_all((*modules[0] != pipeline.module).then_some(&pipeline.module));
         for module in modules {
             let found = self.plan.module(module).items.iter().filter_map(|item| match item {
                 Item::Specialization(plan) => {
@@ -101,7 +103,7 @@ impl Planner<'_, '_> {
                 }),
                 _ => None,
             });
-            for item in found.collect::<Vec<_>>() {
+            for item in found.into_vec() {
                 self.backend_module(module, "ash").items.push(Item::Ash(item));
             }
         }
@@ -110,9 +112,8 @@ impl Planner<'_, '_> {
     /// Only where it is plain which shaders form the hit group.
     fn ray_tracing_groups(&self) -> Option<RayTracingGroups> {
         let parts = &self.pipeline.parts;
-        let of = |stage| {
-            (0..parts.len()).filter(|&part| parts[part].stage == Some(stage)).collect::<Vec<_>>()
-        };
+        let of =
+            |stage| (0..parts.len()).filter(|&part| parts[part].stage == Some(stage)).into_vec();
         let hit = [Stage::ClosestHit, Stage::AnyHit, Stage::Intersection].map(of);
         if self.pipeline.kind != Kind::RayTracing
             || !self.pipeline.is_complete()

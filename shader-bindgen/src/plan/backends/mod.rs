@@ -11,6 +11,7 @@ pub(crate) use wgpu_types::WgpuType;
 use super::{Planner, items::Binding, types::Ty};
 use crate::{
     WarningKind,
+    collections::{IntoVec, PushAll},
     error::Problem,
     link::Slot,
     names::{Case, Namespace},
@@ -55,7 +56,7 @@ impl Planner<'_, '_> {
         let path = &self.shaders[self.pipeline.parts[0].shader].path;
         self.report.warn(WarningKind::Unsupported, Problem::new(path, message.clone(), help));
         let docs = &mut self.backend_module(&self.pipeline.module, api).docs;
-        docs.extend([String::new(), format!("{message}; {help}.")]);
+        docs.push_all([String::new(), format!("{message}; {help}.")]);
     }
 
     /// The slots of each set up to the last, or `None` with a warning where there is no layout.
@@ -101,9 +102,9 @@ impl Planner<'_, '_> {
                 None => slot.name.clone(),
             }
         });
-        let wanted: Vec<String> = wanted.collect();
-        let names = Namespace::new(Case::Snake)
-            .take_all(&wanted.iter().map(|name| &**name).collect::<Vec<_>>());
+        let wanted = wanted.into_vec();
+        let names =
+            Namespace::new(Case::Snake).take_all(&wanted.iter().map(|name| &**name).into_vec());
         let fields = slots.iter().zip(names).zip(extras).enumerate().filter_map(
             |(position, ((slot, name), extra))| {
                 Some(WriterField {
@@ -118,6 +119,6 @@ impl Planner<'_, '_> {
                 })
             },
         );
-        Writer { set: slots[0].set, fields: fields.collect() }
+        Writer { set: slots[0].set, fields: fields.into_vec() }
     }
 }

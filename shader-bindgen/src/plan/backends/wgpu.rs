@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     WarningKind,
+    collections::{IntoVec, PushAll},
     error::Problem,
     link::Slot,
     plan::{
@@ -61,7 +62,7 @@ impl Planner<'_, '_> {
                     label: shader.label.clone(),
                 });
             }
-            items.extend(self.wgpu_vertex_buffers(&part.module, part.shader));
+            items.push_all(self.wgpu_vertex_buffers(&part.module, part.shader));
             for item in items {
                 self.backend_module(&part.module, "wgpu").items.push(Item::Wgpu(item));
             }
@@ -85,7 +86,7 @@ impl Planner<'_, '_> {
             items.push(WgpuItem::BindGroup(self.writer(slots, types)));
         }
         items.push(WgpuItem::GroupLayouts {
-            groups: sets.iter().map(|slots| !slots.is_empty()).collect(),
+            groups: sets.iter().map(|slots| !slots.is_empty()).into_vec(),
             label: pipeline.module.join("::"),
         });
         if pipeline.is_complete() {
@@ -99,7 +100,7 @@ impl Planner<'_, '_> {
                 .push_ranges
                 .last()
                 .map_or(0, |range| range.end.next_multiple_of(alignment).min(u32::MAX.into()));
-            let groups = sets.iter().map(|slots| !slots.is_empty()).collect();
+            let groups = sets.iter().map(|slots| !slots.is_empty()).into_vec();
             items.push(WgpuItem::PipelineLayout {
                 groups,
                 immediate_size,
@@ -108,7 +109,7 @@ impl Planner<'_, '_> {
         }
         self.backend_module(&pipeline.module, "wgpu")
             .items
-            .extend(items.into_iter().map(Item::Wgpu));
+            .push_all(items.into_iter().map(Item::Wgpu));
     }
 
     /// A struct that is also an array's element may be smaller than a block would be.
@@ -149,6 +150,6 @@ impl Planner<'_, '_> {
                 buffer.attributes.len(),
             )
         });
-        Some(WgpuItem::VertexBuffers(constants.collect()))
+        Some(WgpuItem::VertexBuffers(constants.into_vec()))
     }
 }
