@@ -24,11 +24,13 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod builder;
+mod choices;
 mod collections;
 mod compile;
 mod discover;
 mod emit;
 mod error;
+mod event;
 mod hash;
 mod ignored;
 mod link;
@@ -48,7 +50,7 @@ mod vertex_format;
 mod write;
 
 pub use builder::Builder;
+pub use choices::{Language, Math, TargetEnv, Tool};
 pub use error::Error;
-pub use report::{Event, Warning, WarningKind};
-pub use settings::{Language, Math, TargetEnv, Tool};
+pub use event::{Event, Warning, WarningKind};
 pub use vertex_buffer::VertexBuffer;

@@ -28,7 +28,7 @@ pub(crate) fn check_settings(report: &mut Report<'_>) {
 fn check_type(text: &str, report: &mut Report<'_>) {
     if !is_type(text) {
         report.error(Problem::in_settings(
-            format!("{text:?} is not a Rust path or array type"),
+            format!("{text:?} is not a Rust type or path that can name plain data"),
             "give a path that works anywhere in your crate, such as \"crate::Light\"",
         ));
     }

@@ -18,6 +18,7 @@ macro_rules! code {
         }
 
         impl fmt::Display for $name {
+            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 match spirv::$source::from_u32(self.0) {
                     Some(known) => write!(f, "{known:?}"),
@@ -27,6 +28,7 @@ macro_rules! code {
         }
 
         impl fmt::Debug for $name {
+            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 fmt::Display::fmt(self, f)
             }

@@ -67,7 +67,7 @@ pub struct ExecutionMode {
 }
 
 /// A number that specialization may change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Operand {
     /// Its value. An id that is not a known integer constant stands as itself.

@@ -3,7 +3,7 @@
 use crate::{
     Error, ErrorKind, Module, Type, TypeId, TypeKind, Vector,
     collections::Table,
-    types::{self, TOO_LARGE, vector_size},
+    measure::{self, TOO_LARGE, vector_size},
 };
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -186,11 +186,12 @@ impl Layouter {
             }
             _ => return Ok(id),
         }
-        let done = types::push(types, kind)?;
+        let done = measure::push(types, kind)?;
         self.known.set(&Question::LaidOut.of(id), done.0);
         Ok(done)
     }
 
+    #[inline]
     fn fit(&mut self, types: &[Type<'_>], id: TypeId) -> LayoutFit {
         if let Some(known) = self.known.get(&Question::Fit.of(id)) {
             return [LayoutFit::Violates, LayoutFit::WithExplicitOffsets, LayoutFit::Exact]
@@ -249,6 +250,7 @@ impl Module<'_> {
     }
 
     /// How well the stated layout of `ty` agrees with `rule`. A block often satisfies several.
+    #[inline]
     pub fn layout_fit(&self, ty: TypeId, rule: LayoutRule) -> LayoutFit {
         Layouter::new(rule).fit(&self.types, ty)
     }
@@ -256,6 +258,7 @@ impl Module<'_> {
     /// An order in which the members of a laid-out struct end earlier under `rule`.
     ///
     /// The search is greedy, and is not tried on more than 1,024 members. A runtime array stays last.
+    #[inline]
     pub fn tighter_order(&self, ty: TypeId, rule: LayoutRule) -> Option<MemberOrder> {
         let members = &self.as_struct(ty)?.members;
         if members.len() > MOST_MEMBERS_TO_ORDER {

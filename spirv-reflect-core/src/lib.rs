@@ -57,6 +57,7 @@ mod error;
 mod hash;
 mod layout;
 pub mod limits;
+mod measure;
 mod module;
 mod numbers;
 mod parse;

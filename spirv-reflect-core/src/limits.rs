@@ -10,7 +10,7 @@ pub const MODULE_BYTES: usize = 256 << 20;
 pub const ID_BOUND: u32 = 4_194_303;
 
 /// The deepest nesting of structs and arrays, from the same table.
-pub const TYPE_DEPTH: u8 = 255;
+pub const TYPE_DEPTH: u32 = 255;
 
 /// The largest laid-out type, in bytes. SPIR-V offsets are 32 bits wide.
 pub const TYPE_BYTES: u32 = u32::MAX;

@@ -109,7 +109,9 @@ impl<'a> Module<'a> {
     }
 
     /// Every type, parts before the types that contain them.
-    pub fn types(&self) -> impl DoubleEndedIterator<Item = (TypeId, &Type<'a>)> {
+    pub fn types(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (TypeId, &Type<'a>)> + ExactSizeIterator {
         self.types.iter().enumerate().map(|(index, ty)| (TypeId(index as u32), ty))
     }
 
@@ -183,7 +185,11 @@ impl<T: Detach> Detach for Option<T> {
 impl<T: Detach> Detach for Vec<T> {
     type Detached = Vec<T::Detached>;
     fn detach(self) -> Self::Detached {
-        self.into_iter().map(T::detach).collect()
+        let mut detached = Vec::with_capacity(self.len());
+        for item in self {
+            detached.push(item.detach());
+        }
+        detached
     }
 }
 

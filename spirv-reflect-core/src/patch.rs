@@ -27,7 +27,8 @@ use alloc::{vec, vec::Vec};
 pub struct Patch<'a> {
     module: Module<'a>,
     order: ByteOrder,
-    header: Vec<u32>,
+    /// Little-endian.
+    header: Vec<u8>,
     /// Each instruction before the first function: its bare opcode, then its operands.
     globals: Vec<Vec<u32>>,
     /// The rest, little-endian.
@@ -53,15 +54,16 @@ impl<'a> Patch<'a> {
         let order = words::check_header(bytes)?;
         let mut little =
             if order == ByteOrder::Big { words::swapped(bytes) } else { bytes.to_vec() };
-        let header = (0..HEADER_WORDS).map(|index| words::word(&little, index)).collect();
+        let header = little[..HEADER_WORDS * 4].to_vec();
         let (mut globals, mut cursor, mut at) = (Vec::new(), Cursor::new(&little), HEADER_WORDS);
         while let Some(instruction) = cursor.next() {
             if instruction.opcode == op::Function {
                 break;
             }
-            let mut words: Vec<_> =
-                (0..instruction.len()).map(|index| instruction.word(index)).collect();
-            words[0] = instruction.opcode.into();
+            let mut words = vec![instruction.opcode.into()];
+            for index in 1..instruction.len() {
+                words.push(instruction.word(index));
+            }
             globals.push(words);
             at = cursor.at;
         }
@@ -73,6 +75,7 @@ impl<'a> Patch<'a> {
     /// # Errors
     ///
     /// When the variable is not a descriptor of this module.
+    #[inline]
     pub fn set_descriptor_set(
         &mut self,
         descriptor: VariableId,
@@ -86,6 +89,7 @@ impl<'a> Patch<'a> {
     /// # Errors
     ///
     /// When the variable is not a descriptor of this module.
+    #[inline]
     pub fn set_binding(
         &mut self,
         descriptor: VariableId,
@@ -101,6 +105,7 @@ impl<'a> Patch<'a> {
     ///
     /// When the variable is none of these or is a built-in, or when its members have locations
     /// and another variable shares their struct.
+    #[inline]
     pub fn set_location(
         &mut self,
         variable: VariableId,
@@ -150,21 +155,20 @@ impl<'a> Patch<'a> {
             bits = sign_extend(bits, scalar) as u64;
         }
         self.dissolve_groups();
-        let decorated = self.globals.iter().filter(|words| is(words, op::Decorate));
-        let targets: Vec<u32> = decorated
-            .filter(|words| words[2..] == [decoration::SpecId, id])
-            .map(|words| words[1])
-            .collect();
-        for words in self
-            .globals
-            .iter_mut()
-            .filter(|words| words.get(2).is_some_and(|id| targets.contains(id)))
-        {
+        let mut targets = Table::default();
+        for words in &self.globals {
+            if is(words, op::Decorate) && words[2..] == [decoration::SpecId, id] {
+                targets.add(&[words[1]]);
+            }
+        }
+        for words in &mut self.globals {
+            if words.len() < 3 || targets.get(&[words[2]]).is_none() {
+                continue;
+            }
             if is(words, op::SpecConstant) {
-                words[3..]
-                    .iter_mut()
-                    .zip([bits as u32, (bits >> 32) as u32])
-                    .for_each(|(word, new)| *word = new);
+                for (index, word) in words[3..].iter_mut().take(2).enumerate() {
+                    *word = (bits >> (32 * index)) as u32;
+                }
             } else if is(words, op::SpecConstantTrue) || is(words, op::SpecConstantFalse) {
                 words[0] =
                     if bits == 0 { op::SpecConstantFalse } else { op::SpecConstantTrue }.into();
@@ -175,15 +179,18 @@ impl<'a> Patch<'a> {
 
     /// The changed module, in the byte order of the original.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes: Vec<u8> = self.header.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let mut bytes = self.header.clone();
         for words in &self.globals {
-            bytes.extend((words[0] | (words.len() as u32) << 16).to_le_bytes());
-            bytes.extend(words[1..].iter().flat_map(|word| word.to_le_bytes()));
+            bytes.extend_from_slice(&(words[0] | (words.len() as u32) << 16).to_le_bytes());
+            for word in &words[1..] {
+                bytes.extend_from_slice(&word.to_le_bytes());
+            }
         }
-        bytes.extend(&self.functions);
+        bytes.extend_from_slice(&self.functions);
         if self.order == ByteOrder::Big { words::swapped(&bytes) } else { bytes }
     }
 
+    #[inline]
     fn decorate_descriptor(
         &mut self,
         variable: VariableId,
@@ -197,6 +204,7 @@ impl<'a> Patch<'a> {
         Ok(self)
     }
 
+    #[inline]
     fn decorate(&mut self, target: u32, kind: u32, value: u32) {
         self.dissolve_groups();
         let decorate = vec![op::Decorate.into(), target, kind, value];
@@ -211,14 +219,15 @@ impl<'a> Patch<'a> {
     }
 
     /// Inserts annotations where they belong: before the first annotation or type.
-    fn annotate(&mut self, annotations: Vec<Vec<u32>>) {
+    fn annotate(&mut self, mut annotations: Vec<Vec<u32>>) {
         let at = self.globals.iter().position(|words| {
             let opcode = words[0] as u16;
             matches!(opcode, op::Decorate..=op::GroupMemberDecorate | op::TypeVoid..=op::TypeForwardPointer)
                 || opcode >= op::DecorateId
         });
-        let at = at.unwrap_or(self.globals.len());
-        self.globals.splice(at..at, annotations);
+        let mut rest = self.globals.split_off(at.unwrap_or(self.globals.len()));
+        self.globals.append(&mut annotations);
+        self.globals.append(&mut rest);
     }
 
     /// Gives each target of a decoration group its own decorations, so that one can change alone.
@@ -270,6 +279,7 @@ impl<'a> Patch<'a> {
         self.annotate(copies);
     }
 
+    #[inline]
     fn shift_block(&mut self, variable: u32, location: u32) -> Result<&mut Self, Error> {
         self.dissolve_groups();
         // From the variable through its pointer and arrays to the struct. Parts precede their uses.

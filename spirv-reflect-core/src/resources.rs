@@ -179,7 +179,7 @@ pub enum Heap {
 }
 
 /// One way in which an entry point reads a descriptor heap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct HeapAccess {
     /// The heap.

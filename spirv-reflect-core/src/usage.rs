@@ -44,6 +44,7 @@ impl MemberUse {
     ///
     /// The elements of an array are not told apart. Loading, storing or passing a whole struct
     /// uses all its members. Device addresses are not followed.
+    #[inline]
     pub fn is_used(&self, variable: VariableId, members: &[u32]) -> bool {
         let mut node = NO_PARENT;
         for &key in [variable.0].iter().chain(members) {
@@ -82,6 +83,7 @@ impl Module<'_> {
         usage
     }
 
+    #[inline]
     fn node(&self, step: u32, usage: &mut MemberUse, known: &mut [Option<u32>]) -> u32 {
         if let Some(node) = known[step as usize] {
             return node;

@@ -29,6 +29,7 @@ pub struct Walk<'m, 'a> {
 impl Iterator for Walk<'_, '_> {
     type Item = Place;
 
+    #[inline]
     fn next(&mut self) -> Option<Place> {
         loop {
             let (place, next) = self.stack.last_mut()?;
@@ -52,6 +53,7 @@ impl Iterator for Walk<'_, '_> {
 
 impl core::iter::FusedIterator for Walk<'_, '_> {}
 
+#[inline]
 fn root(ty: TypeId) -> Place {
     Place { path: String::new(), offset: Some(0), ty, members: Vec::new() }
 }
@@ -60,6 +62,7 @@ impl<'a> Module<'a> {
     /// Visits every member and array element of `ty`, each after its own parts.
     ///
     /// A runtime array shows its first element. Vectors, matrices and pointers are not entered.
+    #[inline]
     pub fn walk(&self, ty: TypeId) -> Walk<'_, 'a> {
         Walk { module: self, stack: vec![(root(ty), 0)] }
     }
@@ -67,6 +70,7 @@ impl<'a> Module<'a> {
     /// Looks up a member of `ty` by a path such as `s.v[2]`.
     ///
     /// `None` if there is no such member, or an index is past a known length.
+    #[inline]
     pub fn find(&self, ty: TypeId, path: &str) -> Option<Place> {
         let (mut place, mut rest) = (root(ty), path);
         while !rest.is_empty() {
@@ -96,6 +100,7 @@ impl<'a> Module<'a> {
         Some(place)
     }
 
+    #[inline]
     fn part(&self, whole: &Place, index: u32) -> Option<Place> {
         let (mut part, offset);
         match &self[whole.ty].kind {

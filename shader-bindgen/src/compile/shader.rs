@@ -50,30 +50,7 @@ impl Shader {
         settings: &Settings,
     ) -> Result<Self, Problem> {
         let mut module = super::spirv_file::reflect(&file.path, &plain)?;
-        let mut specialized = Vec::new();
-        for (key, value) in &settings.specializations.entries {
-            let (files, name) = key.rsplit_once("::").unwrap_or(("*", key));
-            let mut constants =
-                module.spec_constants().iter().filter(|_| glob::matches(files, &file.label));
-            let Some(id) =
-                constants.find(|c| c.name == name || c.id.to_string() == name).map(|c| c.id)
-            else {
-                continue;
-            };
-            let patch = |bytes: &[u8]| {
-                Ok(Patch::new(bytes)?.set_spec_default(id, Value::Int(*value))?.to_bytes())
-            };
-            plain = patch(&plain).map_err(|error: spirv_reflect_core::Error| {
-                Problem::new(
-                    &file.path,
-                    error.kind().to_string(),
-                    format!("change `.specialize({key:?}, {value})`"),
-                )
-            })?;
-            // The optimiser may have dropped the constant.
-            optimized = optimized.map(|bytes| patch(&bytes).unwrap_or(bytes));
-            specialized.push((id, key.clone()));
-        }
+        let specialized = specialize(file, &module, &mut plain, optimized.as_mut(), settings)?;
         if !specialized.is_empty() {
             module = super::spirv_file::reflect(&file.path, &plain)?;
         }
@@ -105,6 +82,38 @@ impl Shader {
         self.module.source_language() == SourceLanguage::SLANG
             || self.module.generator().name() == Some("Slang")
     }
+}
+
+/// Makes the builder's values the modules' defaults. Returns each id set, with its setting's key.
+fn specialize(
+    file: &File,
+    module: &Module<'_>,
+    plain: &mut Vec<u8>,
+    mut optimized: Option<&mut Vec<u8>>,
+    settings: &Settings,
+) -> Result<Vec<(u32, String)>, Problem> {
+    let mut specialized = Vec::new();
+    for (key, value) in &settings.specializations.entries {
+        let (files, name) = key.rsplit_once("::").unwrap_or(("*", key));
+        let found =
+            module.spec_constants().iter().find(|c| c.name == name || c.id.to_string() == name);
+        let (Some(constant), true) = (found, glob::matches(files, &file.label)) else { continue };
+        if let Err(error) = set_default(plain, constant.id, *value) {
+            let help = format!("change `.specialize({key:?}, {value})`");
+            return Err(Problem::new(&file.path, error.kind().to_string(), help));
+        }
+        if let Some(optimized) = &mut optimized {
+            // The optimiser may have dropped the constant.
+            let _ = set_default(optimized, constant.id, *value);
+        }
+        specialized.push((constant.id, key.clone()));
+    }
+    Ok(specialized)
+}
+
+fn set_default(spirv: &mut Vec<u8>, id: u32, value: i64) -> Result<(), spirv_reflect_core::Error> {
+    *spirv = Patch::new(spirv)?.set_spec_default(id, Value::Int(value))?.to_bytes();
+    Ok(())
 }
 
 fn dialect(module: &Module<'_>, language: Option<Language>) -> Dialect {

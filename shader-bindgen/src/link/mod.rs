@@ -4,12 +4,14 @@ mod checks;
 mod compiler_names;
 mod groups;
 mod import;
+mod other_blocks;
 mod push_constants;
 mod resources;
 pub(crate) mod shapes;
 mod slots;
 mod specialization;
 mod spelling;
+mod vertex_inputs;
 mod vertices;
 
 pub(crate) use compiler_names::stage_variable_name;
@@ -17,13 +19,9 @@ pub(crate) use push_constants::{PushBlock, PushRange};
 pub(crate) use resources::Resource;
 pub(crate) use slots::Slot;
 pub(crate) use specialization::{SpecConstant, Specialization};
-pub(crate) use vertices::{Attribute, VertexSource};
+pub(crate) use vertices::{Attribute, VertexElement, VertexSource};
 
-use crate::{
-    collections::{IntoVec, PushAll},
-    compile::Shader,
-    report::Report,
-};
+use crate::{collections::IntoVec, compile::Shader, report::Report};
 use import::Importer;
 use shapes::{ShapeId, Shapes};
 use spirv_reflect_core::{DescriptorKind, EntryPoint, Stage, TypeId, VariableId};
@@ -80,6 +78,12 @@ pub(crate) enum Usage {
     Record,
     Pointee,
     Vertex,
+}
+
+impl Usage {
+    pub fn of_buffer(kind: DescriptorKind) -> Self {
+        if kind == DescriptorKind::UniformBuffer { Self::Uniform } else { Self::Storage }
+    }
 }
 
 pub(crate) struct Pipeline {
@@ -204,70 +208,20 @@ impl<'a> Linker<'a, '_> {
             .into_vec()
     }
 
-    fn import(&mut self, part: usize, ty: TypeId, name: &str) -> Option<ShapeId> {
+    /// The index of the importer for a part's shader.
+    fn importer(&mut self, part: usize) -> usize {
         let shader = self.shader(part);
         let known =
             self.importers.iter().position(|importer| std::ptr::eq(importer.shader, shader));
-        let index = known.unwrap_or(self.importers.len());
-        self.importers.push_all(known.is_none().then(|| Importer::new(shader)));
-        self.importers[index].block(ty, name, &mut self.pipeline.shapes, self.report)
+        known.unwrap_or_else(|| {
+            self.importers.push(Importer::new(shader));
+            self.importers.len() - 1
+        })
     }
 
-    /// Shader records, loose uniforms, buffers in descriptor heaps, and pointees of integers.
-    fn link_other_blocks(&mut self) {
-        for parts in self.parts_by_shader() {
-            let (part, shader) = (parts[0], self.shader(parts[0]));
-            let mut blocks = Vec::new();
-            for record in shader.module.shader_records() {
-                let owners = self.parts_having(&parts, record.id, record.used);
-                blocks.push_all(owners.first().map(|&part| {
-                    (record.ty, or(&record.name, "shader record"), Usage::Record, part)
-                }));
-            }
-            for uniform in shader.module.loose_uniforms() {
-                blocks.push((
-                    uniform.std140_type,
-                    or(&uniform.name, "uniform"),
-                    Usage::Uniform,
-                    part,
-                ));
-            }
-            for access in parts
-                .iter()
-                .filter_map(|&part| self.entry(part))
-                .flat_map(|entry| &entry.heap_accesses)
-            {
-                let usage = if access.kind == DescriptorKind::UniformBuffer {
-                    Usage::Uniform
-                } else {
-                    Usage::Storage
-                };
-                blocks.push_all(
-                    shader
-                        .module
-                        .as_struct(access.ty)
-                        .map(|_| (access.ty, "heap buffer", usage, part)),
-                );
-            }
-            for (ty, name, usage, part) in blocks {
-                if let Some(block) = self.import(part, ty, name) {
-                    // A loose uniform is no shell that a compiler added.
-                    let is_loose = shader
-                        .module
-                        .loose_uniforms()
-                        .iter()
-                        .any(|uniform| uniform.std140_type == ty);
-                    let shape =
-                        if is_loose { block } else { self.pipeline.shapes.unwrapped(block) };
-                    self.pipeline.other_blocks.push((shape, usage, part));
-                }
-            }
-            let known =
-                self.importers.iter().position(|importer| std::ptr::eq(importer.shader, shader));
-            let mut importer = known
-                .map_or_else(|| Importer::new(shader), |index| self.importers.swap_remove(index));
-            importer.stray_pointees(&mut self.pipeline.shapes, self.report);
-        }
+    fn import(&mut self, part: usize, ty: TypeId, name: &str) -> Option<ShapeId> {
+        let importer = self.importer(part);
+        self.importers[importer].block(ty, name, &mut self.pipeline.shapes, self.report)
     }
 }
 

@@ -256,20 +256,20 @@ impl Linker<'_, '_> {
     /// Decides what one binding holds, and warns where its declarations disagree.
     fn add_slot(&mut self, here: &mut [Resource]) {
         let (set, binding) = (here[0].set, here[0].binding.unwrap_or(0));
+        let (mut across, mut within) = (None, None);
         // One pair shows a disagreement, and comparing a few against all finds one.
-        let all = &*here;
-        let pairs = || {
-            (0..all.len().min(16))
-                .flat_map(move |a| (a + 1..all.len()).map(move |b| (&all[a], &all[b])))
-        };
-        let across = pairs().find(|(a, b)| {
-            !overlap(&a.parts, &b.parts)
-                && (a.block.is_some() || (a.kind, a.count) != (b.kind, b.count))
-        });
-        let within = pairs().find(|(a, b)| {
-            overlap(&a.users, &b.users)
-                && (a.kind != b.kind || a.kind == DescriptorKind::UniformBuffer)
-        });
+        for (index, a) in here.iter().enumerate().take(16) {
+            for b in &here[index + 1..] {
+                let differ = a.block.is_some() || (a.kind, a.count) != (b.kind, b.count);
+                if across.is_none() && differ && !overlap(&a.parts, &b.parts) {
+                    across = Some((a, b));
+                }
+                let clash = a.kind != b.kind || a.kind == DescriptorKind::UniformBuffer;
+                if within.is_none() && clash && overlap(&a.users, &b.users) {
+                    within = Some((a, b));
+                }
+            }
+        }
         let is_disputed = across.is_some();
         if let Some((a, b)) = across {
             let message = format!(
@@ -344,12 +344,17 @@ fn combine_samplers(here: &mut Vec<Resource>) {
     if kinds.next().is_none_or(|first| kinds.all(|kind| kind == first)) {
         return;
     }
-    let (samplers, others): (Vec<_>, Vec<_>) =
-        here.drain(..).partition(|resource| resource.kind == DescriptorKind::Sampler);
-    *here = others;
-    here.iter_mut()
-        .filter(|image| is_sampling(image.kind))
-        .for_each(|image| image.kind = DescriptorKind::CombinedImageSampler);
+    let mut samplers = Vec::new();
+    for mut resource in std::mem::take(here) {
+        if resource.kind == DescriptorKind::Sampler {
+            samplers.push(resource);
+            continue;
+        }
+        if is_sampling(resource.kind) {
+            resource.kind = DescriptorKind::CombinedImageSampler;
+        }
+        here.push(resource);
+    }
     for sampler in samplers {
         let beside = here
             .iter()

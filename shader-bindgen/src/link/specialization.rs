@@ -1,8 +1,8 @@
 //! Specialization constants, merged over a pipeline's stages.
 
 use super::Linker;
-use crate::collections::{IntoVec, PushAll, sort_by};
-use spirv_reflect_core::{Scalar, TypeKind, Value};
+use crate::collections::{IntoVec, sort_by};
+use spirv_reflect_core::{EntryPoint, Module, Scalar, TypeId, TypeKind, Value};
 
 /// The constants that some parts are specialized with.
 pub(crate) struct Specialization {
@@ -41,10 +41,13 @@ impl Linker<'_, '_> {
             });
         }
         let groups = if agree { vec![merged] } else { by_part };
-        let groups = groups.into_iter().enumerate().filter(|(_, constants)| !constants.is_empty());
-        self.pipeline.specializations = groups
-            .map(|(part, constants)| Specialization { owner: (!agree).then_some(part), constants })
-            .into_vec();
+        for (part, constants) in groups.into_iter().enumerate() {
+            if !constants.is_empty() {
+                self.pipeline
+                    .specializations
+                    .push(Specialization { owner: (!agree).then_some(part), constants });
+            }
+        }
     }
 
     fn constants_of(&self, part: usize) -> Vec<SpecConstant> {
@@ -55,30 +58,16 @@ impl Linker<'_, '_> {
         let axes = self.entry(part).and_then(|entry| entry.workgroup_size);
         let axes = axes.as_ref().map_or(&[][..], |axes| axes);
 
-        let mut types =
-            module.descriptors().iter().map(|descriptor| descriptor.declared_type).into_vec();
-        types.push_all(
-            module.push_constants().iter().chain(module.shader_records()).map(|block| block.ty),
-        );
-        types.push_all(module.loose_uniforms().iter().map(|uniform| uniform.ty));
-        types.push_all(
-            module
-                .types()
-                .filter(|(_, ty)| matches!(ty.kind, TypeKind::Pointer(_)))
-                .map(|(id, _)| id),
-        );
-        if let Some(entry) = self.entry(part) {
-            types.push_all(entry.heap_accesses.iter().map(|access| access.ty));
-            types.push_all(entry.host_variables().iter().map(|variable| variable.ty));
+        let mut frozen = module.spec_ids_of_types(host_types(module, self.entry(part)));
+        for (id, _) in &shader.specialized {
+            frozen.push(*id);
         }
-        let mut frozen = module.spec_ids_of_types(types);
-        frozen.push_all(shader.specialized.iter().map(|(id, _)| *id));
         // We do not repeat the shader's arithmetic at run time.
-        frozen.push_all(
-            axes.iter()
-                .filter(|axis| axis.spec_id.is_none())
-                .flat_map(|axis| module.spec_ids_of_operand(axis)),
-        );
+        for axis in axes {
+            if axis.spec_id.is_none() {
+                frozen.append(&mut module.spec_ids_of_operand(axis));
+            }
+        }
         sort_by(&mut frozen, &u32::cmp);
 
         let mut declared = module.spec_constants().iter().into_vec();
@@ -103,4 +92,34 @@ impl Linker<'_, '_> {
         });
         constants.into_vec()
     }
+}
+
+/// Every type that generated code lays out or counts.
+fn host_types(module: &Module<'_>, entry: Option<&EntryPoint<'_>>) -> Vec<TypeId> {
+    let mut types = Vec::new();
+    for descriptor in module.descriptors() {
+        types.push(descriptor.declared_type);
+    }
+    for blocks in [module.push_constants(), module.shader_records()] {
+        for block in blocks {
+            types.push(block.ty);
+        }
+    }
+    for uniform in module.loose_uniforms() {
+        types.push(uniform.ty);
+    }
+    for (id, ty) in module.types() {
+        if let TypeKind::Pointer(_) = ty.kind {
+            types.push(id);
+        }
+    }
+    if let Some(entry) = entry {
+        for access in &entry.heap_accesses {
+            types.push(access.ty);
+        }
+        for variable in entry.host_variables() {
+            types.push(variable.ty);
+        }
+    }
+    types
 }

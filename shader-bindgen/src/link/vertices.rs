@@ -3,31 +3,33 @@
 use super::{
     Linker,
     shapes::{Matrix, Member, Origin, Role, Shape, ShapeId, Struct},
-    stage_variable_name,
+    vertex_inputs::{Input, inputs},
 };
 use crate::{
     VertexBuffer, WarningKind,
-    collections::{IntoVec, PushAll, sort_by},
-    compile::{Dialect, Shader},
+    collections::{IntoVec, PushAll},
+    compile::Dialect,
     error::Problem,
     ignored::Ignored,
     names::Case,
     text::code,
     vertex_format::Format,
 };
-use spirv_reflect_core::{EntryPoint, Scalar, ScalarKind, Stage, TypeKind};
-
-/// Devices have 32 or 64 locations.
-const MOST_LOCATIONS: u64 = 1024;
+use spirv_reflect_core::Stage;
 
 /// One vertex buffer.
 pub(crate) struct VertexSource {
     pub part: usize,
     pub name: String,
     pub per_instance: bool,
-    /// The struct to generate, or the path of the user's.
-    pub element: Result<ShapeId, String>,
+    pub element: VertexElement,
     pub attributes: Vec<Attribute>,
+}
+
+pub(crate) enum VertexElement {
+    Generated(ShapeId),
+    /// The path of the user's struct.
+    Existing(String),
 }
 
 #[derive(Clone)]
@@ -40,16 +42,12 @@ pub(crate) struct Attribute {
     pub field: Option<(String, Option<u64>)>,
 }
 
-/// A variable, or a field of one, that takes one or more locations.
-#[derive(Clone)]
-struct Input {
-    name: String,
-    scalar: Scalar,
-    lanes: u32,
-    locations: Vec<u32>,
-    component: u32,
-    is_matrix: bool,
-    comment: Vec<String>,
+/// An input with the format and field that the builder gives it.
+#[derive(Clone, Copy)]
+struct Feed<'a> {
+    input: &'a Input,
+    format: Option<&'a str>,
+    field: Option<&'a str>,
 }
 
 impl Linker<'_, '_> {
@@ -128,56 +126,51 @@ impl Linker<'_, '_> {
         let mut takes_rest = buffers.iter().position(|buffer| buffer.inputs.is_empty());
         if takes_rest.is_none() && owners.contains(&None) {
             buffers.insert(0, VertexBuffer::per_vertex("Vertex"));
-            owners.iter_mut().flatten().for_each(|owner| *owner += 1);
+            for owner in &mut owners {
+                *owner = owner.map(|index| index + 1);
+            }
             takes_rest = Some(0);
         }
         for (index, buffer) in buffers.iter().enumerate() {
-            let mut fed = (0..inputs.len())
-                .filter(|&input| owners[input].or(takes_rest) == Some(index))
-                .map(|input| (input, None, None))
-                .into_vec();
-            for (name, value, is_format) in buffer
-                .formats
-                .iter()
-                .map(|(a, b)| (a, b, true))
-                .chain(buffer.fields.iter().map(|(a, b)| (a, b, false)))
-            {
+            let feeds = |input: usize| owners[input].or(takes_rest) == Some(index);
+            let mut all =
+                inputs.iter().map(|input| Feed { input, format: None, field: None }).into_vec();
+            let fed_input = |name: &String| {
                 let input = find(name)?;
-                let Some((_, format, field)) = fed.iter_mut().find(|fed| fed.0 == input) else {
-                    let message = format!(
-                        "the vertex buffer {} does not feed {}",
-                        code(&buffer.name),
-                        code(name)
-                    );
-                    return Err(Problem::new(
-                        &shader.path,
-                        message,
-                        "set this on the buffer that does",
-                    ));
-                };
-                *(if is_format { format } else { field }) = Some(&**value);
+                if feeds(input) {
+                    return Ok(input);
+                }
+                let message = format!(
+                    "the vertex buffer {} does not feed {}",
+                    code(&buffer.name),
+                    code(name)
+                );
+                Err(Problem::new(&shader.path, message, "set this on the buffer that does"))
+            };
+            for (name, format) in &buffer.formats {
+                all[fed_input(name)?].format = Some(format);
             }
-            let fed = fed
-                .into_iter()
-                .map(|(input, format, field)| (&inputs[input], format, field))
-                .into_vec();
+            for (name, field) in &buffer.fields {
+                all[fed_input(name)?].field = Some(field);
+            }
+            let fed =
+                (0..all.len()).filter(|&input| feeds(input)).map(|input| all[input]).into_vec();
             let source = self.source(part, buffer, &fed)?;
             self.pipeline.vertex_sources.push(source);
         }
         Ok(())
     }
 
-    /// `fed` holds each input with the format and field that the builder gives it.
     fn source(
         &mut self,
         part: usize,
         buffer: &VertexBuffer,
-        fed: &[(&Input, Option<&str>, Option<&str>)],
+        fed: &[Feed<'_>],
     ) -> Result<VertexSource, Problem> {
         let shader = self.shader(part);
         let (mut members, mut attributes, mut end, mut alignment) =
             (Vec::new(), Vec::new(), 0_u64, 4);
-        for &(input, chosen, field) in fed {
+        for &Feed { input, format: chosen, field } in fed {
             let format = format_for(input, chosen)
                 .map_err(|(message, help)| Problem::new(&shader.path, message, help))?;
             // Metal and WebGPU want attributes and strides on multiples of 4.
@@ -233,21 +226,20 @@ impl Linker<'_, '_> {
                 comment: Ignored(comment),
             });
         }
-        let element = buffer.existing.clone().map_or(Ok(()), Err).map(|()| {
-            let origin = Ignored(Origin {
-                comment: Vec::new(),
-                dialect: shader.dialect,
-                hash: None,
-                stated_size: 0,
-            });
-            let role = Role::Vertex { stride: end.next_multiple_of(alignment) };
-            self.pipeline.shapes.intern(Shape::Struct(Struct {
-                name: buffer.name.clone(),
-                members,
-                role,
-                origin,
-            }))
-        });
+        let element = match &buffer.existing {
+            Some(path) => VertexElement::Existing(path.clone()),
+            None => {
+                let origin = Ignored(Origin {
+                    comment: Vec::new(),
+                    dialect: shader.dialect,
+                    hash: None,
+                    stated_size: 0,
+                });
+                let role = Role::Vertex { stride: end.next_multiple_of(alignment) };
+                let element = Struct { name: buffer.name.clone(), members, role, origin };
+                VertexElement::Generated(self.pipeline.shapes.intern(Shape::Struct(element)))
+            }
+        };
         Ok(VertexSource {
             part,
             name: buffer.name.clone(),
@@ -282,106 +274,4 @@ fn format_for(
         ));
     }
     Ok(format)
-}
-
-/// In location order. `None` if they cannot all be fed.
-fn inputs(entry: &EntryPoint<'_>, shader: &Shader) -> Option<Vec<Input>> {
-    if entry.inputs.iter().map(|variable| u64::from(variable.locations)).sum::<u64>()
-        > MOST_LOCATIONS
-    {
-        return None;
-    }
-    let mut inputs = Vec::new();
-    for variable in &entry.inputs {
-        let wrapper = shader.module.as_struct(variable.ty).filter(|found| {
-            found.name.starts_with("_MatrixStorage_") || found.name.starts_with("_Array_")
-        });
-        let own = stage_variable_name(&variable.name);
-        // Fields of two parameters may share a name.
-        let is_ambiguous = entry
-            .inputs
-            .iter()
-            .any(|other| other.id != variable.id && stage_variable_name(&other.name) == own);
-        for slots in shader
-            .module
-            .location_slots(variable)?
-            .chunk_by(|a, b| (&a.path, a.scalar, a.lanes) == (&b.path, b.scalar, b.lanes))
-        {
-            let slot = &slots[0];
-            let name = match (
-                if is_ambiguous { &variable.name } else { own },
-                if wrapper.is_some() { "" } else { &slot.path },
-            ) {
-                ("", "") => format!("location_{}", slot.location),
-                (name, "") | ("", name) => name.into(),
-                (name, path) => format!("{name}.{path}"),
-            };
-            let scalar = if slot.scalar.kind == ScalarKind::Bool {
-                Scalar::new(ScalarKind::Uint, 32)
-            } else {
-                slot.scalar
-            };
-            inputs.push(Input {
-                comment: shader
-                    .facts
-                    .variable(&name)
-                    .map(|found| found.comment.clone())
-                    .unwrap_or_default(),
-                name,
-                scalar,
-                lanes: slot.lanes,
-                locations: slots.iter().map(|slot| slot.location).into_vec(),
-                component: slot.component,
-                is_matrix: matches!(shader.module[variable.ty].kind, TypeKind::Matrix(_)),
-            });
-        }
-    }
-    let mut inputs = join_components(inputs);
-    sort_by(&mut inputs, &|a, b| a.locations[0].cmp(&b.locations[0]));
-    inputs.iter().all(|input| Format::exact(input.scalar, input.lanes).is_some()).then_some(inputs)
-}
-
-/// A location has one attribute, so inputs that share one by components become one field.
-fn join_components(inputs: Vec<Input>) -> Vec<Input> {
-    let split = inputs
-        .iter()
-        .filter(|input| input.component > 0)
-        .flat_map(|input| input.locations.clone())
-        .into_vec();
-    let (sharing, mut whole): (Vec<_>, Vec<_>) =
-        inputs.into_iter().partition(|input| input.locations.iter().any(|at| split.contains(at)));
-    let mut pieces = Vec::new();
-    for input in &sharing {
-        for (index, &location) in input.locations.iter().enumerate() {
-            let name = if input.locations.len() > 1 {
-                format!("{}_{index}", input.name)
-            } else {
-                input.name.clone()
-            };
-            pieces.push(Input {
-                name,
-                locations: vec![location],
-                is_matrix: false,
-                ..input.clone()
-            });
-        }
-    }
-    sort_by(&mut pieces, &|a, b| (a.locations[0], a.component).cmp(&(b.locations[0], b.component)));
-    for same in pieces.chunk_by(|a, b| a.locations == b.locations) {
-        let first_lane = |piece: &Input| {
-            if piece.scalar.bits == 64 { piece.component / 2 } else { piece.component }
-        };
-        let lanes = same
-            .iter()
-            .map(|piece| first_lane(piece).saturating_add(piece.lanes))
-            .max()
-            .unwrap_or(1);
-        let name = same.iter().map(|piece| &*piece.name).into_vec().join("_");
-        let comment = same
-            .iter()
-            .map(|piece| format!("{} starts at element {}.", piece.name, first_lane(piece)))
-            .into_vec();
-        whole.push(Input { name, lanes, comment, ..same[0].clone() });
-    }
-    whole
 }

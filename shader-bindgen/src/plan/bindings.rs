@@ -31,10 +31,13 @@ pub(super) fn name_constants(
     scopes: &mut Scopes,
     report: &mut Report<'_>,
 ) -> Vec<Constants> {
-    let resources = pipeline.resources.iter().map(|r| (&r.names, &r.parts, r.is_disputed));
-    let all = resources
-        .chain(pipeline.push_blocks.iter().map(|b| (&b.names, &b.parts, b.is_disputed)))
-        .into_vec();
+    let mut all = Vec::new();
+    for resource in &pipeline.resources {
+        all.push((&resource.names, &resource.parts, resource.is_disputed));
+    }
+    for block in &pipeline.push_blocks {
+        all.push((&block.names, &block.parts, block.is_disputed));
+    }
     let sole_parts = all.iter().map(|(_, parts, _)| sole_part(parts)).into_vec();
     let mut renamed = |name, part: Scope| {
         let module = part.map_or(&pipeline.module, |part| &pipeline.parts[part].module);
@@ -45,16 +48,15 @@ pub(super) fn name_constants(
         wanted.push((part.filter(|_| *is_disputed), renamed(&names[0], part)));
     }
     move_clashes_to_stages(Case::Screaming, &mut wanted, &sole_parts);
-    let first_names = scopes.take_all(Case::Screaming, &wanted);
-    let constants =
-        first_names.into_iter().zip(wanted).zip(all).map(|((first, (scope, _)), (names, ..))| {
-            let aliases = names[1..]
-                .iter()
-                .filter_map(|name| scopes.values(scope).take_if_free(&renamed(name, scope)))
-                .into_vec();
-            Constants { scope, names: [vec![first], aliases].concat() }
-        });
-    constants.into_vec()
+    let mut constants = Vec::new();
+    for (index, first) in scopes.take_all(Case::Screaming, &wanted).into_iter().enumerate() {
+        let (scope, mut names) = (wanted[index].0, vec![first]);
+        for alias in &all[index].0[1..] {
+            names.push_all(scopes.values(scope).take_if_free(&renamed(alias, scope)));
+        }
+        constants.push(Constants { scope, names });
+    }
+    constants
 }
 
 impl From<&Slot> for Binding {

@@ -2,27 +2,30 @@
 
 pub(crate) mod backends;
 mod bindings;
+mod constants;
+mod embed;
 pub(crate) mod items;
 mod layout;
 mod math;
 mod naming;
+mod roots;
 mod share;
 mod stages;
 mod structs;
 pub(crate) mod types;
 
 use crate::{
-    collections::{IntoVec, Map, PushAll, sort_by},
+    collections::{IntoVec, Map, sort_by},
     compile::Shader,
-    link::{Kind, Pipeline, Usage, shapes::ShapeId},
+    link::{Kind, Pipeline},
     report::Report,
     text::{code, list},
 };
-use bindings::{Constants, sole_part};
+use bindings::Constants;
 use items::Item;
 use layout::Layouts;
 use naming::{Scope, Scopes};
-use spirv_reflect_core::DescriptorKind;
+use roots::{Root, roots};
 use types::StructPlan;
 
 /// Where the generated file finds what it embeds.
@@ -66,19 +69,6 @@ impl Plan {
         self.modules.push(Module { path: path.to_vec(), ..Module::default() });
         &mut self.modules[index]
     }
-}
-
-/// A shape that the host provides as a whole.
-struct Root {
-    shape: ShapeId,
-    usage: Usage,
-    name: String,
-    /// For a pointee, the step of pointer arithmetic.
-    stride: Option<u64>,
-    /// The only part that has it.
-    sole_part: Scope,
-    /// It belongs in that part's module.
-    is_private: bool,
 }
 
 /// One pipeline while it is planned.
@@ -137,69 +127,6 @@ pub(crate) fn plan(
     }
     sort_by(&mut plan.modules, &|a, b| a.path.cmp(&b.path));
     plan
-}
-
-fn roots(pipeline: &Pipeline, constants: &[Constants]) -> Vec<Root> {
-    let root = |shape, usage, name: &str, sole_part, is_private| Root {
-        shape,
-        usage,
-        name: name.into(),
-        stride: None,
-        sole_part,
-        is_private,
-    };
-    let mut roots = Vec::new();
-    for (resource, constants) in pipeline.resources.iter().zip(constants) {
-        let usage = if resource.kind == DescriptorKind::UniformBuffer {
-            Usage::Uniform
-        } else {
-            Usage::Storage
-        };
-        let name = resource.block_names.first().unwrap_or(&resource.names[0]);
-        roots.push_all(resource.block.map(|(shape, _)| {
-            root(shape, usage, name, sole_part(&resource.parts), constants.scope.is_some())
-        }));
-    }
-    for (block, constants) in
-        pipeline.push_blocks.iter().zip(&constants[pipeline.resources.len()..])
-    {
-        roots.push(root(
-            block.shape,
-            Usage::Push,
-            &block.block_names[0],
-            sole_part(&block.parts),
-            constants.scope.is_some(),
-        ));
-    }
-    let shapes = &pipeline.shapes;
-    let name_of = |shape| shapes.as_struct(shape).map_or("", |found| &found.name);
-    roots.push_all(
-        pipeline
-            .other_blocks
-            .iter()
-            .map(|&(shape, usage, part)| root(shape, usage, name_of(shape), Some(part), false)),
-    );
-    for pointee in &shapes.pointees {
-        let Some(shape) = pointee.shape else { continue };
-        let shape = if pointee.keeps_struct(shapes) || !shapes.measures(shape).is_open {
-            shape
-        } else {
-            shapes.unwrapped(shape)
-        };
-        roots.push(Root {
-            stride: pointee.usable_stride(shapes),
-            ..root(shape, Usage::Pointee, name_of(shape), None, false)
-        });
-    }
-    for source in &pipeline.vertex_sources {
-        roots.push_all(
-            source
-                .element
-                .iter()
-                .map(|&shape| root(shape, Usage::Vertex, &source.name, Some(source.part), true)),
-        );
-    }
-    roots
 }
 
 impl<'a> Planner<'a, '_> {

@@ -204,18 +204,12 @@ pub(super) fn name_structs(
             wanted[item].1 = report.renamed(&pipeline.module, &name, Case::Camel).into();
         }
     }
-    let names = scopes.take_all(Case::Camel, &wanted);
-    let twins = wanted.iter().zip(&names).map(|((scope, _), name)| {
-        scopes.types(*scope).take_exact(format!("{}Fields", name.trim_end_matches('_')))
-    });
-    let twins = twins.into_vec();
-    let named = shapes.into_iter().zip(wanted).zip(names.into_iter().zip(twins));
+    let mut named = Vec::new();
+    for (index, name) in scopes.take_all(Case::Camel, &wanted).into_iter().enumerate() {
+        let scope = wanted[index].0;
+        let fields_name =
+            scopes.types(scope).take_exact(format!("{}Fields", name.trim_end_matches('_')));
+        named.push(StructName { shape: shapes[index], scope, name, fields_name });
+    }
     named
-        .map(|((shape, (scope, _)), (name, fields_name))| StructName {
-            shape,
-            scope,
-            name,
-            fields_name,
-        })
-        .into_vec()
 }

@@ -5,8 +5,8 @@ use crate::{
     ArrayLength, DerivedConstant, Error, ErrorKind, Operand, Scalar, ScalarKind, SpecConstant,
     TypeKind, Value,
     constants::{Expression, sign_extend, truncate},
+    measure::TOO_LARGE,
     numbers::op,
-    types::TOO_LARGE,
     words::{Instruction, word},
 };
 use alloc::vec::Vec;

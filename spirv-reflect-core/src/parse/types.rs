@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     Access, Array, ArrayLength, Dimension, Error, ErrorKind, Image, ImageFormat, Io, Matrix,
-    Member, Pointer, Scalar, ScalarKind, StorageClass, Struct, TypeId, TypeKind, Vector,
-    numbers::op, types, words::Instruction,
+    Member, Pointer, Scalar, ScalarKind, StorageClass, Struct, TypeId, TypeKind, Vector, measure,
+    numbers::op, words::Instruction,
 };
 use alloc::{borrow::Cow, vec, vec::Vec};
 
@@ -79,7 +79,7 @@ impl<'a> Parser<'a, '_> {
         kind: TypeKind<'a>,
         instruction: &Instruction<'_>,
     ) -> Result<(), Error> {
-        match types::push(&mut self.module.types, kind) {
+        match measure::push(&mut self.module.types, kind) {
             Ok(ty) => {
                 self.ids.define(instruction.word(1), Definition::Type(ty));
                 Ok(())
@@ -93,7 +93,7 @@ impl<'a> Parser<'a, '_> {
         kind: TypeKind<'a>,
         instruction: &Instruction<'_>,
     ) -> Result<TypeId, Error> {
-        match types::push(&mut self.module.types, kind) {
+        match measure::push(&mut self.module.types, kind) {
             Ok(ty) => Ok(ty),
             Err(kind) => Err(instruction.error(kind)),
         }

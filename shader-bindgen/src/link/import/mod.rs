@@ -348,7 +348,7 @@ impl Import<'_, '_, '_> {
         let alone = declared.members.len() == 1;
 
         let mut members: Vec<Member> = Vec::new();
-        for member in declared.members_by_offset().iter().rev() {
+        for member in declared.members_by_offset().rev() {
             // DXC's counter has no offset, and a lone member has only one place to be.
             let offset = member.offset.or(alone.then_some(0));
             let offset: u64 = offset

@@ -3,7 +3,7 @@
 use super::Writer;
 use crate::{
     collections::{IntoVec, PushAll},
-    link::{Kind, Slot},
+    link::Slot,
     plan::{
         Planner,
         items::{Binding, Item},
@@ -111,22 +111,28 @@ impl Planner<'_, '_> {
 
     /// Only where it is plain which shaders form the hit group.
     fn ray_tracing_groups(&self) -> Option<RayTracingGroups> {
-        let parts = &self.pipeline.parts;
-        let of =
-            |stage| (0..parts.len()).filter(|&part| parts[part].stage == Some(stage)).into_vec();
-        let hit = [Stage::ClosestHit, Stage::AnyHit, Stage::Intersection].map(of);
-        if self.pipeline.kind != Kind::RayTracing
-            || !self.pipeline.is_complete()
-            || hit.iter().any(|parts| parts.len() > 1)
-        {
-            return None;
+        let (mut generation, mut miss, mut after_hit) = (Vec::new(), Vec::new(), Vec::new());
+        let mut hit = [None; 3];
+        for (index, part) in self.pipeline.parts.iter().enumerate() {
+            match part.stage? {
+                Stage::RayGeneration => generation.push(index),
+                Stage::Miss => miss.push(index),
+                Stage::Callable => after_hit.push(index),
+                Stage::ClosestHit if hit[0].is_none() => hit[0] = Some(index),
+                Stage::AnyHit if hit[1].is_none() => hit[1] = Some(index),
+                Stage::Intersection if hit[2].is_none() => hit[2] = Some(index),
+                _ => return None,
+            }
         }
-        let hit = Some(hit.map(|parts| parts.first().copied()))
-            .filter(|hit| hit.iter().any(Option::is_some));
-        let (generation, miss, after_hit) =
-            (of(Stage::RayGeneration), of(Stage::Miss), of(Stage::Callable));
-        let mut ends = [generation.len(), miss.len(), hit.iter().len(), after_hit.len()];
-        (1..4).for_each(|index| ends[index] += ends[index - 1]);
-        Some(RayTracingGroups { before_hit: [generation, miss].concat(), hit, after_hit, ends })
+        let hit = (hit != [None; 3]).then_some(hit);
+        let miss_end = generation.len() + miss.len();
+        let hit_end = miss_end + usize::from(hit.is_some());
+        let ends = [generation.len(), miss_end, hit_end, hit_end + after_hit.len()];
+        self.pipeline.is_complete().then(|| RayTracingGroups {
+            before_hit: [generation, miss].concat(),
+            hit,
+            after_hit,
+            ends,
+        })
     }
 }
