@@ -39,6 +39,8 @@ warning_kinds! {
     NotOptimized = "not-optimized",
     /// A symbolic link with a shader's name leads nowhere.
     BrokenLink = "broken-link",
+    /// A source has an entry function but no stage, and nothing includes it.
+    NoStage = "no-stage",
     /// A resource has no binding.
     MissingBinding = "missing-binding",
     /// One entry point uses different resources on one binding.

@@ -55,6 +55,11 @@ impl StageNames {
         })
     }
 
+    /// The stage that a function such as `PSMain` or `main_vertex` is named after.
+    pub fn in_function_name(name: &str) -> Option<&'static Self> {
+        Self::parse(name.to_ascii_lowercase().replace("main", "").trim_matches('_'))
+    }
+
     pub fn is_ray_tracing(&self) -> bool {
         self.profile == "lib"
     }

@@ -1,7 +1,7 @@
 const _: () = assert!(cfg!(target_endian = "little"), "shader structs need a little-endian target");
 
 /// A set of shader stages, with the bits of `VkShaderStageFlags`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Stages(u32);
 
 impl Stages {
@@ -30,8 +30,16 @@ impl ::core::ops::BitOr for Stages {
     }
 }
 
+impl ::core::fmt::Debug for Stages {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        let mut stages = (0..32).map(|bit| Self(1 << bit)).filter(|stage| self.contains(*stage));
+        f.write_str(stages.next().unwrap_or(Self::NONE).name())?;
+        stages.try_for_each(|stage| write!(f, " | {}", stage.name()))
+    }
+}
+
 /// What a binding holds, with the value of `VkDescriptorType`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DescriptorKind(i32);
 
 impl DescriptorKind {
@@ -41,8 +49,14 @@ impl DescriptorKind {
     }
 }
 
+impl ::core::fmt::Debug for DescriptorKind {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
 /// A format of vertex or pixel data, with the value of `VkFormat`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Format(i32);
 
 impl Format {
@@ -52,8 +66,14 @@ impl Format {
     }
 }
 
+impl ::core::fmt::Debug for Format {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
 /// What a shader may do with a resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Access(u8);
 
 impl Access {
@@ -74,6 +94,12 @@ impl Access {
     /// Whether it may write.
     pub const fn writes(self) -> bool {
         self.0 & 2 != 0
+    }
+}
+
+impl ::core::fmt::Debug for Access {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        f.write_str(["NONE", "READ", "WRITE", "READ_WRITE"][usize::from(self.0)])
     }
 }
 
@@ -149,6 +175,20 @@ impl<T> Buffer<T> {
     }
 }
 
+impl<T: ::bytemuck::Pod> Buffer<T> {
+    /// The bytes to upload. Unlike `bytemuck::bytes_of`, it takes only what this buffer holds.
+    pub fn bytes(self, value: &T) -> &[u8] {
+        ::bytemuck::bytes_of(value)
+    }
+}
+
+impl<E: ::bytemuck::Pod> Buffer<[E]> {
+    /// The bytes to upload. Unlike `bytemuck::cast_slice`, it takes only elements of the right stride.
+    pub fn bytes(self, elements: &[E]) -> &[u8] {
+        ::bytemuck::cast_slice(elements)
+    }
+}
+
 impl<E> Buffer<[E]> {
     /// The bytes that `len` elements take, or `None` on overflow.
     pub const fn size_for(self, len: usize) -> Option<usize> {
@@ -203,6 +243,13 @@ impl<T> PushConstant<T> {
     pub(super) const fn new(range: PushConstantRange) -> Self {
         let PushConstantRange { offset, size, stages, .. } = range;
         Self { offset, size, stages, contents: ::core::marker::PhantomData }
+    }
+}
+
+impl<T: ::bytemuck::Pod> PushConstant<T> {
+    /// The bytes to push.
+    pub fn bytes(self, value: &T) -> &[u8] {
+        ::bytemuck::bytes_of(value)
     }
 }
 

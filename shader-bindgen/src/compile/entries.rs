@@ -101,9 +101,8 @@ fn entry_function(
             .or_else(|| only(&|function| function.name == "main"))
             .or_else(|| {
                 only(&|function| {
-                    is_stage(
-                        function.name.to_ascii_lowercase().replace("main", "").trim_matches('_'),
-                    )
+                    StageNames::in_function_name(&function.name)
+                        .is_some_and(|named| named.stage == stage.stage)
                 })
             })
             .or_else(|| only(&|function| function.looks_like_entry))

@@ -2,16 +2,23 @@
 
 use super::{entries::entries, parallel::parallel, stored::claim_spirv};
 use crate::{
-    Language,
-    collections::{IntoVec, PushAll},
-    discover::File,
+    Language, WarningKind,
+    collections::{IntoVec, PushAll, Set},
+    discover::{File, FileName},
     error::Problem,
     report::Report,
     settings::{Settings, Variant},
-    source::{self, Scan, Sources},
+    source::{self, Function, Scan, Sources},
     stages::StageNames,
 };
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+pub(super) const NAME_THE_STAGE: &str = "name the stage in the file's name, as in `x.frag.glsl` or `x.ps.hlsl`, or write \
+    `[shader(\"vertex\")]` or `[shader(\"pixel\")]` before each entry function of HLSL and Slang, \
+    or `#pragma shader_stage(fragment)` in GLSL";
 
 /// One run of a compiler.
 pub(super) struct Job {
@@ -56,17 +63,61 @@ pub(super) fn plan_jobs(files: Vec<File>, report: &mut Report<'_>) -> (Vec<Job>,
         }
     }
     let texts = Sources::default();
-    let mut jobs = Vec::new();
+    let (mut jobs, mut scans) = (Vec::new(), Vec::new());
     for result in
         parallel(units.len(), &|index| jobs_of(units[index].0, units[index].1, &texts, settings))
     {
         match result {
-            Ok(found) => jobs.push_all(found),
+            Ok((found, scan)) => {
+                scans.push((found.is_empty(), scan));
+                jobs.push_all(found);
+            }
             Err(problem) => report.error(problem),
         }
     }
     let loose = claim_spirv(&mut jobs, modules);
+    if !jobs.is_empty() || !loose.is_empty() {
+        warn_of_missing_stages(&scans, &loose, report);
+    }
     (jobs, loose)
+}
+
+/// A source without a stage is an include, but one that has an entry function, that nothing includes
+/// and that has no `.spv` was meant to be compiled. `scans` says of each whether it lacks a stage.
+fn warn_of_missing_stages(scans: &[(bool, Arc<Scan>)], modules: &[File], report: &mut Report<'_>) {
+    let is_entry = |function: &Function| {
+        let name = function.name.to_ascii_lowercase();
+        name == "main" || function.looks_like_entry && StageNames::in_function_name(&name).is_some()
+    };
+    let suspects = scans
+        .iter()
+        .filter(|(lacks_stage, scan)| *lacks_stage && scan.functions.iter().any(is_entry))
+        .into_vec();
+    if suspects.is_empty() {
+        return;
+    }
+    // Each file by its folder and stem.
+    let key = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let real = path.canonicalize().unwrap_or_else(|_| path.into());
+        real.with_file_name(FileName::parse(&name, false).stem).into_os_string()
+    };
+    let mut in_use = Set::default();
+    for module in modules {
+        in_use.add(key(&module.path));
+    }
+    for (_, scan) in scans {
+        for include in scan.files.iter().skip(1) {
+            in_use.add(key(&include.path));
+        }
+    }
+    for (_, scan) in suspects {
+        let path = &scan.files[0].path;
+        if in_use.get(&key(path)).is_none() {
+            let message = "it has an entry function but no stage, so it is not compiled";
+            report.warn(WarningKind::NoStage, Problem::new(path, message, NAME_THE_STAGE));
+        }
+    }
 }
 
 /// `-DX=1` and `-Idir` among the extra flags mean the same to every compiler.
@@ -87,12 +138,12 @@ fn jobs_of(
     variant: Option<&Variant>,
     texts: &Sources,
     settings: &Settings,
-) -> Result<Vec<Job>, Problem> {
+) -> Result<(Vec<Job>, Arc<Scan>), Problem> {
     let language = file.name.language.unwrap_or(Language::Glsl);
     let text = texts.read(&file.path, language)?;
     // Binary data can share an extension with a stage, as `.mesh` does.
     if text.text.trim_end_matches('\0').contains('\0') && !text.text.contains("main") {
-        return Ok(Vec::new());
+        return Ok((Vec::new(), Arc::default()));
     }
     let mut defines = settings.defines.clone();
     for define in variant.map_or(&[][..], |variant| &variant.defines) {
@@ -142,5 +193,5 @@ fn jobs_of(
             has_spirv: false,
         }
     });
-    Ok(jobs.into_vec())
+    Ok((jobs.into_vec(), scan))
 }

@@ -45,12 +45,10 @@ pub(crate) fn load_shaders(
     let first_source = files.first().map(|file| file.path.clone());
     let (jobs, modules) = jobs::plan_jobs(files, report);
     if let (Some(path), true) = (first_source, jobs.is_empty() && modules.is_empty()) {
-        let help = "name the stage in the file's name, as in `x.frag.glsl`, or with `#pragma \
-                    shader_stage` or `[shader(\"...\")]`";
         report.error(Problem::new(
             &path,
             "no shaders found: a source without a stage counts as an include",
-            help,
+            jobs::NAME_THE_STAGE,
         ));
     }
     let mut shaders =

@@ -4,9 +4,11 @@ mod ash;
 mod bindings;
 mod convert;
 mod format;
+mod line;
 mod stages;
 mod structs;
 mod support;
+mod tables;
 mod tokens;
 mod wgpu;
 

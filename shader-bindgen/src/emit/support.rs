@@ -1,10 +1,11 @@
-//! The `support` module: fixed text from `support/`, and what depends on tables or on the plan.
+//! The `support` module: fixed text from `support/`, and what depends on the plan.
 
 use super::{
     format::Printer,
     stages::format,
     structs::is_serde,
-    tokens::{Place, ident, number, parsed},
+    tables::{constants, wgpu_formats},
+    tokens::{Place, number, parsed},
 };
 use crate::{
     collections::{IntoVec, PushAll, Set},
@@ -13,12 +14,11 @@ use crate::{
         items::Item,
         types::{MathType, Ty},
     },
-    stages::STAGES,
     vertex_format::Format,
 };
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
-use spirv_reflect_core::{DescriptorKind as Kind, Scalar, ScalarKind};
+use spirv_reflect_core::{Scalar, ScalarKind};
 
 impl Place<'_> {
     pub(super) fn support(self, out: &mut Printer) {
@@ -196,74 +196,5 @@ impl Place<'_> {
             );
         }
         impls
-    }
-}
-
-fn constant(name: &str, value: i64, docs: &str) -> TokenStream {
-    let (name, value) = (ident(&name.to_ascii_uppercase()), Literal::i64_unsuffixed(value));
-    quote!(#[doc = #docs] pub const #name: Self = Self(#value);)
-}
-
-fn constants() -> TokenStream {
-    let stages = STAGES.iter().map(|names| names.stage);
-    let stages = stages.map(|stage| {
-        constant(
-            stage.name(),
-            stage.vk_flag().into(),
-            &format!("The {} stage.", stage.name().replace('_', " ")),
-        )
-    });
-    let kinds = [
-        Kind::Sampler,
-        Kind::CombinedImageSampler,
-        Kind::SampledImage,
-        Kind::StorageImage,
-        Kind::UniformTexelBuffer,
-        Kind::StorageTexelBuffer,
-        Kind::UniformBuffer,
-        Kind::StorageBuffer,
-        Kind::InputAttachment,
-        Kind::AccelerationStructure,
-        Kind::SampleWeightImage,
-        Kind::BlockMatchImage,
-        Kind::Tensor,
-    ];
-    let kinds = kinds.map(|kind| (kind.name(), kind.vk_descriptor_type().unwrap_or(-1)));
-    let others = [
-        ("uniform_buffer_dynamic", 8),
-        ("storage_buffer_dynamic", 9),
-        (Kind::Unknown.name(), -1),
-        (Kind::AtomicCounter.name(), -2),
-    ];
-    let kinds = kinds.into_iter().chain(others).map(|(name, value)| {
-        constant(
-            name,
-            value.into(),
-            &format!("A binding of the kind \"{}\".", name.replace('_', " ")),
-        )
-    });
-    let formats = Format::all().iter().map(|format| {
-        constant(&format.vulkan.0, format.vulkan.1.into(), &format!("`{}`.", format.name))
-    });
-    let none = constant("none", 0, "No stage.");
-    quote! {
-        impl Stages { #none #(#stages)* }
-        impl DescriptorKind { #(#kinds)* }
-        impl Format { #(#formats)* }
-    }
-}
-
-fn wgpu_formats() -> TokenStream {
-    let arms = Format::all().iter().filter_map(|own| {
-        let (ours, theirs) = (ident(&own.vulkan.0), ident(own.wgpu.as_ref()?));
-        Some(quote!(Self::#ours => Some(::wgpu::VertexFormat::#theirs),))
-    });
-    quote! {
-        impl support::Format {
-            #[doc = "As wgpu's vertex format, if it has this one."]
-            pub const fn to_wgpu(self) -> Option<::wgpu::VertexFormat> {
-                match self { #(#arms)* _ => None, }
-            }
-        }
     }
 }

@@ -282,10 +282,15 @@ impl Linker<'_, '_> {
         if let Some((a, b)) = within {
             let message =
                 format!("one entry point uses two resources on set {set}, binding {binding}");
-            let help = "give each its own binding. For HLSL registers, pass \
-                        `--shift-texture-binding` and its kin to glslang, \
-                        `-ftexture-binding-base` to glslc or `-fvk-t-shift` to dxc; without \
-                        registers, `--auto-map-bindings`";
+            let help = match self.shader(b.parts[0]).dialect {
+                Dialect::Hlsl | Dialect::Unknown => {
+                    "in Vulkan, HLSL's `b0`, `t0`, `s0` and `u0` are all binding 0: number the registers \
+    of a space apart, or write `[[vk::binding(1)]]`. Or, with `.tool_flag(..)`, pass \
+    `-ftexture-binding-base` and its kin to glslc, `--shift-texture-binding` to glslang \
+    or `-fvk-t-shift` to dxc; without registers, `--auto-map-bindings` to glslang"
+                }
+                Dialect::Glsl | Dialect::Wgsl => "give each its own binding",
+            };
             self.warn_of_pair(WarningKind::SharedBinding, message, a, b, help);
         }
         here.iter_mut().for_each(|resource| resource.is_disputed = is_disputed);

@@ -96,6 +96,7 @@ fn windows_1252(byte: u8) -> char {
 }
 
 /// What one source says under one set of defines.
+#[derive(Default)]
 pub(crate) struct Scan {
     /// The source, then each file that it includes.
     pub files: Vec<Arc<SourceFile>>,

@@ -118,8 +118,8 @@ pub(super) fn wgpu_type(slot: &Slot, min_size: u64) -> Result<WgpuType, Refusal>
         }
         (DescriptorKind::AccelerationStructure, _) => WgpuType::AccelerationStructure,
         (DescriptorKind::CombinedImageSampler, _) => {
-            let help = "declare a `texture2D` and a `sampler` on separate bindings, and sample \
-                        with `texture(sampler2D(t, s), uv)`";
+            let help = "give the texture and its sampler a binding each; in GLSL, declare a \
+                        `texture2D` and a `sampler`, and write `texture(sampler2D(t, s), uv)`";
             return Err(("a combined image sampler", help));
         }
         (DescriptorKind::UniformTexelBuffer | DescriptorKind::StorageTexelBuffer, _) => {
