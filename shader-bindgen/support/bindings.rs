@@ -32,7 +32,7 @@ impl ::core::ops::BitOr for Stages {
 
 impl ::core::fmt::Debug for Stages {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        let mut stages = (0..32).map(|bit| Self(1 << bit)).filter(|stage| self.contains(*stage));
+        let mut stages = (0..32).map(|bit| Self(1 << bit)).filter(|one| self.contains(*one));
         f.write_str(stages.next().unwrap_or(Self::NONE).name())?;
         stages.try_for_each(|stage| write!(f, " | {}", stage.name()))
     }
@@ -183,7 +183,7 @@ impl<T: ::bytemuck::Pod> Buffer<T> {
 }
 
 impl<E: ::bytemuck::Pod> Buffer<[E]> {
-    /// The bytes to upload. Unlike `bytemuck::cast_slice`, it takes only elements of the right stride.
+    /// The bytes to upload. Unlike `bytemuck::cast_slice`, it refuses another stride.
     pub fn bytes(self, elements: &[E]) -> &[u8] {
         ::bytemuck::cast_slice(elements)
     }

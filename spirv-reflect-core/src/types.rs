@@ -180,12 +180,13 @@ pub struct Struct<'a> {
 }
 
 impl<'a> Struct<'a> {
-    /// Its members in the order in which memory holds them. Those without an offset come first.
+    /// Its members in the order in which memory holds them. A missing offset counts as 0.
     pub fn members_by_offset(
         &self,
     ) -> impl DoubleEndedIterator<Item = &Member<'a>> + ExactSizeIterator {
         let members = &self.members;
-        let order = order(members.len(), &|a, b| members[a].offset.cmp(&members[b].offset));
+        let offset = |index: usize| members[index].offset.unwrap_or(0);
+        let order = order(members.len(), &|a, b| offset(a).cmp(&offset(b)));
         order.into_iter().map(|index| &members[index])
     }
 }

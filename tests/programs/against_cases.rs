@@ -100,6 +100,11 @@ fn bindings() {
         (terrain::SCENE.size(), terrain::SCENE.stride(256), terrain::SCENE.dynamic_offset(3, 64)),
         (112, 256, Some(384))
     );
+    assert_eq!(
+        format!("{:?}", (stages, kind, access, Stages::NONE, Format::R32G32_SFLOAT)),
+        "(VERTEX | FRAGMENT, UNIFORM_BUFFER, READ, NONE, R32G32_SFLOAT)"
+    );
+    assert_eq!(terrain::SCENE.bytes(&Default::default()), [0; 112]);
     let Stage { stage, code, entry_point, .. } = terrain::STAGES[terrain::frag::INDEX];
     assert_eq!(
         (stage, code, entry_point, code[0]),
@@ -126,6 +131,7 @@ fn bindings() {
         PUSH_CONSTANT_RANGES.iter().map(|range| (range.stages, range.offset, range.size)).collect();
     assert_eq!(ranges, [(Stages::VERTEX, 0, 12), (Stages::FRAGMENT, 64, 16)]);
     let _: PushConstant<Placement> = PLACEMENT;
+    assert_eq!(PLACEMENT.bytes(&Placement::ZERO), [0; 12]);
     assert_eq!((OVERLAY.offset, size_of::<Overlay>(), offset_of!(Overlay, opacity)), (64, 16, 12));
 }
 

@@ -2,6 +2,7 @@
 
 use end_to_end::{files_in, project::Project, repository, tools};
 use quote::ToTokens;
+use spirv_reflect_core as reflect;
 use std::{collections::BTreeSet, fs};
 
 /// `UPDATE_SNAPSHOTS=1` rewrites the file instead.
@@ -24,7 +25,16 @@ fn is_public(visibility: &syn::Visibility) -> bool {
 }
 
 fn text(tokens: &impl ToTokens) -> String {
-    tokens.to_token_stream().to_string()
+    tokens.to_token_stream().to_string().replace(" ,)", ")")
+}
+
+/// Adds what a `pub use` exports, whichever private module it comes from.
+fn list_names(tree: &syn::UseTree, lines: &mut BTreeSet<String>) {
+    match tree {
+        syn::UseTree::Path(path) => list_names(&path.tree, lines),
+        syn::UseTree::Group(group) => group.items.iter().for_each(|item| list_names(item, lines)),
+        name => _ = lines.insert(format!("{} is exported", text(name))),
+    }
 }
 
 /// Adds a line for each public item, field, variant and impl. `is_exported` says which types count.
@@ -37,7 +47,7 @@ fn list(items: &[syn::Item], is_exported: &dyn Fn(&str) -> bool, lines: &mut BTr
             syn::Item::Mod(module) if is_public(&module.vis) => {
                 module.content.iter().for_each(|(_, items)| list(items, is_exported, lines))
             }
-            syn::Item::Use(import) if is_public(&import.vis) => _ = lines.insert(text(import)),
+            syn::Item::Use(import) if is_public(&import.vis) => list_names(&import.tree, lines),
             syn::Item::Fn(function) if is_public(&function.vis) => {
                 lines.insert(text(&function.sig));
             }
@@ -138,6 +148,26 @@ fn both_crates() {
         assert_snapshot(&format!("{name}.txt"), &joined(lines));
     }
 }
+
+/// A listing cannot show the auto traits, which a private field can take away.
+const _: () = {
+    const fn crosses_threads<T: Send + Sync + Unpin>() {}
+    const fn is_error<T: std::error::Error + Clone + Send + Sync + 'static>() {}
+    crosses_threads::<(
+        shader_bindgen::Builder,
+        shader_bindgen::VertexBuffer,
+        shader_bindgen::Event<'_>,
+    )>();
+    crosses_threads::<(
+        reflect::Module<'_>,
+        reflect::Patch<'_>,
+        reflect::Walk<'_, '_>,
+        reflect::MemberUse,
+        reflect::LayoutHashes,
+    )>();
+    is_error::<shader_bindgen::Error>();
+    is_error::<reflect::Error>();
+};
 
 #[test]
 fn the_support_module() {

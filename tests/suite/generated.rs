@@ -64,6 +64,21 @@ fn stale_rust_does_not_compile() {
 }
 
 #[test]
+fn a_slice_of_another_stride_does_not_compile() {
+    let source = "@group(0) @binding(0) var<storage> points: array<vec3f>;
+        @compute @workgroup_size(1) fn main() { _ = points[0]; }";
+    let project = Project::with(&[("a.wgsl", source)]);
+    project.generate(|builder| builder);
+    assert_contains!(
+        project.compile_error(Plain, "a::POINTS.bytes(&[[1.0_f32; 3]; 2]);"),
+        "expected `Padded<[f32; 3], 4>`"
+    );
+    // WGSL puts a `vec3f` every 16 bytes.
+    project.check(Plain, "let points = [[1.0_f32; 3]; 2].map(Into::into);
+        assert_eq!(bytemuck::cast_slice::<u8, f32>(a::POINTS.bytes(&points)), [1.0, 1.0, 1.0, 0.0].repeat(2));");
+}
+
+#[test]
 fn one_struct_under_several_layouts_converts() {
     require!(tools::compilers());
     let source = "#version 450

@@ -3,6 +3,7 @@
 mod api;
 mod bad_input;
 mod builds;
+mod changes;
 mod command;
 mod conformance;
 mod decorations;

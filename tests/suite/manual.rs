@@ -77,6 +77,14 @@ fn rust_snippets() {
     assert!(count >= 15, "only {count} snippets were found");
 }
 
+const RUN_ELSEWHERE: [&str; 3] = [
+    // By the test below.
+    "cargo run -p example-app",
+    // By `scripts/test-packages`, which the last one calls.
+    "cargo install --path shader-bindgen --features cli",
+    "scripts/test",
+];
+
 #[test]
 fn commands() {
     require!(tools::compilers());
@@ -88,13 +96,17 @@ fn commands() {
         .chain([help(&["--help"])])
         .map(|text| text.split_once("Example").unwrap().1.to_string());
     let scripts = pages().into_iter().map(|(_, text)| blocks(&text, "sh").concat());
-    for script in scripts.chain(examples) {
+    for (script, is_help) in
+        scripts.map(|text| (text, false)).chain(examples.map(|text| (text, true)))
+    {
         let project = user_folder();
         for line in script.lines().map(str::trim) {
             if let Some(arguments) = line.strip_prefix("shader-bindgen ") {
                 tools::succeed(
                     tools::command().args(arguments.split(' ')).current_dir(project.path("")),
                 );
+            } else {
+                assert!(is_help || RUN_ELSEWHERE.contains(&line), "no test runs `{line}`");
             }
         }
     }
@@ -129,7 +141,7 @@ fn the_example_runs_with_rust_alone() {
 #[test]
 fn links_lead_somewhere_and_every_warning_is_explained() {
     for (page, text) in pages() {
-        for target in text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+        for target in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
             assert!(
                 std::path::Path::new(&page).with_file_name(target).exists(),
                 "{page}: {target}"

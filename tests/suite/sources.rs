@@ -289,3 +289,30 @@ fn dxc_gets_its_flags() {
     );
     assert_eq!(log.matches("lib_6_3 -O0").count(), 1);
 }
+
+#[test]
+fn a_forgotten_stage_is_not_passed_over_in_silence() {
+    require!(tools::compilers());
+    let main = "#version 450\nvoid main() {}\n";
+    let project = Project::with(&[
+        ("a.comp", "#version 450\n#include \"lib/../body.glsl\"\n"),
+        ("body.glsl", "void main() {}\n"),
+        ("lib/unused.glsl", "float domain(float x) { return x; }\n"),
+        ("stored.glsl", main),
+        ("blur.glsl", main),
+        ("sprite.hlsl", "float4 PSMain() : SV_Target { return 0; }\n"),
+    ]);
+    project.write(
+        "shaders/stored.spv",
+        std::fs::read(repository("shaders/particles.comp.spv")).unwrap(),
+    );
+    project.generate(|builder| builder);
+    let warnings = project.warnings();
+    assert_contains!(
+        warnings,
+        "blur.glsl: it has an entry function but no stage",
+        "sprite.hlsl: it has",
+        "[shader("
+    );
+    assert_eq!(warnings.matches("[no-stage]").count(), 2, "{warnings}");
+}

@@ -1,7 +1,7 @@
 //! Tokens to indented text.
 //!
-//! This knows only the Rust that our emitters write. A general formatter would need `syn`'s
-//! `full` feature and a second parse, in every user's build.
+//! This knows only the Rust that our emitters write. A general formatter would need `syn` and a
+//! second parse, in every user's build.
 
 use super::line::{Body, Line, Node, list_items};
 use crate::collections::IntoVec;

@@ -79,25 +79,14 @@ impl Place<'_> {
             };
             quote! {
                 #[rustfmt::skip]
-                #[
-                    allow(
-                        dead_code,
-                        nonstandard_style,
-                        unreachable_pub,
-                        unused,
-                        unused_qualifications,
-                        #by_mode
-                    )
-                ]
-                #[
-                    allow(
-                        clippy::all,
-                        clippy::nursery,
-                        clippy::pedantic,
-                        clippy::restriction,
-                        rustdoc::all
-                    )
-                ]
+                #[allow(
+                    dead_code, nonstandard_style, unreachable_pub, unused, unused_qualifications,
+                    #by_mode
+                )]
+                #[allow(
+                    clippy::all, clippy::nursery, clippy::pedantic, clippy::restriction,
+                    rustdoc::all
+                )]
             }
         });
         let (docs, name) = (docs(lines), ident(&self.module[self.module.len() - 1]));

@@ -1,7 +1,7 @@
-//! `layout`: each block as rows of 16 bytes, or as a list of its members.
+//! `layout`: each block as rows of 16 bytes.
 
-use crate::{printable::printable, style::Style};
-use spirv_reflect_core::{DescriptorKind, LayoutFit, LayoutRule, Module, TypeId, TypeKind};
+use crate::{advice::print_advice, blocks::blocks, printable::printable, style::Style};
+use spirv_reflect_core::{Module, TypeId, TypeKind};
 use std::{
     collections::HashMap,
     io::{self, Write},
@@ -12,80 +12,6 @@ const ROW: u64 = 16;
 const ZOOM: usize = 4;
 /// A block's map stops here; `--walk` does not.
 const MOST_PIECES: usize = 512;
-
-struct Block {
-    title: String,
-    ty: TypeId,
-    /// Bytes before it are other stages' push constants, not waste.
-    start: u64,
-    /// The rules that it may have been written for, the likeliest first.
-    rules: [LayoutRule; 4],
-}
-
-fn blocks(module: &Module<'_>) -> Vec<Block> {
-    use LayoutRule::*;
-    let (uniform, other) = (
-        [Std140, HlslConstantBuffer, Std430, Scalar],
-        [Std430, Scalar, Std140, HlslConstantBuffer],
-    );
-    let block = |name: &str, ty, place: String, start: u32, rules| {
-        let title = printable(&format!("{} {name}", module.type_name(ty)));
-        Block { title: format!("{} ({place})", title.trim_end()), ty, start: start.into(), rules }
-    };
-    let mut all = Vec::new();
-    for d in module
-        .descriptors()
-        .iter()
-        .filter(|d| matches!(d.kind, DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer))
-    {
-        let binding = d.binding.map_or(String::new(), |binding| {
-            format!(", set {}, binding {binding}", d.set.unwrap_or(0))
-        });
-        let rules = if d.kind == DescriptorKind::UniformBuffer { uniform } else { other };
-        all.push(block(&d.name, d.ty, d.kind.name().replace('_', " ") + &binding, 0, rules));
-    }
-    for (place, blocks) in
-        [("push constants", module.push_constants()), ("shader record", module.shader_records())]
-    {
-        all.extend(blocks.iter().map(|b| block(&b.name, b.ty, place.into(), b.offset, other)));
-    }
-    all.extend(
-        module
-            .loose_uniforms()
-            .iter()
-            .map(|u| block(&u.name, u.std140_type, "loose uniform, as std140".into(), 0, uniform)),
-    );
-    let mut reached: Vec<TypeId> = module
-        .entry_points()
-        .iter()
-        .flat_map(|entry| &entry.heap_accesses)
-        .map(|access| access.ty)
-        .collect();
-    reached.extend(module.types().filter_map(|(_, ty)| {
-        if let TypeKind::Pointer(pointer) = ty.kind { pointer.pointee } else { None }
-    }));
-    reached.sort_unstable();
-    reached.dedup();
-    let reached = reached.into_iter().filter(|ty| module.as_struct(*ty).is_some());
-    all.extend(reached.map(|ty| block("", ty, "behind a pointer or in a heap".into(), 0, other)));
-    all
-}
-
-pub fn print_walk(module: &Module<'_>, out: &mut dyn Write) -> io::Result<()> {
-    for block in blocks(module) {
-        writeln!(out, "# {}", block.title)?;
-        for place in module.walk(block.ty) {
-            let offset = place.offset.map_or("?".into(), |offset| offset.to_string());
-            writeln!(
-                out,
-                "{} {offset} {}",
-                printable(&place.path),
-                printable(&module.type_name(place.ty))
-            )?;
-        }
-    }
-    Ok(())
-}
 
 /// Bytes that hold one scalar, vector or pointer.
 struct Piece {
@@ -292,56 +218,4 @@ fn print_rows(pieces: &[Piece], start: u64, style: Style, out: &mut dyn Write) -
         }
     }
     end_row(&mut at, &mut row, out)
-}
-
-fn print_advice(module: &Module<'_>, block: &Block, out: &mut dyn Write) -> io::Result<()> {
-    let fits = block.rules.map(|rule| module.layout_fit(block.ty, rule));
-    let best = fits.into_iter().max().filter(|best| *best != LayoutFit::Violates);
-    let rules: Vec<LayoutRule> = block
-        .rules
-        .into_iter()
-        .zip(fits)
-        .filter(|(_, fit)| Some(*fit) == best)
-        .map(|(rule, _)| rule)
-        .collect();
-    let Some(&rule) = rules.first() else {
-        return writeln!(out, "  rule: none of std140, std430, scalar and hlsl");
-    };
-    let also: Vec<&str> = rules[1..].iter().map(|rule| rule.name()).collect();
-    let explicit = if best == Some(LayoutFit::Exact) { "" } else { " with explicit offsets" };
-    let also = if also.is_empty() { String::new() } else { format!(" (also {})", also.join(", ")) };
-    writeln!(out, "  rule: {}{explicit}{also}", rule.name())?;
-
-    // A block is often a shell round the struct that matters.
-    let members = module.as_struct(block.ty).map_or(&[][..], |found| &found.members);
-    let mut structs: Vec<TypeId> =
-        members.iter().map(|member| module.without_arrays(member.ty)).take(64).collect();
-    structs.sort_unstable();
-    structs.dedup();
-    for ty in [block.ty].into_iter().chain(structs) {
-        let (Some(found), Some(order), Some(size)) =
-            (module.as_struct(ty), module.tighter_order(ty, rule), module[ty].size)
-        else {
-            continue;
-        };
-        let names = order.members.iter().map(|&index| {
-            if found.members[index].name.is_empty() {
-                index.to_string()
-            } else {
-                printable(&found.members[index].name)
-            }
-        });
-        let whose = if ty == block.ty {
-            String::new()
-        } else {
-            format!(" for {}", printable(&module.type_name(ty)))
-        };
-        writeln!(
-            out,
-            "  tighter order{whose}, {} bytes fewer: {}",
-            size - order.size,
-            names.collect::<Vec<_>>().join(", ")
-        )?;
-    }
-    Ok(())
 }

@@ -3,8 +3,8 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value as Json, json};
 use spirv_reflect_core::{
-    Block, Descriptor, EntryPoint, Interpolation, Io, Member, MemberUse, Module, StageVariable,
-    TypeId, TypeKind, Value, VariableId,
+    Block, Descriptor, EntryPoint, ImageFormat, Interpolation, Io, Member, MemberUse, Module,
+    SourceLanguage, StageVariable, TypeId, TypeKind, Value, VariableId,
 };
 use std::{
     collections::HashMap,
@@ -102,7 +102,9 @@ fn io(io: &Io<'_>) -> Json {
         _ => "smooth",
     };
     json!({
-        "location": io.location, "component": io.component, "index": io.index,
+        "location": io.location,
+        "component": io.component,
+        "index": io.index,
         "built_in": io.built_in.map(|built_in| built_in.to_string()),
         "semantic": io.semantic,
         "interpolation": interpolation,
@@ -141,13 +143,12 @@ pub fn print(module: &Module<'_>, out: &mut dyn Write) -> io::Result<()> {
     let ((major, minor), generator, hashes) =
         (module.version(), module.generator(), &module.layout_hashes());
     let hash = move |ty| json!({"layout_hash": format!("{:016x}", hashes.of_type(ty))});
+    let language = module.source_language();
     let head = json!({
         "format_version": 1,
         "spirv_version": format!("{major}.{minor}"),
         "generator": {"id": generator.id, "version": generator.version, "name": generator.name()},
-        "source_language": Some(module.source_language()).filter(|language| language.0 != 0).map(
-            |language| language.to_string()
-        ),
+        "source_language": (language != SourceLanguage::UNKNOWN).then(|| language.to_string()),
         "capabilities": module.capabilities().iter().map(ToString::to_string).collect::<Vec<_>>(),
         "extensions": module.extensions(),
     });
@@ -240,13 +241,12 @@ impl<'a> Report<'a> {
         let ids = |wanted: &dyn Fn(VariableId) -> bool| {
             resources.clone().filter(|id| wanted(*id)).map(VariableId::get).collect::<Vec<_>>()
         };
+        let size = entry.workgroup_size;
         let own = json!({
             "name": entry.name,
             "stage": entry.stage.name(),
-            "workgroup_size": entry.workgroup_size.map(|axes| axes.map(|axis| axis.value)),
-            "workgroup_size_spec_ids": entry.workgroup_size.map(|axes| axes.map(
-                |axis| axis.spec_id
-            )),
+            "workgroup_size": size.map(|axes| axes.map(|axis| axis.value)),
+            "workgroup_size_spec_ids": size.map(|axes| axes.map(|axis| axis.spec_id)),
             "execution_modes": modes.collect::<Vec<_>>(),
             "declared_resources": ids(&|id| entry.declares(id)),
             "used_resources": ids(&|id| entry.uses(id)),
@@ -292,26 +292,28 @@ impl<'a> Report<'a> {
                 "arrayed": image.arrayed,
                 "multisampled": image.multisampled,
                 "depth": image.depth,
-                "format": Some(image.format).filter(|format| format.0 != 0).map(
-                    |format| format.to_string()
-                ),
+                "format": (image.format != ImageFormat::UNKNOWN).then(|| image.format.to_string()),
                 "sampled_type": image.sampled_type.map(|scalar| scalar.to_string()),
             }),
             _ => Json::Null,
         };
+        let dimensions: Vec<_> = descriptor.dimensions.iter().map(|length| length.get()).collect();
         let own = json!({
             "name": name(&descriptor.name),
             "id": descriptor.id.get(),
             "set": descriptor.set,
             "binding": descriptor.binding,
-            "kind": descriptor.kind.name(), "count": descriptor.count, "used": descriptor.used,
-            "dimensions": descriptor.dimensions.iter().map(|length| length.get(
-
-            )).collect::<Vec<_>>(),
-            "read": descriptor.access.read, "write": descriptor.access.write, "image": image,
+            "kind": descriptor.kind.name(),
+            "count": descriptor.count,
+            "used": descriptor.used,
+            "dimensions": dimensions,
+            "read": descriptor.access.read,
+            "write": descriptor.access.write,
+            "image": image,
             "input_attachment_index": descriptor.input_attachment_index,
             "counter": descriptor.counter.map(VariableId::get),
-            "user_type": descriptor.user_type, "offset": descriptor.offset,
+            "user_type": descriptor.user_type,
+            "offset": descriptor.offset,
         });
         self.typed(merged(own, more), descriptor.ty, Owner::new(descriptor.id))
     }

@@ -6,7 +6,9 @@
     reason = "no user's build compiles this"
 )]
 
+mod advice;
 mod arguments;
+mod blocks;
 mod byte_map;
 mod json;
 #[path = "../../not_spirv.rs"]
@@ -91,7 +93,7 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(), Failure> {
             byte_map::print(&load(&file)?, style, out)?
         }
         Command::Inspect(Inspect::Layout { file, walk: true }) => {
-            byte_map::print_walk(&load(&file)?, out)?
+            blocks::print_walk(&load(&file)?, out)?
         }
         Command::Inspect(Inspect::Diff { old, new }) => {
             let changes = spirv_reflect_core::diff(&load(&old)?, &load(&new)?);
