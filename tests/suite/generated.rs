@@ -71,7 +71,7 @@ fn a_slice_of_another_stride_does_not_compile() {
     project.generate(|builder| builder);
     assert_contains!(
         project.compile_error(Plain, "a::POINTS.bytes(&[[1.0_f32; 3]; 2]);"),
-        "expected `Padded<[f32; 3], 4>`"
+        "expected `&[Padded<[f32; 3], 4>]`"
     );
     // WGSL puts a `vec3f` every 16 bytes.
     project.check(Plain, "let points = [[1.0_f32; 3]; 2].map(Into::into);

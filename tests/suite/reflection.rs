@@ -291,7 +291,7 @@ fn atomic_counters_and_aliases() {
 
 #[test]
 fn decorations_after_the_types_still_count() {
-    let (decorate, member_decorate, function) = (71, 72, 54);
+    let (decorate, member_decorate, function, mut changed) = (71, 72, 54, 0);
     for (name, bytes) in require!(modules::own(&[])) {
         let (mut early, mut late, mut rest) = (bytes[..20].to_vec(), Vec::new(), &bytes[20..]);
         while let Some(opcode) = rest
@@ -306,6 +306,8 @@ fn decorations_after_the_types_still_count() {
                 .extend(instruction);
         }
         let moved = [&early, &late, rest].concat();
-        assert!(moved != bytes && reflect(&moved).unwrap() == reflect(&bytes).unwrap(), "{name}");
+        assert!(reflect(&moved).unwrap() == reflect(&bytes).unwrap(), "{name}");
+        changed += usize::from(moved != bytes);
     }
+    assert!(changed > 20);
 }

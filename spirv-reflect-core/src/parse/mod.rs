@@ -144,7 +144,6 @@ fn parse_as<'a>(
         work_left: limits::SHARED_WORK + 2 * words,
     };
     let definitions = parser.read_preamble(sections)?;
-
     let functions = parser.read_definitions(definitions, sections)?;
     parser.close_pointers()?;
     parser.link_counters();
