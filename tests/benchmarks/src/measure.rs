@@ -37,6 +37,11 @@ pub fn best_of(runs: u32, mut run: impl FnMut() -> Cost) -> Cost {
     (0..runs).map(|_| run()).min_by(|a, b| a.cpu.total_cmp(&b.cpu)).unwrap()
 }
 
+pub fn mean(runs: &[Cost]) -> Cost {
+    let of = |part: fn(&Cost) -> f64| runs.iter().map(part).sum::<f64>() / runs.len() as f64;
+    Cost { cpu: of(|run| run.cpu), wall: of(|run| run.wall), peak_mib: of(|run| run.peak_mib) }
+}
+
 /// The generator over `folder/shaders`, as a build script with `folder/out` as its `OUT_DIR`.
 pub fn build_script(folder: &Path) -> Cost {
     let mut command = Command::new(std::env::current_exe().unwrap());

@@ -2,7 +2,7 @@
 
 use crate::{
     builds::typical_modules,
-    measure::{best_of, first_run},
+    measure::{first_run, mean},
 };
 use std::{fs, path::Path};
 
@@ -45,8 +45,16 @@ fn compare(what: &str, make: impl Fn(&Path, u32)) {
     let [small, large] = [1, 10].map(|scale| {
         let folder = tempfile::tempdir().unwrap();
         make(folder.path(), scale);
-        best_of(2, || first_run(folder.path()))
+        folder
     });
+    // Ten small runs stand round each large one, so that both sides see the same noise for as long.
+    let (mut small_runs, mut large_runs) = (Vec::new(), Vec::new());
+    for _ in 0..3 {
+        small_runs.extend((0..5).map(|_| first_run(small.path())));
+        large_runs.push(first_run(large.path()));
+        small_runs.extend((0..5).map(|_| first_run(small.path())));
+    }
+    let [small, large] = [&small_runs, &large_runs].map(|runs| mean(runs));
     let (time, memory) = (large.cpu / small.cpu, large.peak_mib / small.peak_mib);
     println!(
         "{what}: {time:.1} times the CPU ({:.2} s), {memory:.1} times the memory ({:.0} MiB)",
