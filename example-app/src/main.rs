@@ -11,7 +11,7 @@ use std::{env, error::Error, fmt::Debug, fs, path::PathBuf};
 /// The types tie each value to its binding: another block's struct would not compile.
 fn show<T: bytemuck::Pod + Debug>(to: Buffer<T>, value: &T) {
     println!("set {}, binding {}, {} bytes: {value:?}", to.set, to.binding, to.size());
-    for (row, bytes) in bytemuck::bytes_of(value).chunks(16).enumerate() {
+    for (row, bytes) in to.bytes(value).chunks(16).enumerate() {
         println!("{:>5}  {bytes:02x?}", row * 16);
     }
 }

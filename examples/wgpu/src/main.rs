@@ -21,13 +21,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let numbers = [0.0_f32, 1.0, 2.0, 3.0];
     let settings = buffer(
-        bytemuck::bytes_of(&scale::Settings { offset: [0.0; 3], factor: 3.0 }),
+        scale::SETTINGS.bytes(&scale::Settings { offset: [0.0; 3], factor: 3.0 }),
         BufferUsages::UNIFORM,
     );
     let values =
-        buffer(bytemuck::cast_slice(&numbers), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        buffer(scale::VALUES.bytes(&numbers), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
     let result =
-        buffer(bytemuck::cast_slice(&numbers), BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        buffer(scale::VALUES.bytes(&numbers), BufferUsages::MAP_READ | BufferUsages::COPY_DST);
 
     let layouts = scale::for_wgpu::create_bind_group_layouts(device);
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
