@@ -75,6 +75,22 @@ impl From<&Slot> for Binding {
     }
 }
 
+/// One binding for each kind in a set, with the total count.
+pub(super) fn pool_sizes(slots: &[Slot]) -> Vec<Binding> {
+    let mut totals: Vec<Binding> = Vec::new();
+    for slot in slots {
+        let value = Binding::from(slot);
+        match totals
+            .iter_mut()
+            .find(|total| (total.kind, total.is_dynamic) == (value.kind, value.is_dynamic))
+        {
+            Some(total) => total.count = total.count.saturating_add(value.count),
+            None => totals.push_all((value.count > 0).then_some(value)),
+        }
+    }
+    totals
+}
+
 impl Planner<'_, '_> {
     pub(super) fn plan_bindings(&mut self) {
         let pipeline = self.pipeline;
@@ -196,7 +212,8 @@ impl Planner<'_, '_> {
     }
 
     fn plan_set(&mut self, slots: &[Slot]) {
-        let mut set = Set { index: slots[0].set, bindings: Vec::new(), pool_sizes: Vec::new() };
+        let mut set =
+            Set { index: slots[0].set, bindings: Vec::new(), pool_sizes: pool_sizes(slots) };
         for slot in slots {
             let value = Binding::from(slot);
             let equal = self
@@ -211,14 +228,6 @@ impl Planner<'_, '_> {
                 )
             });
             set.bindings.push((value, constant));
-            match set
-                .pool_sizes
-                .iter_mut()
-                .find(|total| (total.kind, total.is_dynamic) == (value.kind, value.is_dynamic))
-            {
-                Some(total) => total.count = total.count.saturating_add(value.count),
-                None => set.pool_sizes.push_all((value.count > 0).then_some(value)),
-            }
         }
         let module = [&self.pipeline.module[..], &[format!("set{}", set.index)]].concat();
         let module = self.plan.module(&module);

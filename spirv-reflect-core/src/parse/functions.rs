@@ -307,7 +307,14 @@ fn next_that_matters<'a>(cursor: &mut Cursor<'a>) -> Option<Instruction<'a>> {
     static IS_PASSED_OVER: [bool; 256] = {
         let (mut table, mut opcode) = ([false; 256], 0);
         while opcode < 256 {
-            table[opcode as usize] = matches!(opcode, op::Line | op::VectorShuffle..=op::CompositeInsert | op::SNegate..=op::LogicalNot | op::IEqual..=op::Not | op::LoopMerge..=op::Return);
+            table[opcode as usize] = matches!(
+                opcode,
+                op::Line
+                    | op::VectorShuffle..=op::CompositeInsert
+                    | op::SNegate..=op::LogicalNot
+                    | op::IEqual..=op::Not
+                    | op::LoopMerge..=op::Return
+            );
             opcode += 1;
         }
         table

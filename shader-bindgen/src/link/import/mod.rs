@@ -346,7 +346,6 @@ impl Import<'_, '_, '_> {
         };
 
         let alone = declared.members.len() == 1;
-
         let mut members: Vec<Member> = Vec::new();
         for member in declared.members_by_offset().rev() {
             // DXC's counter has no offset, and a lone member has only one place to be.

@@ -4,10 +4,7 @@ use super::Writer;
 use crate::{
     collections::{IntoVec, PushAll},
     link::Slot,
-    plan::{
-        Planner,
-        items::{Binding, Item},
-    },
+    plan::{Planner, bindings::pool_sizes, items::Item},
 };
 use spirv_reflect_core::{DescriptorKind, Stage};
 
@@ -54,20 +51,12 @@ impl Planner<'_, '_> {
         let mut items = vec![AshItem::PushRanges(pipeline.push_ranges.len())];
         if let Some(sets) = self.layout_slots("ash") {
             for slots in sets.iter().filter(|slots| !slots.is_empty()) {
-                let mut kinds = Vec::new();
-                for slot in slots {
-                    if Binding::from(slot).count > 0
-                        && !kinds.contains(&(slot.kind, slot.is_dynamic))
-                    {
-                        kinds.push((slot.kind, slot.is_dynamic));
-                    }
-                }
                 let flags = Some(slots.iter().map(|slot| slot.is_partially_bound).into_vec())
                     .filter(|flags: &Vec<_>| flags.contains(&true));
                 items.push(AshItem::SetLayout {
                     set: slots[0].set,
                     bindings: slots.len(),
-                    pool_sizes: kinds.len(),
+                    pool_sizes: pool_sizes(slots).len(),
                     partially_bound: flags,
                 });
                 // ash has no tensors, and what another pipeline declares is that one's to write.

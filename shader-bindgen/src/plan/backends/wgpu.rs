@@ -85,8 +85,9 @@ impl Planner<'_, '_> {
             }
             items.push(WgpuItem::BindGroup(self.writer(slots, types)));
         }
+        let groups = sets.iter().map(|slots| !slots.is_empty()).into_vec();
         items.push(WgpuItem::GroupLayouts {
-            groups: sets.iter().map(|slots| !slots.is_empty()).into_vec(),
+            groups: groups.clone(),
             label: pipeline.module.join("::"),
         });
         if pipeline.is_complete() {
@@ -100,7 +101,7 @@ impl Planner<'_, '_> {
                 .push_ranges
                 .last()
                 .map_or(0, |range| range.end.next_multiple_of(alignment).min(u32::MAX.into()));
-            let groups = sets.iter().map(|slots| !slots.is_empty()).into_vec();
+
             items.push(WgpuItem::PipelineLayout {
                 groups,
                 immediate_size,
