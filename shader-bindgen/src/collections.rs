@@ -35,7 +35,6 @@ impl<T> PushAll<T> for Vec<T> {
 }
 
 /// The indices `0..len` in the order that `compare` gives them. Equal ones keep their order.
-#[expect(clippy::disallowed_methods)]
 pub(crate) fn order(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut indices = (0..len).into_vec();
     indices.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
@@ -72,7 +71,6 @@ pub(crate) struct Map<K, V> {
 
 /// Each entry's position by its key's hash; after a collision, by the next free number.
 #[derive(Clone, Default)]
-#[expect(clippy::disallowed_types)]
 struct Positions(std::collections::HashMap<u64, usize, BuildHasherDefault<Fnv>>);
 
 impl Positions {
@@ -160,7 +158,6 @@ mod tests {
     use super::*;
 
     #[test]
-    #[expect(clippy::disallowed_methods)]
     fn sorting_agrees_with_the_standard_library() {
         for len in 0..200_u32 {
             let mut ours: Vec<_> =

@@ -23,34 +23,24 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
-mod builder;
-mod choices;
 mod collections;
-mod compile;
+#[cfg(feature = "cli")]
+mod command;
+mod config;
+mod diagnostics;
 mod discover;
 mod emit;
-mod error;
-mod event;
+mod frontend;
 mod hash;
 mod ignored;
 mod link;
+mod model;
 mod names;
-mod not_spirv;
+mod output;
 mod plan;
-mod printable;
-mod report;
 mod run;
-mod rust_syntax;
-mod settings;
-mod source;
-mod stages;
-mod text;
-mod vertex_buffer;
-mod vertex_format;
-mod write;
 
-pub use builder::Builder;
-pub use choices::{Language, Math, TargetEnv, Tool};
-pub use error::Error;
-pub use event::{Event, Warning, WarningKind};
-pub use vertex_buffer::VertexBuffer;
+#[cfg(feature = "cli")]
+pub use command::run_command;
+pub use config::{Builder, Language, Math, TargetEnv, Tool, VertexBuffer};
+pub use diagnostics::{Error, Event, Warning, WarningKind};

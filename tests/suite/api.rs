@@ -102,8 +102,17 @@ fn list(items: &[syn::Item], is_exported: &dyn Fn(&str) -> bool, lines: &mut BTr
                     _ => None,
                 }));
             }
+            syn::Item::Macro(call) if call.mac.path.is_ident("options") => {
+                let tokens: Vec<_> = call.mac.tokens.clone().into_iter().collect();
+                lines.extend(tokens.windows(3).filter(|next| text(&next[0]) == "fn").map(|next| {
+                    let parameters = text(&next[2]).replacen('(', "(mut self , ", 1);
+                    format!("Builder fn {} {parameters} -> Self", next[1])
+                }));
+            }
             syn::Item::Macro(call)
-                if ["code", "warning_kinds"].iter().any(|name| call.mac.path.is_ident(name)) =>
+                if ["choice", "code", "warning_kinds"]
+                    .iter()
+                    .any(|name| call.mac.path.is_ident(name)) =>
             {
                 let tokens = call.mac.tokens.clone().into_iter().map(|token| token.to_string());
                 lines.insert(
@@ -137,7 +146,7 @@ fn both_crates() {
         let mut lines = BTreeSet::new();
         for file in files_in(&repository(name).join("src"), ".rs")
             .into_iter()
-            .filter(|file| !file.to_string_lossy().contains("/bin/"))
+            .filter(|file| !file.to_string_lossy().contains("/command/"))
         {
             list(
                 &syn::parse_file(&fs::read_to_string(file).unwrap()).unwrap().items,

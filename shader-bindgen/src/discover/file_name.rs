@@ -1,6 +1,6 @@
 //! What a file's name says of its language, its stage and its pipeline.
 
-use crate::{Language, collections::IntoVec, stages::StageNames};
+use crate::{Language, collections::IntoVec, model::stages::StageNames};
 use spirv_reflect_core::Stage;
 
 /// A name such as `lit.frag.hlsl.spv`, taken apart.

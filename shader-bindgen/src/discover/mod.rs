@@ -8,10 +8,9 @@ pub(crate) use file_name::FileName;
 use crate::{
     Event, WarningKind,
     collections::{PushAll, Set, sort_by},
-    error::Problem,
-    report::Report,
-    settings::Rules,
-    write::Destination,
+    config::{InputSettings, Rules},
+    diagnostics::Problem,
+    diagnostics::Report,
 };
 use std::{
     collections::VecDeque,
@@ -33,19 +32,23 @@ pub(crate) struct File {
 
 impl File {
     /// The values of the rules whose globs match this file, in order.
-    pub fn rules<'a, V>(&self, rules: &'a Rules<V>) -> impl Iterator<Item = &'a (String, V)> {
-        rules.entries.iter().filter(|(glob, _)| glob::matches(glob, &self.label))
+    pub fn rules<'a, V>(&self, rules: &'a Rules<V>) -> impl Iterator<Item = &'a V> {
+        rules.matching(|glob| glob::matches(glob, &self.label)).into_iter()
     }
 }
 
-pub(crate) fn find_files(report: &mut Report<'_>, destination: Option<&Destination>) -> Vec<File> {
-    let mut search = Search { report, files: Vec::new(), seen: Set::default() };
+pub(crate) fn find_files(
+    settings: &InputSettings,
+    embedded: Option<&Path>,
+    report: &mut Report,
+) -> Vec<File> {
+    let mut search = Search { settings, report, files: Vec::new(), seen: Set::default() };
     // The copies that an earlier run embedded are not input.
-    if let Some(Ok(folder)) = destination.map(|to| to.folder().canonicalize()) {
+    if let Some(Ok(folder)) = embedded.map(Path::canonicalize) {
         search.seen.add(folder.into());
     }
-    for input in &search.report.settings.inputs {
-        search.report.settings.tell(Event::ReadsPath(input));
+    for input in &settings.paths {
+        search.report.listener.tell(Event::ReadsPath(input));
         if let Err(problem) = search.input(input) {
             search.report.error(problem);
         }
@@ -64,7 +67,8 @@ fn names_in(directory: &Path) -> io::Result<Vec<OsString>> {
 }
 
 struct Search<'r, 's> {
-    report: &'r mut Report<'s>,
+    settings: &'s InputSettings,
+    report: &'r mut Report,
     files: Vec<File>,
     /// Canonical paths of the directories and inputs visited.
     seen: Set<OsString>,
@@ -98,7 +102,7 @@ impl Search<'_, '_> {
         if self.files.len() > before {
             return Ok(());
         }
-        let help = match self.report.settings.precompiled {
+        let help = match self.settings.precompiled {
             true => "only `.spv` files are read when `precompiled` is set",
             false => {
                 "shaders are files such as `x.vert`, `x.frag.hlsl`, `x.slang`, `x.wgsl` or `x.spv`"
@@ -128,7 +132,7 @@ impl Search<'_, '_> {
                 let (path, label) =
                     (directory.join(name), format!("{prefix}{}", name.to_string_lossy()));
                 let excluded =
-                    self.report.settings.excluded.iter().any(|glob| glob::matches(glob, &label));
+                    self.settings.excluded.iter().any(|glob| glob::matches(glob, &label));
                 if excluded || name.as_encoded_bytes().starts_with(b".") {
                     continue;
                 }
@@ -156,7 +160,7 @@ impl Search<'_, '_> {
     }
 
     fn classify(&self, path: &Path, label: &str) -> Option<File> {
-        let settings = self.report.settings;
+        let settings = self.settings;
         let file_name = label.rsplit('/').next().unwrap_or(label);
         let mut file = File {
             path: path.into(),
@@ -169,7 +173,7 @@ impl Search<'_, '_> {
         }
         let is_backup = file_name.ends_with(['~', '#'])
             || [".bak", ".orig", ".swp"].iter().any(|end| file_name.ends_with(end));
-        if let Some((_, language)) = file.rules(&settings.languages).last().filter(|_| !is_backup) {
+        if let Some(language) = file.rules(&settings.languages).last().filter(|_| !is_backup) {
             file.name = FileName { language: Some(*language), ..FileName::parse(file_name, true) };
         }
         (file.name.language.is_some() && !settings.precompiled).then_some(file)

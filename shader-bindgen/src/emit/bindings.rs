@@ -2,11 +2,11 @@
 
 use super::tokens::{Place, docs, hash, ident, number};
 use crate::{
+    model::stages::STAGES,
     plan::{
         items::{Binding, Range, Set},
         types::Ty,
     },
-    stages::STAGES,
 };
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -13,8 +13,8 @@ mod tokens;
 mod wgpu;
 
 use crate::{
+    config::Settings,
     plan::{Module, Plan, items::Item, types::Ty},
-    settings::Settings,
 };
 use format::Printer;
 use proc_macro2::TokenStream;
@@ -72,7 +72,7 @@ impl Place<'_> {
     /// Inner attributes are illegal under `include!`, so each top-level module has its own.
     fn open(self, lines: &[String], out: &mut Printer) {
         let attributes = (self.module.len() == 1).then(|| {
-            let by_mode = if self.settings.derive_pod {
+            let by_mode = if self.settings.code.derive_pod {
                 quote!(long_running_const_eval)
             } else {
                 quote!(unsafe_code)

@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     link::Attribute,
+    model::vertex_format::Format,
     plan::items::{Code, ItemPath, Output, SpecEntry, Specialization, StagePlan, VertexBuffer},
-    vertex_format::Format,
 };
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;

@@ -67,13 +67,18 @@ impl Place<'_> {
     }
 
     fn extra_derives(self) -> TokenStream {
-        let extra = self.settings.derives.iter().map(|path| parsed(path));
+        let extra = self.settings.code.derives.iter().map(|path| parsed(path));
         quote!(#(, #extra)*)
     }
 
     fn declaration(self, plan: &StructPlan) -> TokenStream {
-        let skip =
-            self.settings.derives.iter().any(|path| is_serde(path)).then(|| quote!(#[serde(skip)]));
+        let skip = self
+            .settings
+            .code
+            .derives
+            .iter()
+            .any(|path| is_serde(path))
+            .then(|| quote!(#[serde(skip)]));
         let fields = plan.fields.iter().map(|Field { name, size, ty, docs: lines, .. }| {
             let (name, size) = (ident(name), number(*size));
             match ty {
@@ -86,7 +91,8 @@ impl Place<'_> {
         });
         let packed = plan.packed.map(number).map(|alignment| quote!(, packed(#alignment)));
         let debug = (!plan.has_gaps()).then(|| quote!(Debug,));
-        let pod = self.settings.derive_pod.then(|| quote!(, ::bytemuck::Pod, ::bytemuck::Zeroable));
+        let pod =
+            self.settings.code.derive_pod.then(|| quote!(, ::bytemuck::Pod, ::bytemuck::Zeroable));
         let (docs, name, extra) = (docs(&plan.docs.0), ident(&plan.name), self.extra_derives());
         quote! {
             #docs
@@ -117,7 +123,7 @@ impl Place<'_> {
             });
             quote!(assert!(offset_of!(#name, #field_name) == #offset); #size)
         });
-        let pod = (!self.settings.derive_pod).then(|| {
+        let pod = (!self.settings.code.derive_pod).then(|| {
             quote! {
                 #[comment = "SAFETY: all fields are plain data, and the assertions show that they fill the struct."]
                 unsafe impl ::bytemuck::Zeroable for #name {}

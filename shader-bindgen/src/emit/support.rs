@@ -10,11 +10,11 @@ use super::{
 use crate::{
     collections::{IntoVec, PushAll, Set},
     ignored::Ignored,
+    model::vertex_format::Format,
     plan::{
         items::Item,
         types::{MathType, Ty},
     },
-    vertex_format::Format,
 };
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -30,27 +30,26 @@ impl Place<'_> {
         section(include_str!("../../support/stages.rs"));
         section(&self.with_derives(include_str!("../../support/data.rs")));
         section(include_str!("../../support/helpers.rs"));
-        if self.settings.derive_pod {
+        if self.settings.code.derive_pod {
             section(include_str!("../../support/derived_pod.rs"));
         } else {
             section(include_str!("../../support/unsafe_pod.rs"));
             out.items(self.padded_instances());
         }
         out.items(constants());
-        if self.settings.vertex_buffers.entries.iter().any(|(_, buffer)| buffer.existing.is_some())
-        {
+        if self.settings.pipelines.vertex_buffers.iter().any(|rule| rule.value.existing.is_some()) {
             out.blank_line();
             out.lines(include_str!("../../support/vertex_fields.rs"));
             out.items(self.vertex_field_impls());
         }
-        if self.settings.ash {
+        if self.settings.apis.ash {
             out.open_module(
                 quote!(#[doc = "What the `for_ash` modules have in common."] pub mod for_ash),
             );
             out.lines(include_str!("../../support/ash.rs"));
             out.close_module();
         }
-        if self.settings.wgpu {
+        if self.settings.apis.wgpu {
             out.open_module(
                 quote!(#[doc = "What the `for_wgpu` modules have in common."] pub mod for_wgpu),
             );
@@ -80,7 +79,7 @@ impl Place<'_> {
     /// Fills in the marker lines that `support/README.md` describes.
     fn with_derives(self, text: &str) -> String {
         let mut used = Vec::new();
-        if !self.settings.derives.is_empty() {
+        if !self.settings.code.derives.is_empty() {
             self.visit_types(&mut |ty| {
                 let names: &[&str] = match ty {
                     Ty::Padded { .. } => &["Padded"],
@@ -111,13 +110,14 @@ impl Place<'_> {
             };
             let mut derives = self
                 .settings
+                .code
                 .derives
                 .iter()
                 .filter(is_wanted)
                 .map(|path| parsed(path).to_string().replace(' ', ""))
                 .into_vec();
             let has_serde = derives.iter().any(|path| is_serde(path));
-            if self.settings.derive_pod {
+            if self.settings.code.derive_pod {
                 derives.push("::bytemuck::Pod, ::bytemuck::Zeroable".into());
             }
             if index > 0 && !derives.is_empty() {
@@ -127,7 +127,11 @@ impl Place<'_> {
                 &piece.replace("    // gap\n", if has_serde { "    #[serde(skip)]\n" } else { "" });
         }
         // bytemuck derives `Pod` for a generic struct only if it is packed.
-        if self.settings.derive_pod { out.replace("#[repr(C)]", "#[repr(C, packed)]") } else { out }
+        if self.settings.code.derive_pod {
+            out.replace("#[repr(C)]", "#[repr(C, packed)]")
+        } else {
+            out
+        }
     }
 
     /// The type with each struct replaced by the one that defines it, and each alias by its target.
@@ -181,7 +185,7 @@ impl Place<'_> {
             let lane = self.scalar(Scalar::new(own.feeds, 32));
             let mut types = vec![quote!([#scalar; #lanes])];
             types.push_all((own.lanes == 1).then_some(scalar));
-            let math = self.settings.math.filter(|_| own.lanes > 1 && own.scalar.bits == 32);
+            let math = self.settings.code.math.filter(|_| own.lanes > 1 && own.scalar.bits == 32);
             types.push_all(math.map(|library| {
                 self.math(&MathType {
                     library,

@@ -1,7 +1,7 @@
 //! The parts of the `support` module that come from our tables of stages, kinds and formats.
 
 use super::tokens::ident;
-use crate::{stages::STAGES, vertex_format::Format};
+use crate::{model::stages::STAGES, model::vertex_format::Format};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use spirv_reflect_core::DescriptorKind as Kind;

@@ -2,14 +2,14 @@
 
 use crate::{
     Math,
+    config::Settings,
+    diagnostics::printable,
     names::is_keyword,
     plan::{
         Plan,
         items::ItemPath,
         types::{MathType, Ty},
     },
-    settings::Settings,
-    text::printable,
 };
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
@@ -81,7 +81,7 @@ impl Place<'_> {
         let name = match (scalar.kind, scalar.bits) {
             (ScalarKind::Float, 32) => return quote!(f32),
             (ScalarKind::Bool, _) => return quote!(support::Bool32),
-            (ScalarKind::Float, 16) if self.settings.half => return quote!(::half::f16),
+            (ScalarKind::Float, 16) if self.settings.code.half => return quote!(::half::f16),
             (ScalarKind::Float, 16) => return quote!(support::F16),
             (ScalarKind::Float, 64) => "f64".into(),
             (ScalarKind::Int, bits) => format!("i{}", bits.next_power_of_two().max(8)),

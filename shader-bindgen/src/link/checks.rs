@@ -4,9 +4,9 @@ use super::{Kind, Linker};
 use crate::{
     WarningKind,
     collections::{IntoVec, PushAll},
-    compile::Shader,
-    error::Problem,
-    text::code,
+    diagnostics::Problem,
+    diagnostics::code,
+    model::Shader,
 };
 use spirv_reflect_core::{DescriptorKind, LocationSlot, Stage, StageVariable, limits};
 

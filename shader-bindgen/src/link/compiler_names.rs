@@ -1,6 +1,6 @@
 //! Undoing what compilers add to names.
 
-use crate::compile::{Dialect, Shader};
+use crate::model::{Dialect, Shader};
 
 /// The source's name for a struct; empty if the compiler made it up.
 pub(super) fn struct_name<'n>(name: &'n str, shader: &Shader) -> &'n str {

@@ -3,13 +3,13 @@
 use super::{Kind, Part, Pipeline};
 use crate::{
     collections::{IntoVec, Map, PushAll, sort_by},
-    compile::Shader,
+    diagnostics::Problem,
+    diagnostics::Report,
+    diagnostics::code,
     discover::glob,
-    error::Problem,
+    model::Shader,
+    model::stages::StageNames,
     names::{Case, Namespace},
-    report::Report,
-    stages::StageNames,
-    text::code,
 };
 use spirv_reflect_core::Stage;
 use std::path::Path;
@@ -36,17 +36,21 @@ fn parts_of(index: usize, shader: &Shader) -> Vec<Part> {
     entries.iter().enumerate().map(|(entry, found)| part(Some(entry), Some(found.stage))).into_vec()
 }
 
-pub(super) fn group(shaders: &[Shader], report: &mut Report<'_>) -> Vec<Pipeline> {
+pub(super) fn group(
+    shaders: &[Shader],
+    report: &mut Report,
+    settings: &crate::config::Settings,
+) -> Vec<Pipeline> {
     let mut places = Places::default();
     places.insert(Vec::new(), Vec::new());
     for (index, shader) in shaders.iter().enumerate() {
         parts_at(&mut places, &shader.place).append(&mut parts_of(index, shader));
     }
-    add_named_pipelines(&mut places, shaders, report);
+    add_named_pipelines(&mut places, shaders, report, settings);
     let mut places = places.into_entries();
     sort_by(&mut places, &|a, b| a.0.cmp(&b.0));
     let mut pipelines = Vec::new();
-    add_tree(&places, &[], shaders, report, &mut pipelines);
+    add_tree(&places, &[], shaders, report, settings, &mut pipelines);
     pipelines
 }
 
@@ -63,23 +67,24 @@ fn add_tree(
     tree: &[(Place, Vec<Part>)],
     path: &[String],
     shaders: &[Shader],
-    report: &mut Report<'_>,
+    report: &mut Report,
+    settings: &crate::config::Settings,
     pipelines: &mut Vec<Pipeline>,
 ) {
     let depth = path.len();
     let (mut children, mut wanted) = (Vec::new(), Vec::new());
     for child in tree[1..].chunk_by(|a, b| a.0[depth] == b.0[depth]) {
         children.push(child);
-        wanted.push(report.renamed(path, &child[0].0[depth], Case::Snake));
+        wanted.push(settings.names.renamed(path, &child[0].0[depth], Case::Snake));
     }
     let mut modules = Namespace::reserving(
         Case::Snake,
         if depth == 0 { is_reserved_at_top } else { is_reserved },
     );
     let names = modules.take_all(&wanted);
-    pipelines.append(&mut pipelines_at(path, tree[0].1.clone(), &mut modules, shaders, report));
+    pipelines.append(&mut pipelines_at(path, tree[0].1.clone(), &mut modules, shaders, settings));
     for (index, child) in children.iter().enumerate() {
-        add_tree(child, &below(path, &names[index]), shaders, report, pipelines);
+        add_tree(child, &below(path, &names[index]), shaders, report, settings, pipelines);
     }
 }
 
@@ -98,10 +103,15 @@ fn is_reserved(name: &str) -> bool {
         || name.strip_prefix("set").is_some_and(|index| index.parse::<u32>().is_ok())
 }
 
-fn add_named_pipelines(places: &mut Places, shaders: &[Shader], report: &mut Report<'_>) {
+fn add_named_pipelines(
+    places: &mut Places,
+    shaders: &[Shader],
+    report: &mut Report,
+    settings: &crate::config::Settings,
+) {
     let same = |a: &Part, b: &Part| (a.shader, a.entry) == (b.shader, b.entry);
     let mut named = Places::default();
-    for (name, files) in &report.settings.pipelines {
+    for (name, files) in &settings.pipelines.named {
         let place = name.replace("::", "/").split('/').map(Into::into).into_vec();
         let parts = named.get_or_insert(place, Vec::new());
         for wanted in files {
@@ -182,7 +192,7 @@ fn pipelines_at(
     mut parts: Vec<Part>,
     modules: &mut Namespace,
     shaders: &[Shader],
-    report: &mut Report<'_>,
+    settings: &crate::config::Settings,
 ) -> Vec<Pipeline> {
     sort_by(&mut parts, &|a, b| a.stage.cmp(&b.stage));
     let mut wanted = Vec::new();
@@ -195,7 +205,7 @@ fn pipelines_at(
                 }
                 (None, _) => "library",
             };
-            wanted.push(report.renamed(path, name, Case::Snake));
+            wanted.push(settings.names.renamed(path, name, Case::Snake));
         }
     }
 

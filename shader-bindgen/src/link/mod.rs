@@ -21,7 +21,7 @@ pub(crate) use slots::Slot;
 pub(crate) use specialization::{SpecConstant, Specialization};
 pub(crate) use vertices::{Attribute, VertexElement, VertexSource};
 
-use crate::{collections::IntoVec, compile::Shader, report::Report};
+use crate::{collections::IntoVec, diagnostics::Report, model::Shader};
 use import::Importer;
 use shapes::{ShapeId, Shapes};
 use spirv_reflect_core::{DescriptorKind, EntryPoint, Stage, TypeId, VariableId};
@@ -155,15 +155,20 @@ impl Pipeline {
 struct Linker<'a, 'r> {
     pipeline: &'a mut Pipeline,
     shaders: &'a [Shader],
-    report: &'a mut Report<'r>,
+    report: &'a mut Report,
+    settings: &'r crate::config::Settings,
     /// One for each distinct shader of the pipeline.
     importers: Vec<Importer<'a>>,
 }
 
-pub(crate) fn link(shaders: &[Shader], report: &mut Report<'_>) -> Vec<Pipeline> {
-    let mut pipelines = groups::group(shaders, report);
+pub(crate) fn link(
+    shaders: &[Shader],
+    report: &mut Report,
+    settings: &crate::config::Settings,
+) -> Vec<Pipeline> {
+    let mut pipelines = groups::group(shaders, report, settings);
     for pipeline in &mut pipelines {
-        let mut linker = Linker { pipeline, shaders, report, importers: Vec::new() };
+        let mut linker = Linker { pipeline, shaders, report, settings, importers: Vec::new() };
         linker.link_resources();
         linker.link_push_constants();
         linker.link_other_blocks();
@@ -172,7 +177,7 @@ pub(crate) fn link(shaders: &[Shader], report: &mut Report<'_>) -> Vec<Pipeline>
         linker.check_stage_interfaces();
         linker.check_limits();
     }
-    slots::share_layouts(&mut pipelines, shaders, report);
+    slots::share_layouts(&mut pipelines, shaders, report, settings);
     pipelines
 }
 
@@ -214,7 +219,7 @@ impl<'a> Linker<'a, '_> {
         let known =
             self.importers.iter().position(|importer| std::ptr::eq(importer.shader, shader));
         known.unwrap_or_else(|| {
-            self.importers.push(Importer::new(shader));
+            self.importers.push(Importer::new(shader, self.settings.code.bool32));
             self.importers.len() - 1
         })
     }

@@ -4,7 +4,7 @@ use super::{
     Linker, compiler_names, or,
     shapes::{Role, Shape, ShapeId},
 };
-use crate::{WarningKind, error::Problem, text::printable};
+use crate::{WarningKind, diagnostics::Problem, diagnostics::printable};
 
 pub(crate) struct PushBlock {
     pub names: Vec<String>,

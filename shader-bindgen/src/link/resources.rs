@@ -4,9 +4,9 @@ use super::{Linker, compiler_names, or, shapes::ShapeId, slots::Slot};
 use crate::{
     WarningKind,
     collections::{IntoVec, PushAll, Set, sort_by},
-    compile::{Dialect, Shader},
-    error::Problem,
-    text::code,
+    diagnostics::Problem,
+    diagnostics::code,
+    model::{Dialect, Shader},
 };
 use spirv_reflect_core::{Descriptor, DescriptorKind, ExecutionModeKind, Image, Stage, TypeKind};
 
@@ -157,11 +157,11 @@ impl Linker<'_, '_> {
         };
         let shapes = &self.pipeline.shapes;
         let contents = block.and_then(|(block, _)| shapes.as_struct(shapes.unwrapped(block)));
-        let source = shader.facts.variable(&name);
+        let source = shader.declarations.variable(&name);
         let has_word = |word| source.is_some_and(|source| source.has_word(word));
         // A shell's comment would be lost with the shell.
         let shell = shader
-            .facts
+            .declarations
             .structure(block_name)
             .filter(|_| contents.is_none_or(|contents| contents.name != block_name));
         let comment = source
@@ -304,7 +304,7 @@ impl Linker<'_, '_> {
         {
             return self.pipeline.broken_sets.push(set);
         }
-        let slot = Slot::new(&deciding, self.pipeline, self.report);
+        let slot = Slot::new(&deciding, self.pipeline, self.settings);
         self.pipeline.slots.push(slot);
     }
 
@@ -330,7 +330,7 @@ impl Linker<'_, '_> {
                 resource.kind.name(),
                 resource.names[0]
             );
-            message += &format!("\n{}", crate::text::printable(&line));
+            message += &format!("\n{}", crate::diagnostics::printable(&line));
         }
         self.report.warn(kind, Problem::new(&self.shader(b.parts[0]).path, message, help));
     }

@@ -2,8 +2,8 @@
 
 use crate::{
     collections::{Map, PushAll, Set, sort_by},
-    compile::Dialect,
     ignored::Ignored,
+    model::Dialect,
 };
 use spirv_reflect_core::Scalar;
 

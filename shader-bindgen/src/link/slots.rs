@@ -7,11 +7,11 @@ use super::{
 };
 use crate::{
     collections::{IntoVec, PushAll, sort_by},
-    compile::Shader,
-    error::Problem,
+    diagnostics::Problem,
+    diagnostics::Report,
+    diagnostics::code,
+    model::Shader,
     names::Case,
-    report::Report,
-    text::code,
 };
 use spirv_reflect_core::{DescriptorKind, Image};
 
@@ -46,19 +46,23 @@ impl Slot {
     pub(super) fn new(
         resources: &[&Resource],
         pipeline: &Pipeline,
-        report: &mut Report<'_>,
+        settings: &crate::config::Settings,
     ) -> Self {
-        let mut slots = resources.iter().map(|resource| Self::of_one(resource, pipeline, report));
+        let mut slots = resources.iter().map(|resource| Self::of_one(resource, pipeline, settings));
         let mut slot = slots.next().expect("a binding is known only from its resources");
         slots.for_each(|other| slot.widen(&other));
         slot
     }
 
-    fn of_one(resource: &Resource, pipeline: &Pipeline, report: &mut Report<'_>) -> Self {
-        let (settings, module) = (report.settings, &pipeline.module);
+    fn of_one(
+        resource: &Resource,
+        pipeline: &Pipeline,
+        settings: &crate::config::Settings,
+    ) -> Self {
+        let module = &pipeline.module;
         let mut names: Vec<String> = [&resource.names[..], &resource.block_names].concat();
         for name in &resource.names {
-            let renamed = report.renamed(module, name, Case::Screaming);
+            let renamed = settings.names.renamed(module, name, Case::Screaming);
             names.push_all([Case::Screaming.convert(renamed), Case::Snake.convert(renamed)]);
         }
         let names = names.iter().map(|name| &**name).into_vec();
@@ -72,7 +76,7 @@ impl Slot {
             bound: resource
                 .count
                 .is_none()
-                .then(|| report.select(&settings.array_bounds, module, &names))
+                .then(|| settings.pipelines.array_bounds.select(module, &names))
                 .flatten()
                 .copied(),
             is_array: resource.is_array,
@@ -80,11 +84,11 @@ impl Slot {
             reads: resource.reads,
             writes: resource.writes,
             is_dynamic: resource.block.is_some()
-                && report.select(&settings.dynamic_buffers, module, &names).is_some(),
-            is_partially_bound: report.select(&settings.partially_bound, module, &names).is_some(),
-            is_non_filtering: report.select(&settings.non_filtering, module, &names).is_some(),
+                && settings.pipelines.dynamic_buffers.select(module, &names).is_some(),
+            is_partially_bound: settings.pipelines.partially_bound.select(module, &names).is_some(),
+            is_non_filtering: settings.pipelines.non_filtering.select(module, &names).is_some(),
             compares_depth: resource.compares_depth
-                | report.select(&settings.depth_comparisons, module, &names).is_some(),
+                | settings.pipelines.depth_comparisons.select(module, &names).is_some(),
             is_atomic: resource.is_atomic,
             is_bgra: resource.is_bgra,
             image: resource.image,
@@ -126,10 +130,11 @@ fn min_size(shapes: &Shapes, block: ShapeId, is_uniform: bool) -> u64 {
 pub(super) fn share_layouts(
     pipelines: &mut [Pipeline],
     shaders: &[Shader],
-    report: &mut Report<'_>,
+    report: &mut Report,
+    settings: &crate::config::Settings,
 ) {
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for names in &report.settings.shared_layouts {
+    for names in &settings.pipelines.shared_layouts {
         let mut members = Vec::new();
         for name in names {
             match pipelines.iter().position(|pipeline| pipeline.is_named(name)) {

@@ -59,7 +59,7 @@ impl Linker<'_, '_> {
         let axes = axes.as_ref().map_or(&[][..], |axes| axes);
 
         let mut frozen = module.spec_ids_of_types(host_types(module, self.entry(part)));
-        for (id, _) in &shader.specialized {
+        for id in &shader.specialized {
             frozen.push(*id);
         }
         // We do not repeat the shader's arithmetic at run time.
@@ -85,7 +85,7 @@ impl Linker<'_, '_> {
             bits: constant.default_bits,
             is_frozen: frozen.binary_search(&constant.id).is_ok(),
             comment: shader
-                .facts
+                .declarations
                 .variable(&constant.name)
                 .map(|found| found.comment.clone())
                 .unwrap_or_default(),

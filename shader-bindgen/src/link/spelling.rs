@@ -1,7 +1,7 @@
 //! Shapes spelled as their source language would, for docs and messages.
 
 use super::shapes::{Shape, ShapeId, Shapes};
-use crate::compile::Dialect;
+use crate::model::Dialect;
 use spirv_reflect_core::{Scalar, ScalarKind};
 
 fn scalar_name(scalar: Scalar, dialect: Dialect) -> String {

@@ -3,8 +3,8 @@
 use super::stage_variable_name;
 use crate::{
     collections::{IntoVec, sort_by},
-    compile::Shader,
-    vertex_format::Format,
+    model::Shader,
+    model::vertex_format::Format,
 };
 use spirv_reflect_core::{EntryPoint, Scalar, ScalarKind, TypeKind};
 
@@ -62,7 +62,7 @@ pub(super) fn inputs(entry: &EntryPoint<'_>, shader: &Shader) -> Option<Vec<Inpu
             };
             inputs.push(Input {
                 comment: shader
-                    .facts
+                    .declarations
                     .variable(&name)
                     .map(|found| found.comment.clone())
                     .unwrap_or_default(),

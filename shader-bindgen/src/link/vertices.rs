@@ -8,12 +8,12 @@ use super::{
 use crate::{
     VertexBuffer, WarningKind,
     collections::{IntoVec, PushAll},
-    compile::Dialect,
-    error::Problem,
+    diagnostics::Problem,
+    diagnostics::code,
     ignored::Ignored,
+    model::Dialect,
+    model::vertex_format::Format,
     names::Case,
-    text::code,
-    vertex_format::Format,
 };
 use spirv_reflect_core::Stage;
 
@@ -52,21 +52,17 @@ struct Feed<'a> {
 
 impl Linker<'_, '_> {
     pub(super) fn link_vertices(&mut self) {
-        let rules = &self.report.settings.vertex_buffers;
+        let rules = &self.settings.pipelines.vertex_buffers;
         let parts = (0..self.pipeline.parts.len())
             .filter(|&part| self.pipeline.parts[part].stage == Some(Stage::Vertex));
         for part in parts.into_vec() {
             let (shader, own_module) =
                 (self.shader(part), self.pipeline.parts[part].module.join("::"));
-            let mut buffers = Vec::new();
-            for (key, buffer) in rules
-                .entries
-                .iter()
-                .filter(|(key, _)| self.pipeline.is_named(key) || *key == own_module)
-            {
-                self.report.mark_matched(rules.setting, key);
-                buffers.push(buffer.clone());
-            }
+            let buffers = rules
+                .matching(|key| self.pipeline.is_named(key) || key == own_module)
+                .into_iter()
+                .cloned()
+                .collect();
             match self.entry(part).and_then(|entry| inputs(entry, shader)) {
                 Some(inputs) => self
                     .spread(part, inputs, buffers)
@@ -93,7 +89,8 @@ impl Linker<'_, '_> {
         let (shader, module) = (self.shader(part), self.pipeline.parts[part].module.clone());
         let mut spellings = Vec::new();
         for input in &mut inputs {
-            let renamed = self.report.renamed(&module, &input.name, Case::Snake).to_string();
+            let renamed =
+                self.settings.names.renamed(&module, &input.name, Case::Snake).to_string();
             spellings.push([
                 input.name.clone(),
                 Case::Snake.convert(&input.name),
@@ -107,7 +104,7 @@ impl Linker<'_, '_> {
                 Problem::new(
                     &shader.path,
                     format!("`vertex_buffer` names {name:?}, which is not an input"),
-                    format!("the inputs are {}", crate::text::list(&known)),
+                    format!("the inputs are {}", crate::diagnostics::list(&known)),
                 )
             })
         };

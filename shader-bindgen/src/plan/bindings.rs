@@ -9,10 +9,9 @@ use super::{
 };
 use crate::{
     collections::{IntoVec, PushAll},
+    diagnostics::code,
     link::{Pipeline, Resource, Slot, shapes::ShapeId},
     names::Case,
-    report::Report,
-    text::code,
 };
 
 /// The constants of one resource or push-constant block: one for each declared name.
@@ -29,7 +28,7 @@ pub(super) fn sole_part(parts: &[usize]) -> Scope {
 pub(super) fn name_constants(
     pipeline: &Pipeline,
     scopes: &mut Scopes,
-    report: &mut Report<'_>,
+    settings: &crate::config::Settings,
 ) -> Vec<Constants> {
     let mut all = Vec::new();
     for resource in &pipeline.resources {
@@ -39,9 +38,9 @@ pub(super) fn name_constants(
         all.push((&block.names, &block.parts, block.is_disputed));
     }
     let sole_parts = all.iter().map(|(_, parts, _)| sole_part(parts)).into_vec();
-    let mut renamed = |name, part: Scope| {
+    let renamed = |name, part: Scope| {
         let module = part.map_or(&pipeline.module, |part| &pipeline.parts[part].module);
-        report.renamed(module, name, Case::Screaming).to_string()
+        settings.names.renamed(module, name, Case::Screaming).to_string()
     };
     let mut wanted = Vec::new();
     for ((names, _, is_disputed), &part) in all.iter().zip(&sole_parts) {

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     collections::{IntoVec, PushAll, sort_by},
+    diagnostics::code,
     link,
     names::{Case, Namespace},
-    text::code,
 };
 
 impl Planner<'_, '_> {
@@ -26,7 +26,7 @@ impl Planner<'_, '_> {
         let wanted = group
             .constants
             .iter()
-            .map(|constant| self.report.renamed(module, &constant.name, case(constant)))
+            .map(|constant| self.settings.names.renamed(module, &constant.name, case(constant)))
             .into_vec();
         let field_names = Namespace::new(Case::Snake).take_all(&wanted);
         let mut plan = Specialization { entries: Vec::new(), size: 0 };
@@ -67,7 +67,11 @@ impl Planner<'_, '_> {
         let mut all = Vec::new();
         for (index, part) in self.pipeline.parts.iter().enumerate() {
             all.push_all(
-                self.shaders[part.shader].facts.constants.iter().map(|constant| (index, constant)),
+                self.shaders[part.shader]
+                    .declarations
+                    .constants
+                    .iter()
+                    .map(|constant| (index, constant)),
             );
         }
         sort_by(&mut all, &|a, b| a.1.name.cmp(&b.1.name));
@@ -80,7 +84,8 @@ impl Planner<'_, '_> {
                 let scope = (!agree).then_some(part);
                 wanted.push((
                     scope,
-                    self.report
+                    self.settings
+                        .names
                         .renamed(self.module_of(scope), &constant.name, Case::Screaming)
                         .into(),
                 ));

@@ -3,8 +3,8 @@
 use super::{Planner, items::Code};
 use crate::{
     collections::{IntoVec, Set},
-    compile::Shader,
     hash::Hash,
+    model::Shader,
 };
 use spirv_reflect_core::{Pointer, TypeKind, pipeline_layout_hash};
 

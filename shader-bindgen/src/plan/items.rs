@@ -3,7 +3,7 @@
 use super::types::Ty;
 use crate::{
     link::{Attribute, PushRange},
-    vertex_format::Format,
+    model::vertex_format::Format,
 };
 use spirv_reflect_core::{DescriptorKind, Scalar, Stage, Value};
 

@@ -10,12 +10,12 @@ use super::{
 };
 use crate::{
     Math,
+    config::Settings,
     ignored::Ignored,
     link::{
         Usage,
         shapes::{Role, Shape, ShapeId, Shapes, Struct},
     },
-    settings::Settings,
 };
 
 const UNLIMITED: u64 = u64::MAX;
@@ -258,12 +258,13 @@ impl<'a> Layouts<'a> {
                 4,
             ),
         };
-        let Some(math) = self.settings.math.and_then(|library| MathType::of(library, shape)) else {
+        let Some(math) = self.settings.code.math.and_then(|library| MathType::of(library, shape))
+        else {
             return stored;
         };
         let Sized(ty, size, alignment) = stored;
         // mint's types are not `Pod`, which only a derive minds.
-        let is_storable = !(math.library == Math::Mint && self.settings.derive_pod);
+        let is_storable = !(math.library == Math::Mint && self.settings.code.derive_pod);
         if is_storable
             && ty.is_plain()
             && math.has_shader_order()
@@ -306,7 +307,9 @@ impl<'a> Layouts<'a> {
         loop {
             inner = match inner {
                 // Without features, bytemuck knows arrays only up to this length.
-                Ty::Array(element, length) if *length <= 32 || self.settings.derive_pod => element,
+                Ty::Array(element, length) if *length <= 32 || self.settings.code.derive_pod => {
+                    element
+                }
                 Ty::Adapted(_, stored) => stored,
                 other => {
                     is_pod &= !matches!(
@@ -347,7 +350,7 @@ impl<'a> Layouts<'a> {
         };
         let is_struct = self.shapes.as_struct(id).is_some();
         if is_struct
-            && (pointee.keeps_struct(self.shapes) && self.settings.derive_pod
+            && (pointee.keeps_struct(self.shapes) && self.settings.code.derive_pod
                 || pointee.holds_pointers(self.shapes))
         {
             return Some(Ty::Struct(self.struct_ref(id)));
@@ -356,7 +359,7 @@ impl<'a> Layouts<'a> {
         Some(match pointee.keeps_struct(self.shapes) {
             true => Ty::Tail(self.struct_ref(id), Box::new(element)),
             // A derived `Pod` wants `Pod` of the pointee, which a slice is not.
-            false if self.settings.derive_pod => element,
+            false if self.settings.code.derive_pod => element,
             false => Ty::Slice(Box::new(element)),
         })
     }

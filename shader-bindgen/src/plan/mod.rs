@@ -16,10 +16,10 @@ pub(crate) mod types;
 
 use crate::{
     collections::{IntoVec, Map, sort_by},
-    compile::Shader,
+    diagnostics::Report,
+    diagnostics::{code, list},
     link::{Kind, Pipeline},
-    report::Report,
-    text::{code, list},
+    model::Shader,
 };
 use bindings::Constants;
 use items::Item;
@@ -77,7 +77,8 @@ struct Planner<'a, 'r> {
     pipeline: &'a Pipeline,
     shaders: &'a [Shader],
     embedding: Option<&'a Embedding>,
-    report: &'a mut Report<'r>,
+    report: &'a mut Report,
+    settings: &'r crate::config::Settings,
     layouts: &'a Layouts<'a>,
     constants: &'a [Constants],
     scopes: Scopes,
@@ -87,16 +88,16 @@ pub(crate) fn plan(
     pipelines: Vec<Pipeline>,
     shaders: &[Shader],
     embedding: Option<&Embedding>,
-    report: &mut Report<'_>,
+    report: &mut Report,
+    settings: &crate::config::Settings,
 ) -> Plan {
-    let settings = report.settings;
     let mut plan = Plan { embedded_in: vec![None; shaders.len()], ..Plan::default() };
     for pipeline in pipelines {
         let mut scopes = Scopes::new(&pipeline);
-        let constants = &bindings::name_constants(&pipeline, &mut scopes, report);
+        let constants = &bindings::name_constants(&pipeline, &mut scopes, settings);
         let roots = roots(&pipeline, constants);
         let layouts = &Layouts::new(&pipeline.shapes, &roots, plan.structs.len(), settings);
-        let names = naming::name_structs(&pipeline, &roots, layouts, &mut scopes, report);
+        let names = naming::name_structs(&pipeline, &roots, layouts, &mut scopes, settings);
 
         let mut planner = Planner {
             plan: &mut plan,
@@ -104,6 +105,7 @@ pub(crate) fn plan(
             shaders,
             embedding,
             report,
+            settings,
             layouts,
             constants,
             scopes,
@@ -112,14 +114,14 @@ pub(crate) fn plan(
         planner.plan_structs(&names);
         planner.plan_bindings();
         planner.plan_stages();
-        if settings.ash && pipeline.kind != Kind::Library {
+        if settings.apis.ash && pipeline.kind != Kind::Library {
             planner.plan_ash();
         }
-        if settings.wgpu && pipeline.kind != Kind::Library {
+        if settings.apis.wgpu && pipeline.kind != Kind::Library {
             planner.plan_wgpu();
         }
     }
-    plan.share_types(report);
+    plan.share_types(report, settings);
     for module in &mut plan.modules {
         if module.docs.is_empty() {
             module.docs.push(format!("The shaders of `{}`.", module.path.join("/")));

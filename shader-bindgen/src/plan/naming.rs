@@ -8,7 +8,6 @@ use crate::{
         shapes::{Shape, ShapeId},
     },
     names::{Case, Namespace},
-    report::Report,
 };
 
 /// Whose module an item is in: the pipeline's, or one part's.
@@ -161,7 +160,7 @@ pub(super) fn name_structs(
     roots: &[Root],
     layouts: &Layouts<'_>,
     scopes: &mut Scopes,
-    report: &mut Report<'_>,
+    settings: &crate::config::Settings,
 ) -> Vec<StructName> {
     let all = reach(pipeline, roots);
     let (mut shapes, mut reaches, mut wanted) = (Vec::new(), Vec::new(), Vec::new());
@@ -170,7 +169,7 @@ pub(super) fn name_structs(
         let module = &reach.sole_part.map_or(&pipeline.module, |part| &pipeline.parts[part].module);
         wanted.push((
             reach.sole_part.filter(|_| reach.is_private),
-            report.renamed(module, &found.name, Case::Camel).to_string(),
+            settings.names.renamed(module, &found.name, Case::Camel).to_string(),
         ));
         shapes.push(id);
         reaches.push(reach);
@@ -201,7 +200,7 @@ pub(super) fn name_structs(
                 Usage::Vertex => "input",
             };
             let name = Case::Camel.convert(&format!("{} {suffix}", wanted[item].1));
-            wanted[item].1 = report.renamed(&pipeline.module, &name, Case::Camel).into();
+            wanted[item].1 = settings.names.renamed(&pipeline.module, &name, Case::Camel).into();
         }
     }
     let mut named = Vec::new();

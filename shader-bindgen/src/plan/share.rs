@@ -7,9 +7,9 @@ use super::{
 };
 use crate::{
     collections::{IntoVec, Map, PushAll, Set, sort_by},
-    error::Problem,
-    report::Report,
-    text::{code, printable},
+    diagnostics::Problem,
+    diagnostics::Report,
+    diagnostics::{code, printable},
 };
 
 /// For each struct, the first that equals it.
@@ -47,7 +47,7 @@ fn first_equals(structs: &[StructPlan]) -> Vec<usize> {
 }
 
 impl Plan {
-    pub(super) fn share_types(&mut self, report: &mut Report<'_>) {
+    pub(super) fn share_types(&mut self, report: &mut Report, settings: &crate::config::Settings) {
         self.definitions = first_equals(&self.structs);
         let mut converted = Set::default();
         for module in &mut self.modules {
@@ -59,10 +59,10 @@ impl Plan {
                 _ => true,
             });
         }
-        let rules = &report.settings.shared_types;
+        let rules = &settings.code.shared_types;
         let mut shared: Map<String, usize> = Map::default();
         for (index, plan) in self.structs.iter().enumerate() {
-            if report.select(rules, &plan.module.0, &[&plan.name, &plan.shader_name.0]).is_some() {
+            if rules.select(&plan.module.0, &[&plan.name, &plan.shader_name.0]).is_some() {
                 let first = *shared.get_or_insert(plan.name.clone(), index);
                 if self.definitions[first] != self.definitions[index] {
                     report.error(disagreement(&self.structs[first], plan));

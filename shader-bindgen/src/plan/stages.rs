@@ -9,11 +9,11 @@ use super::{
 };
 use crate::{
     collections::{IntoVec, sort_by},
-    compile::Shader,
+    diagnostics::code,
     link::{VertexElement, stage_variable_name},
+    model::Shader,
+    model::vertex_format::Format,
     names::Case,
-    text::code,
-    vertex_format::Format,
 };
 use spirv_reflect_core::{EntryPoint, Operand, Stage, pipeline_layout_hash};
 
@@ -122,13 +122,17 @@ impl Planner<'_, '_> {
             let own = stage_variable_name(&variable.name);
             for (element, slot) in slots.iter().enumerate() {
                 let Some(format) = Format::exact(slot.scalar, slot.lanes) else { continue };
-                let name =
-                    match self.report.renamed(self.module_of(Some(part)), own, Case::Screaming) {
-                        "" => format!("output {}", slot.location),
-                        name if slots.len() > 1 => format!("{name} output {element}"),
-                        name => format!("{name} output"),
-                    };
-                let comment = shader.facts.variable(own).map_or(&[][..], |found| &found.comment);
+                let name = match self.settings.names.renamed(
+                    self.module_of(Some(part)),
+                    own,
+                    Case::Screaming,
+                ) {
+                    "" => format!("output {}", slot.location),
+                    name if slots.len() > 1 => format!("{name} output {element}"),
+                    name => format!("{name} output"),
+                };
+                let comment =
+                    shader.declarations.variable(own).map_or(&[][..], |found| &found.comment);
                 let docs = docs(comment, format!("The output at location {}.", slot.location));
                 let name = self.scopes.values(Some(part)).take(&name);
                 outputs.push(Output {

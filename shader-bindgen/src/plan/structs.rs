@@ -8,10 +8,10 @@ use super::{
 };
 use crate::{
     collections::{IntoVec, PushAll, Set, order, sort_by},
+    diagnostics::{code, counted, markdown},
     ignored::Ignored,
     link::shapes::{Member, Role, Shape, ShapeId, Struct},
     names::{Case, Namespace},
-    text::{code, counted, markdown},
 };
 
 /// A source's comment as rustdoc, then a paragraph of ours.
@@ -38,18 +38,18 @@ impl Planner<'_, '_> {
 
     fn plan_struct(&mut self, name: &StructName, found: &Struct) -> StructPlan {
         let (shapes, settings, layout) =
-            (&self.pipeline.shapes, self.report.settings, self.layouts.of(name.shape));
+            (&self.pipeline.shapes, self.settings, self.layouts.of(name.shape));
         let module = self.module_of(name.scope).to_vec();
         let (mut wanted, mut foreign_fields) = (Vec::new(), Vec::new());
         for member in &found.members {
             let (mut new_name, mut foreign) = (None, None);
-            if !settings.renames.entries.is_empty() || !settings.mapped_fields.entries.is_empty() {
+            if !settings.names.renames.is_empty() || !settings.code.mapped_fields.is_empty() {
                 let snake = Case::Snake.convert(&member.name);
                 let keys = [&found.name, &name.name]
                     .map(|owner| [format!("{owner}.{}", member.name), format!("{owner}.{snake}")]);
                 let keys = keys.as_flattened().iter().map(|key| &**key).into_vec();
-                new_name = self.report.select(&settings.renames, &module, &keys);
-                foreign = self.report.select(&settings.mapped_fields, &module, &keys);
+                new_name = settings.names.renames.select(&module, &keys);
+                foreign = settings.code.mapped_fields.select(&module, &keys);
             }
             wanted.push(&**new_name.unwrap_or(&member.name));
             foreign_fields.push(foreign);
@@ -108,9 +108,10 @@ impl Planner<'_, '_> {
             packed: layout.packed,
             fields,
             tail: self.layouts.tail(name.shape, 0),
-            foreign: self
-                .report
-                .select(&settings.mapped_structs, &module, &[&found.name, &name.name])
+            foreign: settings
+                .code
+                .mapped_structs
+                .select(&module, &[&found.name, &name.name])
                 .cloned(),
             shader_name: Ignored(found.name.clone()),
             module: Ignored(module),

@@ -10,11 +10,11 @@ use super::{
 use crate::{
     WarningKind,
     collections::{IntoVec, Map, Set},
-    compile::{Dialect, Shader},
-    error::Problem,
+    diagnostics::Problem,
+    diagnostics::Report,
+    diagnostics::code,
     ignored::Ignored,
-    report::Report,
-    text::code,
+    model::{Dialect, Shader},
 };
 use spirv_reflect_core::{self as reflect, ArrayLength, Scalar, ScalarKind, TypeId, TypeKind};
 
@@ -38,6 +38,7 @@ struct Site<'n> {
 
 pub(super) struct Importer<'s> {
     pub shader: &'s Shader,
+    bool32: bool,
     structs: Map<(TypeId, u64), Option<ShapeId>>,
     /// Those structs, whatever their room.
     imported: Set<TypeId>,
@@ -46,8 +47,14 @@ pub(super) struct Importer<'s> {
 }
 
 impl<'s> Importer<'s> {
-    pub fn new(shader: &'s Shader) -> Self {
-        Self { shader, structs: Map::default(), imported: Set::default(), pending: Vec::new() }
+    pub fn new(shader: &'s Shader, bool32: bool) -> Self {
+        Self {
+            shader,
+            bool32,
+            structs: Map::default(),
+            imported: Set::default(),
+            pending: Vec::new(),
+        }
     }
 
     /// A block with all that it points to, always as a struct. `None` after an error.
@@ -56,7 +63,7 @@ impl<'s> Importer<'s> {
         ty: TypeId,
         name: &str,
         shapes: &mut Shapes,
-        report: &mut Report<'_>,
+        report: &mut Report,
     ) -> Option<ShapeId> {
         let mut import = Import { importer: self, shapes, report };
         let block = import.block(ty, name).and_then(|block| import.pointees().map(|()| block));
@@ -64,7 +71,7 @@ impl<'s> Importer<'s> {
     }
 
     /// Adds the structs that are only reached through an address made from integers.
-    pub fn stray_pointees(&mut self, shapes: &mut Shapes, report: &mut Report<'_>) {
+    pub fn stray_pointees(&mut self, shapes: &mut Shapes, report: &mut Report) {
         let module = &self.shader.module;
         for (_, ty) in module.types().rev() {
             let TypeKind::Pointer(pointer @ reflect::Pointer { pointee: Some(pointee), .. }) =
@@ -82,13 +89,13 @@ impl<'s> Importer<'s> {
     }
 }
 
-struct Import<'a, 's, 'r> {
+struct Import<'a, 's> {
     importer: &'a mut Importer<'s>,
     shapes: &'a mut Shapes,
-    report: &'a mut Report<'r>,
+    report: &'a mut Report,
 }
 
-impl Import<'_, '_, '_> {
+impl Import<'_, '_> {
     fn problem(&self, name: &str, what: &str, help: &str) -> Problem {
         Problem::new(&self.importer.shader.path, format!("{} {what}", code(name)), help)
     }
@@ -106,14 +113,14 @@ impl Import<'_, '_, '_> {
     fn origin(&self, ty: TypeId, name: &str) -> Ignored<Origin> {
         let shader = self.importer.shader;
         let stated_size = shader
-            .facts
+            .declarations
             .struct_sizes
             .iter()
             .find(|(own, _)| own == name)
             .map_or(0, |(_, size)| *size);
         Ignored(Origin {
             comment: shader
-                .facts
+                .declarations
                 .structure(name)
                 .map(|found| found.comment.clone())
                 .unwrap_or_default(),
@@ -202,9 +209,7 @@ impl Import<'_, '_, '_> {
             (ScalarKind::Int | ScalarKind::Uint, 32) if site.is_bool => {
                 Ok(Scalar::new(ScalarKind::Bool, 32))
             }
-            (ScalarKind::Bool, _) if !self.report.settings.bool32 => {
-                Ok(Scalar::new(ScalarKind::Uint, 32))
-            }
+            (ScalarKind::Bool, _) if !self.importer.bool32 => Ok(Scalar::new(ScalarKind::Uint, 32)),
             (ScalarKind::Float, 8) => Ok(Scalar::new(ScalarKind::Uint, 8)),
             (_, 8 | 16 | 32 | 64) => Ok(scalar),
             (_, bits) => Err(self.problem(
@@ -338,7 +343,7 @@ impl Import<'_, '_, '_> {
         let name = if own_name.is_empty() { site.name } else { own_name };
         // glslang names the block of `ConstantBuffer<T> x` after `x`.
         let as_variable =
-            shader.facts.variable(name).filter(|found| found.has_word("ConstantBuffer"));
+            shader.declarations.variable(name).filter(|found| found.has_word("ConstantBuffer"));
         let in_source = match as_variable.and_then(|found| found.type_words.last()) {
             _ if compiler_names::holds_loose_uniforms(name) => "",
             Some(element) => element,
@@ -359,13 +364,12 @@ impl Import<'_, '_, '_> {
                 "" => format!("at_{offset}"),
                 own => own.to_string(),
             };
-            let source = shader.facts.member(in_source, &member_name);
+            let source = shader.declarations.member(in_source, &member_name);
             let next = members.last();
             let inner = Site {
                 name: &if is_shell { name.into() } else { format!("{name}.{member_name}") },
                 room: next.map_or(site.room, |next| next.offset).saturating_sub(offset),
-                is_bool: self.report.settings.bool32
-                    && source.is_some_and(|source| source.is_bool()),
+                is_bool: self.importer.bool32 && source.is_some_and(|source| source.is_bool()),
             };
             let Some(shape) = self.shape(member.ty, inner)? else { continue };
             let measures = self.shapes.measures(shape);

@@ -7,7 +7,7 @@ use crate::{
 };
 use spirv_reflect_core as reflect;
 
-impl Import<'_, '_, '_> {
+impl Import<'_, '_> {
     /// Slang wraps arrays, and some matrices, in a struct of their own.
     pub(super) fn slang_wrapper(
         &mut self,
@@ -47,11 +47,11 @@ impl Import<'_, '_, '_> {
     pub(super) fn join_columns(&mut self, members: Vec<Member>, owner: &str) -> Vec<Member> {
         let (mut joined, mut at) = (Vec::new(), 0);
         while let Some(first) = members.get(at) {
-            let facts = &self.importer.shader.facts;
+            let declarations = &self.importer.shader.declarations;
             let prefix = first
                 .name
                 .strip_suffix("col0")
-                .filter(|_| facts.member(owner, &first.name).is_none());
+                .filter(|_| declarations.member(owner, &first.name).is_none());
             let is_column = |index: &usize| {
                 let (Some(prefix), Some(member)) = (prefix, members.get(at + index)) else {
                     return false;
@@ -74,7 +74,7 @@ impl Import<'_, '_, '_> {
                         in_source_terms: true,
                     };
                     let comment = Ignored(
-                        facts
+                        declarations
                             .member(owner, name)
                             .map(|found| found.comment.clone())
                             .unwrap_or_default(),

@@ -12,10 +12,10 @@ use super::{Planner, items::Binding, types::Ty};
 use crate::{
     WarningKind,
     collections::{IntoVec, PushAll},
-    error::Problem,
+    diagnostics::Problem,
+    diagnostics::code,
     link::Slot,
     names::{Case, Namespace},
-    text::code,
 };
 
 /// Layouts list every set up to the last, and no device has this many.

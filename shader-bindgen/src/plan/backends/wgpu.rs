@@ -7,14 +7,14 @@ use super::{
 use crate::{
     WarningKind,
     collections::{IntoVec, PushAll},
-    error::Problem,
+    diagnostics::Problem,
+    diagnostics::code,
     link::Slot,
     plan::{
         Planner,
         items::{Item, ItemPath},
         types::Ty,
     },
-    text::code,
 };
 use spirv_reflect_core::Stage;
 

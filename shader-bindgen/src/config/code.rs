@@ -1,0 +1,136 @@
+//! Options for the generated code.
+
+use super::{Builder, Math, Rules, options};
+use crate::names::Case;
+
+const STRUCT: &str = "give a struct's name, such as \"Light\" or \"lit::Light\"";
+
+options! {
+    /// The names that the user gives.
+    struct NameSettings in names, under "Names";
+
+    /// Renames a module, struct, resource, constant, vertex input or `"Struct.member"`.
+    /// The new name is converted to the case that Rust wants there.
+    pub fn rename(name: impl Into<String>, new_name: impl Into<String>) {
+        field: renames: Rules<String>,
+        set: |rules| rules.add(name, new_name.into()),
+        must_match: "give a name from a shader, or \"Struct.member\"",
+        flag: Flag::text("NAME=NEW", "Rename an item", |builder, text| {
+            pair(text).map(|(name, new_name)| builder.rename(name, new_name))
+        }),
+    }
+}
+
+impl NameSettings {
+    /// The name that the user gives to an item, or else the item's own.
+    pub fn renamed<'a>(&'a self, module: &[String], name: &'a str, case: Case) -> &'a str {
+        if self.renames.is_empty() {
+            return name;
+        }
+        self.renames.select(module, &[name, &case.convert(name)]).map_or(name, String::as_str)
+    }
+}
+
+options! {
+    /// How shaders' types become Rust's.
+    struct CodeSettings in code, under "Types";
+
+    /// Uses a math library's types: as fields wherever they fit the layout, and in `new` elsewhere.
+    pub fn math(math: Math) {
+        field: math: Option<Math>,
+        set: |library| *library = Some(math),
+        flag: Flag::text(
+            "LIBRARY",
+            "Use the vectors and matrices of glam, mint or nalgebra",
+            |builder, name| Ok(builder.math(one_of(name, Math::ALL, Math::keyword)?)),
+        ),
+    }
+
+    /// Uses `half::f16` for 16-bit floats. Your crate needs `half` with its `bytemuck` feature.
+    pub fn half(half: bool) {
+        field: half: bool,
+        set: |is_on| *is_on = half,
+        flag: Flag::switch("Use half::f16", Builder::half),
+    }
+
+    /// Uses `support::Bool32` for members that the source declares `bool`, not an integer.
+    pub fn bool32(bool32: bool) {
+        field: bool32: bool,
+        set: |is_on| *is_on = bool32,
+        flag: Flag::switch("Use Bool32 for the source's bools", Builder::bool32),
+    }
+
+    /// Declares that the named struct is the same in all pipelines. It then also appears in the
+    /// module `types`, and a difference is an error.
+    pub fn share_type(name: impl Into<String>) {
+        field: shared_types: Rules<()>,
+        set: |rules| rules.add(name, ()),
+        must_match: STRUCT,
+        flag: Flag::text(
+            "NAME",
+            "Require a struct to be the same everywhere, and put it in `types`",
+            |builder, name| Ok(builder.share_type(name)),
+        ),
+    }
+
+    /// Uses your own `Pod` type, such as `crate::Light`, for the named struct. Its size and its
+    /// fields' names, offsets and sizes are checked when your crate compiles. It also needs
+    /// `Debug` and `PartialEq`.
+    pub fn map_struct(name: impl Into<String>, rust_type: impl Into<String>) {
+        field: mapped_structs: Rules<String>,
+        set: |rules| rules.add(name, rust_type.into()),
+        must_match: STRUCT,
+        flag: Flag::text("NAME=TYPE", "Use your own type for a struct", |builder, text| {
+            pair(text).map(|(name, ty)| builder.map_struct(name, ty))
+        }),
+    }
+
+    /// Uses your own `Pod` type for one `"Struct.member"`. Its size is checked when your crate
+    /// compiles. It also needs `Debug` and `PartialEq`.
+    pub fn map_field(name: impl Into<String>, rust_type: impl Into<String>) {
+        field: mapped_fields: Rules<String>,
+        set: |rules| rules.add(name, rust_type.into()),
+        must_match: "give a struct and its member, such as \"Light.color\"",
+        flag: Flag::text("STRUCT.MEMBER=TYPE", "Use your own type for a member", |builder, text| {
+            pair(text).map(|(name, ty)| builder.map_field(name, ty))
+        }),
+    }
+
+    /// Adds a derive, such as `serde::Serialize`, to every struct and to the types of its fields.
+    pub fn derive(path: impl Into<String>) {
+        field: derives: Vec<String>,
+        set: |paths| paths.push(path.into()),
+        flag: Flag::text("PATH", "Add a derive to every struct", |builder, path| {
+            Ok(builder.derive(path))
+        }),
+    }
+
+    /// Derives `Pod` instead of implementing it, for crates under `forbid(unsafe_code)`.
+    ///
+    /// Needs bytemuck's `derive`, `min_const_generics` and `const_zeroed` features. Padded array
+    /// elements are then reached with `get` and `set` rather than by reference.
+    pub fn derive_pod(derive_pod: bool) {
+        field: derive_pod: bool,
+        set: |is_on| *is_on = derive_pod,
+        flag: Flag::switch("Derive Pod, for crates that forbid unsafe code", Builder::derive_pod),
+    }
+}
+
+options! {
+    /// Which graphics APIs get code.
+    struct ApiSettings in apis, under "Graphics APIs";
+
+    /// Adds a module `for_ash` to each pipeline. Your crate needs `ash` 0.38.
+    pub fn ash(ash: bool) {
+        field: ash: bool,
+        set: |is_on| *is_on = ash,
+        flag: Flag::switch("Add code for ash", Builder::ash),
+    }
+
+    /// Adds a module `for_wgpu` to each pipeline. Your crate needs `wgpu` 31.
+    pub fn wgpu(wgpu: bool) {
+        field: wgpu: bool,
+        set: |is_on| *is_on = wgpu,
+        flag: Flag::switch("Add code for wgpu", Builder::wgpu),
+    }
+}

@@ -1,0 +1,187 @@
+//! Options for compiling sources.
+
+use super::{Builder, Rules, TargetEnv, Tool, options};
+use std::path::PathBuf;
+
+/// One source compiled again, under another stem and more defines.
+#[derive(Clone, Debug)]
+pub(crate) struct Variant {
+    pub name: String,
+    pub defines: Vec<(String, String)>,
+}
+
+options! {
+    /// How sources become SPIR-V.
+    struct CompileSettings in compiling, under "Compiling";
+
+    /// Says where a compiler is. Otherwise its [variable](Tool), `VULKAN_SDK` and `PATH` are tried.
+    pub fn tool(tool: Tool, path: impl Into<PathBuf>) {
+        field: tools: Vec<(Tool, PathBuf)>,
+        set: |tools| tools.push((tool, path.into())),
+        flag: Flag::text(
+            "TOOL=PATH",
+            "Say where a compiler is: glslc, glslang, dxc, slangc or spirv-as",
+            |builder, text| {
+                let (name, path) = pair(text)?;
+                Ok(builder.tool(one_of(name, Tool::ALL, Tool::keyword)?, path))
+            },
+        )
+        .also_for_compile(),
+    }
+
+    /// Passes one more argument to a compiler whenever it runs.
+    pub fn tool_flag(tool: Tool, flag: impl Into<String>) {
+        field: tool_flags: Vec<(Tool, String)>,
+        set: |flags| flags.push((tool, flag.into())),
+        flag: Flag::text("TOOL=FLAG", "Pass one more argument to a compiler", |builder, text| {
+            let (name, flag) = pair(text)?;
+            Ok(builder.tool_flag(one_of(name, Tool::ALL, Tool::keyword)?, flag))
+        })
+        .also_for_compile(),
+    }
+
+    /// Adds a directory in which `#include` and `import` look, after the including file's own.
+    pub fn include_dir(path: impl Into<PathBuf>) {
+        field: include_dirs: Vec<PathBuf>,
+        set: |paths| paths.push(path.into()),
+        flag: Flag::path("DIR", "Look for includes here too", Builder::include_dir)
+            .short('I')
+            .also_for_compile(),
+    }
+
+    /// Defines a preprocessor macro in every source.
+    pub fn define(name: impl Into<String>, value: impl Into<String>) {
+        field: defines: Vec<(String, String)>,
+        set: |defines| defines.push((name.into(), value.into())),
+        flag: Flag::text("NAME[=VALUE]", "Define a macro", |builder, text| {
+            let (name, value) = definition(text);
+            Ok(builder.define(name, value))
+        })
+        .short('D')
+        .also_for_compile(),
+    }
+
+    /// Compiles for this version. By default each shader gets the lowest that it compiles for.
+    pub fn target_env(env: TargetEnv) {
+        field: target_env: Option<TargetEnv>,
+        set: |target| *target = Some(env),
+        flag: Flag::text(
+            "vulkan1.N",
+            "Compile for this version [default: the lowest that works]",
+            |builder, name| Ok(builder.target_env(one_of(name, TargetEnv::ALL, TargetEnv::keyword)?)),
+        )
+        .also_for_compile(),
+    }
+
+    /// Whether to embed optimised SPIR-V. The default follows the cargo profile's `opt-level`.
+    /// The Rust code is the same either way.
+    pub fn optimize(optimize: bool) {
+        field: optimize: Option<bool>,
+        set: |choice| *choice = Some(optimize),
+        flag: Flag::switch("Embed optimised SPIR-V", Builder::optimize).short('O'),
+    }
+
+    /// Whether the embedded SPIR-V has debug information. The default follows the profile's `debug`,
+    /// but is off with [`wgpu`](Self::wgpu), which cannot read glslang's.
+    pub fn debug_info(debug_info: bool) {
+        field: debug_info: Option<bool>,
+        set: |choice| *choice = Some(debug_info),
+        flag: Flag::switch("Embed SPIR-V with debug information", Builder::debug_info).short('g'),
+    }
+
+    /// Sets the entry function of the HLSL or Slang files that match a glob.
+    ///
+    /// The default is `main`, or else the only function that looks like the stage's entry.
+    pub fn entry_point(glob: impl Into<String>, function: impl Into<String>) {
+        field: entry_points: Rules<String>,
+        set: |rules| rules.add(glob, function.into()),
+        flag: Flag::text(
+            "GLOB=[STAGE:]FUNCTION",
+            "Set the entry function of files; with a stage, add one",
+            |builder, text| {
+                let (glob, function) = pair(text)?;
+                Ok(match function.split_once(':') {
+                    Some((stage, function)) => builder.stage_entry_point(glob, stage, function),
+                    None => builder.entry_point(glob, function),
+                })
+            },
+        )
+        .also_for_compile(),
+    }
+
+    /// Compiles `function` as `stage` (`"vert"`, `"frag"` and so on) in the files that match a
+    /// glob. Call it once for each stage of a file that has several and no `[shader]` attributes.
+    pub fn stage_entry_point(
+        glob: impl Into<String>,
+        stage: impl Into<String>,
+        function: impl Into<String>,
+    ) {
+        field: stage_entry_points: Rules<(String, String)>,
+        set: |rules| rules.add(glob, (stage.into(), function.into())),
+        // It is `--entry-point` with a stage.
+        flag: None,
+    }
+
+    /// Sets the DXC or Slang profile, such as `ps_6_6`, of the files that match a glob.
+    /// A bare shader model, `6_6`, serves every stage.
+    pub fn profile(glob: impl Into<String>, profile: impl Into<String>) {
+        field: profiles: Rules<String>,
+        set: |rules| rules.add(glob, profile.into()),
+        flag: Flag::text("GLOB=PROFILE", "Set the DXC or Slang profile of files", |builder, text| {
+            pair(text).map(|(glob, profile)| builder.profile(glob, profile))
+        })
+        .also_for_compile(),
+    }
+
+    /// Compiles the sources that match a glob once more, with more defines, as the module `name`.
+    ///
+    /// ```no_run
+    /// shader_bindgen::Builder::new("shaders")
+    ///     .variant("lit_shadowed", "lit.*", [("SHADOWS", "1")])
+    ///     .generate()?;
+    /// # Ok::<(), shader_bindgen::Error>(())
+    /// ```
+    pub fn variant(
+        name: impl Into<String>,
+        glob: impl Into<String>,
+        defines: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) {
+        field: variants: Rules<Variant>,
+        set: |rules| {
+            let defines = defines.into_iter().map(|(name, value)| (name.into(), value.into()));
+            rules.add(glob, Variant { name: name.into(), defines: defines.collect() })
+        },
+        must_match: "give a glob of source files, such as \"lit.*\"",
+        flag: Flag::text(
+            "NAME=GLOB,DEFINE[=VALUE],...",
+            "Compile files again with more defines, as the module NAME",
+            |builder, text| {
+                let (name, rest) = pair(text)?;
+                let mut parts = rest.split(',');
+                Ok(builder.variant(name, parts.next().unwrap_or_default(), parts.map(definition)))
+            },
+        )
+        .also_for_compile(),
+    }
+
+    /// Fixes a specialization constant, by name or id, so that arrays are generated at that length.
+    ///
+    /// The value also becomes the default in the embedded SPIR-V. A glob and `::` before the name
+    /// limit it to some files: `"bins.comp::BANDS"`.
+    pub fn specialize(constant: impl Into<String>, value: i64) {
+        field: specializations: Rules<i64>,
+        set: |rules| rules.add(constant, value),
+        must_match: "give a specialization constant's name or id",
+        flag: Flag::text("NAME=INTEGER", "Fix a specialization constant", |builder, text| {
+            numbered(text).map(|(name, value)| builder.specialize(name, value))
+        }),
+    }
+
+    /// Keeps compiled shaders here. The default is in `$OUT_DIR`; outside cargo nothing is kept.
+    pub fn cache_dir(path: impl Into<PathBuf>) {
+        field: cache_dir: Option<PathBuf>,
+        set: |folder| *folder = Some(path.into()),
+        flag: Flag::path("DIR", "Keep compiled shaders here between runs", Builder::cache_dir)
+            .also_for_compile(),
+    }
+}

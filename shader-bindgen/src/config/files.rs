@@ -1,0 +1,75 @@
+//! Options for what is read and what is written.
+
+use super::{Builder, Language, Rules, options};
+use std::path::PathBuf;
+
+options! {
+    /// Which files are shaders.
+    struct InputSettings in input, under "Input";
+
+    /// Adds another directory or file. All share one tree of modules.
+    pub fn input(path: impl Into<PathBuf>) {
+        field: paths: Vec<PathBuf>,
+        set: |paths| paths.push(path.into()),
+        // The command's arguments.
+        flag: None,
+    }
+
+    /// Leaves out the files and folders that match a glob.
+    pub fn exclude(glob: impl Into<String>) {
+        field: excluded: Vec<String>,
+        set: |globs| globs.push(glob.into()),
+        flag: Flag::text("GLOB", "Leave out matching files and folders", |builder, glob| {
+            Ok(builder.exclude(glob))
+        })
+        .also_for_compile(),
+    }
+
+    /// Reads `.spv` files only, and ignores sources.
+    pub fn precompiled(precompiled: bool) {
+        field: precompiled: bool,
+        set: |is_on| *is_on = precompiled,
+        flag: Flag::switch("Read .spv files only", Builder::precompiled),
+    }
+
+    /// Sets the language of the files that match a glob, such as HLSL kept in `.vert` files.
+    pub fn language(glob: impl Into<String>, language: Language) {
+        field: languages: Rules<Language>,
+        set: |rules| rules.add(glob, language),
+        flag: Flag::text(
+            "GLOB=LANGUAGE",
+            "Set the language of files: glsl, hlsl, slang, wgsl or assembly",
+            |builder, text| {
+                let (glob, name) = pair(text)?;
+                Ok(builder.language(glob, one_of(name, Language::ALL, Language::keyword)?))
+            },
+        )
+        .also_for_compile(),
+    }
+}
+
+options! {
+    /// Where the generated file goes.
+    struct OutputSettings in output, under "Output";
+
+    /// Names the output in `$OUT_DIR`. The default is `shaders.rs`.
+    pub fn file_name(name: impl Into<String>) {
+        field: file_name: String = "shaders.rs".into(),
+        set: |file_name| *file_name = name.into(),
+        // The command has no `$OUT_DIR`.
+        flag: None,
+    }
+
+    /// Writes to this path instead of `$OUT_DIR`, for output that is checked in.
+    /// It then does not follow the cargo profile, so that every build gives the same files.
+    pub fn output(path: impl Into<PathBuf>) {
+        field: path: Option<PathBuf>,
+        set: |output| *output = Some(path.into()),
+        flag: Flag::path(
+            "FILE",
+            "Write here, and embed the shaders from a folder beside it [default: standard output]",
+            Builder::output,
+        )
+        .short('o'),
+    }
+}

@@ -1,0 +1,80 @@
+//! The builder, and the settings that it records.
+//!
+//! Each option is declared once, with [`options!`], in the file of the step that reads it.
+
+mod choices;
+mod code;
+mod compiling;
+mod files;
+#[cfg(feature = "cli")]
+pub(crate) mod flag;
+mod options;
+mod pipelines;
+mod reporting;
+mod rules;
+mod rust_syntax;
+mod vertex_buffer;
+
+pub use choices::{Language, Math, TargetEnv, Tool};
+pub(crate) use code::{ApiSettings, CodeSettings, NameSettings};
+pub(crate) use compiling::{CompileSettings, Variant};
+pub(crate) use files::{InputSettings, OutputSettings};
+pub(crate) use pipelines::PipelineSettings;
+pub(crate) use reporting::ReportSettings;
+pub(crate) use rules::{Rule, Rules};
+pub use vertex_buffer::VertexBuffer;
+
+use crate::diagnostics::Problem;
+use options::{options, settings};
+use std::path::PathBuf;
+
+/// Settings for one generated file.
+///
+/// Methods take two kinds of selector:
+///
+/// - A **glob** picks files by their path from the shader directory: `*` and `?` stay within a
+///   folder, `**` crosses folders, and a glob without `/` matches a file or folder name anywhere.
+/// - A **name** picks items by their name in the shader or in generated code, in every pipeline
+///   (`"camera"`) or below one module (`"lit::camera"`). One that matches nothing is an error.
+///
+/// ```no_run
+/// use shader_bindgen::{Builder, Math};
+///
+/// Builder::new("shaders")
+///     .include_dir("shaders/common")
+///     .define("MAX_LIGHTS", "8")
+///     .math(Math::Glam)
+///     .ash(true)
+///     .generate()?;
+/// # Ok::<(), shader_bindgen::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a builder does nothing until `generate` is called"]
+pub struct Builder(Settings);
+
+impl Builder {
+    /// Starts from a directory of shaders, searched to any depth, or from one file.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self(Settings::default()).input(path)
+    }
+
+    /// A copy for one run, in which no rule has matched yet.
+    pub(crate) fn settings(&self) -> Settings {
+        self.0.clone()
+    }
+}
+
+settings! {
+    input: InputSettings,
+    output: OutputSettings,
+    reporting: ReportSettings,
+    compiling: CompileSettings,
+    pipelines: PipelineSettings,
+    names: NameSettings,
+    code: CodeSettings,
+    apis: ApiSettings,
+}
+
+fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    items.into_iter().map(Into::into).collect()
+}

@@ -1,0 +1,112 @@
+//! Options for forming pipelines, and for what SPIR-V cannot say of their resources.
+
+use super::{Rules, VertexBuffer, options, strings};
+
+const RESOURCE: &str = "give a resource's name, such as \"albedo\" or \"lit::albedo\"";
+
+options! {
+    /// How shaders become pipelines.
+    struct PipelineSettings in pipelines, under "Pipelines";
+
+    /// Makes the module `name` from the files that match these globs, whatever their stems.
+    /// `file#entry` picks one entry point. A file may join several pipelines.
+    ///
+    /// ```no_run
+    /// shader_bindgen::Builder::new("shaders")
+    ///     .pipeline("blur", ["fullscreen.vert", "blur.frag"])
+    ///     .generate()?;
+    /// # Ok::<(), shader_bindgen::Error>(())
+    /// ```
+    pub fn pipeline(name: impl Into<String>, files: impl IntoIterator<Item = impl Into<String>>) {
+        field: named: Vec<(String, Vec<String>)>,
+        set: |pipelines| pipelines.push((name.into(), strings(files))),
+        flag: Flag::text(
+            "NAME=FILE,...",
+            "Make a pipeline from these files; FILE#ENTRY picks an entry point",
+            |builder, text| pair(text).map(|(name, files)| builder.pipeline(name, files.split(','))),
+        ),
+    }
+
+    /// Gives these pipelines, by module path, one layout: the union of their bindings, stages and
+    /// push-constant ranges. A descriptor set then stays bound from one to the next.
+    pub fn share_layout(pipelines: impl IntoIterator<Item = impl Into<String>>) {
+        field: shared_layouts: Vec<Vec<String>>,
+        set: |groups| groups.push(strings(pipelines)),
+        flag: Flag::text("PIPELINE,...", "Give these pipelines one layout", |builder, names| {
+            Ok(builder.share_layout(names.split(',')))
+        }),
+    }
+
+    /// Binds the named buffer with a dynamic offset.
+    pub fn dynamic_buffer(name: impl Into<String>) {
+        field: dynamic_buffers: Rules<()>,
+        set: |rules| rules.add(name, ()),
+        must_match: "give a uniform or storage buffer's name, such as \"camera\" or \"lit::camera\"",
+        flag: Flag::text("NAME", "Bind a buffer with a dynamic offset", |builder, name| {
+            Ok(builder.dynamic_buffer(name))
+        }),
+    }
+
+    /// Sets how many descriptors the named unbounded array gets.
+    pub fn array_bound(name: impl Into<String>, count: u32) {
+        field: array_bounds: Rules<u32>,
+        set: |rules| rules.add(name, count),
+        must_match: "give the name of a descriptor array without a length",
+        flag: Flag::text("NAME=COUNT", "Give an unbounded array a length", |builder, text| {
+            numbered(text).map(|(name, count)| builder.array_bound(name, count))
+        }),
+    }
+
+    /// Lets the named array have unwritten descriptors, in ash. The device needs the
+    /// `descriptorBindingPartiallyBound` feature.
+    pub fn partially_bound(name: impl Into<String>) {
+        field: partially_bound: Rules<()>,
+        set: |rules| rules.add(name, ()),
+        must_match: RESOURCE,
+        flag: Flag::text("NAME", "Let an array have unwritten descriptors", |builder, name| {
+            Ok(builder.partially_bound(name))
+        }),
+    }
+
+    /// Declares the named texture or sampler as not filtering, in wgpu, as `R32Float` needs.
+    pub fn non_filtering(name: impl Into<String>) {
+        field: non_filtering: Rules<()>,
+        set: |rules| rules.add(name, ()),
+        must_match: RESOURCE,
+        flag: Flag::text(
+            "NAME",
+            "Declare a texture or sampler as not filtering, for wgpu",
+            |builder, name| Ok(builder.non_filtering(name)),
+        ),
+    }
+
+    /// Declares the named texture or sampler as used for depth comparison, in wgpu.
+    /// Only needed where it reaches the comparison through a function's parameter.
+    pub fn depth_comparison(name: impl Into<String>) {
+        field: depth_comparisons: Rules<()>,
+        set: |rules| rules.add(name, ()),
+        must_match: RESOURCE,
+        flag: Flag::text(
+            "NAME",
+            "Declare a texture or sampler as comparing depth, for wgpu",
+            |builder, name| Ok(builder.depth_comparison(name)),
+        ),
+    }
+
+    /// Adds a vertex buffer to a pipeline, by module path. Buffers are bound in the order added;
+    /// inputs that none of them feeds go into a struct `Vertex` before them.
+    pub fn vertex_buffer(pipeline: impl Into<String>, buffer: VertexBuffer) {
+        field: vertex_buffers: Rules<VertexBuffer>,
+        set: |rules| rules.add(pipeline, buffer),
+        must_match: "give the module of a pipeline with a vertex stage, such as \"lit\"",
+        flag: Flag::text(
+            "PIPELINE=NAME[,PART...]",
+            "Add a vertex buffer. Each PART is per-instance, input=INPUT, format=INPUT:FORMAT, \
+             type=PATH or field=INPUT:FIELD",
+            |builder, text| {
+                let (pipeline, buffer) = pair(text)?;
+                Ok(builder.vertex_buffer(pipeline, VertexBuffer::from_flag(buffer)?))
+            },
+        ),
+    }
+}

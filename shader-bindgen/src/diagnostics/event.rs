@@ -1,0 +1,117 @@
+//! What a run tells while it works: warnings, progress and what it reads.
+
+use super::Problem;
+use std::{fmt, path::Path};
+
+macro_rules! warning_kinds {
+    ($($(#[$doc:meta])* $kind:ident = $name:literal,)*) => {
+        /// The kinds of [`Warning`]. [`Builder::allow`](crate::Builder::allow) switches one off.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum WarningKind {
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl WarningKind {
+            /// Every kind.
+            pub const ALL: &'static [Self] = &[$(Self::$kind),*];
+
+            /// The name that messages and the command's `--allow` use, such as `stale-spirv`.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $name,)*
+                }
+            }
+        }
+    };
+}
+
+warning_kinds! {
+    /// A shader compiler warned.
+    Compiler = "compiler",
+    /// No compiler was found, so the `.spv` beside the source is used.
+    NoCompiler = "no-compiler",
+    /// DXC was not found, so glslang compiles HLSL; the two pack blocks differently.
+    HlslWithoutDxc = "hlsl-without-dxc",
+    /// The `.spv` beside a source has another interface than the source.
+    StaleSpirv = "stale-spirv",
+    /// The optimised shader could not be made or does not fit, so the plain one is embedded.
+    NotOptimized = "not-optimized",
+    /// A symbolic link with a shader's name leads nowhere.
+    BrokenLink = "broken-link",
+    /// A source has an entry function but no stage, and nothing includes it.
+    NoStage = "no-stage",
+    /// A resource has no binding.
+    MissingBinding = "missing-binding",
+    /// One entry point uses different resources on one binding.
+    SharedBinding = "shared-binding",
+    /// Stages declare one binding differently.
+    BindingMismatch = "binding-mismatch",
+    /// Stages declare overlapping push constants differently.
+    PushConstantMismatch = "push-constant-mismatch",
+    /// A stage reads an input that the stage before does not write, or writes as another type.
+    StageInterface = "stage-interface",
+    /// A specialization constant makes an array overrun the member after it.
+    ArrayOverrun = "array-overrun",
+    /// Push constants exceed the 128 bytes that every Vulkan device has.
+    PushConstantLimit = "push-constant-limit",
+    /// A uniform block exceeds the 16 KiB that every Vulkan device has.
+    UniformBlockLimit = "uniform-block-limit",
+    /// A pipeline needs more than the 4 descriptor sets that every Vulkan device has.
+    SetLimit = "set-limit",
+    /// ash or wgpu code is left out, because the API cannot express the shader or needs a setting.
+    Unsupported = "unsupported",
+}
+
+/// Something that is probably a mistake, but does not stop generation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    kind: WarningKind,
+    pub(crate) problem: Problem,
+}
+
+impl Warning {
+    pub(crate) fn new(kind: WarningKind, mut problem: Problem) -> Self {
+        let first_line = problem.message.find('\n').unwrap_or(problem.message.len());
+        problem.message.insert_str(first_line, &format!(" [{}]", kind.name()));
+        Self { kind, problem }
+    }
+
+    /// Its kind.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
+    }
+
+    /// The file that it is about, unless it is about the whole run.
+    pub fn file(&self) -> Option<&Path> {
+        self.problem.file.as_deref()
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.problem.fmt(f)
+    }
+}
+
+/// What a run tells the function given to [`Builder::on_event`](crate::Builder::on_event).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A warning that is not switched off.
+    Warning(&'a Warning),
+    /// The result depends on this file or directory.
+    ReadsPath(&'a Path),
+    /// The result depends on this environment variable.
+    ReadsVariable(&'a str),
+    /// A source is compiled, or found in the cache.
+    #[non_exhaustive]
+    Progress {
+        /// The source.
+        file: &'a Path,
+        /// How many are done.
+        done: usize,
+        /// How many there are.
+        total: usize,
+    },
+}

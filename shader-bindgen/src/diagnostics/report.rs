@@ -1,0 +1,80 @@
+//! Where the steps of a run report to.
+
+use super::{Error, Event, Problem, Warning, WarningKind};
+use std::{collections::HashSet, fmt, mem, sync::Arc};
+
+/// Receives the events of a run, from any thread.
+#[derive(Clone)]
+pub(crate) struct Listener(Arc<dyn Fn(Event<'_>) + Send + Sync>);
+
+impl Listener {
+    pub fn new(listener: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(listener))
+    }
+
+    pub fn tell(&self, event: Event<'_>) {
+        self.0(event)
+    }
+}
+
+impl fmt::Debug for Listener {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Listener")
+    }
+}
+
+/// Collects errors until a checkpoint, and passes warnings on at once.
+pub(crate) struct Report {
+    pub listener: Listener,
+    warnings_are_errors: bool,
+    allowed: Vec<WarningKind>,
+    errors: Vec<Problem>,
+    /// A shader that joins several pipelines would otherwise repeat itself.
+    said: HashSet<String>,
+}
+
+impl Report {
+    pub fn new(listener: Listener, warnings_are_errors: bool, allowed: Vec<WarningKind>) -> Self {
+        Self { listener, warnings_are_errors, allowed, errors: Vec::new(), said: HashSet::new() }
+    }
+
+    pub fn error(&mut self, problem: Problem) {
+        if self.said.insert(problem.to_string()) {
+            self.errors.push(problem);
+        }
+    }
+
+    /// The value, or `None` once the problem is reported.
+    pub fn ok<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
+        result.map_err(|problem| self.error(problem)).ok()
+    }
+
+    pub fn warn(&mut self, kind: WarningKind, problem: Problem) {
+        self.pass_on(Warning::new(kind, problem));
+    }
+
+    pub fn pass_on(&mut self, warning: Warning) {
+        if self.allowed.contains(&warning.kind()) {
+            return;
+        }
+        if self.warnings_are_errors {
+            self.error(warning.problem);
+        } else if self.said.insert(warning.to_string()) {
+            self.listener.tell(Event::Warning(&warning));
+        }
+    }
+
+    /// Ends the run if anything has gone wrong.
+    pub fn checkpoint(&mut self) -> Result<(), Error> {
+        if self.errors.is_empty() {
+            return Ok(());
+        }
+        Err(Error { problems: mem::take(&mut self.errors) })
+    }
+}
+
+impl Extend<Problem> for Report {
+    fn extend<I: IntoIterator<Item = Problem>>(&mut self, problems: I) {
+        problems.into_iter().for_each(|problem| self.error(problem));
+    }
+}

@@ -1,0 +1,96 @@
+//! A shader once it is SPIR-V, with what its source and its file name add.
+
+use crate::{
+    Language,
+    collections::IntoVec,
+    config::CompileSettings,
+    config::Rule,
+    diagnostics::Problem,
+    discover::{File, glob},
+    model::{Declarations, Dialect, Shader},
+};
+use spirv_reflect_core::{Module, Patch, SourceLanguage, Value};
+
+impl Shader {
+    /// `plain` is reflected; `optimized`, if there is one, is embedded in its place.
+    pub(super) fn new(
+        file: &File,
+        mut plain: Vec<u8>,
+        mut optimized: Option<Vec<u8>>,
+        settings: &CompileSettings,
+    ) -> Result<Self, Problem> {
+        let mut module = super::spirv_file::reflect(&file.path, &plain)?;
+        let specialized = specialize(file, &module, &mut plain, optimized.as_mut(), settings)?;
+        if !specialized.is_empty() {
+            module = super::spirv_file::reflect(&file.path, &plain)?;
+        }
+
+        let stages = module.entry_points().iter().map(|entry| entry.stage).into_vec();
+        let mut place: Vec<String> = file.label.split('/').map(Into::into).into_vec();
+        place.pop();
+        match file.name.pipeline_stem(&stages) {
+            "" if place.is_empty() => place.push("shader".into()),
+            "" => {}
+            stem => place.push(stem.into()),
+        }
+        Ok(Self {
+            path: file.path.clone(),
+            label: file.variant_label.as_ref().unwrap_or(&file.label).clone(),
+            place,
+            hashes: module.layout_hashes(),
+            dialect: dialect(&module, file.name.language),
+            module,
+            spirv: Some(optimized.unwrap_or(plain)),
+            wgsl: None,
+            declarations: Declarations::default(),
+            specialized,
+            open_workgroups: Vec::new(),
+        })
+    }
+}
+
+/// Makes the builder's values the modules' defaults. Returns each id set.
+fn specialize(
+    file: &File,
+    module: &Module<'_>,
+    plain: &mut Vec<u8>,
+    mut optimized: Option<&mut Vec<u8>>,
+    settings: &CompileSettings,
+) -> Result<Vec<u32>, Problem> {
+    let mut specialized = Vec::new();
+    for rule @ Rule { key, value, .. } in settings.specializations.iter() {
+        let (files, name) = key.rsplit_once("::").unwrap_or(("*", key));
+        let found =
+            module.spec_constants().iter().find(|c| c.name == name || c.id.to_string() == name);
+        let (Some(constant), true) = (found, glob::matches(files, &file.label)) else { continue };
+        if let Err(error) = set_default(plain, constant.id, *value) {
+            let help = format!("change `.specialize({key:?}, {value})`");
+            return Err(Problem::new(&file.path, error.kind().to_string(), help));
+        }
+        if let Some(optimized) = &mut optimized {
+            // The optimiser may have dropped the constant.
+            let _ = set_default(optimized, constant.id, *value);
+        }
+        rule.matched();
+        specialized.push(constant.id);
+    }
+    Ok(specialized)
+}
+
+fn set_default(spirv: &mut Vec<u8>, id: u32, value: i64) -> Result<(), spirv_reflect_core::Error> {
+    *spirv = Patch::new(spirv)?.set_spec_default(id, Value::Int(value))?.to_bytes();
+    Ok(())
+}
+
+fn dialect(module: &Module<'_>, language: Option<Language>) -> Dialect {
+    match (module.source_language(), module.generator().name(), language) {
+        (SourceLanguage::GLSL | SourceLanguage::ESSL, ..) => Dialect::Glsl,
+        (SourceLanguage::HLSL | SourceLanguage::SLANG, ..) | (_, Some("DXC" | "Slang"), _) => {
+            Dialect::Hlsl
+        }
+        (SourceLanguage::WGSL, ..) | (_, Some("naga" | "Tint"), _) => Dialect::Wgsl,
+        (.., Some(Language::Glsl)) => Dialect::Glsl,
+        (.., Some(Language::Hlsl | Language::Slang)) => Dialect::Hlsl,
+        _ => Dialect::Unknown,
+    }
+}
