@@ -1,7 +1,8 @@
-//! What the tests and the long-running `round-trip` program share.
+//! What both tiers of tests and the long-running `round-trip` program share.
 
 pub mod project;
 pub mod random_blocks;
+pub mod release;
 pub mod round_trip;
 pub mod rustc;
 pub mod tools;
@@ -26,6 +27,21 @@ pub fn files_in(folder: &Path, suffix: &str) -> Vec<PathBuf> {
     }
     files.sort();
     files
+}
+
+/// Compares with a file in `tests/snapshots`. `UPDATE_SNAPSHOTS=1` rewrites the file instead.
+#[track_caller]
+pub fn assert_snapshot(name: &str, found: &str) {
+    let path = repository("tests/snapshots").join(name);
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        std::fs::write(&path, found).unwrap();
+    }
+    let stored = std::fs::read_to_string(path).unwrap();
+    let first = stored.lines().zip(found.lines()).find(|(old, new)| old != new);
+    assert!(
+        stored == found,
+        "{name} differs, first at {first:?}. If that breaks nobody, run with UPDATE_SNAPSHOTS=1"
+    );
 }
 
 /// Asserts that a text holds each of some pieces.

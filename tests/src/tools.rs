@@ -65,6 +65,10 @@ pub fn slangc() -> Result<PathBuf, String> {
     from_variable("SHADER_BINDGEN_SLANGC").or_else(|_| on_path("slangc"))
 }
 
+pub fn dxc() -> Result<PathBuf, String> {
+    from_variable("SHADER_BINDGEN_DXC").or_else(|_| on_path("dxc"))
+}
+
 pub fn corpus() -> Result<PathBuf, String> {
     from_variable("SPIRV_CORPUS")
 }

@@ -2,13 +2,13 @@
 
 use crate::modules::case;
 use end_to_end::{
-    assert_contains,
+    assert_contains, assert_snapshot,
     project::Project,
     repository, require,
     tools::{self, command, fail, succeed},
 };
 use serde_json::{Value, json};
-use std::{fs, process::Stdio};
+use std::{collections::BTreeSet, fs, process::Stdio};
 
 fn report(spirv: Vec<u8>) -> Value {
     let project = Project::default();
@@ -16,8 +16,19 @@ fn report(spirv: Vec<u8>) -> Value {
     serde_json::from_str(&succeed(command().args(["reflect", "-", "--json"]).stdin(file))).unwrap()
 }
 
+/// A line such as `generate -o, --output <FILE>` for each flag of each verb.
+pub fn flags() -> BTreeSet<String> {
+    let mut lines = BTreeSet::new();
+    for verb in ["generate", "compile", "reflect", "layout", "diff"] {
+        let help = succeed(command().args([verb, "--help"]));
+        let flags = help.lines().map(str::trim).filter(|line| line.starts_with('-'));
+        lines.extend(flags.map(|line| format!("{verb} {}", line.split("  ").next().unwrap())));
+    }
+    lines
+}
+
 /// Whether `found` has at least what `wanted` has.
-fn covers(found: &Value, wanted: &Value) -> bool {
+pub fn covers(found: &Value, wanted: &Value) -> bool {
     match (found, wanted) {
         (Value::Object(found), Value::Object(wanted)) => wanted
             .iter()
@@ -27,6 +38,14 @@ fn covers(found: &Value, wanted: &Value) -> bool {
         }
         _ => found == wanted,
     }
+}
+
+#[test]
+fn the_flags_match_their_listing() {
+    assert_snapshot(
+        "command.txt",
+        &flags().into_iter().map(|line| line + "\n").collect::<String>(),
+    );
 }
 
 #[test]

@@ -4,26 +4,6 @@ use end_to_end::{
     assert_contains, project::Project, repository, require, rustc::Libraries::*, tools,
 };
 
-#[test]
-fn the_example_matches_its_snapshot() {
-    let project = Project::default();
-    let builder = shader_bindgen::Builder::new(repository("shaders"))
-        .precompiled(true)
-        .ash(true)
-        .output(project.path("shaders.rs"));
-    builder.strict(true).on_event(|_| {}).generate().unwrap();
-    let generated = project.read("shaders.rs");
-    assert!(
-        !generated.contains(repository("").to_str().unwrap())
-            && !generated.contains(project.path("").to_str().unwrap())
-    );
-    // `support` is the text of `shader-bindgen/support`, which is reviewed there.
-    crate::api::assert_snapshot(
-        "example.rs.txt",
-        generated.split("/// Types that the generated modules").next().unwrap(),
-    );
-}
-
 /// A program as users write them: it must keep compiling and passing.
 #[test]
 fn a_program_against_the_cases() {

@@ -11,6 +11,7 @@ use end_to_end::{
     tools,
 };
 use headless_vulkan::Gpu;
+use quote::ToTokens;
 use shader_bindgen::VertexBuffer;
 
 pub fn device() -> Result<Gpu, String> {
@@ -23,6 +24,16 @@ fn five_hundred_random_blocks_come_back() {
     require!(device().and(tools::slangc()));
     let cases: Vec<Case> = (0..50).map(Case::random).collect();
     round_trip::check(&cases, |code| code).unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+/// Removes each `const _`.
+fn remove_assertions(items: &mut Vec<syn::Item>) {
+    items.retain(|item| !matches!(item, syn::Item::Const(constant) if constant.ident == "_"));
+    for item in items {
+        if let syn::Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) = item {
+            remove_assertions(items);
+        }
+    }
 }
 
 #[test]
@@ -45,23 +56,21 @@ fn the_round_trip_can_fail() {
     // The generated assertions would stop these faults before the GPU saw them.
     let tampered = |old: &'static str, new: &'static str| {
         move |code: String| {
+            let mut file = syn::parse_file(&code).unwrap();
+            remove_assertions(&mut file.items);
+            // Tokens print in one way, whatever their white space was.
+            let code = file.to_token_stream().to_string();
             code.replace(old, new)
-                .lines()
-                .filter(|line| {
-                    !line.contains("assert!(size_of") && !line.contains("assert!(offset_of")
-                })
-                .collect::<Vec<_>>()
-                .join("\n")
         }
     };
     assert_eq!(round_trip::run(&cases, tampered("", "")), Ok(vec![]));
     for (old, new) in
-        [("Pad<12>", "Pad<8>"), ("pad(fields.m)", "pad(support::transpose(fields.m))")]
+        [("Pad < 12", "Pad < 8"), ("pad (fields . m", "pad (support::transpose(fields.m)")]
     {
         assert_eq!(round_trip::run(&cases, tampered(old, new)), Ok(vec![(0, 0)]), "{new}");
     }
     let report =
-        round_trip::check(&cases, tampered("Padded<u32, 12>", "Padded<u32, 8>")).unwrap_err();
+        round_trip::check(&cases, tampered("Padded < u32 , 12", "Padded < u32 , 8")).unwrap_err();
     assert_contains!(report, "from seed 9", "uniform S { float a; uint n[2]; }");
 }
 

@@ -25,12 +25,17 @@ fn capped(spirv: &[u8]) -> String {
             output.status,
             tools::text(&output)
         );
-        tools::text(&output)
+        (output.status.success(), tools::text(&output))
     };
+    // A module that can be read can be shown, and does not differ from itself.
+    let is_readable = spirv_reflect_core::reflect(spirv).is_ok();
     for arguments in ["reflect a.spv", "reflect a.spv --json", "layout a.spv", "diff a.spv a.spv"] {
-        run(arguments);
+        let (succeeded, text) = run(arguments);
+        let is_too_long =
+            arguments.ends_with("--json") && text.contains("members in a JSON report");
+        assert_eq!(succeeded, is_readable && !is_too_long, "{arguments}: {text}");
     }
-    run("generate a.spv --ash --wgpu")
+    run("generate a.spv --ash --wgpu").1
 }
 
 /// Structs that each hold the one before `copies` times. `size` is the innermost one's.

@@ -1,6 +1,6 @@
-//! One binary for all end-to-end tests, so that they share what they build.
+//! The tests that need a compiler, a device or a second build. They are one binary, so that
+//! they share what they build.
 
-mod api;
 mod bad_input;
 mod builds;
 mod changes;
@@ -16,5 +16,6 @@ mod modules;
 mod offsets;
 mod pipelines;
 mod reflection;
+mod release;
 mod settings;
 mod sources;

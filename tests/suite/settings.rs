@@ -4,7 +4,7 @@ use crate::pipelines::glsl;
 use end_to_end::{
     assert_contains, project::Project, repository, require, rustc::Libraries::*, tools,
 };
-use shader_bindgen::{Math, VertexBuffer};
+use shader_bindgen::{Builder, Math, VertexBuffer};
 
 const MATRICES: &str = "layout(binding = 0) uniform U { mat4 a; mat3 b; layout(row_major) mat3 c; vec3 d; float e; vec2 f[2]; } u;
     layout(binding = 1) buffer Points { vec3 points[]; };";
@@ -82,8 +82,8 @@ fn mapped_types_are_checked() {
     };
     project.run(All, &program("at: [f32; 3], radius: f32"));
     assert_contains!(
-        project.build(All, &program("radius: f32, at: [f32; 3]")).unwrap_err(),
-        "offset_of!(Light, at) == 0"
+        project.build(All, &program("radius: f32, at: [f32; 3]")).unwrap_err().replace(' ', ""),
+        "offset_of!(Light,at)==0"
     );
     project.generate(|builder| builder.map_field("U.tint", "glam::Vec2"));
     assert_contains!(project.compile_error(All, ""), "assertion failed");
@@ -162,4 +162,33 @@ fn vertex_inputs_split_pack_and_come_from_existing_structs() {
         project.error(|builder| builder.vertex_buffer("a", mesh.clone().inputs(["colour"]))),
         "the inputs are `position`"
     );
+}
+
+#[test]
+fn binding_settings_change_only_what_they_name() {
+    require!(tools::compilers());
+    let resources =
+        "layout(binding = 0) uniform texture2D image; layout(binding = 1) uniform sampler how;
+        layout(binding = 2) uniform texture2D other; layout(binding = 3) uniform sampler spare[2];";
+    let project = glsl(&["plain.comp", "exact.comp", "depth.comp"].map(|name| (name, resources)));
+    project.generate(|builder| {
+        let builder = builder.ash(true).wgpu(true).partially_bound("exact::spare");
+        let builder = builder.non_filtering("exact::image").non_filtering("exact::how");
+        builder.depth_comparison("depth::image").depth_comparison("depth::how")
+    });
+    project.check(All, "
+        use wgpu::{BindingType::*, SamplerBindingType::*, TextureSampleType::*};
+        let types = |entries: &[wgpu::BindGroupLayoutEntry]| entries.iter().map(|entry| entry.ty).collect::<Vec<_>>();
+        let texture = |sample_type| Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false };
+        let with = |image, how| [texture(image), Sampler(how), texture(Float { filterable: true }), Sampler(Filtering)];
+        assert_eq!(types(plain::for_wgpu::SET0_ENTRIES), with(Float { filterable: true }, Filtering));
+        assert_eq!(types(exact::for_wgpu::SET0_ENTRIES), with(Float { filterable: false }, NonFiltering));
+        assert_eq!(types(depth::for_wgpu::SET0_ENTRIES), with(Depth, Comparison));
+        assert_eq!(exact::for_ash::SET0_BINDING_FLAGS.map(|flags| flags.as_raw()), [0, 0, 0, 4]);");
+    for setting in [Builder::non_filtering, Builder::depth_comparison, Builder::partially_bound] {
+        assert_contains!(
+            project.error(|builder| setting(builder, "imgae")),
+            "\"imgae\", which matches nothing"
+        );
+    }
 }

@@ -215,10 +215,17 @@ fn an_optimiser_that_fails_leaves_the_plain_shader() {
 fn compiler_warnings_come_through_the_cache_too() {
     require!(tools::compilers());
     let project = glsl(&[("a.comp", "#extension GL_NOT_real : warn")]);
-    for _ in 0..2 {
-        project.generate(|builder| builder.cache_dir(project.path("cache")));
+    let log = project.path("log");
+    let glslc = project.script("glslc", &format!("echo \"$*\" >> {log:?}\nexec glslc \"$@\""));
+    let compilations = || {
+        project.write("log", "");
+        project
+            .generate(|builder| builder.tool(Tool::Glslc, &glslc).cache_dir(project.path("cache")));
         assert_contains!(project.warnings(), "[compiler]", "GL_NOT_real");
-    }
+        project.read("log").matches("a.comp").count()
+    };
+    assert_ne!(compilations(), 0);
+    assert_eq!(compilations(), 0, "the second run is served from the cache");
 }
 
 #[test]
@@ -238,25 +245,6 @@ fn slang_imports_and_settings() {
     });
     assert_contains!(rust, "/// Second.");
     project.check(Plain, "assert_eq!((a::LIMIT, a::WORKGROUP_SIZE[0], a::ENTRY_POINT, a::SPIRV[1]), (9, 2, c\"step\", 0x10600));");
-}
-
-#[test]
-fn wgsl_errors_and_overrides() {
-    let project = Project::with(&[(
-        "a.wgsl",
-        "\n@compute @workgroup_size(1) fn main() { let x: u32 = 1.5; }",
-    )]);
-    assert_contains!(project.error(|builder| builder), "a.wgsl:2", "let x: u32 = 1.5");
-    project.write(
-        "shaders/a.wgsl",
-        "override size: u32;\n@compute @workgroup_size(size) fn main() {}",
-    );
-    let rust = project.generate(|builder| builder);
-    assert!(
-        rust.contains("const WGSL")
-            && !rust.contains("const SPIRV")
-            && !rust.contains("const WORKGROUP_SIZE")
-    );
 }
 
 /// DXC itself is not at hand, so a stand-in records its arguments.

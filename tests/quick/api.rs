@@ -1,24 +1,9 @@
 //! A listing of all that is public, so that a change to it shows in review.
 
-use end_to_end::{files_in, project::Project, repository, tools};
+use end_to_end::{assert_snapshot, files_in, project::Project, repository};
 use quote::ToTokens;
 use spirv_reflect_core as reflect;
 use std::{collections::BTreeSet, fs};
-
-/// `UPDATE_SNAPSHOTS=1` rewrites the file instead.
-#[track_caller]
-pub fn assert_snapshot(name: &str, found: &str) {
-    let path = repository("tests/snapshots").join(name);
-    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-        fs::write(&path, found).unwrap();
-    }
-    let stored = fs::read_to_string(path).unwrap();
-    let first = stored.lines().zip(found.lines()).find(|(old, new)| old != new);
-    assert!(
-        stored == found,
-        "{name} differs, first at {first:?}. If that breaks nobody, run with UPDATE_SNAPSHOTS=1"
-    );
-}
 
 fn is_public(visibility: &syn::Visibility) -> bool {
     matches!(visibility, syn::Visibility::Public(_))
@@ -188,15 +173,4 @@ fn the_support_module() {
     let mut lines = BTreeSet::new();
     list(&[file.items.pop().unwrap()], &|_| true, &mut lines);
     assert_snapshot("support.txt", &joined(lines));
-}
-
-#[test]
-fn the_commands_flags() {
-    let mut lines = BTreeSet::new();
-    for verb in ["generate", "compile", "reflect", "layout", "diff"] {
-        let help = tools::succeed(tools::command().args([verb, "--help"]));
-        let flags = help.lines().map(str::trim).filter(|line| line.starts_with('-'));
-        lines.extend(flags.map(|line| format!("{verb} {}", line.split("  ").next().unwrap())));
-    }
-    assert_snapshot("command.txt", &joined(lines));
 }

@@ -1,0 +1,1 @@
+struct Swatch { vec3 rgb; float gloss; };
