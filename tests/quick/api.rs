@@ -90,14 +90,19 @@ fn list(items: &[syn::Item], is_exported: &dyn Fn(&str) -> bool, lines: &mut BTr
             syn::Item::Macro(call) if call.mac.path.is_ident("options") => {
                 let tokens: Vec<_> = call.mac.tokens.clone().into_iter().collect();
                 lines.extend(tokens.windows(3).filter(|next| text(&next[0]) == "fn").map(|next| {
-                    let parameters = text(&next[2]).replacen('(', "(mut self , ", 1);
-                    format!("Builder fn {} {parameters} -> Self", next[1])
+                    let parameters = text(&next[2]).replacen('(', "(mut self, ", 1);
+                    let signature = format!("fn {} {parameters} -> Self", next[1]);
+                    format!(
+                        "Builder {}",
+                        text(&syn::parse_str::<syn::Signature>(&signature).unwrap())
+                    )
                 }));
             }
+            syn::Item::Macro(call) if call.mac.path.is_ident("choice") => {
+                list(&[call.mac.parse_body().unwrap()], is_exported, lines)
+            }
             syn::Item::Macro(call)
-                if ["choice", "code", "warning_kinds"]
-                    .iter()
-                    .any(|name| call.mac.path.is_ident(name)) =>
+                if ["code", "warning_kinds"].iter().any(|name| call.mac.path.is_ident(name)) =>
             {
                 let tokens = call.mac.tokens.clone().into_iter().map(|token| token.to_string());
                 lines.insert(
