@@ -39,6 +39,7 @@ mod names;
 mod output;
 mod plan;
 mod run;
+mod toolchain;
 
 #[cfg(feature = "cli")]
 pub use command::run_command;

@@ -39,12 +39,6 @@ choice! {
     }
 }
 
-impl Language {
-    pub(crate) fn name(self) -> &'static str {
-        ["GLSL", "HLSL", "Slang", "WGSL", "SPIR-V assembly"][self as usize]
-    }
-}
-
 choice! {
     /// A shader compiler.
     pub enum Tool {

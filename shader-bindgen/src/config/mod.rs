@@ -8,6 +8,7 @@ mod compiling;
 mod files;
 #[cfg(feature = "cli")]
 pub(crate) mod flag;
+pub(crate) mod glob;
 mod options;
 mod pipelines;
 mod reporting;

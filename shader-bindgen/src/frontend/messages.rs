@@ -1,11 +1,8 @@
-//! Reading what compilers print: diagnostics and dependency lists.
+//! Reading what compilers print.
 
-use super::jobs::Job;
-use crate::{
-    Language, Tool,
-    collections::{IntoVec, PushAll},
-};
-use std::path::{Path, PathBuf};
+use super::job::Job;
+use crate::config::Tool;
+use std::path::Path;
 
 const MOST_LINES: usize = 200;
 
@@ -32,7 +29,7 @@ pub(super) fn with_source_lines(output: &str, tool: Tool, job: &Job) -> String {
         let shown =
             (!matches!(tool, Tool::Dxc | Tool::Slangc)).then(|| source_line(&line, job)).flatten();
         lines.push(line);
-        lines.push_all(shown);
+        lines.extend(shown);
     }
     lines.join("\n")
 }
@@ -60,15 +57,12 @@ pub(super) fn asks_for_newer_spirv(message: &str) -> bool {
 }
 
 /// A likely cause of a failed compilation that the compiler cannot know.
-pub(super) fn advice(job: &Job, output: &str) -> String {
+pub(super) fn advice(job: &Job, output: &str, for_language: Option<String>) -> String {
     let label = &job.file.label;
     if job.scan.files[0].text.starts_with("version https://git-lfs") {
         "this is a Git LFS pointer; run `git lfs pull`".into()
-    } else if job.language == Language::Glsl && !job.scan.has_version {
-        format!(
-            "it has no `#version`. If it is HLSL, say so with `.language({label:?}, \
-             Language::Hlsl)` or `--language '{label}=hlsl'`"
-        )
+    } else if let Some(advice) = for_language {
+        advice
     } else if output.contains("'#include'") || output.contains("file not found") {
         "add the folder of the included file with `.include_dir(..)` or `-I`".into()
     } else if output.contains("Missing entry point") {
@@ -79,26 +73,4 @@ pub(super) fn advice(job: &Job, output: &str) -> String {
     } else {
         String::new()
     }
-}
-
-/// The files in a Makefile rule. Compilers differ on escaping spaces, so the disk decides.
-pub(super) fn dependencies(rule: &str) -> Vec<PathBuf> {
-    let Some((_, list)) = rule.split_once(": ") else { return Vec::new() };
-    let list = list
-        .replace("\\\r\n", " ")
-        .replace("\\\n", " ")
-        .replace("\\ ", " ")
-        .replace("\\:", ":")
-        .replace("\\#", "#")
-        .replace("$$", "$");
-    let words = list.trim().split(' ').into_vec();
-    let (mut files, mut start) = (Vec::new(), 0);
-    while start < words.len() {
-        let mut candidates = (start + 1..=words.len().min(start + 16))
-            .map(|end| (end, PathBuf::from(words[start..end].join(" "))));
-        let found = candidates.find(|(_, path)| path.is_file());
-        start = found.as_ref().map_or(start + 1, |(end, _)| *end);
-        files.push_all(found.map(|(_, path)| path));
-    }
-    files
 }

@@ -1,40 +1,25 @@
 //! From files to reflected shaders.
 
-mod arguments;
-mod cache;
-mod entries;
-mod invoke;
+mod compile;
+mod job;
 mod jobs;
+mod languages;
+mod load;
 mod messages;
-mod parallel;
 mod scanner;
-mod scratch;
-mod session;
 mod shader;
 mod spirv_file;
 mod stored;
-mod tools;
-#[cfg(feature = "wgsl")]
-mod wgsl;
+
+pub(crate) use job::Profile;
 
 use crate::{
-    collections::{IntoVec, sort_by},
     config::CompileSettings,
-    diagnostics::Problem,
     diagnostics::Report,
-    discover::File,
-    model::Shader,
+    model::{File, Shader},
+    toolchain::parallel_map,
 };
-use parallel::parallel;
-use session::Session;
 use std::path::PathBuf;
-
-/// How the embedded SPIR-V is built.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Profile {
-    pub optimize: bool,
-    pub debug_info: bool,
-}
 
 /// Every shader, in the order of its label.
 pub(crate) fn load_shaders(
@@ -43,30 +28,15 @@ pub(crate) fn load_shaders(
     profile: Profile,
     report: &mut Report,
 ) -> Vec<Shader> {
-    let first_source = files.first().map(|file| file.path.clone());
-    let (jobs, modules) = jobs::plan_jobs(files, settings, report);
-    if let (Some(path), true) = (first_source, jobs.is_empty() && modules.is_empty()) {
-        report.error(Problem::new(
-            &path,
-            "no shaders found: a source without a stage counts as an include",
-            jobs::NAME_THE_STAGE,
-        ));
+    let (jobs, modules) = jobs::plan_jobs(&files, settings, report);
+    if jobs.is_empty() && modules.is_empty() {
+        report.extend(files.first().map(|file| jobs::nothing_to_compile(&file.path)));
     }
-    let mut shaders = Session::new(settings, profile, true, report.listener.clone())
-        .run(&jobs, report)
-        .into_iter()
-        .flatten()
-        .into_vec();
-    let read = |index: usize| {
-        Shader::new(&modules[index], spirv_file::read(&modules[index].path)?, None, settings)
-    };
-    for result in parallel(modules.len(), &read) {
-        match result {
-            Ok(shader) => shaders.push(shader),
-            Err(problem) => report.error(problem),
-        }
-    }
-    sort_by(&mut shaders, &|a, b| a.label.cmp(&b.label));
+    let compiled = load::load_all(&jobs, settings, profile, true, report);
+    let read = |file: &File| Shader::new(file, spirv_file::read(&file.path)?, None, settings);
+    let read = parallel_map(&modules, read).into_iter().map(|shader| report.ok(shader));
+    let mut shaders: Vec<_> = compiled.into_iter().chain(read).flatten().collect();
+    shaders.sort_by(|a, b| a.label.cmp(&b.label));
     shaders
 }
 
@@ -77,13 +47,9 @@ pub(crate) fn compile_sources(
     report: &mut Report,
 ) -> Vec<(PathBuf, Vec<u8>)> {
     // The files on disk keep the source's own defaults.
-    let mut settings = settings.clone();
-    settings.specializations = Default::default();
-    let (jobs, _) = jobs::plan_jobs(files, &settings, report);
-    let shaders = Session::new(&settings, Profile::default(), false, report.listener.clone())
-        .run(&jobs, report);
-    jobs.into_iter()
-        .zip(shaders)
-        .filter_map(|(job, shader)| Some((job.spirv_path, shader?.spirv?)))
-        .into_vec()
+    let settings = CompileSettings { specializations: Default::default(), ..settings.clone() };
+    let (jobs, _) = jobs::plan_jobs(&files, &settings, report);
+    let shaders = load::load_all(&jobs, &settings, Profile::default(), false, report);
+    let stored = |(job, shader): (job::Job, Option<Shader>)| Some((job.spirv_path, shader?.spirv?));
+    jobs.into_iter().zip(shaders).filter_map(stored).collect()
 }

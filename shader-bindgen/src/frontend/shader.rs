@@ -4,10 +4,9 @@ use crate::{
     Language,
     collections::IntoVec,
     config::CompileSettings,
-    config::Rule,
+    config::{Rule, glob},
     diagnostics::Problem,
-    discover::{File, glob},
-    model::{Declarations, Dialect, Shader},
+    model::{Declarations, Dialect, File, Shader},
 };
 use spirv_reflect_core::{Module, Patch, SourceLanguage, Value};
 

@@ -1,12 +1,8 @@
 //! Which `.spv` files were made from which sources.
 
-use super::jobs::Job;
-use crate::{
-    collections::Map,
-    discover::{File, FileName},
-    model::stages::StageNames,
-};
-use std::path::Path;
+use super::job::Job;
+use crate::model::{File, FileName, stages::StageNames};
+use std::{collections::HashMap, path::Path};
 
 /// Gives each job the `.spv` files that were made from its source, and returns the others.
 pub(super) fn claim_spirv(jobs: &mut [Job], modules: Vec<File>) -> Vec<File> {
@@ -17,15 +13,15 @@ pub(super) fn claim_spirv(jobs: &mut [Job], modules: Vec<File>) -> Vec<File> {
             .map_or((&*name.stem, name.stage.or(stage)), |(stem, stage)| (stem, Some(stage)));
         (path.with_file_name(format!("{stem}.")).into_os_string(), stage.map(|stage| stage.suffix))
     };
-    let mut by_path = Map::default();
-    let mut by_name: Map<_, Vec<usize>> = Map::default();
+    let mut by_path = HashMap::new();
+    let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
     for (index, job) in jobs.iter().enumerate() {
         by_path.insert(job.spirv_path.clone().into_os_string(), index);
-        let (stem, stage) = key(&job.file.path, &job.file.name, job.stage);
+        let (stem, stage) = key(&job.file.path, &job.file.name, job.entry.stage);
         if stage.is_some() {
-            by_name.get_or_insert((stem.clone(), None), Vec::new()).push(index);
+            by_name.entry((stem.clone(), None)).or_default().push(index);
         }
-        by_name.get_or_insert((stem, stage), Vec::new()).push(index);
+        by_name.entry((stem, stage)).or_default().push(index);
     }
     let mut loose = Vec::new();
     for module in modules {
@@ -34,7 +30,7 @@ pub(super) fn claim_spirv(jobs: &mut [Job], modules: Vec<File>) -> Vec<File> {
         // A source of many stages, such as `x.slang`, covers `x.vert.spv` without standing on it.
         let covered = by_name.get(&(stem.clone(), None)).is_some_and(|owners| {
             owners.iter().any(|&owner| {
-                let functions = jobs[owner].scan.functions.iter();
+                let functions = jobs[owner].scan.functions();
                 let mut stages =
                     functions.filter_map(|function| StageNames::parse(function.stage.as_deref()?));
                 stages.any(|own| Some(own.suffix) == stage)

@@ -3,10 +3,10 @@
 use super::{Kind, Part, Pipeline};
 use crate::{
     collections::{IntoVec, Map, PushAll, sort_by},
+    config::glob,
     diagnostics::Problem,
     diagnostics::Report,
     diagnostics::code,
-    discover::glob,
     model::Shader,
     model::stages::StageNames,
     names::{Case, Namespace},

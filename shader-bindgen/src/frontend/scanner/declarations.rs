@@ -2,14 +2,11 @@
 
 use super::{
     evaluate::{Number, scalar_type},
-    lex::{Kind, Span, comment_lines},
+    lex::{Kind, Span, Syntax, comment_lines},
     preprocess::Expanded,
 };
 use crate::model::{Constant, Declarations, Declared};
-use crate::{
-    Language,
-    collections::{IntoVec, Map, PushAll},
-};
+use std::collections::HashMap;
 
 #[derive(Clone)]
 pub(crate) struct Function {
@@ -65,7 +62,7 @@ fn outermost<'a>(mut tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     outer
 }
 
-pub(super) fn read(expanded: &Expanded, language: Language) -> (Declarations, Vec<Function>) {
+pub(super) fn read(expanded: &Expanded, syntax: &Syntax) -> (Declarations, Vec<Function>) {
     let mut tokens = Vec::new();
     for run in &expanded.runs {
         let file = &expanded.files[run.file];
@@ -80,13 +77,13 @@ pub(super) fn read(expanded: &Expanded, language: Language) -> (Declarations, Ve
     }
     let mut reader = Reader {
         expanded,
-        language,
+        syntax,
         declarations: Declarations::default(),
         functions: Vec::new(),
-        values: Map::default(),
+        values: HashMap::new(),
     };
     reader.statements(&tokens, None);
-    for (name, found) in expanded.macros.entries().iter().filter(|(_, found)| found.in_source) {
+    for (name, found) in expanded.macros.iter().filter(|(_, found)| found.in_source) {
         let value = expanded
             .value(&[name], &|word| reader.values.get(word).copied().filter(|_| word != name));
         if let Some((scalar, value)) = value.and_then(Number::value) {
@@ -103,16 +100,16 @@ pub(super) fn read(expanded: &Expanded, language: Language) -> (Declarations, Ve
 
 struct Reader<'a> {
     expanded: &'a Expanded,
-    language: Language,
+    syntax: &'a Syntax,
     declarations: Declarations,
     functions: Vec<Function>,
-    values: Map<String, Number>,
+    values: HashMap<String, Number>,
 }
 
 impl Reader<'_> {
     /// Reads the top level, or the body of the struct `owner`.
     fn statements(&mut self, mut tokens: &[Token<'_>], owner: Option<&str>) {
-        let ends_at_comma = self.language == Language::Wgsl && owner.is_some();
+        let ends_at_comma = self.syntax.types_follow_names && owner.is_some();
         while !tokens.is_empty() {
             let (mut end, mut angles, mut initialized) = (0, 0, false);
             while end < tokens.len() {
@@ -160,13 +157,13 @@ impl Reader<'_> {
         let after_fn = named
             .iter()
             .position(|token| token.text == "fn")
-            .filter(|_| self.language == Language::Wgsl);
+            .filter(|_| self.syntax.types_follow_names);
         let name = match after_fn {
             Some(keyword) => named.get(keyword + 1),
             None => named.windows(2).rfind(call).map(|pair| &pair[0]),
         };
         let Some(name) = name else { return };
-        let words = head.iter().map(|token| token.text).into_vec();
+        let words = head.iter().map(|token| token.text).collect::<Vec<_>>();
         let stage = (0..words.len()).find_map(|at| match words[at..] {
             ["shader", "(", stage, ..] if stage.starts_with('"') => Some(stage.trim_matches('"')),
             ["@", stage, ..] if crate::model::stages::StageNames::parse(stage).is_some() => {
@@ -192,7 +189,7 @@ impl Reader<'_> {
                 .iter()
                 .filter(|token| token.span.kind == Kind::Word)
                 .map(|token| token.text.into())
-                .into_vec()
+                .collect::<Vec<_>>()
         };
         let mut angles = 0;
         let declarators = outer.split(|token| {
@@ -211,8 +208,8 @@ impl Reader<'_> {
                 .split_at(left.iter().position(|token| token.text == ":").unwrap_or(left.len()));
             let mut type_words = words(before);
             let Some(name) = type_words.pop() else { continue };
-            if self.language == Language::Wgsl {
-                type_words.push_all(words(after));
+            if self.syntax.types_follow_names {
+                type_words.extend(words(after));
             }
             let declared = Declared {
                 comment: comment(&head[0], last),
@@ -239,11 +236,10 @@ impl Reader<'_> {
 
     /// Records a scalar constant whose initializer starts at `head[start]`.
     fn constant(&mut self, name: &str, declared: &Declared, head: &[Token<'_>], start: usize) {
-        let is_c_like = matches!(self.language, Language::Hlsl | Language::Slang);
         // Without `static`, HLSL's `const` is a uniform. Slang's `extern` is set when linking.
         let has_attribute = head[0].text == "[";
         if !declared.has_word("const")
-            || is_c_like && !declared.has_word("static")
+            || self.syntax.constants_are_static && !declared.has_word("static")
             || declared.has_word("extern")
             || has_attribute
         {
@@ -253,14 +249,14 @@ impl Reader<'_> {
         while end < head.len() && head[end].text != "," {
             end += group_length(&head[end..]);
         }
-        let initializer = head[start..end].iter().map(|token| token.text).into_vec();
+        let initializer = head[start..end].iter().map(|token| token.text).collect::<Vec<_>>();
         let Some(value) = self.expanded.value(&initializer, &|word| self.values.get(word).copied())
         else {
             return;
         };
         let value = match declared.type_words.last().map(|word| (word, scalar_type(word))) {
             Some((_, Some(scalar))) => value.convert(scalar),
-            Some((word, None)) if word == "const" && self.language == Language::Wgsl => Some(value),
+            Some((word, None)) if word == "const" && self.syntax.types_follow_names => Some(value),
             _ => None,
         };
         if let Some((number, (scalar, value))) =

@@ -1,7 +1,31 @@
 //! Tokens of the C-like shading languages, with comments attached to them.
 
-use crate::{Language, collections::IntoVec};
 use std::ops::Range;
+
+/// Where a language departs from C.
+pub(crate) struct Syntax {
+    pub is_scanned: bool,
+    /// Without one, comments nest and a backslash does not continue a line.
+    pub has_preprocessor: bool,
+    pub has_imports: bool,
+    /// `name: Type`, with `fn` before functions and commas between members.
+    pub types_follow_names: bool,
+    /// A `const` without `static` is a uniform.
+    pub constants_are_static: bool,
+    /// Reserved names that its compilers do not define.
+    pub never_defined: &'static [&'static str],
+}
+
+impl Syntax {
+    pub const C_LIKE: Self = Self {
+        is_scanned: true,
+        has_preprocessor: true,
+        has_imports: false,
+        types_follow_names: false,
+        constants_are_static: false,
+        never_defined: &[],
+    };
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -29,7 +53,7 @@ pub(super) struct Span {
 const PAIRS: &[[u8; 2]] =
     &[*b"<<", *b">>", *b"<=", *b">=", *b"==", *b"!=", *b"&&", *b"||", *b"::", *b"++", *b"--"];
 
-pub(super) fn lex(text: &str, language: Language) -> Vec<Span> {
+pub(super) fn lex(text: &str, syntax: &Syntax) -> Vec<Span> {
     let bytes = text.as_bytes();
     let mut spans: Vec<Span> = Vec::with_capacity(bytes.len() / 4);
     let (mut at, mut above, mut in_directive) = (0, 0..0, false);
@@ -58,7 +82,7 @@ pub(super) fn lex(text: &str, language: Language) -> Vec<Span> {
                 continue;
             }
             b'/' if next == b'/' || next == b'*' => {
-                at = comment_end(bytes, start, language);
+                at = comment_end(bytes, start, syntax);
                 match spans.last_mut() {
                     Some(last) if breaks == 0 && above.is_empty() => last.after = start..at,
                     _ => {
@@ -69,7 +93,7 @@ pub(super) fn lex(text: &str, language: Language) -> Vec<Span> {
                 breaks = 0;
                 continue;
             }
-            b'#' if !in_directive && language != Language::Wgsl => {
+            b'#' if !in_directive && syntax.has_preprocessor => {
                 in_directive = true;
                 Kind::Directive
             }
@@ -123,10 +147,10 @@ pub(super) fn lex(text: &str, language: Language) -> Vec<Span> {
     spans
 }
 
-fn comment_end(bytes: &[u8], start: usize, language: Language) -> usize {
-    let (mut at, is_wgsl) = (start + 2, language == Language::Wgsl);
+fn comment_end(bytes: &[u8], start: usize, syntax: &Syntax) -> usize {
+    let (mut at, nests) = (start + 2, !syntax.has_preprocessor);
     if bytes[start + 1] == b'/' {
-        while at < bytes.len() && (bytes[at] != b'\n' || bytes[at - 1] == b'\\' && !is_wgsl) {
+        while at < bytes.len() && (bytes[at] != b'\n' || bytes[at - 1] == b'\\' && !nests) {
             at += 1;
         }
         return at;
@@ -136,7 +160,7 @@ fn comment_end(bytes: &[u8], start: usize, language: Language) -> usize {
         match (bytes[at], bytes[at + 1]) {
             (b'*', b'/') if depth == 1 => return at + 2,
             (b'*', b'/') => (depth, at) = (depth - 1, at + 1),
-            (b'/', b'*') if is_wgsl => (depth, at) = (depth + 1, at + 1),
+            (b'/', b'*') if nests => (depth, at) = (depth + 1, at + 1),
             _ => {}
         }
         at += 1;
@@ -153,5 +177,5 @@ pub(super) fn comment_lines(comments: &str) -> Vec<String> {
         let text = if text.len() < line.len() { text.trim_start_matches(['!', '<']) } else { text };
         if text.contains(char::is_alphanumeric) { text.trim() } else { "" }
     });
-    lines.into_vec().join("\n").trim().lines().map(Into::into).into_vec()
+    lines.collect::<Vec<_>>().join("\n").trim().lines().map(Into::into).collect::<Vec<_>>()
 }

@@ -7,16 +7,12 @@ mod evaluate;
 mod lex;
 mod preprocess;
 
-use crate::model::Declarations;
 pub(crate) use declarations::Function;
+pub(crate) use lex::Syntax;
 
-use crate::{
-    Language,
-    collections::{IntoVec, Map},
-    diagnostics::Problem,
-    hash::Hash,
-};
+use crate::{diagnostics::Problem, hash::Hash, model::Declarations};
 use std::{
+    collections::HashMap,
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
@@ -36,10 +32,10 @@ pub(crate) struct SourceFile {
 
 /// The files read so far, so that a shared include is read once.
 #[derive(Default)]
-pub(crate) struct Sources(Mutex<Map<OsString, Arc<SourceFile>>>);
+pub(crate) struct Sources(Mutex<HashMap<OsString, Arc<SourceFile>>>);
 
 impl Sources {
-    pub fn read(&self, path: &Path, language: Language) -> Result<Arc<SourceFile>, Problem> {
+    pub fn read(&self, path: &Path, syntax: &Syntax) -> Result<Arc<SourceFile>, Problem> {
         let key = path.as_os_str();
         let files = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = files().get(key) {
@@ -52,8 +48,7 @@ impl Sources {
             was_converted |= text.contains('\r');
             text = text.replace('\r', "\n");
         }
-        let tokens =
-            if language == Language::Assembly { Vec::new() } else { lex::lex(&text, language) };
+        let tokens = if syntax.is_scanned { lex::lex(&text, syntax) } else { Vec::new() };
         let file = Arc::new(SourceFile {
             path: path.into(),
             text,
@@ -69,7 +64,7 @@ impl Sources {
 /// The text, and whether it was anything but plain UTF-8.
 fn decode(bytes: &[u8]) -> (String, bool) {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).into_vec();
+        let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect::<Vec<_>>();
         String::from_utf16_lossy(&units)
     };
     let converted = match bytes {
@@ -102,21 +97,27 @@ pub(crate) struct Scan {
     /// The source, then each file that it includes.
     pub files: Vec<Arc<SourceFile>>,
     pub declarations: Declarations,
-    pub functions: Vec<Function>,
+    functions: Vec<Function>,
     /// The argument of `#pragma shader_stage`.
     pub pragma_stage: Option<String>,
     pub has_version: bool,
 }
 
+impl Scan {
+    pub fn functions(&self) -> impl Iterator<Item = &Function> {
+        self.functions.iter()
+    }
+}
+
 pub(crate) fn scan(
     sources: &Sources,
     file: Arc<SourceFile>,
-    language: Language,
+    syntax: &Syntax,
     include_dirs: &[PathBuf],
     defines: &[(String, String)],
 ) -> Scan {
-    let expanded = preprocess::preprocess(sources, file, language, include_dirs, defines);
-    let (declarations, functions) = declarations::read(&expanded, language);
+    let expanded = preprocess::preprocess(sources, file, syntax, include_dirs, defines);
+    let (declarations, functions) = declarations::read(&expanded, syntax);
     Scan {
         files: expanded.files,
         declarations,

@@ -3,13 +3,10 @@
 use super::{
     SourceFile, Sources,
     evaluate::{Number, evaluate},
-    lex::{self, Kind, Span},
-};
-use crate::{
-    Language,
-    collections::{IntoVec, Map, PushAll},
+    lex::{self, Kind, Span, Syntax},
 };
 use std::{
+    collections::BTreeMap,
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
@@ -20,7 +17,7 @@ use std::{
 pub(super) struct Expanded {
     pub files: Vec<Arc<SourceFile>>,
     pub runs: Vec<Run>,
-    pub macros: Map<String, Macro>,
+    pub macros: BTreeMap<String, Macro>,
     pub pragma_stage: Option<String>,
     pub has_version: bool,
 }
@@ -73,7 +70,7 @@ impl Expanded {
                         .filter(|body| !body.is_empty())?
                         .iter()
                         .map(|t| &**t)
-                        .into_vec();
+                        .collect::<Vec<_>>();
                     self.expand(&body, may_vary, depth + 1, into)?;
                 }
                 _ => into.push(token),
@@ -86,13 +83,13 @@ impl Expanded {
 pub(super) fn preprocess(
     sources: &Sources,
     file: Arc<SourceFile>,
-    language: Language,
+    syntax: &Syntax,
     include_dirs: &[PathBuf],
     defines: &[(String, String)],
 ) -> Expanded {
     let mut state = Preprocessor {
         sources,
-        language,
+        syntax,
         include_dirs,
         out: Expanded::default(),
         stack: Vec::new(),
@@ -101,8 +98,10 @@ pub(super) fn preprocess(
         missed_a_file: false,
     };
     for (name, value) in defines {
-        let body =
-            lex::lex(value, language).into_iter().map(|span| value[span.text].into()).into_vec();
+        let body = lex::lex(value, syntax)
+            .into_iter()
+            .map(|span| value[span.text].into())
+            .collect::<Vec<_>>();
         let defined = Macro { body: Some(body), defined: true, certain: true, ..Macro::default() };
         state.out.macros.insert(name.clone(), defined);
     }
@@ -112,7 +111,7 @@ pub(super) fn preprocess(
             file.tokens.iter().any(|span| file.text[span.text.clone()] == **name)
         };
         if state.out.files.iter().any(mentions) {
-            state.out.macros.get_or_insert(name.clone(), Macro::default()).in_source = true;
+            state.out.macros.entry(name.clone()).or_default().in_source = true;
         }
     }
     state.out
@@ -120,7 +119,7 @@ pub(super) fn preprocess(
 
 struct Preprocessor<'a> {
     sources: &'a Sources,
-    language: Language,
+    syntax: &'a Syntax,
     include_dirs: &'a [PathBuf],
     out: Expanded,
     /// The files being read, outermost first.
@@ -156,7 +155,7 @@ impl Preprocessor<'_> {
         let (mut start, mut at) = (0, 0);
         while at <= tokens.len() {
             let is_directive = at < tokens.len() && matches!(tokens[at].kind, Kind::Directive);
-            let is_import = matches!(self.language, Language::Slang)
+            let is_import = self.syntax.has_imports
                 && tokens.get(at).is_some_and(|span| {
                     matches!(&file.text[span.text.clone()], "import" | "__include")
                 });
@@ -182,7 +181,8 @@ impl Preprocessor<'_> {
                 .iter()
                 .position(is_end)
                 .map_or(tokens.len(), |length| at + length)];
-            let words = line.iter().skip(1).map(|span| &file.text[span.text.clone()]).into_vec();
+            let words =
+                line.iter().skip(1).map(|span| &file.text[span.text.clone()]).collect::<Vec<_>>();
             if is_directive
                 && !self.condition(&words, &mut active, &mut conditions)
                 && active != Some(false)
@@ -243,7 +243,7 @@ impl Preprocessor<'_> {
         let reserved = name.strip_prefix("__").map(str::to_ascii_lowercase);
         match self.out.macros.get(name) {
             Some(found) => found.certain.then_some(found.defined),
-            None if name == "__cplusplus" && self.language == Language::Glsl => Some(false),
+            None if self.syntax.never_defined.contains(&name) => Some(false),
             None if self.missed_a_file
                 || name == "VULKAN"
                 || name.starts_with("GL_")
@@ -283,7 +283,7 @@ impl Preprocessor<'_> {
     fn directive(&mut self, file: &SourceFile, line: &[Span], words: &[&str], certain: bool) {
         match words {
             ["version", ..] => self.out.has_version = true,
-            ["pragma", "once", ..] => self.once.push_all(self.stack.last().copied()),
+            ["pragma", "once", ..] => self.once.extend(self.stack.last().copied()),
             ["pragma", "shader_stage", "(", stage, ..] => {
                 self.out.pragma_stage = Some((*stage).into())
             }
@@ -292,7 +292,7 @@ impl Preprocessor<'_> {
                 let has_parameters =
                     body.first() == Some(&"(") && line[2].text.end == line[3].text.start;
                 let body = (defined && !has_parameters)
-                    .then(|| body.iter().map(|word| word.to_string()).into_vec());
+                    .then(|| body.iter().map(|word| word.to_string()).collect::<Vec<_>>());
                 let varies = self
                     .out
                     .macros
@@ -331,17 +331,17 @@ impl Preprocessor<'_> {
         let is_new = |path: &PathBuf| self.out.files.iter().all(|known| known.path != *path);
         if let Some(path) = found.filter(is_new) {
             let outer = std::mem::take(&mut self.out.macros);
-            for (name, found) in outer.entries() {
+            for (name, found) in &outer {
                 if !found.in_source {
                     self.out.macros.insert(name.clone(), found.clone());
                 }
             }
             self.include(Some(path), certain);
             let inner = std::mem::replace(&mut self.out.macros, outer);
-            for (name, found) in inner.entries() {
+            for (name, found) in &inner {
                 if found.in_source {
                     let undefined = Macro { certain: true, ..Macro::default() };
-                    self.out.macros.get_or_insert(name.clone(), undefined).varies = true;
+                    self.out.macros.entry(name.clone()).or_insert(undefined).varies = true;
                 }
             }
         }
@@ -359,7 +359,7 @@ impl Preprocessor<'_> {
 
     fn include(&mut self, path: Option<PathBuf>, certain: bool) {
         let file = path.filter(|_| self.includes_left > 0 && self.stack.len() < 64);
-        match file.and_then(|path| self.sources.read(&path, self.language).ok()) {
+        match file.and_then(|path| self.sources.read(&path, self.syntax).ok()) {
             Some(file) => {
                 self.includes_left -= 1;
                 self.file(file, certain);

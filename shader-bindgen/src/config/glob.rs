@@ -1,26 +1,25 @@
 //! Matching file paths against globs.
 
-use crate::collections::IntoVec;
 /// Whether a `/`-separated path, or a folder on it, matches. See [`Builder`](crate::Builder).
 pub(crate) fn matches(glob: &str, path: &str) -> bool {
     let glob = glob.trim_start_matches("./").trim_end_matches('/');
-    let parts = path.split('/').into_vec();
+    let parts = path.split('/').collect::<Vec<_>>();
     if !glob.contains('/') {
-        let glob = glob.chars().into_vec();
+        let glob = glob.chars().collect::<Vec<_>>();
         return parts.iter().any(|part| name_matches(&glob, part));
     }
     // Whether the glob so far can end after this many parts.
     let mut reached = vec![false; parts.len() + 1];
     reached[0] = true;
     for piece in glob.split('/') {
-        let chars = piece.chars().into_vec();
+        let chars = piece.chars().collect::<Vec<_>>();
         advance(&mut reached, piece == "**", &|index| name_matches(&chars, parts[index]));
     }
     reached.contains(&true)
 }
 
 fn name_matches(glob: &[char], name: &str) -> bool {
-    let name = name.chars().into_vec();
+    let name = name.chars().collect::<Vec<_>>();
     let mut reached = vec![false; name.len() + 1];
     reached[0] = true;
     for &wanted in glob {

@@ -9,7 +9,7 @@ use std::{
 };
 
 /// Removed when dropped.
-pub(super) struct Scratch(PathBuf);
+pub(crate) struct Scratch(PathBuf);
 
 impl Scratch {
     pub fn new(parent: Option<&Path>) -> Result<Self, Problem> {

@@ -1,13 +1,13 @@
 //! Compiled shaders kept between runs. Anything wrong with an entry just means compiling again.
 
-use crate::{collections::IntoVec, hash::Hash, output};
+use crate::{hash::Hash, output};
 use std::{
     fs,
     path::{Path, PathBuf},
 };
 
 /// What one run of a compiler gave.
-pub(super) struct Compiled {
+pub(crate) struct Compiled {
     pub spirv: Vec<u8>,
     pub warnings: String,
     /// Files that the compiler read and our own scan did not find.
@@ -26,12 +26,12 @@ fn checksum(inputs: Hash, body: &[u8], other_includes: &[PathBuf]) -> [u8; 8] {
 }
 
 /// An entry is a checksum, the other includes by line, a NUL, the warnings, a NUL, and the SPIR-V.
-pub(super) fn read(entry: &Path, inputs: Hash) -> Option<Compiled> {
+pub(crate) fn read(entry: &Path, inputs: Hash) -> Option<Compiled> {
     let bytes = fs::read(entry).ok()?;
     let (stated, body) = bytes.split_at_checked(8)?;
     let mut parts = body.splitn(3, |byte| *byte == 0);
     let other_includes =
-        std::str::from_utf8(parts.next()?).ok()?.lines().map(PathBuf::from).into_vec();
+        std::str::from_utf8(parts.next()?).ok()?.lines().map(PathBuf::from).collect::<Vec<_>>();
     let warnings = std::str::from_utf8(parts.next()?).ok()?.into();
     let spirv = parts.next()?.to_vec();
     let intact = other_includes.iter().all(|path| path.is_file())
@@ -39,7 +39,7 @@ pub(super) fn read(entry: &Path, inputs: Hash) -> Option<Compiled> {
     intact.then_some(Compiled { spirv, warnings, other_includes })
 }
 
-pub(super) fn write(entry: &Path, inputs: Hash, compiled: &Compiled) {
+pub(crate) fn write(entry: &Path, inputs: Hash, compiled: &Compiled) {
     let includes: String =
         compiled.other_includes.iter().map(|path| format!("{}\n", path.display())).collect();
     let body =

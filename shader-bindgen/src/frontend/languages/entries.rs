@@ -1,0 +1,119 @@
+//! Which stages a source has, and which function each starts in.
+
+use crate::{
+    config::CompileSettings,
+    diagnostics::{Problem, code},
+    frontend::{
+        job::Entry,
+        scanner::{Function, Scan},
+    },
+    model::{File, stages::StageNames},
+};
+
+/// What a source's name, its text and the settings say of its entry points.
+pub(crate) struct EntryClues<'a> {
+    file: &'a File,
+    scan: &'a Scan,
+    /// From a pragma, the file's name or its profile.
+    pub(super) stage: Option<&'static StageNames>,
+    /// From `entry_point`.
+    pub(super) chosen_function: Option<&'a String>,
+    /// From `stage_entry_point`.
+    pub(super) listed: Vec<Entry>,
+}
+
+impl<'a> EntryClues<'a> {
+    pub fn gather(
+        file: &'a File,
+        scan: &'a Scan,
+        settings: &'a CompileSettings,
+    ) -> Result<Self, Problem> {
+        let chosen_function = file.rules(&settings.entry_points).pop();
+        let mut clues = Self { file, scan, stage: None, chosen_function, listed: Vec::new() };
+        for (stage, function) in file.rules(&settings.stage_entry_points) {
+            clues.listed.push(clues.entry(clues.stage_named(stage)?, Some(function))?);
+        }
+        let profile = file.rules(&settings.profiles).pop();
+        let in_profile = || StageNames::parse(profile?.split('_').next()?);
+        let has_main = || scan.functions().any(|function| function.name == "main");
+        let in_stem = || file.name.stage_in_stem().filter(|_| has_main()).map(|(_, stage)| stage);
+        clues.stage = match &scan.pragma_stage {
+            Some(word) => Some(clues.stage_named(word)?),
+            None => file.name.stage.or_else(in_profile).or_else(in_stem),
+        };
+        Ok(clues)
+    }
+
+    /// Whether an attribute gives some function a stage.
+    pub(super) fn has_marked_functions(&self) -> bool {
+        self.scan.functions().any(|function| function.stage.is_some())
+    }
+
+    /// The entries of a language that compiles one named function at a time.
+    pub(super) fn by_function(&self) -> Result<Vec<Entry>, Problem> {
+        match self.stage {
+            _ if !self.listed.is_empty() => Ok(self.listed.clone()),
+            Some(stage) => Ok(vec![self.entry(stage, self.chosen_function)?]),
+            None => self.marked_entries(),
+        }
+    }
+
+    fn marked_entries(&self) -> Result<Vec<Entry>, Problem> {
+        let mut entries: Vec<Entry> = Vec::new();
+        for function in self.scan.functions() {
+            let is_wanted = self.chosen_function.is_none_or(|chosen| *chosen == function.name);
+            let Some(stage) = function.stage.as_ref().filter(|_| is_wanted) else { continue };
+            let entry = Entry {
+                stage: Some(self.stage_named(stage)?),
+                function: Some(function.name.clone()),
+            };
+            // DXC puts all of a file's ray-tracing stages into one module.
+            if !(entry.is_ray_tracing() && entries.iter().any(Entry::is_ray_tracing)) {
+                entries.push(entry);
+            }
+        }
+        Ok(entries)
+    }
+
+    fn stage_named(&self, word: &str) -> Result<&'static StageNames, Problem> {
+        StageNames::parse(word).ok_or_else(|| {
+            let help = "use a stage such as `vertex`, `fragment` or `compute`";
+            Problem::new(&self.file.path, format!("{} is not a shader stage", code(word)), help)
+        })
+    }
+
+    /// glslang only warns of a missing entry function and writes an empty shader, so we check.
+    fn entry(&self, stage: &'static StageNames, chosen: Option<&String>) -> Result<Entry, Problem> {
+        let function = match chosen {
+            // A macro may declare it, out of our sight.
+            Some(name) => {
+                self.scan.files.iter().any(|file| file.text.contains(name)).then_some(name)
+            }
+            None => self.likeliest_function(stage),
+        };
+        if function.is_some() {
+            return Ok(Entry { stage: Some(stage), function: function.cloned() });
+        }
+        let name = code(chosen.map_or("main", |name| name));
+        let help = format!(
+            "name it with `.entry_point({:?}, \"...\")` or `--entry-point`",
+            self.file.label
+        );
+        Err(Problem::new(&self.file.path, format!("cannot find the entry function {name}"), help))
+    }
+
+    fn likeliest_function(&self, stage: &StageNames) -> Option<&'a String> {
+        let is_stage = |named: Option<&StageNames>| named.is_some_and(|n| n.stage == stage.stage);
+        let tests: [&dyn Fn(&Function) -> bool; 5] = [
+            &|function| is_stage(function.stage.as_deref().and_then(StageNames::parse)),
+            &|function| function.name == "main",
+            &|function| is_stage(StageNames::in_function_name(&function.name)),
+            &|function| function.looks_like_entry,
+            &|_| true,
+        ];
+        tests.iter().find_map(|test| {
+            let mut names = self.scan.functions().filter(|f| test(f)).map(|f| &f.name);
+            names.next().filter(|first| names.all(|other| other == *first))
+        })
+    }
+}

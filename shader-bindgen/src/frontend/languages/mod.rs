@@ -1,0 +1,126 @@
+//! The shading languages. Each has one module here, and nothing elsewhere asks which it is.
+
+mod assembly;
+mod entries;
+mod glsl;
+mod hlsl;
+mod slang;
+mod wgsl;
+
+pub(super) use entries::EntryClues;
+
+use super::{
+    job::{Entry, Job, Target},
+    messages,
+    scanner::Syntax,
+};
+use crate::{
+    config::{CompileSettings, Language, Tool},
+    diagnostics::{Problem, Warning},
+    model::Shader,
+};
+
+/// In the order of [`Language`]'s variants.
+const FRONTENDS: &[&dyn Frontend] =
+    &[&glsl::Glsl, &hlsl::Hlsl, &slang::Slang, &wgsl::Wgsl, &assembly::Assembly];
+
+/// All that is particular to one language.
+pub(crate) trait Frontend: Sync {
+    /// As messages write it.
+    fn name(&self) -> &'static str;
+
+    /// The extension of its files.
+    fn extension(&self) -> &'static str;
+
+    /// How the scanner reads it.
+    fn syntax(&self) -> &'static Syntax;
+
+    /// One entry for each module to make from a source. An include has none.
+    fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem>;
+
+    /// Its compilers in ranks, best first. Those of one rank give the same result.
+    fn tools(&self) -> &'static [&'static [Tool]] {
+        &[]
+    }
+
+    /// Whether one of its tools can compile this job at all.
+    fn can_compile(&self, _tool: Tool, _job: &Job) -> bool {
+        true
+    }
+
+    /// The arguments that name no file and no macro.
+    fn flags(&self, _tool: Tool, _job: &Job, _target: Target) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The source's text, if the tool needs it changed.
+    fn amended_source(&self, _tool: Tool, _job: &Job) -> Option<String> {
+        None
+    }
+
+    /// What to try next after a failure with these messages.
+    fn retry(&self, _tool: Tool, target: Target, messages: &str) -> Option<Target> {
+        target.newer().filter(|_| messages::asks_for_newer_spirv(messages))
+    }
+
+    /// A likely cause of a failure, which the compiler cannot know.
+    fn advice(&self, _job: &Job, _messages: &str) -> Option<String> {
+        None
+    }
+
+    /// What the user should know when this tool compiles the language.
+    fn caveat(&self, _tool: Tool) -> Option<Warning> {
+        None
+    }
+
+    /// Compiles without an outside program. Returns the plain SPIR-V too.
+    fn translate(
+        &self,
+        _job: &Job,
+        _settings: &CompileSettings,
+    ) -> Option<Result<(Shader, Vec<u8>), Problem>> {
+        None
+    }
+
+    /// Adds what only this language has to a shader, however it was made.
+    fn finish(&self, _job: &Job, _shader: &mut Shader) {}
+
+    /// What to do when it has no compiler.
+    fn install_advice(&self) -> String {
+        self.tools().concat().first().map_or(String::new(), |tool| tool.install_advice())
+    }
+}
+
+impl Language {
+    pub(crate) fn frontend(self) -> &'static dyn Frontend {
+        FRONTENDS[self as usize]
+    }
+
+    /// The language of a file whose extension names a stage only.
+    pub(crate) const OF_STAGE_FILES: Self = Self::Glsl;
+
+    pub(crate) fn of_extension(extension: &str) -> Option<Self> {
+        let has_it = |own: &Self| own.frontend().extension().eq_ignore_ascii_case(extension);
+        Self::ALL.iter().copied().find(has_it)
+    }
+}
+
+/// The words of those groups whose condition holds.
+fn flags_where(groups: &[(bool, &[&str])]) -> Vec<String> {
+    let words = groups.iter().filter(|(holds, _)| *holds).flat_map(|(_, words)| *words);
+    words.map(|word| word.to_string()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_language_has_its_own_frontend() {
+        assert_eq!(FRONTENDS.len(), Language::ALL.len());
+        for language in Language::ALL {
+            let name = language.frontend().name().to_ascii_lowercase();
+            assert!(name.ends_with(language.keyword()), "{name}");
+        }
+    }
+}

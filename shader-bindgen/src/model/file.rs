@@ -1,0 +1,50 @@
+//! A file that may be a shader, and what its name says.
+
+use super::stages::StageNames;
+use crate::config::{Language, Rules, glob};
+use spirv_reflect_core::Stage;
+use std::path::PathBuf;
+
+/// A SPIR-V module or a source, which may turn out to be an include.
+#[derive(Clone)]
+pub(crate) struct File {
+    pub path: PathBuf,
+    /// Its path from the input directory, with `/`. Safe to show in generated code.
+    pub label: String,
+    /// The label that a variant goes by: its source's, with the variant's stem.
+    pub variant_label: Option<String>,
+    pub name: FileName,
+}
+
+impl File {
+    /// The values of the rules whose globs match this file, in order.
+    pub fn rules<'a, V>(&self, rules: &'a Rules<V>) -> Vec<&'a V> {
+        rules.matching(|key| glob::matches(key, &self.label))
+    }
+}
+
+/// A name such as `lit.frag.hlsl.spv`, taken apart.
+#[derive(Clone)]
+pub(crate) struct FileName {
+    pub stem: String,
+    pub stage: Option<&'static StageNames>,
+    pub language: Option<Language>,
+    pub is_spirv: bool,
+}
+
+impl FileName {
+    /// The stage that a stem such as `lit_frag`, or `frag` alone, ends in, and what precedes it.
+    pub fn stage_in_stem(&self) -> Option<(&str, &'static StageNames)> {
+        let (before, word) = self.stem.rsplit_once(['_', '-']).unwrap_or(("", &self.stem));
+        let stage = StageNames::parse(word).filter(|_| self.stage.is_none())?;
+        (!before.is_empty() || word.eq_ignore_ascii_case(stage.suffix)).then_some((before, stage))
+    }
+
+    /// The stem of the pipeline that a shader of these stages joins. Empty for its folder's.
+    pub fn pipeline_stem(&self, stages: &[Stage]) -> &str {
+        match (self.stage_in_stem(), stages) {
+            (Some((before, named)), [only]) if named.stage == *only => before,
+            _ => &self.stem,
+        }
+    }
+}

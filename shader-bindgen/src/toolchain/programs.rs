@@ -1,0 +1,132 @@
+//! Finding shader compilers.
+
+use super::memo::Memo;
+use crate::{
+    config::Tool,
+    diagnostics::{Event, Listener, Problem},
+    hash::Hash,
+};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    sync::{Arc, OnceLock},
+};
+
+impl Tool {
+    fn programs(self) -> impl Iterator<Item = &'static Path> {
+        let older_name = (self == Self::Glslang).then_some("glslangValidator");
+        [self.keyword()].into_iter().chain(older_name).map(Path::new)
+    }
+
+    fn variable(self) -> String {
+        format!("SHADER_BINDGEN_{}", self.keyword().to_ascii_uppercase().replace('-', "_"))
+    }
+
+    /// How to get it on this system.
+    pub(crate) fn install_advice(self) -> String {
+        let how = match (self, env::consts::OS) {
+            (_, "windows") => "the Vulkan SDK (`winget install KhronosGroup.VulkanSDK`)",
+            (Self::Glslc, "macos") => "it with `brew install shaderc`",
+            (Self::Glslc, _) => {
+                "your distribution's package (`apt install glslc`, `dnf install glslc`, `pacman \
+                 -S shaderc`)"
+            }
+            (Self::SpirvAs, "macos") => "it with `brew install spirv-tools`",
+            (Self::SpirvAs, _) => "your distribution's `spirv-tools` package",
+            _ => "the Vulkan SDK",
+        };
+        format!("for {}, install {how}, or set {} to its path", self.keyword(), self.variable())
+    }
+}
+
+/// A tool that was found.
+pub(crate) struct Compiler {
+    pub tool: Tool,
+    pub path: PathBuf,
+    identity: OnceLock<u64>,
+}
+
+impl Compiler {
+    /// Changes when the program does.
+    pub fn identity(&self) -> u64 {
+        *self.identity.get_or_init(|| {
+            let flag = if self.tool == Tool::Slangc { "-v" } else { "--version" };
+            let version = Command::new(&self.path).arg(flag).stdin(Stdio::null()).output();
+            let version = version.map_or(Vec::new(), |said| [said.stdout, said.stderr].concat());
+            let size = fs::metadata(&self.path).map_or(0, |found| found.len());
+            Hash::NEW.add(self.path.as_os_str().as_encoded_bytes()).add(&version).add_number(size).0
+        })
+    }
+}
+
+/// Looks for each tool once, when it is first needed.
+pub(crate) struct Toolchain<'a> {
+    in_builder: &'a [(Tool, PathBuf)],
+    listener: Listener,
+    found: Memo<Tool, Result<Option<Arc<Compiler>>, Problem>>,
+}
+
+impl<'a> Toolchain<'a> {
+    pub fn new(in_builder: &'a [(Tool, PathBuf)], listener: Listener) -> Self {
+        Self { in_builder, listener, found: Memo::default() }
+    }
+
+    /// The compilers that are installed, best first. `ranks` lists tools in that order, and within
+    /// a rank one that the user has pointed at wins.
+    pub fn compilers(
+        &self,
+        ranks: &[&[Tool]],
+    ) -> impl Iterator<Item = Result<Arc<Compiler>, Problem>> {
+        ranks.iter().flat_map(move |rank| {
+            let mut tools = rank.to_vec();
+            tools.sort_by_key(|tool| self.configured(*tool).is_none());
+            let find = move |tool| self.found.get(&tool, || self.find(tool, rank)).transpose();
+            tools.into_iter().filter_map(find)
+        })
+    }
+
+    fn find(&self, tool: Tool, rivals: &[Tool]) -> Result<Option<Arc<Compiler>>, Problem> {
+        for variable in rivals.iter().map(|rival| rival.variable()).chain(["VULKAN_SDK".into()]) {
+            self.listener.tell(Event::ReadsVariable(&variable));
+        }
+        let path = match self.configured(tool) {
+            Some(path) if path.is_file() => Some(path),
+            Some(path) => Some(search(&path).ok_or_else(|| {
+                let help = format!("correct `Builder::tool` or {}", tool.variable());
+                Problem::new(&path, format!("{} is not there", tool.keyword()), help)
+            })?),
+            None => tool.programs().find_map(search),
+        };
+        // A bare name would send `Command` back to `PATH`.
+        let path = path.map(|path| std::path::absolute(&path).unwrap_or(path));
+        Ok(path.map(|path| Arc::new(Compiler { tool, path, identity: OnceLock::new() })))
+    }
+
+    fn configured(&self, tool: Tool) -> Option<PathBuf> {
+        let in_builder = self.in_builder.iter().rfind(|(own, _)| *own == tool);
+        let in_variable = || env::var_os(tool.variable()).filter(|path| !path.is_empty());
+        in_builder.map(|(_, path)| path.clone()).or_else(|| in_variable().map(PathBuf::from))
+    }
+}
+
+fn search(program: &Path) -> Option<PathBuf> {
+    let sdk = env::var_os("VULKAN_SDK").map(PathBuf::from);
+    let in_sdk = sdk.iter().flat_map(|sdk| [sdk.join("bin"), sdk.join("Bin")]);
+    let path = env::var_os("PATH").unwrap_or_default();
+    let on_path = env::split_paths(&path).filter(|directory| !directory.as_os_str().is_empty());
+    let mut name = program.as_os_str().to_owned();
+    if program.extension().is_none() {
+        name.push(env::consts::EXE_SUFFIX);
+    }
+    in_sdk.chain(on_path).map(|directory| directory.join(&name)).find(|path| is_program(path))
+}
+
+fn is_program(path: &Path) -> bool {
+    let Ok(found) = fs::metadata(path) else { return false };
+    #[cfg(unix)]
+    if std::os::unix::fs::PermissionsExt::mode(&found.permissions()) & 0o111 == 0 {
+        return false;
+    }
+    found.is_file()
+}
