@@ -3,6 +3,8 @@
 use alloc::boxed::Box;
 use core::fmt;
 
+pub(crate) type Result<T, E = Error> = core::result::Result<T, E>;
+
 /// A module could not be read or changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(
@@ -17,7 +19,6 @@ struct Cause {
 }
 
 impl Error {
-    #[cold]
     pub(crate) fn new(kind: ErrorKind, word_offset: usize) -> Self {
         Self(Box::new(Cause { kind, word_offset }))
     }
@@ -55,6 +56,10 @@ pub enum ErrorKind {
     ValueDoesNotFit(u32),
     /// A [`Patch`](crate::Patch) cannot be applied, for the given reason.
     CannotPatch(&'static str),
+}
+
+impl ErrorKind {
+    pub(crate) const TOO_LARGE: Self = Self::LimitExceeded("a block of 4 GiB");
 }
 
 impl fmt::Display for ErrorKind {

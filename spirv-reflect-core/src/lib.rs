@@ -48,50 +48,41 @@
 
 extern crate alloc;
 
-mod codes;
-mod collections;
-mod constants;
-mod diff;
-mod entry_point;
+mod analysis;
+mod binary;
 mod error;
-mod hash;
-mod layout;
 pub mod limits;
-mod measure;
-mod module;
-mod numbers;
+mod model;
 mod parse;
 mod patch;
-mod resources;
-mod stage_variables;
-mod type_name;
-mod types;
-mod usage;
-mod walk;
-mod words;
 
-pub use codes::{
-    BuiltIn, Capability, Dimension, ExecutionModeKind, Generator, ImageFormat, SourceLanguage,
-    StorageClass,
+pub use analysis::{
+    diff::{change::Change, diff},
+    hash::{LAYOUT_HASH_VERSION, LayoutHashes, pipeline_layout_hash},
+    layout::{LayoutFit, MemberOrder},
+    layout_rule::LayoutRule,
+    locations::LocationSlot,
+    usage::MemberUse,
+    walk::{Place, Walk},
 };
-pub use constants::{DerivedConstant, SpecConstant, Value};
-pub use diff::{Change, diff};
-pub use entry_point::{EntryPoint, ExecutionMode, Operand, Stage};
 pub use error::{Error, ErrorKind};
-pub use hash::{LAYOUT_HASH_VERSION, LayoutHashes, pipeline_layout_hash};
-pub use layout::{LayoutFit, LayoutRule, MemberOrder};
-pub use module::Module;
+pub use model::{
+    codes::{
+        BuiltIn, Capability, Dimension, ExecutionModeKind, Generator, ImageFormat, SourceLanguage,
+        StorageClass,
+    },
+    constants::{DerivedConstant, SpecConstant, Value},
+    entry_point::{EntryPoint, ExecutionMode, Operand, Stage, StageVariable},
+    io::{Interpolation, Io},
+    module::Module,
+    resources::{Block, Descriptor, DescriptorKind, Heap, HeapAccess, LooseUniform, VariableId},
+    scalar::{Scalar, ScalarKind},
+    types::{
+        Access, Array, ArrayLength, Image, Matrix, Member, Pointer, Struct, Type, TypeId, TypeKind,
+        Vector,
+    },
+};
 pub use patch::Patch;
-pub use resources::{
-    Access, Block, Descriptor, DescriptorKind, Heap, HeapAccess, LooseUniform, VariableId,
-};
-pub use stage_variables::{Interpolation, Io, LocationSlot, StageVariable};
-pub use types::{
-    Array, ArrayLength, Image, Matrix, Member, Pointer, Scalar, ScalarKind, Struct, Type, TypeId,
-    TypeKind, Vector,
-};
-pub use usage::MemberUse;
-pub use walk::{Place, Walk};
 
 /// Reflects a SPIR-V module, with specialization constants at their defaults.
 ///
@@ -116,10 +107,5 @@ pub fn reflect_specialized<'a>(
     bytes: &'a [u8],
     values: &[(u32, Value)],
 ) -> Result<Module<'a>, Error> {
-    match words::check_header(bytes)? {
-        words::ByteOrder::Little => parse::parse(bytes, values),
-        words::ByteOrder::Big => {
-            parse::parse(&words::swapped(bytes), values).map(Module::into_owned)
-        }
-    }
+    parse::parse(bytes, values)
 }

@@ -1,300 +1,222 @@
-//! Names and decorations: filed under their targets, and decoded only for ids that matter.
+//! Names, decorations and execution modes: filed under their targets, and decoded on demand.
 
-use super::{Parser, strings::Text};
+use super::{budget::Budget, id_map::IdMap};
 use crate::{
-    Access, BuiltIn, Error, Interpolation, Io,
-    numbers::{decoration, op},
-    words::Instruction,
+    binary::{
+        Instruction,
+        numbers::{decoration, op},
+        text,
+    },
+    error::Result,
+    model::{Access, BuiltIn, Interpolation, Io},
 };
-use alloc::borrow::Cow;
+use alloc::{borrow::Cow, vec::Vec};
+use core::iter;
 
-/// One annotation in the chain of an id.
-#[derive(Clone, Copy)]
-pub(super) struct Link {
-    /// Where the instruction starts.
-    pub at: u32,
-    /// The member that a group decorates.
-    member: u32,
-    pub next: u32,
+/// Decoding a string costs one step of the [`Budget`] for this many bytes.
+const BYTES_PER_STEP: usize = 64;
+
+/// What the annotations say of one id or member.
+#[derive(Clone, Default)]
+pub(super) struct Decorations<'a> {
+    pub name: Cow<'a, str>,
+    pub io: Io<'a>,
+    pub user_type: Option<Cow<'a, str>>,
+    pub set: Option<u32>,
+    pub binding: Option<u32>,
+    pub offset: Option<u32>,
+    pub array_stride: Option<u32>,
+    pub matrix_stride: Option<u32>,
+    pub spec_id: Option<u32>,
+    pub input_attachment_index: Option<u32>,
+    pub counter_buffer: Option<u32>,
+    pub block: bool,
+    pub buffer_block: bool,
+    pub row_major: bool,
+    pub non_readable: bool,
+    pub non_writable: bool,
+    pub per_task: bool,
+    pub weight_image: bool,
+    pub block_match_image: bool,
 }
 
-/// What the annotations say of one id or member. Strings are kept as where they start.
-#[derive(Clone, Copy)]
-pub(super) struct Notes {
-    name: Text,
-    semantic: Text,
-    user_type: Text,
-    flags: u32,
-    /// Which of `numbers` are set.
-    present: u32,
-    numbers: [u32; NUMBERS],
-}
-
-/// Decorations with a number.
-#[derive(Clone, Copy)]
-pub(super) enum Number {
-    Set,
-    Binding,
-    Location,
-    Component,
-    Index,
-    BuiltIn,
-    Offset,
-    Stride,
-    MatrixStride,
-    SpecId,
-    InputAttachment,
-    Counter,
-}
-
-const NUMBERS: usize = Number::Counter as usize + 1;
-
-/// Decorations without one. Those of stage variables come from `Flat` on.
-#[derive(Clone, Copy)]
-pub(super) enum Flag {
-    Block,
-    BufferBlock,
-    RowMajor,
-    NonWritable,
-    NonReadable,
-    Flat,
-    NoPerspective,
-    PerVertex,
-    Centroid,
-    Sample,
-    Patch,
-    PerPrimitive,
-    PerTask,
-    Invariant,
-    WeightImage,
-    BlockMatchImage,
-}
-
-impl Notes {
-    pub const NONE: Self = Self {
-        name: Text::NONE,
-        semantic: Text::NONE,
-        user_type: Text::NONE,
-        flags: 0,
-        present: 0,
-        numbers: [0; NUMBERS],
-    };
-
-    #[inline(always)]
-    pub fn has(&self, flag: Flag) -> bool {
-        self.flags & 1 << flag as u32 != 0
-    }
-
-    #[inline(always)]
-    pub fn get(&self, number: Number) -> Option<u32> {
-        if self.present & 1 << number as u32 != 0 {
-            Some(self.numbers[number as usize])
-        } else {
-            None
-        }
-    }
-
-    #[inline(always)]
-    pub fn name<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
-        self.name.read(bytes)
-    }
-
-    pub fn user_type<'a>(&self, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
-        self.user_type.read_if_some(bytes)
-    }
-
-    #[inline]
+impl<'a> Decorations<'a> {
     pub fn access(&self) -> Access {
-        Access { read: !self.has(Flag::NonReadable), write: !self.has(Flag::NonWritable) }
+        Access { read: !self.non_readable, write: !self.non_writable }
     }
 
-    /// False only where [`Self::io`] would hold nothing.
-    #[inline]
-    pub fn has_io(&self) -> bool {
-        const OF_LAYOUT: u32 = 1 << Number::Offset as u32 | 1 << Number::MatrixStride as u32;
-        self.present & !OF_LAYOUT != 0
-            || self.flags >= 1 << Flag::Flat as u32
-            || self.semantic.is_some()
-    }
-
-    #[inline(always)]
-    #[allow(clippy::manual_map, reason = "no call in an unoptimised build")]
-    pub fn io<'a>(&self, bytes: &'a [u8]) -> Io<'a> {
-        Io {
-            location: self.get(Number::Location),
-            component: self.get(Number::Component),
-            index: self.get(Number::Index),
-            built_in: match self.get(Number::BuiltIn) {
-                Some(number) => Some(BuiltIn(number)),
-                None => None,
-            },
-            semantic: self.semantic.read_if_some(bytes),
-            interpolation: if self.has(Flag::PerVertex) {
-                Interpolation::PerVertex
-            } else if self.has(Flag::Flat) {
-                Interpolation::Flat
-            } else if self.has(Flag::NoPerspective) {
-                Interpolation::NoPerspective
-            } else {
-                Interpolation::Smooth
-            },
-            centroid: self.has(Flag::Centroid),
-            sample: self.has(Flag::Sample),
-            patch: self.has(Flag::Patch),
-            per_primitive: self.has(Flag::PerPrimitive),
-            invariant: self.has(Flag::Invariant),
-        }
-    }
-
-    /// Records the decoration whose kind is word `index` of the instruction.
-    #[inline(always)]
-    fn decorate(&mut self, instruction: &Instruction<'_>, index: usize) -> Result<(), Error> {
-        let number = match instruction.word(index) {
-            decoration::Offset => Number::Offset,
-            decoration::Location => Number::Location,
-            decoration::DescriptorSet => Number::Set,
-            decoration::Binding => Number::Binding,
-            decoration::BuiltIn => Number::BuiltIn,
-            decoration::ArrayStride => Number::Stride,
-            decoration::MatrixStride => Number::MatrixStride,
-            decoration::Component => Number::Component,
-            decoration::Index => Number::Index,
-            decoration::SpecId => Number::SpecId,
-            decoration::InputAttachmentIndex => Number::InputAttachment,
-            decoration::CounterBuffer => Number::Counter,
-            other => {
-                self.mark(other, Text::of(instruction, index + 1));
-                return Ok(());
+    /// Records the decoration whose kind is this operand of the instruction.
+    fn record(&mut self, instruction: &Instruction<'a>, index: usize) -> Result<()> {
+        let operand = |index| instruction.operand(index).ok_or_else(|| instruction.malformed());
+        let number = || operand(index + 1).map(Some);
+        let string = || Some(text(instruction.string(index + 1)));
+        let io = &mut self.io;
+        match operand(index)? {
+            decoration::DescriptorSet => self.set = number()?,
+            decoration::Binding => self.binding = number()?,
+            decoration::Offset => self.offset = number()?,
+            decoration::ArrayStride => self.array_stride = number()?,
+            decoration::MatrixStride => self.matrix_stride = number()?,
+            decoration::SpecId => self.spec_id = number()?,
+            decoration::InputAttachmentIndex => self.input_attachment_index = number()?,
+            decoration::CounterBuffer => self.counter_buffer = number()?,
+            decoration::UserTypeGOOGLE => self.user_type = string(),
+            decoration::Block => self.block = true,
+            decoration::BufferBlock => self.buffer_block = true,
+            decoration::RowMajor => self.row_major = true,
+            decoration::NonReadable => self.non_readable = true,
+            decoration::NonWritable => self.non_writable = true,
+            decoration::PerTaskNV => self.per_task = true,
+            decoration::WeightTextureQCOM => self.weight_image = true,
+            decoration::BlockMatchTextureQCOM => self.block_match_image = true,
+            decoration::Location => io.location = number()?,
+            decoration::Component => io.component = number()?,
+            decoration::Index => io.index = number()?,
+            decoration::BuiltIn => io.built_in = number()?.map(BuiltIn),
+            decoration::UserSemantic => io.semantic = string(),
+            decoration::Centroid => io.centroid = true,
+            decoration::Sample => io.sample = true,
+            decoration::Patch => io.patch = true,
+            decoration::PerPrimitiveEXT => io.per_primitive = true,
+            decoration::Invariant => io.invariant = true,
+            decoration::PerVertexKHR => io.interpolation = Interpolation::PerVertex,
+            decoration::Flat if io.interpolation != Interpolation::PerVertex => {
+                io.interpolation = Interpolation::Flat;
             }
-        };
-        need!(instruction, index + 2);
-        self.present |= 1 << number as u32;
-        self.numbers[number as usize] = instruction.word(index + 1);
+            decoration::NoPerspective if io.interpolation == Interpolation::Smooth => {
+                io.interpolation = Interpolation::NoPerspective;
+            }
+            _ => {}
+        }
         Ok(())
     }
-
-    #[inline]
-    fn mark(&mut self, kind: u32, operand: Text) {
-        let flag = match kind {
-            decoration::Block => Flag::Block,
-            decoration::BufferBlock => Flag::BufferBlock,
-            decoration::RowMajor => Flag::RowMajor,
-            decoration::NonWritable => Flag::NonWritable,
-            decoration::NonReadable => Flag::NonReadable,
-            decoration::Flat => Flag::Flat,
-            decoration::NoPerspective => Flag::NoPerspective,
-            decoration::PerVertexKHR => Flag::PerVertex,
-            decoration::Centroid => Flag::Centroid,
-            decoration::Sample => Flag::Sample,
-            decoration::Patch => Flag::Patch,
-            decoration::PerPrimitiveEXT => Flag::PerPrimitive,
-            decoration::PerTaskNV => Flag::PerTask,
-            decoration::Invariant => Flag::Invariant,
-            decoration::WeightTextureQCOM => Flag::WeightImage,
-            decoration::BlockMatchTextureQCOM => Flag::BlockMatchImage,
-            decoration::UserSemantic => return self.semantic = operand,
-            decoration::UserTypeGOOGLE => return self.user_type = operand,
-            _ => return,
-        };
-        self.flags |= 1 << flag as u32;
-    }
 }
 
-impl<'a> Parser<'a, '_> {
-    #[inline(always)]
-    fn link(&mut self, target: u32, at: usize, member: u32) {
-        let slot = self.ids.slot_mut(target);
-        self.annotations.push(Link { at: at as u32, member, next: slot.annotations });
-        slot.annotations = self.annotations.len() as u32;
+struct Annotation<'a> {
+    instruction: Instruction<'a>,
+    /// The member of the target that it is about.
+    member: Option<u32>,
+    /// The one before it with the same target.
+    previous: Option<AnnotationId>,
+}
+
+#[derive(Clone, Copy)]
+struct AnnotationId(u32);
+
+pub(super) struct Annotations<'a> {
+    /// Chained by target, since a list for each id would be most of a module's allocations.
+    all: Vec<Annotation<'a>>,
+    latest: IdMap<Option<AnnotationId>>,
+    /// The constant that is decorated as the built-in `WorkgroupSize`.
+    pub workgroup_size: Option<u32>,
+}
+
+impl<'a> Annotations<'a> {
+    pub fn new(dense_ids: usize) -> Self {
+        Self {
+            all: Vec::with_capacity(dense_ids),
+            latest: IdMap::new(dense_ids),
+            workgroup_size: None,
+        }
     }
 
-    #[inline(always)]
-    pub(super) fn file_annotation(&mut self, instruction: &Instruction<'a>) -> Result<(), Error> {
-        need!(instruction, 3);
-        let target = instruction.word(1);
-        if instruction.opcode == op::Decorate
-            && instruction.word(2) == decoration::BuiltIn
-            && instruction.word(3) == BuiltIn::WORKGROUP_SIZE.0
+    pub fn add(&mut self, instruction: Instruction<'a>) -> Result<()> {
+        let [target, kind] = instruction.operands()?;
+        if (instruction.opcode, kind) == (op::Decorate, decoration::BuiltIn)
+            && instruction.operand(2) == Some(BuiltIn::WORKGROUP_SIZE.0)
         {
             self.workgroup_size = Some(target);
         }
-        self.link(target, instruction.at, 0);
+        self.file(target, None, instruction);
         Ok(())
     }
 
-    pub(super) fn file_group(&mut self, instruction: &Instruction<'a>) -> Result<(), Error> {
-        need!(instruction, 2);
-        let step = if instruction.opcode == op::GroupMemberDecorate { 2 } else { 1 };
-        for index in (2..=instruction.len() - step).step_by(step) {
-            self.link(instruction.word(index), instruction.at, instruction.word(index + 1));
+    pub fn add_to_member(&mut self, instruction: Instruction<'a>) -> Result<()> {
+        let [target, member] = instruction.operands()?;
+        self.file(target, Some(member), instruction);
+        Ok(())
+    }
+
+    /// Files an instruction that applies a decoration group under each of its targets.
+    pub fn add_group(&mut self, instruction: Instruction<'a>) -> Result<()> {
+        let [_group] = instruction.operands()?;
+        let mut operands = instruction.operands_from(1);
+        while let Some(target) = operands.next() {
+            if instruction.opcode == op::GroupDecorate {
+                self.file(target, None, instruction);
+            } else if let Some(member) = operands.next() {
+                self.file(target, Some(member), instruction);
+            }
         }
         Ok(())
     }
 
-    /// Decodes the annotations of `id` into `own`, and those of its members into `members`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn read_notes(
-        &mut self,
+    /// All that is filed under `id`, the last first.
+    pub fn instructions(&self, id: u32) -> impl Iterator<Item = &Instruction<'a>> {
+        self.of(id).map(|annotation| &annotation.instruction)
+    }
+
+    /// The decorations of `id`. Those of its members go into `members`.
+    pub fn decode(
+        &self,
         id: u32,
-        own: &mut Notes,
-        members: &mut [Notes],
-    ) -> Result<(), Error> {
-        let (links, bytes): (&[Link], _) = (&self.annotations, self.bytes);
-        let slot = self.ids.slot(id);
-        if slot.name != 0 {
-            own.name = Text::of(&Instruction::at(bytes, slot.name as usize), 2);
-        }
-        let (mut next, mut work, mut at) = (slot.annotations, 0, 0);
-        while next != 0 && work <= self.work_left {
-            let link = links[next as usize - 1];
-            let instruction = Instruction::at(bytes, link.at as usize);
-            (next, at) = (link.next, instruction.at);
-            work += 1;
+        members: &mut [Decorations<'a>],
+        budget: &Budget,
+    ) -> Result<Decorations<'a>> {
+        let mut own = Decorations::default();
+        // The last comes first, so the first of two that disagree stands.
+        for Annotation { instruction, member, .. } in self.of(id) {
+            spend(budget, instruction)?;
+            let target = member.map_or(Some(&mut own), |index| members.get_mut(index as usize));
+            let Some(target) = target else { continue };
             match instruction.opcode {
                 op::Decorate | op::DecorateId | op::DecorateString => {
-                    attempt!(own.decorate(&instruction, 2))
+                    target.record(instruction, 1)?
                 }
-                op::MemberName | op::MemberDecorate | op::MemberDecorateString => {
-                    need!(instruction, 4);
-                    let member = instruction.word(2) as usize;
-                    if member >= members.len() {
-                        continue;
-                    } else if instruction.opcode == op::MemberName {
-                        members[member].name = Text::of(&instruction, 3);
-                    } else {
-                        attempt!(members[member].decorate(&instruction, 3));
-                    }
+                op::MemberDecorate | op::MemberDecorateString => target.record(instruction, 2)?,
+                // Of two names, though, the last stands.
+                op::Name if target.name.is_empty() => target.name = text(instruction.string(1)),
+                op::MemberName => {
+                    let [_, _, _name] = instruction.operands()?;
+                    target.name = text(instruction.string(2));
                 }
-                op::GroupDecorate => work += self.apply_group(instruction.word(1), own)?,
-                op::GroupMemberDecorate => {
-                    if let Some(member) = members.get_mut(link.member as usize) {
-                        work += self.apply_group(instruction.word(1), member)?;
-                    }
+                op::GroupDecorate | op::GroupMemberDecorate => {
+                    let [group] = instruction.operands()?;
+                    self.apply_group(group, target, budget)?;
                 }
                 _ => {}
             }
         }
-        self.spend(work, at)
+        Ok(own)
     }
 
-    /// Applies a group's own decorations, and returns how many links that took.
-    fn apply_group(&self, group: u32, notes: &mut Notes) -> Result<usize, Error> {
-        let (mut next, mut work) = (self.ids.slot(group).annotations, 0);
-        while next != 0 {
-            let link = self.annotations[next as usize - 1];
-            let instruction = Instruction::at(self.bytes, link.at as usize);
+    fn apply_group(&self, group: u32, target: &mut Decorations<'a>, budget: &Budget) -> Result<()> {
+        for instruction in self.instructions(group) {
+            spend(budget, instruction)?;
             if matches!(instruction.opcode, op::Decorate | op::DecorateId | op::DecorateString) {
-                notes.decorate(&instruction, 2)?;
+                target.record(instruction, 1)?;
             }
-            (next, work) = (link.next, work + 1);
         }
-        Ok(work)
+        Ok(())
     }
 
-    #[inline(never)]
-    pub(super) fn notes(&mut self, id: u32) -> Result<Notes, Error> {
-        let mut notes = Notes::NONE;
-        attempt!(self.read_notes(id, &mut notes, &mut []));
-        Ok(notes)
+    fn file(&mut self, target: u32, member: Option<u32>, instruction: Instruction<'a>) {
+        let previous = self.latest.get_mut(target).replace(AnnotationId(self.all.len() as u32));
+        self.all.push(Annotation { instruction, member, previous });
     }
+
+    fn of(&self, id: u32) -> impl Iterator<Item = &Annotation<'a>> {
+        let get = |id: Option<AnnotationId>| self.all.get(id?.0 as usize);
+        let latest = get(self.latest.get(id).copied().flatten());
+        iter::successors(latest, move |annotation| get(annotation.previous))
+    }
+}
+
+/// A group's list of targets is not read again, but another annotation may hold a string that is.
+fn spend(budget: &Budget, annotation: &Instruction<'_>) -> Result<()> {
+    let bytes = match annotation.opcode {
+        op::GroupDecorate | op::GroupMemberDecorate => 0,
+        _ => annotation.operand_count() * 4,
+    };
+    budget.spend(1 + bytes / BYTES_PER_STEP, annotation.word_offset())
 }

@@ -1,23 +1,62 @@
-//! The arithmetic of `OpSpecConstantOp`, on one lane. `None` where the result is undefined.
+//! The arithmetic of `OpSpecConstantOp`. `None` where the result is undefined.
 
-use super::constants::Lane;
-use crate::{
-    Scalar, ScalarKind,
-    constants::{float_from_bits, float_to_bits, sign_extend},
-    numbers::op,
+use super::{
+    constants::{lane, lane_count, part, result_shape},
+    definitions::{Definitions, Folded},
 };
+use crate::{
+    binary::{Instruction, numbers::op},
+    model::{Scalar, ScalarBits, ScalarKind, float_from_bits, float_to_bits},
+};
+use alloc::vec::Vec;
 
-impl Lane {
-    fn signed(self) -> i64 {
-        sign_extend(self.bits, self.scalar)
-    }
-
-    fn float(self) -> Option<f64> {
-        (self.scalar.kind == ScalarKind::Float).then(|| float_from_bits(self.bits, self.scalar))
+pub(super) fn fold<'a>(ids: &Definitions<'_>, instruction: &Instruction<'_>) -> Option<Folded<'a>> {
+    let (scalar, lanes) = result_shape(ids, instruction)?;
+    let opcode = u16::try_from(instruction.operand(2)?).ok()?;
+    let operands: Vec<u32> = instruction.operands_from(3).collect();
+    let result =
+        |index| Some(ScalarBits::new(scalar, fold_lane(ids, opcode, &operands, index, scalar)?));
+    match lanes {
+        None => result(0).map(Folded::Scalar),
+        Some(lanes) => (0..lanes).map(result).collect::<Option<_>>().map(Folded::Vector),
     }
 }
 
-pub(super) fn unary(opcode: u16, a: Lane, result: Scalar) -> Option<u64> {
+/// The bits of the result's lane with this index.
+fn fold_lane(
+    ids: &Definitions<'_>,
+    opcode: u16,
+    operands: &[u32],
+    index: u32,
+    result: Scalar,
+) -> Option<u64> {
+    let input = |id| lane(ids, id, index);
+    let picked = match (opcode, operands) {
+        (op::CompositeExtract, &[composite, ref outer @ .., last]) => {
+            let vector = outer.iter().try_fold(composite, |id, &index| part(ids, id, index))?;
+            lane(ids, vector, last)
+        }
+        (op::CompositeInsert, &[object, vector, at, ..]) => {
+            input(if at == index { object } else { vector })
+        }
+        (op::VectorShuffle, &[first, second, ref picks @ ..]) => {
+            let pick = *picks.get(index as usize)?;
+            match pick.checked_sub(lane_count(ids, first)?) {
+                None => lane(ids, first, pick),
+                Some(pick) => lane(ids, second, pick),
+            }
+        }
+        (op::Select, &[condition, yes, no, ..]) => {
+            input(if input(condition)?.bits != 0 { yes } else { no })
+        }
+        (_, &[a]) => return unary(opcode, input(a)?, result),
+        (_, &[a, b, ..]) => return binary(opcode, input(a)?, input(b)?),
+        (_, []) => None,
+    };
+    picked.map(|value| value.bits)
+}
+
+fn unary(opcode: u16, a: ScalarBits, result: Scalar) -> Option<u64> {
     let float = |value| (result.kind == ScalarKind::Float).then(|| float_to_bits(value, result));
     match opcode {
         op::UConvert => Some(a.bits),
@@ -42,7 +81,7 @@ pub(super) fn unary(opcode: u16, a: Lane, result: Scalar) -> Option<u64> {
     }
 }
 
-pub(super) fn binary(opcode: u16, a: Lane, b: Lane) -> Option<u64> {
+fn binary(opcode: u16, a: ScalarBits, b: ScalarBits) -> Option<u64> {
     let (x, y, signed_x, signed_y) = (a.bits, b.bits, a.signed(), b.signed());
     let shift = (y < a.scalar.bits.into()).then_some(y);
     Some(match opcode {

@@ -1,328 +1,291 @@
-//! Function bodies: which variables and members each touches, and whom it calls.
+//! Function bodies: which variables and members each uses, and which functions it calls.
 
 use super::{
-    Parser,
-    annotations::Notes,
-    ids::Definition,
-    variables::{Role, Variable},
+    annotations::Decorations,
+    constants,
+    definitions::{Definition, Definitions, Role, VariablePointer},
+    descriptors::descriptor_kind,
 };
 use crate::{
-    DescriptorKind, Error, ErrorKind, HeapAccess, StorageClass, TypeId, TypeKind,
-    numbers::op,
-    usage::{Event, Step},
-    words::{Cursor, Instruction},
+    binary::{
+        Instruction, Instructions,
+        numbers::{LAST_CORE_OPCODE, op},
+    },
+    error::Result,
+    model::{
+        DescriptorKind, Function, FunctionId, Heap, HeapAccess, MemberPath, MemberPathId,
+        StorageClass, TypeId, TypeKind, VariableId, VariableUse,
+    },
 };
+use alloc::{collections::BTreeSet, vec::Vec};
+use core::mem;
 
-impl<'a> Parser<'a, '_> {
-    pub(super) fn track_variable(&mut self, variable: Variable, ty: Option<TypeId>) {
-        let tracked = self.variables.len() as u32;
-        let step = self.add_step(Step { variable: variable.id, tracked, ty, member_of: None });
-        self.variables.push(variable);
-        self.ids.define(variable.id.0, Definition::Pointer(step));
-    }
+/// What the module's functions do.
+#[derive(Default)]
+pub(super) struct Bodies<'a> {
+    pub bodies: Vec<Body<'a>>,
+    pub member_paths: Vec<MemberPath>,
+    /// The images and samplers that take part in a depth comparison.
+    pub depth_compared: BTreeSet<VariableId>,
+}
 
-    #[inline(always)]
-    fn add_step(&mut self, step: Step) -> u32 {
-        self.module.steps.push(step);
-        self.module.steps.len() as u32 - 1
-    }
+#[derive(Default)]
+pub(super) struct Body<'a> {
+    pub function: Function,
+    pub calls: Vec<Instruction<'a>>,
+    pub heap_accesses: Vec<HeapAccess>,
+}
 
-    #[inline(always)]
-    pub(super) fn step(&self, index: u32) -> &Step {
-        &self.module.steps.as_slice()[index as usize]
-    }
-
-    /// The step that `id` is, if it points into a tracked variable.
-    #[inline(always)]
-    pub(super) fn pointer(&self, id: u32) -> Option<u32> {
-        match self.ids.get(id) {
-            Definition::Pointer(step) => Some(step),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    fn touch(&mut self, step: u32, whole: bool) {
-        self.module.events.push(Event::Touch { step, whole });
-    }
-
-    /// Counts each pointer among words `first..end` as a use of all that it points to.
-    #[inline(always)]
-    fn touch_operands(&mut self, instruction: &Instruction<'_>, first: usize, end: usize) {
-        let mut index = first;
-        while index < end && index < instruction.len() {
-            if let Some(pointer) = self.pointer(instruction.word(index)) {
-                self.touch(pointer, true);
+pub(super) fn read<'a>(
+    ids: &mut Definitions<'a>,
+    mut instructions: Instructions<'a>,
+) -> Result<Bodies<'a>> {
+    let mut reader = BodyReader { ids, all: Bodies::default(), body: Body::default() };
+    let mut open_function = None;
+    for instruction in &mut instructions {
+        let instruction = instruction?;
+        match (instruction.opcode, open_function) {
+            (op::Function, None) => {
+                let [_, id, _control, _type] = instruction.operands()?;
+                open_function = Some(id);
+                reader.body.function.uses.reserve(32);
             }
-            index += 1;
+            (op::FunctionEnd, Some(id)) => {
+                reader.finish_function(id);
+                open_function = None;
+            }
+            // Ignoring a misplaced decoration could give a wrong layout.
+            (op::Function | op::FunctionEnd | op::Decorate | op::MemberDecorate, _) => {
+                return Err(instruction.malformed());
+            }
+            _ => reader.read(&instruction)?,
         }
     }
+    if open_function.is_some() { Err(instructions.truncated()) } else { Ok(reader.all) }
+}
 
-    #[inline(never)]
-    pub(super) fn read_functions(&mut self, mut cursor: Cursor<'a>) -> Result<(), Error> {
-        let mut open = None;
-        while let Some(instruction) = next_that_matters(&mut cursor) {
-            match instruction.opcode {
-                op::Load => {
-                    need!(instruction, 4);
-                    if let Some(pointer) = self.pointer(instruction.word(3)) {
-                        self.touch(pointer, true);
-                        self.ids.define(
-                            instruction.word(2),
-                            Definition::Handle(self.step(pointer).tracked),
-                        );
-                    }
+struct BodyReader<'d, 'a> {
+    ids: &'d mut Definitions<'a>,
+    all: Bodies<'a>,
+    /// That of the function being read.
+    body: Body<'a>,
+}
+
+impl<'a> BodyReader<'_, 'a> {
+    fn finish_function(&mut self, id: u32) {
+        self.ids.define(id, Definition::Function(FunctionId(self.all.bodies.len() as u32)));
+        self.all.bodies.push(mem::take(&mut self.body));
+    }
+
+    fn read(&mut self, instruction: &Instruction<'a>) -> Result<()> {
+        match instruction.opcode {
+            op::Load => {
+                let [_, result, pointer] = instruction.operands()?;
+                if let Some(pointer) = self.ids.pointer(pointer) {
+                    self.note_use(pointer, true);
+                    self.ids.define(result, Definition::Loaded(pointer.variable));
                 }
-                op::Store | op::CopyMemory | op::CopyMemorySized => {
-                    self.touch_operands(&instruction, 1, 3)
+            }
+            op::AccessChain | op::InBoundsAccessChain => {
+                let [_, result, base] = instruction.operands()?;
+                self.access_chain(result, self.ids.pointer(base), instruction.operands_from(3));
+            }
+            op::PtrAccessChain | op::InBoundsPtrAccessChain => {
+                let [_, result, base, _element] = instruction.operands()?;
+                self.access_chain(result, self.ids.pointer(base), instruction.operands_from(4));
+            }
+            op::UntypedAccessChainKHR | op::UntypedInBoundsAccessChainKHR => {
+                self.untyped_access_chain(instruction)?
+            }
+            op::ArrayLength => {
+                let [_, _, block, member] = instruction.operands()?;
+                if let Some(block) = self.ids.pointer(block) {
+                    let array = self.member(block, Some(member));
+                    self.note_use(array, false);
                 }
-                op::AccessChain | op::InBoundsAccessChain => {
-                    attempt!(self.access_chain(&instruction, 4))
+            }
+            op::CopyObject => self.copy_object(instruction)?,
+            op::BufferPointerEXT => self.heap_buffer(instruction)?,
+            op::FunctionCall => {
+                let [_, _, _function] = instruction.operands()?;
+                self.body.calls.push(*instruction);
+                self.use_whole(instruction.operands_from(3));
+            }
+            op::SampledImage => {
+                let [_, result, image, sampler] = instruction.operands()?;
+                self.ids.define(result, Definition::SampledImage([image, sampler]));
+            }
+            op::ImageSampleDrefImplicitLod
+            | op::ImageSampleDrefExplicitLod
+            | op::ImageSampleProjDrefImplicitLod
+            | op::ImageSampleProjDrefExplicitLod
+            | op::ImageDrefGather => self.depth_comparison(instruction.operand(2).unwrap_or(0)),
+            op::ExtInst | op::ExtInstWithForwardRefsKHR => {
+                let set = instruction.operand(2).map(|id| self.ids.get(id));
+                if !matches!(set, Some(Definition::DebugSet)) {
+                    self.use_whole(instruction.operands_from(4));
                 }
-                op::PtrAccessChain | op::InBoundsPtrAccessChain => {
-                    attempt!(self.access_chain(&instruction, 5))
-                }
-                op::Function => {
-                    need!(instruction, 5);
-                    if open.is_some() {
-                        return Err(instruction.malformed());
-                    }
-                    open = Some((instruction.word(2), self.module.events.len() as u32));
-                    self.module.events.push(Event::Function { last_caller: 0 });
-                }
-                op::FunctionEnd => {
-                    let Some((id, start)) = open.take() else {
-                        return Err(instruction.malformed());
-                    };
-                    self.ids.define(id, Definition::Function(start));
-                }
-                op::FunctionCall => {
-                    need!(instruction, 4);
-                    self.module.events.push(Event::Call(instruction.at as u32));
-                    self.touch_operands(&instruction, 4, instruction.len());
-                }
-                op::ExtInst | op::ExtInstWithForwardRefsKHR
-                    if matches!(self.ids.get(instruction.word(3)), Definition::DebugSet) => {}
-                op::ExtInst | op::ExtInstWithForwardRefsKHR => {
-                    self.touch_operands(&instruction, 5, instruction.len());
-                }
-                op::CopyObject => attempt!(self.copy_object(&instruction)),
-                op::ArrayLength => attempt!(self.array_length_query(&instruction)),
-                op::SampledImage => {
-                    need!(instruction, 5);
-                    self.ids.define(
-                        instruction.word(2),
-                        Definition::SampledImage(instruction.at as u32),
-                    );
-                }
-                op::ImageSampleDrefImplicitLod
-                | op::ImageSampleDrefExplicitLod
-                | op::ImageSampleProjDrefImplicitLod
-                | op::ImageSampleProjDrefExplicitLod
-                | op::ImageDrefGather => self.depth_comparison(instruction.word(3)),
-                op::AtomicStore | op::ReturnValue => self.touch_operands(&instruction, 1, 2),
-                op::AtomicLoad
-                | op::AtomicExchange..=op::AtomicXor
-                | op::ImageTexelPointer
-                | op::ConvertPtrToU
-                | op::Bitcast => {
-                    self.touch_operands(&instruction, 3, 4);
-                }
-                op::Select | op::Phi | op::PtrEqual..=op::PtrDiff => {
-                    self.touch_operands(&instruction, 3, instruction.len())
-                }
-                op::Variable => self.touch_operands(&instruction, 4, 5),
-                op::UntypedAccessChainKHR | op::UntypedInBoundsAccessChainKHR => {
-                    attempt!(self.untyped_access_chain(&instruction));
-                }
-                op::BufferPointerEXT => attempt!(self.heap_buffer(&instruction)),
-                // Ignoring a misplaced decoration could give a wrong layout.
-                op::Decorate | op::MemberDecorate => return Err(instruction.malformed()),
-                // An extension's instruction: any operand may be a pointer.
-                opcode if opcode > op::PtrDiff => {
-                    self.touch_operands(&instruction, 1, instruction.len())
-                }
-                _ => {}
+            }
+            op::Store | op::CopyMemory | op::CopyMemorySized => {
+                self.use_whole(instruction.operands_from(0).take(2))
+            }
+            op::AtomicStore | op::ReturnValue => self.use_whole(instruction.operand(0)),
+            op::AtomicLoad
+            | op::AtomicExchange..=op::AtomicXor
+            | op::ImageTexelPointer
+            | op::ConvertPtrToU
+            | op::Bitcast => self.use_whole(instruction.operand(2)),
+            op::Variable => self.use_whole(instruction.operand(3)),
+            op::Select | op::Phi | op::PtrEqual..=op::PtrDiff => {
+                self.use_whole(instruction.operands_from(2))
+            }
+            // Any operand of an extension's instruction may be a pointer.
+            opcode if opcode > LAST_CORE_OPCODE => self.use_whole(instruction.operands_from(0)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn note_use(&mut self, pointer: VariablePointer, whole: bool) {
+        let VariablePointer { variable, member, .. } = pointer;
+        self.body.function.uses.push(VariableUse { variable, member, whole });
+    }
+
+    /// Counts each pointer among these ids as a use of all that it points to.
+    fn use_whole(&mut self, operands: impl IntoIterator<Item = u32>) {
+        for id in operands {
+            if let Some(pointer) = self.ids.pointer(id) {
+                self.note_use(pointer, true);
             }
         }
-        cursor.check_end()?;
-        if open.is_some() { Err(Error::new(ErrorKind::Truncated, cursor.at)) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    /// Defines `result` as the member that the indices lead to.
     fn access_chain(
         &mut self,
-        instruction: &Instruction<'_>,
-        first_index: usize,
-    ) -> Result<(), Error> {
-        need!(instruction, first_index);
-        if let Some(base) = self.pointer(instruction.word(3)) {
-            self.follow(base, self.step(base).ty, instruction, first_index);
-        }
-        Ok(())
-    }
-
-    /// Defines the chain's result as the member that its indices lead to, from a step seen as `ty`.
-    fn follow(
-        &mut self,
-        mut step: u32,
-        mut ty: Option<TypeId>,
-        instruction: &Instruction<'_>,
-        mut index: usize,
+        result: u32,
+        base: Option<VariablePointer>,
+        indices: impl Iterator<Item = u32>,
     ) {
-        while let (true, Some(outer)) = (index < instruction.len(), ty) {
-            match self.kind(outer) {
-                TypeKind::Array(array) => ty = Some(array.element),
-                TypeKind::Struct(_) => match self.member_index(instruction.word(index)) {
-                    Some(member) => (step, ty) = self.member(step, outer, member),
-                    None => ty = None,
-                },
+        let Some(mut pointer) = base else { return };
+        for index in indices {
+            match pointer.ty.map(|ty| &self.ids.types[ty].kind) {
+                Some(TypeKind::Array(array)) => pointer.ty = Some(array.element),
+                Some(TypeKind::Struct(_)) => {
+                    pointer = self.member(pointer, constants::number(self.ids, index))
+                }
                 _ => break,
             }
-            index += 1;
         }
-        if self.step(step).ty != ty {
-            step = self.add_step(Step { ty, ..*self.step(step) });
-        }
-        self.touch(step, false);
-        self.ids.define(instruction.word(2), Definition::Pointer(step));
+        self.note_use(pointer, false);
+        self.ids.define(result, Definition::Pointer(pointer));
     }
 
-    /// The step to a member of `outer` and its type; without such a member, the same step.
-    #[inline]
-    fn member(&mut self, step: u32, outer: TypeId, index: u32) -> (u32, Option<TypeId>) {
-        match self.kind(outer) {
-            TypeKind::Struct(declared) if (index as usize) < declared.members.len() => {
-                let ty = Some(declared.members.as_slice()[index as usize].ty);
-                (self.add_step(Step { ty, member_of: Some((step, index)), ..*self.step(step) }), ty)
-            }
-            _ => (step, None),
-        }
+    /// A pointer to a member of a struct. Without such a member, one to an unknown part of it.
+    fn member(&mut self, outer: VariablePointer, index: Option<u32>) -> VariablePointer {
+        let (Some(index), Some(ty)) = (index, self.member_type(outer.ty, index)) else {
+            return VariablePointer { ty: None, ..outer };
+        };
+        let path = MemberPathId(self.all.member_paths.len() as u32);
+        self.all.member_paths.push(MemberPath { parent: outer.member, index });
+        VariablePointer { member: Some(path), ty: Some(ty), ..outer }
     }
 
-    fn copy_object(&mut self, instruction: &Instruction<'_>) -> Result<(), Error> {
-        need!(instruction, 4);
-        let original = self.ids.get(instruction.word(3));
-        if let Some(pointer) = self.pointer(instruction.word(3)) {
-            self.touch(pointer, false);
-        }
-        if let Definition::Pointer(_)
-        | Definition::Handle(_)
-        | Definition::SampledImage(_)
-        | Definition::HeapSlot(_) = original
-        {
-            self.ids.define(instruction.word(2), original);
-        }
-        Ok(())
+    fn member_type(&self, outer: Option<TypeId>, index: Option<u32>) -> Option<TypeId> {
+        Some(self.ids.types.as_struct(outer?)?.members.get(index? as usize)?.ty)
     }
 
-    fn array_length_query(&mut self, instruction: &Instruction<'_>) -> Result<(), Error> {
-        need!(instruction, 5);
-        if let Some(block) = self.pointer(instruction.word(3)) {
-            let array = self
-                .step(block)
-                .ty
-                .map_or(block, |ty| self.member(block, ty, instruction.word(4)).0);
-            self.touch(array, false);
+    fn copy_object(&mut self, instruction: &Instruction<'_>) -> Result<()> {
+        let [_, result, original] = instruction.operands()?;
+        let definition = *self.ids.get(original);
+        match definition {
+            Definition::Pointer(pointer) => self.note_use(pointer, false),
+            Definition::Loaded(_) | Definition::SampledImage(_) | Definition::HeapSlot(_) => {}
+            _ => return Ok(()),
         }
+        self.ids.define(result, definition);
         Ok(())
     }
 
     fn depth_comparison(&mut self, sampled_image: u32) {
-        let handles = match self.ids.get(sampled_image) {
-            Definition::SampledImage(at) => {
-                let pair = Instruction::at(self.bytes, at as usize);
-                [pair.word(3), pair.word(4)]
-            }
+        let handles = match *self.ids.get(sampled_image) {
+            Definition::SampledImage(pair) => pair,
             _ => [sampled_image; 2],
         };
         for handle in handles {
-            let Definition::Handle(variable) = self.ids.get(handle) else { continue };
-            if let Role::Descriptor(index) = self.variables[variable as usize].role {
-                self.module.descriptors[index as usize].compares_depth = true;
+            if let Definition::Loaded(variable) = *self.ids.get(handle) {
+                self.all.depth_compared.insert(variable);
             }
         }
     }
 
-    fn untyped_access_chain(&mut self, instruction: &Instruction<'_>) -> Result<(), Error> {
-        need!(instruction, 5);
-        let Some(base) = self.pointer(instruction.word(4)) else { return Ok(()) };
-        let mut ty = self.type_operand(instruction, 3)?;
-        let Role::Heap(heap) = self.variables[self.step(base).tracked as usize].role else {
+    fn untyped_access_chain(&mut self, instruction: &Instruction<'_>) -> Result<()> {
+        let [_, result, base_type, base] = instruction.operands()?;
+        let Some(base) = self.ids.pointer(base) else { return Ok(()) };
+        let ty = self.ids.ty(base_type, instruction)?;
+        let indices = instruction.operands_from(4);
+        let Role::Heap(heap) = base.role else {
             // Seen as another type, the variable's own members cannot be told apart.
-            self.follow(base, self.step(base).ty.filter(|own| *own == ty), instruction, 5);
+            let base = VariablePointer { ty: base.ty.filter(|own| *own == ty), ..base };
+            self.access_chain(result, Some(base), indices);
             return Ok(());
         };
-        self.touch(base, true);
-        let mut stride = None;
-        for index in 5..instruction.len() {
-            ty = match self.kind(ty) {
-                TypeKind::Array(array) => {
-                    stride = array.stride;
-                    array.element
-                }
-                TypeKind::Struct(declared) => {
-                    let member = self.member_index(instruction.word(index));
-                    let member = member.and_then(|member| declared.members.get(member as usize));
-                    member.map_or(ty, |member| member.ty)
-                }
-                _ => break,
-            };
-        }
-        if let Some(kind) = self.descriptor_kind(StorageClass::UNIFORM_CONSTANT, ty, &Notes::NONE) {
-            let index = self.heap_accesses.len() as u32;
-            self.heap_accesses.push(HeapAccess { heap, kind, ty, stride });
-            self.module.events.push(Event::Heap(index));
-            self.ids.define(instruction.word(2), Definition::HeapSlot(index));
-        } else {
-            self.ids.define(instruction.word(2), Definition::Pointer(base));
+        self.note_use(base, true);
+        match self.heap_access(heap, ty, indices) {
+            Some(access) => {
+                self.ids.define(result, Definition::HeapSlot(self.body.heap_accesses.len()));
+                self.body.heap_accesses.push(access);
+            }
+            None => self.ids.define(result, Definition::Pointer(base)),
         }
         Ok(())
+    }
+
+    /// What the indices take from a heap that is seen as `ty`; `None` for plain data.
+    fn heap_access(
+        &self,
+        heap: Heap,
+        mut ty: TypeId,
+        indices: impl Iterator<Item = u32>,
+    ) -> Option<HeapAccess> {
+        let mut stride = None;
+        for index in indices {
+            match &self.ids.types[ty].kind {
+                TypeKind::Array(array) => (ty, stride) = (array.element, array.stride),
+                TypeKind::Struct(_) => {
+                    ty = self
+                        .member_type(Some(ty), constants::number(self.ids, index))
+                        .unwrap_or(ty);
+                }
+                _ => break,
+            }
+        }
+        let class = StorageClass::UNIFORM_CONSTANT;
+        let kind = descriptor_kind(class, &self.ids.types[ty].kind, &Decorations::default())?;
+        Some(HeapAccess { heap, kind, ty, stride })
     }
 
     /// Gives a heap's buffer descriptor the block type that it is read as.
-    fn heap_buffer(&mut self, instruction: &Instruction<'_>) -> Result<(), Error> {
-        need!(instruction, 4);
-        let (slot, result) = (self.ids.get(instruction.word(3)), self.ids.get(instruction.word(1)));
-        if let (Definition::HeapSlot(index), Definition::PlainType(at)) = (slot, result) {
-            let pointer = Instruction::at(self.bytes, at as usize);
-            if pointer.opcode == op::TypePointer {
-                let block = self.type_operand(&pointer, 3)?;
-                let access = &mut self.heap_accesses[index as usize];
-                if matches!(
-                    access.kind,
-                    DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer
-                ) {
-                    access.ty = block;
-                }
+    fn heap_buffer(&mut self, instruction: &Instruction<'_>) -> Result<()> {
+        let [result_type, _, slot] = instruction.operands()?;
+        let (index, pointer) = match (*self.ids.get(slot), *self.ids.get(result_type)) {
+            (Definition::HeapSlot(index), Definition::UnlistedType(ty))
+                if ty.opcode == op::TypePointer =>
+            {
+                (index, ty)
             }
+            _ => return Ok(()),
+        };
+        let [_, _, block] = pointer.operands()?;
+        let block = self.ids.ty(block, &pointer)?;
+        if let Some(HeapAccess {
+            kind: DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer,
+            ty,
+            ..
+        }) = self.body.heap_accesses.get_mut(index)
+        {
+            *ty = block;
         }
         Ok(())
-    }
-}
-
-/// Passes over arithmetic, labels and branches, which are most instructions and touch no variable.
-#[inline(always)]
-fn next_that_matters<'a>(cursor: &mut Cursor<'a>) -> Option<Instruction<'a>> {
-    static IS_PASSED_OVER: [bool; 256] = {
-        let (mut table, mut opcode) = ([false; 256], 0);
-        while opcode < 256 {
-            table[opcode as usize] = matches!(
-                opcode,
-                op::Line
-                    | op::VectorShuffle..=op::CompositeInsert
-                    | op::SNegate..=op::LogicalNot
-                    | op::IEqual..=op::Not
-                    | op::LoopMerge..=op::Return
-            );
-            opcode += 1;
-        }
-        table
-    };
-    loop {
-        match cursor.next() {
-            Some(found) if found.opcode < 256 && IS_PASSED_OVER[found.opcode as usize] => {}
-            other => return other,
-        }
     }
 }

@@ -1,328 +1,273 @@
 //! Type declarations.
 
 use super::{
-    Parser,
-    annotations::{Flag, Notes, Number},
-    ids::Definition,
+    annotations::Decorations,
+    constants,
+    definitions::{Definition, Definitions},
 };
 use crate::{
-    Access, Array, ArrayLength, Dimension, Error, ErrorKind, Image, ImageFormat, Io, Matrix,
-    Member, Pointer, Scalar, ScalarKind, StorageClass, Struct, TypeId, TypeKind, Vector, measure,
-    numbers::op, words::Instruction,
+    binary::{Instruction, numbers::op},
+    error::{ErrorKind, Result},
+    model::{
+        Array, ArrayLength, Dimension, Image, ImageFormat, Matrix, Member, Pointer, Scalar,
+        ScalarKind, StorageClass, Struct, TypeId, TypeKind, Vector,
+    },
 };
-use alloc::{borrow::Cow, vec, vec::Vec};
+use alloc::{collections::BTreeMap, vec, vec::Vec};
 
-/// Structs up to this size keep their members' notes on the stack.
-const FEW_MEMBERS: usize = 6;
+/// The lanes of a vector, and the columns of a matrix, that make sense.
+const LANES: core::ops::RangeInclusive<u32> = 1..=0xffff;
 
-const BLANK_MEMBER: Member<'static> = Member {
-    name: Cow::Borrowed(""),
-    ty: TypeId(0),
-    offset: None,
-    access: Access { read: true, write: true },
-    io: Io::NONE,
-};
+/// What a member's decorations say of the matrices in it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MatrixLayout {
+    stride: Option<u32>,
+    row_major: bool,
+}
 
-impl<'a> Parser<'a, '_> {
-    pub(super) fn define_type(&mut self, instruction: &Instruction<'a>) -> Result<(), Error> {
-        need!(instruction, 2);
-        let id = instruction.word(1);
-        match instruction.opcode {
+#[derive(Default)]
+pub(super) struct TypeReader<'a> {
+    /// The copies of arrays whose matrices have been given a layout.
+    laid_out_arrays: BTreeMap<(TypeId, MatrixLayout), TypeId>,
+    /// Device addresses with their declarations. A pointee may be declared after its pointer.
+    pointers: Vec<(TypeId, Instruction<'a>)>,
+}
+
+impl<'a> TypeReader<'a> {
+    pub fn define(
+        &mut self,
+        ids: &mut Definitions<'a>,
+        instruction: &Instruction<'a>,
+    ) -> Result<()> {
+        let [id] = instruction.operands()?;
+        let definition = match instruction.opcode {
             op::TypePointer | op::TypeForwardPointer | op::TypeUntypedPointerKHR => {
-                self.define_pointer(instruction)
+                self.pointer(ids, instruction)?
             }
             op::TypeVoid | op::TypeFunction | op::TypeOpaque | op::TypeEvent..=op::TypePipe => {
-                self.ids.define(id, Definition::PlainType(instruction.at as u32));
-                Ok(())
-            }
-            op::TypeInt | op::TypeFloat => {
-                self.define_as(TypeKind::Scalar(attempt!(scalar(instruction))), instruction)
-            }
-            op::TypeVector | op::TypeVectorIdEXT => {
-                let kind = attempt!(self.vector(instruction));
-                self.define_as(kind, instruction)
-            }
-            op::TypeArray | op::TypeRuntimeArray => {
-                let array = attempt!(self.array(instruction));
-                self.define_as(TypeKind::Array(array), instruction)
-            }
-            op::TypeStruct => {
-                let declared = attempt!(self.structure(instruction));
-                self.define_as(TypeKind::Struct(declared), instruction)
+                Definition::UnlistedType(*instruction)
             }
             _ => {
-                let kind = attempt!(self.rarer_kind(instruction));
-                self.define_as(kind, instruction)
+                let kind = self.kind(ids, instruction)?;
+                Definition::Type(ids.add_type(kind, instruction)?)
             }
-        }
+        };
+        ids.define(id, definition);
+        Ok(())
     }
 
-    fn rarer_kind(&mut self, instruction: &Instruction<'a>) -> Result<TypeKind<'a>, Error> {
+    /// Fills in pointees, now that every type is defined.
+    pub fn resolve_pointees(self, ids: &mut Definitions<'a>) -> Result<()> {
+        for (ty, instruction) in self.pointers.into_iter().rev() {
+            let [_, _, pointee] = instruction.operands()?;
+            let pointee = ids.ty(pointee, &instruction)?;
+            let is_void = matches!(ids.types[pointee].kind, TypeKind::Other(_));
+            if let TypeKind::Pointer(pointer) = &mut ids.types[ty].kind {
+                pointer.pointee = (!is_void).then_some(pointee);
+            }
+        }
+        Ok(())
+    }
+
+    fn kind(
+        &mut self,
+        ids: &mut Definitions<'a>,
+        instruction: &Instruction<'a>,
+    ) -> Result<TypeKind<'a>> {
         Ok(match instruction.opcode {
             op::TypeBool => TypeKind::Scalar(Scalar::new(ScalarKind::Bool, 32)),
-            op::TypeMatrix => attempt!(self.matrix(instruction)),
-            op::TypeImage => attempt!(self.image(instruction)),
+            op::TypeInt | op::TypeFloat => TypeKind::Scalar(scalar(instruction)?),
+            op::TypeVector | op::TypeVectorIdEXT => vector(ids, instruction)?,
+            op::TypeMatrix => TypeKind::Matrix(matrix(ids, instruction)?),
+            op::TypeArray | op::TypeRuntimeArray => TypeKind::Array(array(ids, instruction)?),
+            op::TypeStruct => TypeKind::Struct(self.structure(ids, instruction)?),
+            op::TypeImage => TypeKind::Image(image(ids, instruction)?),
             op::TypeSampler => TypeKind::Sampler,
-            op::TypeSampledImage => match *attempt!(self.kind_of_operand(instruction, 2)) {
-                TypeKind::Image(image) => TypeKind::SampledImage(image),
-                _ => return Err(instruction.malformed()),
-            },
+            op::TypeSampledImage => {
+                let [_, image] = instruction.operands()?;
+                match *ids.type_kind(image, instruction)? {
+                    TypeKind::Image(image) => TypeKind::SampledImage(image),
+                    _ => return Err(instruction.malformed()),
+                }
+            }
             op::TypeAccelerationStructureKHR => TypeKind::AccelerationStructure,
-            op::TypeBufferEXT => TypeKind::HeapBuffer(StorageClass(instruction.word(2))),
+            op::TypeBufferEXT => {
+                TypeKind::HeapBuffer(StorageClass(instruction.operand(1).unwrap_or(0)))
+            }
             other => TypeKind::Other(other),
         })
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn define_as(
+    fn structure(
         &mut self,
-        kind: TypeKind<'a>,
-        instruction: &Instruction<'_>,
-    ) -> Result<(), Error> {
-        match measure::push(&mut self.module.types, kind) {
-            Ok(ty) => {
-                self.ids.define(instruction.word(1), Definition::Type(ty));
-                Ok(())
-            }
-            Err(kind) => Err(instruction.error(kind)),
-        }
-    }
-
-    fn push_type(
-        &mut self,
-        kind: TypeKind<'a>,
-        instruction: &Instruction<'_>,
-    ) -> Result<TypeId, Error> {
-        match measure::push(&mut self.module.types, kind) {
-            Ok(ty) => Ok(ty),
-            Err(kind) => Err(instruction.error(kind)),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn kind(&self, ty: TypeId) -> &TypeKind<'a> {
-        &self.module.types.as_slice()[ty.0 as usize].kind
-    }
-
-    /// The type that word `index` names. It must be defined by now, so no type contains itself.
-    #[inline(always)]
-    pub(super) fn type_operand(
-        &mut self,
-        instruction: &Instruction<'_>,
-        index: usize,
-    ) -> Result<TypeId, Error> {
-        need!(instruction, index + 1);
-        let id = instruction.word(index);
-        match self.ids.get(id) {
-            Definition::Type(ty) => Ok(ty),
-            _ => self.plain_type(id, instruction),
-        }
-    }
-
-    /// A type that was not entered in the arena when it was declared.
-    #[cold]
-    fn plain_type(&mut self, id: u32, instruction: &Instruction<'_>) -> Result<TypeId, Error> {
-        match self.ids.get(id) {
-            Definition::PlainType(at) => {
-                let opcode = Instruction::at(self.bytes, at as usize).opcode;
-                self.push_type(TypeKind::Other(opcode), instruction)
-            }
-            _ => Err(instruction.error(ErrorKind::UndefinedId(id))),
-        }
-    }
-
-    fn kind_of_operand(
-        &mut self,
-        instruction: &Instruction<'_>,
-        index: usize,
-    ) -> Result<&TypeKind<'a>, Error> {
-        let ty = attempt!(self.type_operand(instruction, index));
-        Ok(self.kind(ty))
-    }
-
-    fn vector(&mut self, instruction: &Instruction<'a>) -> Result<TypeKind<'a>, Error> {
-        need!(instruction, 4);
-        let lanes = match (instruction.opcode, self.ids.get(instruction.word(3))) {
-            (op::TypeVector, _) => instruction.word(3),
-            (_, Definition::Constant(_)) => self.operand(instruction.word(3)).value,
-            _ => return Ok(TypeKind::Other(instruction.opcode)),
-        };
-        match *attempt!(self.kind_of_operand(instruction, 2)) {
-            TypeKind::Scalar(scalar) if lanes > 0 && lanes <= 0xffff => {
-                Ok(TypeKind::Vector(Vector { scalar, lanes }))
-            }
-            TypeKind::Pointer(_) | TypeKind::Other(_) => Ok(TypeKind::Other(instruction.opcode)),
-            _ => Err(instruction.malformed()),
-        }
-    }
-
-    fn matrix(&mut self, instruction: &Instruction<'a>) -> Result<TypeKind<'a>, Error> {
-        need!(instruction, 4);
-        let columns = instruction.word(3);
-        match *attempt!(self.kind_of_operand(instruction, 2)) {
-            TypeKind::Vector(Vector { scalar, lanes: rows })
-                if columns > 0 && columns <= 0xffff =>
-            {
-                Ok(TypeKind::Matrix(Matrix {
-                    scalar,
-                    columns,
-                    rows,
-                    stride: None,
-                    row_major: false,
-                }))
-            }
-            _ => Err(instruction.malformed()),
-        }
-    }
-
-    fn array(&mut self, instruction: &Instruction<'a>) -> Result<Array, Error> {
-        let element = attempt!(self.type_operand(instruction, 2));
-        let stride = attempt!(self.notes(instruction.word(1))).get(Number::Stride);
-        let (length, expression) = match instruction.opcode {
-            op::TypeRuntimeArray => (ArrayLength::Runtime, None),
-            _ => attempt!(self.array_length(instruction)),
-        };
-        Ok(Array { element, length, stride, expression })
-    }
-
-    fn image(&mut self, instruction: &Instruction<'a>) -> Result<TypeKind<'a>, Error> {
-        need!(instruction, 9);
-        Ok(TypeKind::Image(Image {
-            sampled_type: match *attempt!(self.kind_of_operand(instruction, 2)) {
-                TypeKind::Scalar(scalar) => Some(scalar),
-                _ => None,
-            },
-            dimension: Dimension(instruction.word(3)),
-            depth: match instruction.word(4) {
-                0 => Some(false),
-                1 => Some(true),
-                _ => None,
-            },
-            arrayed: instruction.word(5) != 0,
-            multisampled: instruction.word(6) != 0,
-            storage: instruction.word(7) == 2,
-            format: ImageFormat(instruction.word(8)),
-        }))
-    }
-
-    fn structure(&mut self, instruction: &Instruction<'a>) -> Result<Struct<'a>, Error> {
-        let count = instruction.len() - 2;
-        let (mut few, mut many);
-        let notes: &mut [Notes] = if count <= FEW_MEMBERS {
-            few = [Notes::NONE; FEW_MEMBERS];
-            &mut few
-        } else {
-            many = vec![Notes::NONE; count];
-            &mut many
-        };
-        let mut own = Notes::NONE;
-        attempt!(self.read_notes(instruction.word(1), &mut own, notes));
-        let mut members = Vec::with_capacity(count);
-        let mut index = 0;
-        while index < count {
-            let notes = &notes[index];
-            let mut ty = attempt!(self.type_operand(instruction, index + 2));
-            let (stride, row_major) = (notes.get(Number::MatrixStride), notes.has(Flag::RowMajor));
+        ids: &mut Definitions<'a>,
+        instruction: &Instruction<'a>,
+    ) -> Result<Struct<'a>> {
+        let [id] = instruction.operands()?;
+        let mut of_members = vec![Decorations::default(); instruction.operand_count() - 1];
+        let own = ids.annotations.decode(id, &mut of_members, &ids.budget)?;
+        let mut members = Vec::with_capacity(of_members.len());
+        for (ty, decorations) in instruction.operands_from(1).zip(of_members) {
+            let mut ty = ids.ty(ty, instruction)?;
+            let (stride, row_major) = (decorations.matrix_stride, decorations.row_major);
             if row_major || stride.is_some() {
-                ty = attempt!(self.with_matrix_layout(ty, stride, row_major, instruction));
+                ty = self.with_layout(ids, ty, MatrixLayout { stride, row_major }, instruction)?;
             }
-            members.push(BLANK_MEMBER);
-            let member = &mut members.as_mut_slice()[index];
-            (member.ty, member.offset, member.access) =
-                (ty, notes.get(Number::Offset), notes.access());
-            member.name = notes.name(self.bytes);
-            if notes.has_io() {
-                member.io = notes.io(self.bytes);
-            }
-            index += 1;
+            let access = decorations.access();
+            let Decorations { name, offset, io, .. } = decorations;
+            members.push(Member { name, ty, offset, access, io });
         }
-        let is_buffer_block = own.has(Flag::BufferBlock);
-        let is_block = is_buffer_block || own.has(Flag::Block);
-        Ok(Struct { name: own.name(self.bytes), members, is_block, is_buffer_block })
+        let is_block = own.block || own.buffer_block;
+        Ok(Struct { name: own.name, members, is_block, is_buffer_block: own.buffer_block })
     }
 
     /// Pushes a member's matrix decorations down through its arrays.
-    fn with_matrix_layout(
+    fn with_layout(
         &mut self,
+        ids: &mut Definitions<'a>,
         ty: TypeId,
-        stride: Option<u32>,
-        row_major: bool,
-        instruction: &Instruction<'_>,
-    ) -> Result<TypeId, Error> {
-        match *self.kind(ty) {
+        layout: MatrixLayout,
+        source: &Instruction<'_>,
+    ) -> Result<TypeId> {
+        match ids.types[ty].kind {
             TypeKind::Matrix(matrix) => {
-                let matrix = Matrix { stride, row_major, ..matrix };
+                let MatrixLayout { stride, row_major } = layout;
+                let kind = TypeKind::Matrix(Matrix { stride, row_major, ..matrix });
                 // Matrices come in runs, so the latest type is often the one wanted.
-                let latest = TypeId(self.module.types.len() as u32 - 1);
-                match self.kind(latest) {
-                    TypeKind::Matrix(same) if *same == matrix => Ok(latest),
-                    _ => self.push_type(TypeKind::Matrix(matrix), instruction),
-                }
+                let same = ids.types.iter().next_back().filter(|(_, latest)| latest.kind == kind);
+                same.map(|(id, _)| id).map_or_else(|| ids.add_type(kind, source), Ok)
             }
             TypeKind::Array(array) => {
-                let key = [ty.0, stride.unwrap_or(0), stride.is_some().into(), row_major.into()];
-                if let Some(known) = self.matrix_layouts.get(&key) {
-                    return Ok(TypeId(known));
+                if let Some(&known) = self.laid_out_arrays.get(&(ty, layout)) {
+                    return Ok(known);
                 }
-                self.spend(8, instruction.at)?;
-                let element =
-                    self.with_matrix_layout(array.element, stride, row_major, instruction)?;
-                let copy =
-                    self.push_type(TypeKind::Array(Array { element, ..array }), instruction)?;
-                self.matrix_layouts.set(&key, copy.0);
+                ids.budget.spend(8, source.word_offset())?;
+                let element = self.with_layout(ids, array.element, layout, source)?;
+                let copy = ids.add_type(TypeKind::Array(Array { element, ..array }), source)?;
+                self.laid_out_arrays.insert((ty, layout), copy);
                 Ok(copy)
             }
             _ => Ok(ty),
         }
     }
 
-    #[inline]
-    fn define_pointer(&mut self, instruction: &Instruction<'a>) -> Result<(), Error> {
-        need!(instruction, if instruction.opcode == op::TypePointer { 4 } else { 3 });
-        let id = instruction.word(1);
-        if instruction.word(2) != StorageClass::PHYSICAL_STORAGE_BUFFER.0 {
-            self.ids.define(id, Definition::PlainType(instruction.at as u32));
-            return Ok(());
+    fn pointer(
+        &mut self,
+        ids: &mut Definitions<'a>,
+        instruction: &Instruction<'a>,
+    ) -> Result<Definition<'a>> {
+        let [id, class] = instruction.operands()?;
+        let has_pointee = instruction.opcode == op::TypePointer;
+        if has_pointee {
+            let [_, _, _pointee] = instruction.operands()?;
         }
-        let ty = match self.ids.get(id) {
-            Definition::Type(forward) if matches!(self.kind(forward), TypeKind::Pointer(_)) => {
+        if StorageClass(class) != StorageClass::PHYSICAL_STORAGE_BUFFER {
+            return Ok(Definition::UnlistedType(*instruction));
+        }
+        let ty = match *ids.get(id) {
+            Definition::Type(forward)
+                if matches!(ids.types[forward].kind, TypeKind::Pointer(_)) =>
+            {
                 forward
             }
             _ => {
-                let stride = self.notes(id)?.get(Number::Stride);
-                self.push_type(TypeKind::Pointer(Pointer { pointee: None, stride }), instruction)?
+                let stride = ids.decorations(id)?.array_stride;
+                ids.add_type(TypeKind::Pointer(Pointer { pointee: None, stride }), instruction)?
             }
         };
-        self.ids.define(id, Definition::Type(ty));
-        if instruction.opcode == op::TypePointer {
-            self.open_pointers.push((ty, instruction.at));
+        if has_pointee {
+            self.pointers.push((ty, *instruction));
         }
-        Ok(())
-    }
-
-    /// Fills in pointees, now that every type is defined.
-    pub(super) fn close_pointers(&mut self) -> Result<(), Error> {
-        while let Some((ty, at)) = self.open_pointers.pop() {
-            let pointee = self.type_operand(&Instruction::at(self.bytes, at), 3)?;
-            let is_void = matches!(self.kind(pointee), TypeKind::Other(_));
-            if let TypeKind::Pointer(pointer) = &mut self.module.types[ty.0 as usize].kind {
-                pointer.pointee = (!is_void).then_some(pointee);
-            }
-        }
-        Ok(())
+        Ok(Definition::Type(ty))
     }
 }
 
-fn scalar(instruction: &Instruction<'_>) -> Result<Scalar, Error> {
-    need!(instruction, if instruction.opcode == op::TypeInt { 4 } else { 3 });
-    let kind = match (instruction.opcode, instruction.len() > 3, instruction.word(3)) {
-        (op::TypeInt, _, 0) => ScalarKind::Uint,
-        (op::TypeInt, ..) => ScalarKind::Int,
-        (_, true, encoding) => ScalarKind::EncodedFloat(encoding as u16),
-        _ => ScalarKind::Float,
+fn scalar(instruction: &Instruction<'_>) -> Result<Scalar> {
+    let [_, bits @ 1..=64] = instruction.operands()? else { return Err(instruction.malformed()) };
+    let kind = match (instruction.opcode, instruction.operand(2)) {
+        (op::TypeInt, None) => return Err(instruction.malformed()),
+        (op::TypeInt, Some(0)) => ScalarKind::Uint,
+        (op::TypeInt, Some(_)) => ScalarKind::Int,
+        (_, Some(encoding)) => ScalarKind::EncodedFloat(encoding as u16),
+        (_, None) => ScalarKind::Float,
     };
-    match instruction.word(2) {
-        bits @ 1..=64 => Ok(Scalar::new(kind, bits as u8)),
+    Ok(Scalar::new(kind, bits as u8))
+}
+
+fn vector<'a>(ids: &mut Definitions<'a>, instruction: &Instruction<'_>) -> Result<TypeKind<'a>> {
+    let [_, lane_type, count] = instruction.operands()?;
+    let lanes = match (instruction.opcode, ids.get(count)) {
+        (op::TypeVector, _) => count,
+        (_, Definition::Constant(_)) => constants::operand(ids, count).value,
+        _ => return Ok(TypeKind::Other(instruction.opcode)),
+    };
+    match *ids.type_kind(lane_type, instruction)? {
+        TypeKind::Scalar(scalar) if LANES.contains(&lanes) => {
+            Ok(TypeKind::Vector(Vector { scalar, lanes }))
+        }
+        TypeKind::Pointer(_) | TypeKind::Other(_) => Ok(TypeKind::Other(instruction.opcode)),
         _ => Err(instruction.malformed()),
     }
+}
+
+fn matrix(ids: &mut Definitions<'_>, instruction: &Instruction<'_>) -> Result<Matrix> {
+    let [_, column, columns] = instruction.operands()?;
+    match *ids.type_kind(column, instruction)? {
+        TypeKind::Vector(Vector { scalar, lanes: rows }) if LANES.contains(&columns) => {
+            Ok(Matrix { scalar, columns, rows, stride: None, row_major: false })
+        }
+        _ => Err(instruction.malformed()),
+    }
+}
+
+fn array(ids: &mut Definitions<'_>, instruction: &Instruction<'_>) -> Result<Array> {
+    let [id, element] = instruction.operands()?;
+    let element = ids.ty(element, instruction)?;
+    let stride = ids.decorations(id)?.array_stride;
+    if instruction.opcode == op::TypeRuntimeArray {
+        return Ok(Array { element, length: ArrayLength::Runtime, stride, expression: None });
+    }
+    let [_, _, constant] = instruction.operands()?;
+    let length = array_length(ids, constant, instruction)?;
+    Ok(Array { element, length, stride, expression: ids.expression(constant) })
+}
+
+fn array_length(
+    ids: &Definitions<'_>,
+    constant: u32,
+    array: &Instruction<'_>,
+) -> Result<ArrayLength> {
+    let is_specialized = ids.expression(constant).is_some();
+    match constants::scalar(ids, constant) {
+        Some(value) if value.scalar.kind != ScalarKind::Int || value.signed() >= 0 => {
+            let length =
+                u32::try_from(value.bits).map_err(|_| array.error(ErrorKind::TOO_LARGE))?;
+            Ok(if is_specialized {
+                ArrayLength::Specialized(length)
+            } else {
+                ArrayLength::Fixed(length)
+            })
+        }
+        _ if is_specialized => Ok(ArrayLength::Unknown),
+        Some(_) => Err(array.malformed()),
+        None => Err(array.error(ErrorKind::UndefinedId(constant))),
+    }
+}
+
+fn image(ids: &mut Definitions<'_>, instruction: &Instruction<'_>) -> Result<Image> {
+    let [_, sampled_type, dimension, depth, arrayed, multisampled, sampled, format] =
+        instruction.operands()?;
+    Ok(Image {
+        sampled_type: match *ids.type_kind(sampled_type, instruction)? {
+            TypeKind::Scalar(scalar) => Some(scalar),
+            _ => None,
+        },
+        dimension: Dimension(dimension),
+        // 2 leaves it open.
+        depth: (depth < 2).then_some(depth == 1),
+        arrayed: arrayed != 0,
+        multisampled: multisampled != 0,
+        storage: sampled == 2,
+        format: ImageFormat(format),
+    })
 }

@@ -1,6 +1,6 @@
 //! What the host binds or uploads: descriptors, push constants, shader records, loose uniforms.
 
-use crate::{ArrayLength, TypeId};
+use super::types::{Access, ArrayLength, TypeId};
 use alloc::{borrow::Cow, vec::Vec};
 
 /// A global variable, by its SPIR-V result id.
@@ -12,16 +12,6 @@ impl VariableId {
     pub const fn get(self) -> u32 {
         self.0
     }
-}
-
-/// What a shader may do with a resource, going by its kind and its decorations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Access {
-    /// It may be read.
-    pub read: bool,
-    /// It may be written.
-    pub write: bool,
 }
 
 /// A resource that is bound through a descriptor set.

@@ -18,7 +18,6 @@ macro_rules! code {
         }
 
         impl fmt::Display for $name {
-            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 match spirv::$source::from_u32(self.0) {
                     Some(known) => write!(f, "{known:?}"),
@@ -28,7 +27,6 @@ macro_rules! code {
         }
 
         impl fmt::Debug for $name {
-            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 fmt::Display::fmt(self, f)
             }

@@ -1,7 +1,14 @@
-//! Entry points and their execution modes.
+//! Entry points, their stage variables and their execution modes.
 
-use crate::{ExecutionModeKind, HeapAccess, StageVariable, VariableId};
-use alloc::{borrow::Cow, vec::Vec};
+use super::{
+    codes::ExecutionModeKind,
+    constants::ExpressionId,
+    functions::FunctionId,
+    io::Io,
+    resources::{HeapAccess, VariableId},
+    types::TypeId,
+};
+use alloc::{borrow::Cow, collections::BTreeSet, vec::Vec};
 
 /// A shader that a pipeline can run.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,19 +28,17 @@ pub struct EntryPoint<'a> {
     pub outputs: Vec<StageVariable<'a>>,
     /// What it takes from descriptor heaps.
     pub heap_accesses: Vec<HeapAccess>,
-    /// Sorted. `None` before SPIR-V 1.4, where entry points do not list resources.
-    pub(crate) listed_resources: Option<Vec<u32>>,
-    /// Sorted.
-    pub(crate) used: Vec<u32>,
-    /// Where its own function starts among the module's events, and where those that it reaches do.
-    pub(crate) function: u32,
-    pub(crate) callees: Vec<u32>,
+    /// `None` before SPIR-V 1.4, where entry points do not list resources.
+    pub(crate) listed_resources: Option<BTreeSet<VariableId>>,
+    pub(crate) used: BTreeSet<VariableId>,
+    /// Its own function, and all that it reaches.
+    pub(crate) functions: BTreeSet<FunctionId>,
 }
 
 impl<'a> EntryPoint<'a> {
     /// Whether any function that it reaches refers to this resource or stage variable.
     pub fn uses(&self, variable: VariableId) -> bool {
-        self.used.binary_search(&variable.0).is_ok()
+        self.used.contains(&variable)
     }
 
     /// The stage variables that the host provides for: a vertex stage's inputs, or a fragment
@@ -50,10 +55,32 @@ impl<'a> EntryPoint<'a> {
     ///
     /// From SPIR-V 1.4 on, an entry point lists its resources. Before, all in the module count.
     pub fn declares(&self, resource: VariableId) -> bool {
-        self.listed_resources
-            .as_ref()
-            .is_none_or(|listed| listed.binary_search(&resource.0).is_ok())
+        self.listed_resources.as_ref().is_none_or(|listed| listed.contains(&resource))
     }
+}
+
+/// An input or output of an entry point.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StageVariable<'a> {
+    /// The variable.
+    pub id: VariableId,
+    /// Its name; empty if it has none.
+    pub name: Cow<'a, str>,
+    /// Its type, without the per-vertex or per-primitive array.
+    pub ty: TypeId,
+    /// The array around `ty`, in stages that see several vertices or primitives.
+    pub per_vertex_array: Option<TypeId>,
+    /// Its decorations. A block's are often on its [members](crate::Member::io).
+    pub io: Io<'a>,
+    /// Whether it is a built-in or a block of built-ins.
+    pub is_built_in: bool,
+    /// How many locations it takes; 0 for built-ins.
+    pub locations: u32,
+    /// The `VkFormat` of its scalars, vectors or matrix columns; `None` for structs.
+    pub vk_format: Option<i32>,
+    /// Whether the entry point statically uses it.
+    pub used: bool,
 }
 
 /// A setting of an entry point, such as `OutputVertices 3`.
@@ -74,7 +101,7 @@ pub struct Operand {
     pub value: u32,
     /// The specialization id, if it is a specialization constant.
     pub spec_id: Option<u32>,
-    pub(crate) expression: Option<u32>,
+    pub(crate) expression: Option<ExpressionId>,
 }
 
 /// A pipeline stage. The `NV` and `EXT` mesh stages count as the same.

@@ -1,6 +1,6 @@
 //! Types spelled as GLSL spells them.
 
-use crate::{ArrayLength, Image, Module, Scalar, ScalarKind, TypeId, TypeKind};
+use crate::model::{ArrayLength, Dimension, Image, Module, Scalar, ScalarKind, TypeId, TypeKind};
 use alloc::{format, string::String};
 use core::fmt;
 
@@ -40,7 +40,7 @@ impl Scalar {
 fn image_name(image: &Image, noun: &str) -> String {
     let prefix = image.sampled_type.map(Scalar::glsl_prefix).unwrap_or_default();
     let samples = if image.multisampled { "MS" } else { "" };
-    if image.dimension == crate::Dimension::SUBPASS_DATA {
+    if image.dimension == Dimension::SUBPASS_DATA {
         return format!("{prefix}subpassInput{samples}");
     }
     let dimension = format!("{}", image.dimension);

@@ -1,8 +1,7 @@
 //! Visiting and finding the members of a type.
 
-use crate::{ArrayLength, Module, TypeId, TypeKind};
-use alloc::{string::String, vec, vec::Vec};
-use core::fmt::Write;
+use crate::model::{ArrayLength, Module, Struct, TypeId, TypeKind};
+use alloc::{format, string::String, vec, vec::Vec};
 
 /// A member or array element somewhere inside a type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +28,6 @@ pub struct Walk<'m, 'a> {
 impl Iterator for Walk<'_, '_> {
     type Item = Place;
 
-    #[inline]
     fn next(&mut self) -> Option<Place> {
         loop {
             let (place, next) = self.stack.last_mut()?;
@@ -53,7 +51,6 @@ impl Iterator for Walk<'_, '_> {
 
 impl core::iter::FusedIterator for Walk<'_, '_> {}
 
-#[inline]
 fn root(ty: TypeId) -> Place {
     Place { path: String::new(), offset: Some(0), ty, members: Vec::new() }
 }
@@ -62,7 +59,6 @@ impl<'a> Module<'a> {
     /// Visits every member and array element of `ty`, each after its own parts.
     ///
     /// A runtime array shows its first element. Vectors, matrices and pointers are not entered.
-    #[inline]
     pub fn walk(&self, ty: TypeId) -> Walk<'_, 'a> {
         Walk { module: self, stack: vec![(root(ty), 0)] }
     }
@@ -70,7 +66,6 @@ impl<'a> Module<'a> {
     /// Looks up a member of `ty` by a path such as `s.v[2]`.
     ///
     /// `None` if there is no such member, or an index is past a known length.
-    #[inline]
     pub fn find(&self, ty: TypeId, path: &str) -> Option<Place> {
         let (mut place, mut rest) = (root(ty), path);
         while !rest.is_empty() {
@@ -81,17 +76,7 @@ impl<'a> Module<'a> {
                 }
                 TypeKind::Struct(declared) => {
                     let rest = if place.path.is_empty() { rest } else { rest.strip_prefix('.')? };
-                    // Names may hold dots themselves, so the longest that fits wins.
-                    let named = (0..).zip(&declared.members).filter_map(|(index, member)| {
-                        let after = rest.strip_prefix(&*member.name)?;
-                        let whole = after.is_empty() || after.starts_with(['.', '[']);
-                        (whole && !member.name.is_empty()).then_some((index, after))
-                    });
-                    named.min_by_key(|(_, after)| after.len()).or_else(|| {
-                        let (digits, after) =
-                            rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len()));
-                        Some((digits.parse().ok()?, after))
-                    })?
+                    leading_member(declared, rest)?
                 }
                 _ => return None,
             };
@@ -100,35 +85,44 @@ impl<'a> Module<'a> {
         Some(place)
     }
 
-    #[inline]
+    /// The member or element of `whole` with this index.
     fn part(&self, whole: &Place, index: u32) -> Option<Place> {
-        let (mut part, offset);
-        match &self[whole.ty].kind {
+        let mut members = whole.members.clone();
+        let (ty, path, offset) = match &self[whole.ty].kind {
             TypeKind::Struct(declared) => {
                 let member = declared.members.get(index as usize)?;
-                part = Place { ty: member.ty, ..whole.clone() };
-                part.members.push(index);
-                if !part.path.is_empty() {
-                    part.path.push('.');
-                }
-                match &*member.name {
-                    "" => write!(part.path, "{index}").ok()?,
-                    name => part.path.push_str(name),
-                }
-                offset = member.offset.map(u64::from);
+                members.push(index);
+                let dot = if whole.path.is_empty() { "" } else { "." };
+                let path = match &*member.name {
+                    "" => format!("{}{dot}{index}", whole.path),
+                    name => format!("{}{dot}{name}", whole.path),
+                };
+                (member.ty, path, member.offset.map(u64::from))
             }
-            TypeKind::Array(array) => {
-                if array.length != ArrayLength::Runtime && index >= array.length.get().unwrap_or(1)
-                {
-                    return None;
-                }
-                part = Place { ty: array.element, ..whole.clone() };
-                write!(part.path, "[{index}]").ok()?;
-                offset = array.stride.map(|stride| u64::from(stride) * u64::from(index));
+            TypeKind::Array(array)
+                if array.length == ArrayLength::Runtime
+                    || index < array.length.get().unwrap_or(1) =>
+            {
+                let offset = array.stride.map(|stride| u64::from(stride) * u64::from(index));
+                (array.element, format!("{}[{index}]", whole.path), offset)
             }
             _ => return None,
-        }
-        part.offset = whole.offset.zip(offset).and_then(|(base, step)| base.checked_add(step));
-        Some(part)
+        };
+        let offset = whole.offset.zip(offset).and_then(|(base, step)| base.checked_add(step));
+        Some(Place { path, offset, ty, members })
     }
+}
+
+/// The member that `path` starts with, by name or by index, and the rest of the path.
+fn leading_member<'p>(declared: &Struct<'_>, path: &'p str) -> Option<(u32, &'p str)> {
+    let named = (0..).zip(&declared.members).filter_map(|(index, member)| {
+        let rest = path.strip_prefix(&*member.name)?;
+        let whole = rest.is_empty() || rest.starts_with(['.', '[']);
+        (whole && !member.name.is_empty()).then_some((index, rest))
+    });
+    // Names may hold dots themselves, so the longest that fits wins.
+    named.min_by_key(|(_, rest)| rest.len()).or_else(|| {
+        let (digits, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
+        Some((digits.parse().ok()?, rest))
+    })
 }

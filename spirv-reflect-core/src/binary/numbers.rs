@@ -13,7 +13,7 @@ macro_rules! numbers {
 
 numbers! {
     op: Op as u16;
-    Undef Line LoopMerge Return Source ModuleProcessed Name MemberName Extension ExtInstImport ExtInst EntryPoint
+    Undef Source ModuleProcessed Name MemberName Extension ExtInstImport ExtInst EntryPoint
     ExecutionMode ExecutionModeId Capability TypeVoid TypeBool TypeInt TypeFloat TypeVector
     TypeMatrix TypeImage TypeSampler TypeSampledImage TypeArray TypeRuntimeArray TypeStruct
     TypeOpaque TypePointer TypeFunction TypeEvent TypePipe TypeForwardPointer TypePipeStorage
@@ -44,3 +44,6 @@ numbers! {
     DescriptorSet Offset InputAttachmentIndex WeightTextureQCOM BlockMatchTextureQCOM
     PerPrimitiveEXT PerTaskNV PerVertexKHR CounterBuffer UserSemantic UserTypeGOOGLE
 }
+
+/// All that follow come from extensions.
+pub(crate) const LAST_CORE_OPCODE: u16 = op::PtrDiff;

@@ -1,6 +1,11 @@
-//! Types, as the module declares them, in an arena.
+//! Types, as the module declares them.
 
-use crate::{Access, Dimension, ImageFormat, Io, StorageClass, collections::order};
+use super::{
+    codes::{Dimension, ImageFormat, StorageClass},
+    constants::ExpressionId,
+    io::Io,
+    scalar::Scalar,
+};
 use alloc::{borrow::Cow, vec::Vec};
 
 /// A handle to a [`Type`]. Index the [`Module`](crate::Module) that issued it: `module[id]`.
@@ -22,7 +27,8 @@ pub struct Type<'a> {
     pub size: Option<u32>,
     /// Locations that it takes as a stage input or output. Saturates.
     pub(crate) locations: u32,
-    pub(crate) depth: u8,
+    /// How many levels of structs and arrays it has.
+    pub(crate) depth: u32,
 }
 
 /// The kinds of [`Type`].
@@ -55,44 +61,6 @@ pub enum TypeKind<'a> {
     Other(u16),
 }
 
-/// A number or a boolean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct Scalar {
-    /// How its bits are read.
-    pub kind: ScalarKind,
-    /// Its width. A boolean counts as 32 bits, as APIs pass it.
-    pub bits: u8,
-}
-
-impl Scalar {
-    /// A scalar of this kind and width.
-    pub const fn new(kind: ScalarKind, bits: u8) -> Self {
-        Self { kind, bits }
-    }
-
-    /// Its width in bytes.
-    pub const fn size(self) -> u32 {
-        (self.bits as u32 + 7) >> 3
-    }
-}
-
-/// How the bits of a [`Scalar`] are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum ScalarKind {
-    /// A boolean. In blocks, compilers replace it with an integer.
-    Bool,
-    /// A signed integer.
-    Int,
-    /// An unsigned integer.
-    Uint,
-    /// An IEEE 754 float.
-    Float,
-    /// A float in the given `FPEncoding`, such as bfloat16 (0).
-    EncodedFloat(u16),
-}
-
 /// A vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -101,6 +69,12 @@ pub struct Vector {
     pub scalar: Scalar,
     /// The number of lanes.
     pub lanes: u32,
+}
+
+impl Vector {
+    pub(crate) fn size(self) -> u64 {
+        u64::from(self.lanes) * u64::from(self.scalar.size())
+    }
 }
 
 /// A matrix, in SPIR-V's terms. HLSL and Slang call its columns rows.
@@ -139,7 +113,7 @@ pub struct Array {
     /// Bytes from one element to the next.
     pub stride: Option<u32>,
     /// The expression behind a specialized length.
-    pub(crate) expression: Option<u32>,
+    pub(crate) expression: Option<ExpressionId>,
 }
 
 /// The length of an [`Array`].
@@ -184,10 +158,9 @@ impl<'a> Struct<'a> {
     pub fn members_by_offset(
         &self,
     ) -> impl DoubleEndedIterator<Item = &Member<'a>> + ExactSizeIterator {
-        let members = &self.members;
-        let offset = |index: usize| members[index].offset.unwrap_or(0);
-        let order = order(members.len(), &|a, b| offset(a).cmp(&offset(b)));
-        order.into_iter().map(|index| &members[index])
+        let mut members: Vec<_> = self.members.iter().collect();
+        members.sort_by_key(|member| member.offset.unwrap_or(0));
+        members.into_iter()
     }
 }
 
@@ -205,6 +178,16 @@ pub struct Member<'a> {
     pub access: Access,
     /// Its decorations as part of a stage input or output.
     pub io: Io<'a>,
+}
+
+/// What a shader may do with a resource, going by its kind and its decorations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Access {
+    /// It may be read.
+    pub read: bool,
+    /// It may be written.
+    pub write: bool,
 }
 
 /// A `PhysicalStorageBuffer` pointer: GLSL's buffer reference.

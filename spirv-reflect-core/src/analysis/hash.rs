@@ -1,9 +1,7 @@
 //! Hashes that tell whether host code still fits a shader.
 
-use crate::{
-    ArrayLength, EntryPoint, Module, Scalar, ScalarKind, TypeId, TypeKind, collections::sorted,
-};
-use alloc::{vec, vec::Vec};
+use crate::model::{EntryPoint, Module, Scalar, ScalarKind, TypeId, TypeKind};
+use alloc::{collections::BTreeSet, vec, vec::Vec};
 
 /// The version of the hashes' definition. A given version's hashes never change.
 ///
@@ -36,16 +34,11 @@ pub const LAYOUT_HASH_VERSION: u32 = 1;
 const POINTERS_FOLLOWED: usize = 8;
 
 fn hash(tag: u64, values: &[u64]) -> u64 {
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
     const PRIME: u64 = 0x0000_0100_0000_01b3;
-    let mut state = 0xcbf2_9ce4_8422_2325_u64;
-    for &value in [LAYOUT_HASH_VERSION.into(), tag].iter().chain(values) {
-        let mut shift = 0;
-        while shift < 64 {
-            state = (state ^ (value >> shift & 0xff)).wrapping_mul(PRIME);
-            shift += 8;
-        }
-    }
-    state
+    let values = [LAYOUT_HASH_VERSION.into(), tag].into_iter().chain(values.iter().copied());
+    let bytes = values.flat_map(u64::to_le_bytes);
+    bytes.fold(OFFSET_BASIS, |state, byte| (state ^ u64::from(byte)).wrapping_mul(PRIME))
 }
 
 fn or_zero(value: Option<u32>) -> u64 {
@@ -74,11 +67,11 @@ impl LayoutHashes {
     }
 
     fn of_entry_point(&self, module: &Module<'_>, entry: &EntryPoint<'_>) -> u64 {
-        let mut parts = Vec::new();
+        let mut parts = BTreeSet::new();
         for d in module.descriptors.iter().filter(|descriptor| entry.uses(descriptor.id)) {
             let kind = d.kind.vk_descriptor_type().unwrap_or(0) as u64;
-            let place = [d.set, d.binding, d.count].map(or_zero);
-            parts.push(hash(9, &[place[0], place[1], kind, place[2], self.of_type(d.ty)]));
+            let [set, binding, count] = [d.set, d.binding, d.count].map(or_zero);
+            parts.insert(hash(9, &[set, binding, kind, count, self.of_type(d.ty)]));
         }
         for (tag, blocks) in [(10, &module.push_constants), (11, &module.shader_records)] {
             let used = blocks.iter().filter(|block| entry.uses(block.id));
@@ -88,75 +81,61 @@ impl LayoutHashes {
             for slot in module.location_slots(variable).unwrap_or_default() {
                 let [location, component, lanes] =
                     [slot.location, slot.component, slot.lanes].map(u64::from);
-                parts.push(hash(12, &[location, component, scalar_hash(slot.scalar), lanes]));
+                parts.insert(hash(12, &[location, component, scalar_hash(slot.scalar), lanes]));
             }
         }
-        parts
-            .extend(entry.workgroup_size.map(|size| hash(13, &size.map(|axis| axis.value.into()))));
-        let mut parts = sorted(&parts);
-        parts.dedup();
-        parts.insert(0, entry.stage.vk_flag().into());
-        hash(8, &parts)
+        if let Some(size) = entry.workgroup_size {
+            parts.insert(hash(13, &size.map(|axis| axis.value.into())));
+        }
+        hash(8, &[entry.stage.vk_flag().into()].into_iter().chain(parts).collect::<Vec<_>>())
     }
 }
 
 impl Module<'_> {
     /// Hashes the layout of every type, as [`LAYOUT_HASH_VERSION`] defines.
     pub fn layout_hashes(&self) -> LayoutHashes {
-        let mut hashes = self.hash_round(&vec![0; self.types.len()]);
-        if self.types.iter().any(|ty| matches!(ty.kind, TypeKind::Pointer(_))) {
-            for _ in 0..POINTERS_FOLLOWED {
-                hashes = self.hash_round(&hashes);
+        let has_pointers = self.types().any(|(_, ty)| matches!(ty.kind, TypeKind::Pointer(_)));
+        let rounds = if has_pointers { 1 + POINTERS_FOLLOWED } else { 1 };
+        // Each round takes its pointees from the round before, which ends cycles.
+        let mut hashes = LayoutHashes(vec![0; self.types().len()]);
+        for _ in 0..rounds {
+            let pointees = hashes.clone();
+            for (id, ty) in self.types() {
+                hashes.0[id.0 as usize] = type_hash(&ty.kind, &hashes, &pointees);
             }
         }
-        LayoutHashes(hashes)
-    }
-
-    /// Hashes each type, taking pointees from the round before, which ends cycles.
-    fn hash_round(&self, before: &[u64]) -> Vec<u64> {
-        let mut hashes: Vec<u64> = Vec::with_capacity(self.types.len());
-        for ty in &self.types {
-            hashes.push(match &ty.kind {
-                TypeKind::Scalar(scalar) => scalar_hash(*scalar),
-                TypeKind::Vector(vector) => {
-                    hash(2, &[scalar_hash(vector.scalar), vector.lanes.into()])
-                }
-                TypeKind::Matrix(m) => {
-                    let (columns, rows) = (m.columns.into(), m.rows.into());
-                    hash(
-                        3,
-                        &[
-                            scalar_hash(m.scalar),
-                            columns,
-                            rows,
-                            or_zero(m.stride),
-                            m.row_major.into(),
-                        ],
-                    )
-                }
-                TypeKind::Array(array) => {
-                    let length = or_zero(ArrayLength::get(array.length));
-                    hash(4, &[hashes[array.element.0 as usize], length, or_zero(array.stride)])
-                }
-                TypeKind::Struct(declared) => {
-                    let mut parts = Vec::new();
-                    for member in declared.members_by_offset() {
-                        parts.push(or_zero(member.offset));
-                        parts.push(hashes[member.ty.0 as usize]);
-                    }
-                    match parts[..] {
-                        [0, only] => only,
-                        _ => hash(5, &parts),
-                    }
-                }
-                TypeKind::Pointer(pointer) => {
-                    let pointee = pointer.pointee.map_or(0, |to| before[to.0 as usize]);
-                    hash(6, &[pointee, or_zero(pointer.stride)])
-                }
-                _ => hash(7, &[]),
-            });
-        }
         hashes
+    }
+}
+
+fn type_hash(kind: &TypeKind<'_>, parts: &LayoutHashes, pointees: &LayoutHashes) -> u64 {
+    match kind {
+        TypeKind::Scalar(scalar) => scalar_hash(*scalar),
+        TypeKind::Vector(vector) => hash(2, &[scalar_hash(vector.scalar), vector.lanes.into()]),
+        TypeKind::Matrix(matrix) => {
+            let (scalar, stride) = (scalar_hash(matrix.scalar), or_zero(matrix.stride));
+            let (columns, rows) = (matrix.columns.into(), matrix.rows.into());
+            hash(3, &[scalar, columns, rows, stride, matrix.row_major.into()])
+        }
+        TypeKind::Array(array) => {
+            let length = or_zero(array.length.get());
+            hash(4, &[parts.of_type(array.element), length, or_zero(array.stride)])
+        }
+        TypeKind::Struct(declared) => {
+            let members: Vec<u64> = declared
+                .members_by_offset()
+                .flat_map(|member| [or_zero(member.offset), parts.of_type(member.ty)])
+                .collect();
+            match members[..] {
+                [0, only] => only,
+                _ => hash(5, &members),
+            }
+        }
+        TypeKind::Pointer(pointer) => {
+            let pointee = pointer.pointee.map_or(0, |ty| pointees.of_type(ty));
+            hash(6, &[pointee, or_zero(pointer.stride)])
+        }
+        _ => hash(7, &[]),
     }
 }
 
@@ -175,5 +154,6 @@ pub fn pipeline_layout_hash<'m, 'a: 'm>(
         let (_, types) = last.get_or_insert_with(|| (module, module.layout_hashes()));
         hashes.push(types.of_entry_point(module, entry));
     }
-    hash(14, &sorted(&hashes))
+    hashes.sort_unstable();
+    hash(14, &hashes)
 }
