@@ -22,6 +22,20 @@ jobs:
           find "$RUNNER_TEMP/corpus" -name '*.spv' | while read -r module; do
             [ -e "$module.yaml" ] || [ -e "$module.json" ] || rm "$module"
           done
+      - name: Install DXC
+        working-directory: ${{ runner.temp }}
+        env:
+          ARCHIVE: v1.8.2505.1/linux_dxc_2025_07_14.x86_64.tar.gz
+          SHA256: f2213da1fc99dc8778c8823078e16ba97c7f80f86a1d4520ab1adf4b462bc48c
+        run: |
+          curl --fail --silent --show-error --location --output dxc.tar.gz \
+            "https://github.com/microsoft/DirectXShaderCompiler/releases/download/$ARCHIVE"
+          echo "$SHA256  dxc.tar.gz" | sha256sum --check
+          mkdir dxc
+          tar -xzf dxc.tar.gz -C dxc
+          chmod +x dxc/bin/dxc
+          dxc/bin/dxc --version
       - run: scripts/test
         env:
+          SHADER_BINDGEN_DXC: ${{ runner.temp }}/dxc/bin/dxc
           SPIRV_CORPUS: ${{ runner.temp }}/corpus

@@ -3,9 +3,9 @@
 use crate::{
     files_in, repository,
     rustc::{Libraries, compile},
-    tools::succeed,
+    tools::{self, succeed},
 };
-use shader_bindgen::{Builder, Event};
+use shader_bindgen::{Builder, Event, Tool};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -102,6 +102,20 @@ impl Project {
     pub fn generate(&self, configure: impl FnOnce(Builder) -> Builder) -> String {
         configure(self.builder()).generate().unwrap();
         self.read("shaders.rs")
+    }
+
+    /// Runs a verb of the command on `shaders/` with this glslc or glslang, and returns the
+    /// warnings. DXC is out of reach, so that compiler gets the HLSL too.
+    #[track_caller]
+    pub fn without_dxc(&self, (tool, path): (Tool, &Path), arguments: &str) -> String {
+        let tool = if tool == Tool::Glslc { "glslc" } else { "glslang" };
+        let mut command = tools::command_without_compilers();
+        command.current_dir(self.path("")).args(arguments.split(' ')).arg("shaders");
+        command.arg(format!("--tool={tool}={}", path.display()));
+        command.arg(format!("--tool=spirv-as={}", tools::on_path("spirv-as").unwrap().display()));
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{command:?} failed:\n{}", tools::text(&output));
+        String::from_utf8(output.stderr).unwrap()
     }
 
     /// Returns the error that generating must give.

@@ -53,6 +53,7 @@ impl Libraries {
             for message in messages
                 .lines()
                 .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap())
+                .filter(|message| message["reason"] == "compiler-artifact")
             {
                 if let Some(name) =
                     message["target"]["name"].as_str().filter(|name| wanted.contains(name))

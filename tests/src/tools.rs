@@ -94,13 +94,19 @@ pub fn command() -> Command {
     BUILT.get_or_init(|| {
         drop(succeed(cargo(&repository(""), "").args([
             "build",
-            "-p",
-            "shader-bindgen",
-            "--features",
-            "cli",
+            "--workspace",
+            "--all-features",
+            "--bin=shader-bindgen",
         ])))
     });
     Command::new(target_dir("debug").join("shader-bindgen"))
+}
+
+/// The command on a machine that has no compiler but those that `--tool` names.
+pub fn command_without_compilers() -> Command {
+    let mut command = command();
+    command.env_clear().env("PATH", "");
+    command
 }
 
 pub fn text(output: &Output) -> String {

@@ -165,7 +165,9 @@ fn wgpu_draws_what_the_cpu_expects() {
                 .build(Libraries::All, include_str!("../programs/scene_wgpu.rs"))
                 .unwrap_or_else(|errors| panic!("{errors}")),
         )
-        .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
+        .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")
+        // wgpu writes private variables with offsets itself, and its own messenger ignores this.
+        .env("VK_LAYER_MESSAGE_ID_FILTER", "VUID-StandaloneSpirv-None-10684"),
     );
     assert_eq!(output, "", "the validation layer prints its messages");
 }

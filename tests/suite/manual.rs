@@ -130,6 +130,7 @@ fn the_example_runs_with_rust_alone() {
         .args(["run", "-p", "example-app"])
         .env("PATH", path)
         .env_remove("VULKAN_SDK")
+        .env_remove("VK_DRIVER_FILES")
         .env("VK_ICD_FILENAMES", "none");
     end_to_end::assert_contains!(
         tools::succeed(&mut cargo),

@@ -1,7 +1,7 @@
 //! How stages are grouped and merged, and the warnings on the way.
 
 use end_to_end::{assert_contains, project::Project, require, rustc::Libraries::*, tools};
-use shader_bindgen::WarningKind;
+use shader_bindgen::{Tool, WarningKind};
 
 pub fn glsl(shaders: &[(&str, &str)]) -> Project {
     let project = Project::default();
@@ -117,8 +117,13 @@ fn pipelines_can_be_named() {
 #[test]
 fn compilers_wrappers_are_removed() {
     require!(tools::compilers().and(tools::slangc()));
-    let project = Project::copy_of("tests/dialects");
-    project.generate(|builder| builder.strict(true).allow(WarningKind::HlslWithoutDxc));
+    let (project, glslc) = (Project::copy_of("tests/dialects"), tools::on_path("glslc").unwrap());
+    // `dxc_style` has DXC's wrappers, and the HLSL source glslang's.
+    let slangc = format!("--tool=slangc={}", tools::slangc().unwrap().display());
+    project.without_dxc(
+        (Tool::Glslc, &glslc),
+        &format!("generate -o shaders.rs --strict --allow=hlsl-without-dxc {slangc}"),
+    );
     project.check(Plain, "
         use support::*;
         let _: (Buffer<dxc_style::Ubo>, Buffer<[Padded<[f32; 3], 4>]>) = (dxc_style::UBO, dxc_style::POINTS);
@@ -197,8 +202,8 @@ fn each_check_warns_can_be_allowed_and_fails_under_strict() {
         project.generate(|builder| builder.strict(true).allow(kind));
     }
     let project = Project::with(&[("a.hlsl", hlsl)]);
-    project.generate(|builder| builder);
-    assert_contains!(project.warnings(), "--auto-map-bindings");
+    let glslc = require!(tools::on_path("glslc"));
+    assert_contains!(project.without_dxc((Tool::Glslc, &glslc), "generate"), "--auto-map-bindings");
 }
 
 #[test]

@@ -26,8 +26,8 @@ fn every_glsl_compiler() -> Result<Vec<(Tool, std::path::PathBuf)>, String> {
 fn old_and_new_glslang_compile_every_case_and_show_errors() {
     for (tool, path) in require!(every_glsl_compiler()) {
         let project = Project::copy_of("tests/cases");
-        project.generate(|builder| builder.tool(tool, &path).optimize(true).debug_info(true));
-        assert!(!project.warnings().contains("not-optimized"), "{path:?}");
+        let warnings = project.without_dxc((tool, &path), "generate -O -g -o shaders.rs");
+        assert!(!warnings.contains("not-optimized"), "{path:?}: {warnings}");
 
         let project = Project::with(&[
             ("a.comp", MAIN),
@@ -88,7 +88,7 @@ fn encodings_and_odd_paths_give_the_same_rust() {
 
 #[test]
 fn stages_come_from_names_pragmas_and_attributes() {
-    require!(tools::compilers());
+    let glslc = require!(tools::compilers().and(tools::dxc()).and(tools::on_path("glslc")));
     let vertex = "float4 VSMain(float4 p : POSITION) : SV_Position { return p; }\n";
     let pixel = "float4 PSMain() : SV_Target { return 1; }\n";
     let project = Project::with(&[
@@ -107,15 +107,19 @@ fn stages_come_from_names_pragmas_and_attributes() {
             .stage_entry_point("listed.hlsl", "vert", "VSMain")
             .stage_entry_point("listed.hlsl", "frag", "PSMain")
     };
-    project.generate(configure);
-    let warnings = project.warnings();
+    let flags = "--language kept.*=hlsl --entry-point listed.hlsl=vert:VSMain --entry-point listed.hlsl=frag:PSMain";
+    let warnings =
+        project.without_dxc((Tool::Glslc, &glslc), &format!("generate -o shaders.rs {flags}"));
     assert!(
         warnings.contains("[hlsl-without-dxc]") && !warnings.contains("[compiler]"),
         "{warnings}"
     );
-    project.check(Plain, "
+    let stages = "
         assert_eq!([upper::STAGES, pragma::STAGES, short::STAGES, marked::STAGES, listed::STAGES].map(<[_]>::len), [1, 1, 1, 2, 2]);
-        assert_eq!([short::frag::ENTRY_POINT, marked::vert::ENTRY_POINT, kept::vert::ENTRY_POINT], [c\"PSMain\", c\"VSMain\", c\"VSMain\"]);");
+        assert_eq!([short::frag::ENTRY_POINT, marked::vert::ENTRY_POINT, kept::vert::ENTRY_POINT], [c\"PSMain\", c\"VSMain\", c\"VSMain\"]);";
+    project.check(Plain, stages);
+    project.generate(|builder| configure(builder).strict(true));
+    project.check(Plain, stages);
     assert_contains!(
         project.error(|builder| configure(builder).entry_point("short.*", "Missing")),
         "cannot find the entry function `Missing`"
@@ -153,14 +157,12 @@ fn the_spirv_beside_a_source_stands_in_for_a_missing_compiler() {
     require!(tools::compilers());
     let project = glsl(&[("a.comp", FACTS)]);
     let run = |verb: &str, has_compiler: bool| {
-        let mut command = tools::command();
+        let mut command =
+            if has_compiler { tools::command() } else { tools::command_without_compilers() };
         command
             .current_dir(project.path(""))
             .args([verb, "shaders", "--variant", "large=a.comp,COUNT=8"])
             .args((verb == "generate").then_some("--bool32"));
-        if !has_compiler {
-            command.env("PATH", "").env_remove("VULKAN_SDK");
-        }
         command.output().unwrap()
     };
     assert_contains!(
@@ -247,7 +249,29 @@ fn slang_imports_and_settings() {
     project.check(Plain, "assert_eq!((a::LIMIT, a::WORKGROUP_SIZE[0], a::ENTRY_POINT, a::SPIRV[1]), (9, 2, c\"step\", 0x10600));");
 }
 
-/// DXC itself is not at hand, so a stand-in records its arguments.
+#[test]
+fn dxc_compiles_the_hlsl_cases_also_optimised() {
+    let dxc = require!(tools::dxc());
+    let project = Project::default();
+    for file in
+        ["tests/cases", "tests/dialects"].iter().flat_map(|it| files_in(&repository(it), ".hlsl"))
+    {
+        project.write(
+            &format!("shaders/{}", file.file_name().unwrap().to_str().unwrap()),
+            std::fs::read(&file).unwrap(),
+        );
+    }
+    project.generate(|builder| builder.tool(Tool::Dxc, &dxc).optimize(true).debug_info(true));
+    let warnings = project.warnings();
+    assert!(!warnings.contains("not-optimized"), "{warnings}");
+    project.check(Plain, "
+        use std::mem::offset_of;
+        assert_eq!([offset_of!(lamp::Lamp, aim), offset_of!(lamp::Lamp, spill), offset_of!(lamp::Pinned, late)], [4, 32, 36]);
+        // Khronos registered DXC as generator 14.
+        assert_eq!((lamp::frag::SPIRV[2] >> 16, offset_of!(globals::Far, distant)), (14, 1620));");
+}
+
+/// A stand-in records the arguments.
 #[test]
 fn dxc_gets_its_flags() {
     require!(tools::compilers());

@@ -68,6 +68,13 @@ fn implement_parts(module: &str, ty: &Type, program: &mut String) {
     }
 }
 
+fn hlsl_by_glslang(source: &str) -> Result<Vec<u8>, String> {
+    let glslc = tools::current("glslc").or_else(|_| tools::on_path("glslc"))?;
+    let project = Project::with(&[("a.comp.hlsl", source)]);
+    project.without_dxc((Tool::Glslc, &glslc), "compile --target-env=vulkan1.2");
+    Ok(std::fs::read(project.path("shaders/a.comp.hlsl.spv")).unwrap())
+}
+
 /// Builds the program for some cases. `tamper` may change the generated code first.
 pub fn build(
     project: &Project,
@@ -84,7 +91,13 @@ pub fn build(
         let (shader, module) =
             (shader::shader(&case.blocks, case.language), format!("case{}", case.seed));
         let extension = ["comp", "comp.hlsl", "comp.slang", "wgsl"][case.language as usize];
-        project.write(&format!("shaders/{module}.{extension}"), &shader.source);
+        let file = format!("shaders/{module}.{extension}");
+        // Every other HLSL shader goes to glslang, which the builder would pass over for DXC.
+        if case.language == Language::Hlsl && case.seed / 10 % 2 == 0 {
+            project.write(&format!("{file}.spv"), hlsl_by_glslang(&shader.source)?);
+        } else {
+            project.write(&file, &shader.source);
+        }
         let mut blocks = String::new();
         for (block, (constant, leaves)) in case.blocks.iter().zip(&shader.blocks) {
             implement(&module, &block.fields, &mut program);
