@@ -35,6 +35,9 @@ numbers! {
     SGreaterThan UGreaterThanEqual SGreaterThanEqual ULessThan SLessThan ULessThanEqual
     SLessThanEqual ShiftRightLogical ShiftRightArithmetic ShiftLeftLogical BitwiseOr BitwiseXor
     BitwiseAnd Not
+    EnqueueKernel GetKernelPreferredWorkGroupSizeMultiple GetKernelLocalSizeForSubgroupCount
+    GetKernelMaxNumSubgroups CooperativeMatrixReduceNV CooperativeMatrixLoadTensorNV
+    CooperativeMatrixPerElementOpNV TaskSequenceCreateALTERA
 }
 
 numbers! {

@@ -71,10 +71,13 @@ impl<'a> EntryPointReader<'_, 'a> {
                 continue;
             }
             let body = &self.bodies.bodies[function.0 as usize];
-            let steps = 1 + body.function.uses.len() + 2 * body.calls.len();
+            let steps = 1 + body.function.uses.len() + 2 * body.calls.len() + body.callbacks.len();
             self.ids.budget.spend(steps, instruction.word_offset())?;
             entry.used.extend(body.function.uses.iter().map(|used| used.variable));
             entry.heap_accesses.extend(&body.heap_accesses);
+            pending.extend(
+                body.callbacks.iter().filter_map(|&id| self.function(id, instruction).ok()),
+            );
             for call in &body.calls {
                 let [_, _, callee] = call.operands()?;
                 pending.push(self.function(callee, call)?);

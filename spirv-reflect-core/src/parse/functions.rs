@@ -2,6 +2,7 @@
 
 use super::{
     annotations::Decorations,
+    callbacks::callback_operands,
     constants,
     definitions::{Definition, Definitions, Role, VariablePointer},
     descriptors::descriptor_kind,
@@ -33,6 +34,8 @@ pub(super) struct Bodies<'a> {
 pub(super) struct Body<'a> {
     pub function: Function,
     pub calls: Vec<Instruction<'a>>,
+    /// Ids that other instructions name, of which those that are functions are run.
+    pub callbacks: Vec<u32>,
     pub heap_accesses: Vec<HeapAccess>,
 }
 
@@ -78,6 +81,9 @@ impl<'a> BodyReader<'_, 'a> {
     }
 
     fn read(&mut self, instruction: &Instruction<'a>) -> Result<()> {
+        for index in callback_operands(instruction) {
+            self.body.callbacks.extend(instruction.operand(index));
+        }
         match instruction.opcode {
             op::Load => {
                 let [_, result, pointer] = instruction.operands()?;

@@ -7,6 +7,7 @@
 
 mod annotations;
 mod budget;
+mod callbacks;
 mod constants;
 mod definitions;
 mod descriptors;
