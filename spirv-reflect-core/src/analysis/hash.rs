@@ -18,8 +18,9 @@ use alloc::{collections::BTreeSet, vec, vec::Vec};
 /// | pointer | `H(6, pointee, stride)`; the pointee counts as 0 when untyped, or behind 8 other pointers |
 /// | other | `H(7)` |
 ///
-/// A missing offset or stride counts as 0. An entry point hashes as `H(8, stage, part, ...)`, with
-/// its `VkShaderStageFlagBits` and these parts, sorted and without repeats:
+/// An offset or stride that is missing, or that `OffsetIdEXT` or `ArrayStrideIdEXT` gives, counts
+/// as 0. An entry point hashes as `H(8, stage, part, ...)`, with its
+/// `VkShaderStageFlagBits` and these parts, sorted and without repeats:
 ///
 /// | for each | part |
 /// |---|---|
@@ -119,16 +120,16 @@ fn type_hash(kind: &TypeKind<'_>, parts: &LayoutHashes, pointees: &LayoutHashes)
         }
         TypeKind::Array(array) => {
             let length = or_zero(array.length.get());
-            hash(4, &[parts.of_type(array.element), length, or_zero(array.stride)])
+            hash(4, &[parts.of_type(array.element), length, or_zero(array.literal_stride)])
         }
         TypeKind::Struct(declared) => {
-            let members: Vec<u64> = declared
-                .members_by_offset()
-                .flat_map(|member| [or_zero(member.offset), parts.of_type(member.ty)])
+            let mut members: Vec<[u64; 2]> = (declared.members.iter())
+                .map(|member| [or_zero(member.literal_offset), parts.of_type(member.ty)])
                 .collect();
+            members.sort_by_key(|&[offset, _]| offset);
             match members[..] {
-                [0, only] => only,
-                _ => hash(5, &members),
+                [[0, only]] => only,
+                _ => hash(5, members.as_flattened()),
             }
         }
         TypeKind::Pointer(pointer) => {

@@ -77,6 +77,7 @@ impl Layouter {
             TypeKind::Array(array) => {
                 array.element = self.lay_out(types, array.element)?;
                 array.stride = narrow(rule.stride(self.footprint(types, array.element)))?;
+                array.literal_stride = array.stride;
             }
             TypeKind::Struct(declared) => {
                 let mut free = 0;
@@ -87,6 +88,7 @@ impl Layouter {
                         let item = self.footprint(types, member.ty);
                         let offset = rule.place(free, item);
                         member.offset = narrow(offset)?;
+                        member.literal_offset = member.offset;
                         free = rule.after(offset, item);
                     }
                 }

@@ -46,6 +46,7 @@ numbers! {
     Patch Centroid Sample Invariant NonWritable NonReadable Location Component Index Binding
     DescriptorSet Offset InputAttachmentIndex WeightTextureQCOM BlockMatchTextureQCOM
     PerPrimitiveEXT PerTaskNV PerVertexKHR CounterBuffer UserSemantic UserTypeGOOGLE
+    ArrayStrideIdEXT OffsetIdEXT
 }
 
 /// All that follow come from extensions.

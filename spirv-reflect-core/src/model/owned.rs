@@ -86,7 +86,7 @@ detach! {
     TypeArena { types; }
     Type { kind; size locations depth }
     Struct { name members; is_block is_buffer_block }
-    Member { name io; ty offset access }
+    Member { name io; ty offset literal_offset access }
     Io { semantic; location component index built_in interpolation centroid sample patch per_primitive invariant }
     StageVariable { name io; id ty per_vertex_array is_built_in locations vk_format used }
     EntryPoint { name inputs outputs; stage execution_modes workgroup_size heap_accesses listed_resources used functions }

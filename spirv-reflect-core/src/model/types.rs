@@ -112,6 +112,8 @@ pub struct Array {
     pub length: ArrayLength,
     /// Bytes from one element to the next.
     pub stride: Option<u32>,
+    /// The stride, unless a constant's id gives it. Layout hashes count only this.
+    pub(crate) literal_stride: Option<u32>,
     /// The expression behind a specialized length.
     pub(crate) expression: Option<ExpressionId>,
 }
@@ -174,6 +176,8 @@ pub struct Member<'a> {
     pub ty: TypeId,
     /// Bytes from the start of the struct.
     pub offset: Option<u32>,
+    /// The offset, unless a constant's id gives it. Layout hashes count only this.
+    pub(crate) literal_offset: Option<u32>,
     /// What its decorations allow.
     pub access: Access,
     /// Its decorations as part of a stage input or output.

@@ -26,6 +26,9 @@ pub(super) struct Decorations<'a> {
     pub binding: Option<u32>,
     pub offset: Option<u32>,
     pub array_stride: Option<u32>,
+    /// The constants that give an offset or a stride in a descriptor heap.
+    pub offset_id: Option<u32>,
+    pub array_stride_id: Option<u32>,
     pub matrix_stride: Option<u32>,
     pub spec_id: Option<u32>,
     pub input_attachment_index: Option<u32>,
@@ -56,6 +59,8 @@ impl<'a> Decorations<'a> {
             decoration::Binding => self.binding = number()?,
             decoration::Offset => self.offset = number()?,
             decoration::ArrayStride => self.array_stride = number()?,
+            decoration::OffsetIdEXT => self.offset_id = number()?,
+            decoration::ArrayStrideIdEXT => self.array_stride_id = number()?,
             decoration::MatrixStride => self.matrix_stride = number()?,
             decoration::SpecId => self.spec_id = number()?,
             decoration::InputAttachmentIndex => self.input_attachment_index = number()?,
@@ -173,7 +178,9 @@ impl<'a> Annotations<'a> {
                 op::Decorate | op::DecorateId | op::DecorateString => {
                     target.record(instruction, 1)?
                 }
-                op::MemberDecorate | op::MemberDecorateString => target.record(instruction, 2)?,
+                op::MemberDecorate | op::MemberDecorateString | op::MemberDecorateIdEXT => {
+                    target.record(instruction, 2)?
+                }
                 // Of two names, though, the last stands.
                 op::Name if target.name.is_empty() => target.name = text(instruction.string(1)),
                 op::MemberName => {

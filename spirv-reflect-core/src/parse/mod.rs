@@ -130,7 +130,7 @@ fn what_is_defined(ids: &Definitions<'_>, instruction: &Instruction<'_>) -> Opti
         | op::SpecConstantCompositeReplicateEXT
         | op::Undef => Some(Defined::Specialized),
         op::Variable | op::UntypedVariableKHR => Some(Defined::Variable),
-        ..=LAST_CORE_OPCODE | op::MemberDecorateIdEXT | op::ExtInstWithForwardRefsKHR => None,
+        ..=LAST_CORE_OPCODE | op::ExtInstWithForwardRefsKHR => None,
         // An extension's instruction is a constant if it starts with a type, else perhaps a type.
         _ => match ids.get(instruction.operand(0)?) {
             Definition::Type(_) => matches!(ids.get(instruction.operand(1)?), Definition::None)

@@ -106,7 +106,10 @@ impl<'a> Sections<'a> {
             | op::DecorateString
             | op::ExecutionMode
             | op::ExecutionModeId => self.annotations.add(instruction)?,
-            op::MemberName | op::MemberDecorate | op::MemberDecorateString => {
+            op::MemberName
+            | op::MemberDecorate
+            | op::MemberDecorateString
+            | op::MemberDecorateIdEXT => {
                 self.annotations.add_to_member(instruction)?;
             }
             op::GroupDecorate | op::GroupMemberDecorate => {

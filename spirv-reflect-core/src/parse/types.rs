@@ -114,8 +114,9 @@ impl<'a> TypeReader<'a> {
                 ty = self.with_layout(ids, ty, MatrixLayout { stride, row_major }, instruction)?;
             }
             let access = decorations.access();
-            let Decorations { name, offset, io, .. } = decorations;
-            members.push(Member { name, ty, offset, access, io });
+            let Decorations { name, offset: literal_offset, offset_id, io, .. } = decorations;
+            let offset = literal_offset.or_else(|| constants::number(ids, offset_id?));
+            members.push(Member { name, ty, offset, literal_offset, access, io });
         }
         let is_block = own.block || own.buffer_block;
         Ok(Struct { name: own.name, members, is_block, is_buffer_block: own.buffer_block })
@@ -223,13 +224,15 @@ fn matrix(ids: &mut Definitions<'_>, instruction: &Instruction<'_>) -> Result<Ma
 fn array(ids: &mut Definitions<'_>, instruction: &Instruction<'_>) -> Result<Array> {
     let [id, element] = instruction.operands()?;
     let element = ids.ty(element, instruction)?;
-    let stride = ids.decorations(id)?.array_stride;
-    if instruction.opcode == op::TypeRuntimeArray {
-        return Ok(Array { element, length: ArrayLength::Runtime, stride, expression: None });
-    }
-    let [_, _, constant] = instruction.operands()?;
-    let length = array_length(ids, constant, instruction)?;
-    Ok(Array { element, length, stride, expression: ids.expression(constant) })
+    let Decorations { array_stride: literal_stride, array_stride_id, .. } = ids.decorations(id)?;
+    let stride = literal_stride.or_else(|| constants::number(ids, array_stride_id?));
+    let (length, expression) = if instruction.opcode == op::TypeRuntimeArray {
+        (ArrayLength::Runtime, None)
+    } else {
+        let [_, _, constant] = instruction.operands()?;
+        (array_length(ids, constant, instruction)?, ids.expression(constant))
+    };
+    Ok(Array { element, length, stride, literal_stride, expression })
 }
 
 fn array_length(
