@@ -35,7 +35,7 @@
 //! |---|---|
 //! | reflect under other specialization values | [`reflect_specialized`] |
 //! | list or look up members | [`Module::walk`], [`Module::find`] |
-//! | see what an entry point touches | [`EntryPoint::uses`], [`Module::member_use`] |
+//! | see what an entry point touches | [`EntryPoint::uses`], [`EntryPoint::samplings`], [`Module::member_use`] |
 //! | compute or recognise std140, std430, scalar or HLSL packing | [`Module::lay_out`], [`Module::layout_fit`] |
 //! | move a binding or a location | [`Patch`] |
 //! | check a reloaded shader | [`pipeline_layout_hash`], [`Module::layout_hashes`], [`diff`] |
@@ -75,7 +75,9 @@ pub use model::{
     entry_point::{EntryPoint, ExecutionMode, Operand, Stage, StageVariable},
     io::{Interpolation, Io},
     module::Module,
-    resources::{Block, Descriptor, DescriptorKind, Heap, HeapAccess, LooseUniform, VariableId},
+    resources::{
+        Block, Descriptor, DescriptorKind, Heap, HeapAccess, LooseUniform, Sampling, VariableId,
+    },
     scalar::{Scalar, ScalarKind},
     types::{
         Access, Array, ArrayLength, Image, Matrix, Member, Pointer, Struct, Type, TypeId, TypeKind,

@@ -19,5 +19,5 @@ pub const TYPE_BYTES: u32 = u32::MAX;
 pub const LOCATIONS: u32 = 4096;
 
 /// Steps allowed beyond a linear allowance for work that can multiply: decoration groups times
-/// their targets, and entry points times the functions they reach.
+/// their targets, entry points times the functions they reach, and samplings times their callers.
 pub(crate) const SHARED_WORK: usize = 1 << 21;

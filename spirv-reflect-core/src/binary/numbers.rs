@@ -38,6 +38,12 @@ numbers! {
     EnqueueKernel GetKernelPreferredWorkGroupSizeMultiple GetKernelLocalSizeForSubgroupCount
     GetKernelMaxNumSubgroups CooperativeMatrixReduceNV CooperativeMatrixLoadTensorNV
     CooperativeMatrixPerElementOpNV TaskSequenceCreateALTERA
+    FunctionParameter CompositeConstruct CopyLogical Image ImageSampleImplicitLod ImageGather
+    ImageQueryLod ImageSparseSampleImplicitLod ImageSparseSampleDrefImplicitLod
+    ImageSparseSampleDrefExplicitLod ImageSparseSampleProjDrefImplicitLod
+    ImageSparseSampleProjDrefExplicitLod ImageSparseGather ImageSparseDrefGather
+    ImageSampleFootprintNV ImageSampleWeightedQCOM ImageBlockMatchSADQCOM
+    ImageBlockMatchWindowSSDQCOM ImageBlockMatchGatherSADQCOM
 }
 
 numbers! {

@@ -5,7 +5,7 @@ use super::{
     constants::ExpressionId,
     functions::FunctionId,
     io::Io,
-    resources::{HeapAccess, VariableId},
+    resources::{HeapAccess, Sampling, VariableId},
     types::TypeId,
 };
 use alloc::{borrow::Cow, collections::BTreeSet, vec::Vec};
@@ -28,6 +28,11 @@ pub struct EntryPoint<'a> {
     pub outputs: Vec<StageVariable<'a>>,
     /// What it takes from descriptor heaps.
     pub heap_accesses: Vec<HeapAccess>,
+    /// Which textures it samples or gathers from with which samplers, sorted and without repeats.
+    ///
+    /// They are followed through parameters, results and local variables. Where the shader chooses
+    /// among several, each is listed. Fetching a texel or asking for a size is no sampling.
+    pub samplings: Vec<Sampling>,
     /// `None` before SPIR-V 1.4, where entry points do not list resources.
     pub(crate) listed_resources: Option<BTreeSet<VariableId>>,
     pub(crate) used: BTreeSet<VariableId>,

@@ -42,7 +42,8 @@ pub struct Descriptor<'a> {
     pub used: bool,
     /// Whether it takes part in a depth comparison, as the image or as the sampler.
     ///
-    /// An image or sampler that reaches the comparison as a function's parameter is missed.
+    /// An image or sampler that reaches the comparison as a function's parameter is missed here.
+    /// [`EntryPoint::samplings`](crate::EntryPoint::samplings) follows parameters.
     pub compares_depth: bool,
     /// The index of an input attachment.
     pub input_attachment_index: Option<u32>,
@@ -120,6 +121,18 @@ impl DescriptorKind {
             Self::Unknown => ("unknown", None),
         }
     }
+}
+
+/// A texture that is sampled with a sampler, where the two are separate descriptors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Sampling {
+    /// The texture, or the array that holds it.
+    pub texture: VariableId,
+    /// The sampler, or the array that holds it.
+    pub sampler: VariableId,
+    /// Whether the sampling is a depth comparison.
+    pub compares_depth: bool,
 }
 
 /// A push-constant block or a shader record.

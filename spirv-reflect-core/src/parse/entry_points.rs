@@ -34,6 +34,7 @@ impl<'a> EntryPointReader<'_, 'a> {
             inputs: Vec::new(),
             outputs: Vec::new(),
             heap_accesses: Vec::new(),
+            samplings: Vec::new(),
             listed_resources: (self.version >= (1, 4)).then(BTreeSet::new),
             used: BTreeSet::new(),
             functions: BTreeSet::new(),

@@ -15,6 +15,7 @@ mod entry_points;
 mod fold;
 mod functions;
 mod id_map;
+mod samplings;
 mod sections;
 mod spec_constants;
 mod types;
@@ -55,10 +56,11 @@ fn parse_little_endian<'a>(bytes: &'a [u8], overrides: &[(u32, Value)]) -> Resul
         ids.define(set, Definition::DebugSet);
     }
     let (constants, mut resources) = read_definitions(&mut ids, &sections.definitions, overrides)?;
-    let bodies = functions::read(&mut ids, sections.functions)?;
+    let bodies = functions::read(&mut ids, sections.functions.clone())?;
     let reader = EntryPointReader { ids: &ids, bodies: &bodies, version: header.version };
-    let entry_points: Vec<_> =
+    let mut entry_points: Vec<_> =
         sections.entry_points.iter().map(|entry| reader.read(entry)).collect::<Result<_>>()?;
+    samplings::find(&ids, sections.functions, &resources.descriptors, &mut entry_points)?;
     resources.mark_uses(&entry_points, &bodies.depth_compared);
     Ok(Module {
         version: header.version,
