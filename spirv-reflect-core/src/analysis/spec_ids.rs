@@ -11,21 +11,12 @@ impl Module<'_> {
         if self.expressions.is_empty() {
             return Vec::new();
         }
-        let mut pending: Vec<TypeId> = types.into_iter().collect();
-        let (mut seen, mut roots) = (BTreeSet::new(), Vec::new());
-        while let Some(ty) = pending.pop() {
-            match &self[ty].kind {
-                _ if !seen.insert(ty) => {}
-                TypeKind::Array(array) => {
-                    roots.extend(array.expression);
-                    pending.push(array.element);
-                }
-                TypeKind::Struct(declared) => pending.extend(declared.members.iter().map(|m| m.ty)),
-                TypeKind::Pointer(pointer) => pending.extend(pointer.pointee),
-                _ => {}
-            }
-        }
-        self.spec_ids_below(roots)
+        let types = self.reachable_types(types, true).into_iter();
+        let lengths = types.filter_map(|ty| match &self[ty].kind {
+            TypeKind::Array(array) => array.expression,
+            _ => None,
+        });
+        self.spec_ids_below(lengths.collect())
     }
 
     /// The specialization ids, sorted, that this number depends on.

@@ -1,7 +1,7 @@
 //! Visiting and finding the members of a type.
 
 use crate::model::{ArrayLength, Module, Struct, TypeId, TypeKind};
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{collections::BTreeSet, format, string::String, vec, vec::Vec};
 
 /// A member or array element somewhere inside a type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,6 +83,25 @@ impl<'a> Module<'a> {
             (place, rest) = (self.part(&place, index)?, after);
         }
         Some(place)
+    }
+
+    /// These types with all that they contain, and with what they point to if that is asked for.
+    pub(crate) fn reachable_types(
+        &self,
+        roots: impl IntoIterator<Item = TypeId>,
+        follow_pointers: bool,
+    ) -> BTreeSet<TypeId> {
+        let (mut pending, mut seen) = (Vec::from_iter(roots), BTreeSet::new());
+        while let Some(ty) = pending.pop() {
+            match &self[ty].kind {
+                _ if !seen.insert(ty) => {}
+                TypeKind::Array(array) => pending.push(array.element),
+                TypeKind::Struct(declared) => pending.extend(declared.members.iter().map(|m| m.ty)),
+                TypeKind::Pointer(pointer) if follow_pointers => pending.extend(pointer.pointee),
+                _ => {}
+            }
+        }
+        seen
     }
 
     /// The member or element of `whole` with this index.

@@ -1,7 +1,7 @@
 //! How the entry points of two modules differ.
 
 use super::{
-    change::{Changes, binding_place, name_or},
+    change::{Changes, binding_place, name_or, or_none},
     pairing::{Pairing, pair},
 };
 use crate::{
@@ -24,6 +24,7 @@ pub(super) fn compare(old: &Module<'_>, new: &Module<'_>, changes: &mut Changes)
                 changes.compare(&subject, "name", &before.name, &after.name);
                 changes.compare(&subject, "stage", before.stage.name(), after.stage.name());
                 changes.compare(&subject, "workgroup size", workgroup(before), workgroup(after));
+                compare_workgroup_ids(&subject, before, after, changes);
                 compare_locations((old, before), (new, after), changes);
                 compare_visibility(&subject, (old, before), (new, after), changes);
             }
@@ -37,6 +38,22 @@ fn workgroup(entry: &EntryPoint<'_>) -> String {
     match entry.workgroup_size {
         Some([x, y, z]) => format!("{}x{}x{}", x.value, y.value, z.value),
         None => "none".into(),
+    }
+}
+
+/// A host that sets a dimension by its specialization id relies on that id.
+fn compare_workgroup_ids(
+    subject: &str,
+    old: &EntryPoint<'_>,
+    new: &EntryPoint<'_>,
+    changes: &mut Changes,
+) {
+    let (Some(old), Some(new)) = (old.workgroup_size, new.workgroup_size) else { return };
+    for ((old, new), axis) in old.iter().zip(new).zip(["x", "y", "z"]) {
+        if old.spec_id.is_some() {
+            let what = format!("specialization id of workgroup size {axis}");
+            changes.compare(subject, &what, or_none(old.spec_id), or_none(new.spec_id));
+        }
     }
 }
 

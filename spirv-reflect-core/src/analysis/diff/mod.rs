@@ -1,5 +1,6 @@
 //! How two versions of a shader differ for the host.
 
+mod casts;
 pub(crate) mod change;
 mod entry_points;
 mod pairing;
@@ -13,14 +14,15 @@ use alloc::{
     vec::Vec,
 };
 use change::{Change, Changes, binding_place, name_or, or_none};
-use pairing::{Pairing, pair};
+use pairing::{Pairing, pair, pair_rest};
 use types::TypeQueue;
 
 /// Lists how the interface of `new` differs from that of `old`.
 ///
 /// Things are paired by name where both modules have it, and otherwise by place, so a stripped
 /// module compares with a named one. What `new` drops or renames is not breaking: the old host
-/// code still drives it correctly.
+/// code still drives it correctly. Structs that the shader reaches by casting a device address are
+/// compared too.
 pub fn diff(old: &Module<'_>, new: &Module<'_>) -> Vec<Change> {
     let mut differ = Differ {
         old: &Version { module: old, hashes: old.layout_hashes() },
@@ -34,6 +36,12 @@ pub fn diff(old: &Module<'_>, new: &Module<'_>) -> Vec<Change> {
     differ.blocks("shader record", &old.shader_records, &new.shader_records);
     differ.loose_uniforms();
     differ.spec_constants();
+    casts::compare(
+        [old, new],
+        [&differ.old.hashes, &differ.new.hashes],
+        &mut differ.types,
+        &mut differ.changes,
+    );
     differ.types.compare_all(&mut differ.changes);
     differ.changes.0
 }
@@ -80,19 +88,9 @@ impl<'m> Differ<'m> {
     fn descriptors(&mut self) {
         let [old, new] =
             [self.old, self.new].map(|version| version.own(&version.module.descriptors));
-        let (mut pairings, mut removed, mut added) = (Vec::new(), Vec::new(), Vec::new());
-        for pairing in
-            pair(old, new, |(version, d)| (version.descriptor_name(d), version.alias_place(d)))
-        {
-            match pairing {
-                Pairing::Kept(..) => pairings.push(pairing),
-                Pairing::Removed(old) => removed.push(old),
-                Pairing::Added(new) => added.push(new),
-            }
-        }
-        pairings.extend(pair(removed, added, |(_, descriptor)| ("", binding_place(descriptor))));
-
-        for pairing in pairings {
+        let pairings =
+            pair(old, new, |(version, d)| (version.descriptor_name(d), version.alias_place(d)));
+        for pairing in pair_rest(pairings, |(_, descriptor)| ("", binding_place(descriptor))) {
             let (version, either) = *pairing.either();
             let subject = name_or(version.descriptor_name(either), || binding_place(either));
             match pairing {
@@ -168,7 +166,12 @@ impl<'m> Differ<'m> {
     fn spec_constants(&mut self) {
         let (old, new) = (&self.old.module.spec_constants, &self.new.module.spec_constants);
         let changes = &mut self.changes;
-        for pairing in pair(old, new, |constant| (&constant.name, constant.id.to_string())) {
+        let mut pairings = pair(old, new, |constant| (&constant.name, constant.id.to_string()));
+        // Without names, a changed id looks like one constant that goes and another that comes.
+        if [old, new].iter().any(|all| all.iter().all(|constant| constant.name.is_empty())) {
+            pairings = pair_rest(pairings, |constant| ("", constant.scalar.to_string()));
+        }
+        for pairing in pairings {
             let either = pairing.either();
             let subject =
                 name_or(&either.name, || format!("specialization constant {}", either.id));

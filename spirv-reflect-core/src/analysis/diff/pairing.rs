@@ -72,3 +72,20 @@ pub(super) fn pair<'i, T: Copy>(
     pairings.extend(added.map(|((item, _), _)| Pairing::Added(*item)));
     pairings
 }
+
+/// Gives the items that found no partner a second chance, under another identity.
+pub(super) fn pair_rest<'i, T: Copy>(
+    first: Vec<Pairing<T>>,
+    identify: impl Fn(T) -> Identity<'i>,
+) -> Vec<Pairing<T>> {
+    let (mut pairings, mut removed, mut added) = (Vec::new(), Vec::new(), Vec::new());
+    for pairing in first {
+        match pairing {
+            Pairing::Kept(..) => pairings.push(pairing),
+            Pairing::Removed(old) => removed.push(old),
+            Pairing::Added(new) => added.push(new),
+        }
+    }
+    pairings.extend(pair(removed, added, identify));
+    pairings
+}
