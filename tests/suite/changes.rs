@@ -198,3 +198,82 @@ fn differences_are_explained() {
         assert_eq!((&*first.to_string(), first.breaking), (expected, breaking));
     }
 }
+
+fn breaking(old: &[u8], new: &[u8]) -> Vec<String> {
+    let changes = diff(&reflect(old).unwrap(), &reflect(new).unwrap());
+    changes.iter().filter(|change| change.breaking).map(Change::to_string).collect()
+}
+
+fn stripped(bytes: &[u8]) -> Vec<u8> {
+    modules::optimized("spirv-opt".as_ref(), bytes, "--strip-debug").unwrap()
+}
+
+#[test]
+fn a_struct_behind_a_cast_address_is_compared() {
+    require!(tools::compilers());
+    let shader = |vertex: &str, body: &str| {
+        let source = format!(
+            "#version 460\n// vulkan1.2
+            #extension GL_EXT_buffer_reference2 : require
+            #extension GL_EXT_scalar_block_layout : require
+            #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+            struct Vertex {{ {vertex} }};
+            layout(buffer_reference, scalar) buffer Vertices {{ Vertex v[]; }};
+            layout(buffer_reference) buffer Node;
+            layout(buffer_reference) buffer Node {{ Node next; uint key; }};
+            layout(push_constant) uniform Push {{ uint64_t addr; }} pc;
+            void main() {{ Vertices all = Vertices(pc.addr); all.v[0].n = vec3(1); {body} }}"
+        );
+        from_source("x.comp", &source)
+    };
+    let (old, new) = (shader("vec3 p; vec3 n;", ""), shader("vec4 p; vec3 n;", ""));
+    assert_eq!(
+        breaking(&old, &new),
+        ["Vertices.v: stride 24 -> 28", "Vertex.n: offset 12 -> 16", "Vertex.p: type vec3 -> vec4"]
+    );
+    assert!(breaking(&stripped(&old), &stripped(&new))[0].ends_with("stride 24 -> 28"));
+    assert!(breaking(&old, &stripped(&old)).is_empty());
+    assert!(breaking(&old, &shader("vec3 p; vec3 n;", "all.v[1] = all.v[2];")).is_empty());
+
+    let with_node = shader("vec3 p; vec3 n;", "Node(pc.addr).next.key = 1;");
+    assert_eq!(breaking(&old, &with_node), ["Node: now reached by address"]);
+    assert!(breaking(&with_node, &old).is_empty());
+}
+
+#[test]
+fn the_stride_of_a_cast_pointer_is_compared() {
+    let shader = |members: &str| {
+        modules::from_slang(&format!(
+            "struct Item {{ {members} }}\n[vk::push_constant] uniform uint64_t addr;
+            [shader(\"compute\")] [numthreads(1, 1, 1)] void main() {{ ((Item*)addr)[1].a = 1; }}"
+        ))
+    };
+    let changes = breaking(&require!(shader("float a; float b;")), &require!(shader("float a;")));
+    assert!(matches!(&changes[..], [only] if only.ends_with("stride 8 -> 4")), "{changes:?}");
+}
+
+#[test]
+fn edits_that_keep_every_size_still_break() {
+    require!(tools::compilers());
+    let compute = "#version 450\nlayout(local_size_x_id = 0, local_size_y = 2) in;
+        layout(constant_id = 5) const float GAIN = 1.0;
+        layout(binding = 0) buffer B { float a; float b; };\nvoid main() { a = b * GAIN; }";
+    let vertex = "#version 450\nlayout(location = 0) in vec3 p;\nlayout(location = 1) in vec3 n;
+        void main() { gl_Position = vec4(p.xyy + n, 1); }";
+    let entry = "compute entry point main";
+    let id_of_x = format!("{entry}: specialization id of workgroup size x 0 -> 1");
+    for (name, source, from, to, expected) in [
+        ("x.comp", compute, "float a; float b;", "float b; float a;", "B.a: offset 0 -> 4"),
+        ("x.comp", compute, "constant_id = 5", "constant_id = 6", "GAIN: id 5 -> 6"),
+        ("x.comp", compute, "y = 2", "y = 4", &format!("{entry}: workgroup size 1x2x1 -> 1x4x1")),
+        ("x.comp", compute, "x_id = 0", "x_id = 1", &id_of_x),
+        ("x.vert", vertex, "location = 1", "location = 2", "input n: location 1 -> 2"),
+        ("x.vert", vertex, "vec3 p", "ivec3 p", "input p: type 3 x float -> 3 x int"),
+    ] {
+        let (old, new) = (from_source(name, source), from_source(name, &source.replace(from, to)));
+        assert_eq!(breaking(&old, &new).first().map(String::as_str), Some(expected));
+        // Only their names tell two members of one type apart.
+        let needs_names = expected.starts_with("B.a");
+        assert_eq!(breaking(&stripped(&old), &stripped(&new)).is_empty(), needs_names, "{to}");
+    }
+}

@@ -113,3 +113,25 @@ pub fn with_block(annotations: &str, types: &str) -> Vec<u8> {
         "",
     )
 }
+
+/// Compiles or assembles for Vulkan 1.3 with the current tools, which know recent extensions.
+pub fn with_current_tools(name: &str, source: &str) -> Result<Vec<u8>, String> {
+    let project = Project::default();
+    let is_assembly = name.ends_with(".spvasm");
+    let mut command =
+        Command::new(tools::current(if is_assembly { "spirv-as" } else { "glslang" })?);
+    command.args([
+        "--target-env",
+        "vulkan1.3",
+        if is_assembly { "--preserve-numeric-ids" } else { "-V" },
+    ]);
+    Ok(output(command.arg(project.write(name, source)), &project))
+}
+
+/// Compiles Slang without optimising it, so that its functions stay.
+pub fn from_slang(source: &str) -> Result<Vec<u8>, String> {
+    let project = Project::default();
+    let mut command = Command::new(tools::slangc()?);
+    command.args(["-target", "spirv", "-O0"]).arg(project.write("x.slang", source));
+    Ok(output(&mut command, &project))
+}

@@ -311,3 +311,214 @@ fn decorations_after_the_types_still_count() {
     }
     assert!(changed > 20);
 }
+
+/// The bindings of the descriptors that the first entry point uses, sorted.
+fn used_bindings(bytes: &[u8]) -> Vec<u32> {
+    let module = reflect(bytes).unwrap();
+    let used = module.descriptors().iter().filter(|d| module.entry_points()[0].uses(d.id));
+    let mut bindings: Vec<u32> = used.map(|descriptor| descriptor.binding.unwrap()).collect();
+    bindings.sort();
+    bindings
+}
+
+#[test]
+fn cooperative_matrix_callbacks_use_resources() {
+    let source = "#version 450
+        #extension GL_KHR_cooperative_matrix : require
+        #extension GL_NV_cooperative_matrix2 : require
+        #extension GL_KHR_memory_scope_semantics : require
+        #extension GL_EXT_buffer_reference : require
+        layout(local_size_x = 32) in;
+        layout(binding = 0) buffer Data { float data[]; };
+        layout(binding = 1) uniform Scale { float scale; };
+        layout(binding = 2) uniform Bias { float bias; };
+        layout(binding = 3) uniform Step { float quantum; };
+        layout(binding = 4) uniform Spare { float spare; };
+        layout(buffer_reference) buffer Packed { float value; };
+        float scaled(const in uint row, const in uint column, const in float x) { return x * scale; }
+        float summed(const in float a, const in float b) { return a + b + bias; }
+        float decoded(const in Packed p, const in uint block[2], const in uint at[2]) { return p.value * quantum; }
+        void main() {
+            coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> m;
+            coopMatLoadTensorNV(m, data, 0, createTensorLayoutNV(2), decoded);
+            coopMatPerElementNV(m, m, scaled);
+            coopMatReduceNV(m, m, gl_CooperativeMatrixReduceRowNV, summed);
+            coopMatStore(m, data, 0, 16, 0);
+        }";
+    let bytes = require!(modules::with_current_tools("x.comp", source));
+    assert_eq!(used_bindings(&bytes), [0, 1, 2, 3]);
+}
+
+#[test]
+fn a_literal_is_no_callback() {
+    // The function %4 uses the sampler. Each instruction also has a literal 4.
+    let used = |instruction: &str| {
+        let text = format!(
+            "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"
+            OpDecorate %90 Binding 7\n%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%S = OpTypeSampler
+            %p = OpTypePointer UniformConstant %S\n%90 = OpVariable %p UniformConstant
+            %main = OpFunction %void None %fn\n%a = OpLabel\n{instruction}\nOpReturn\nOpFunctionEnd
+            %4 = OpFunction %void None %fn\n%b = OpLabel\n%s = OpLoad %S %90\nOpReturn\nOpFunctionEnd"
+        );
+        modules::with_current_tools("x.spvasm", &text).map(|bytes| used_bindings(&bytes))
+    };
+    for (instruction, expected) in [
+        ("%r = OpCooperativeMatrixLoadTensorNV %void %x %x %x Aligned 4 DecodeFunc %4", &[7][..]),
+        ("%r = OpCooperativeMatrixLoadTensorNV %void %x %x %x Aligned 4 None", &[]),
+        ("%r = OpCooperativeMatrixReduceNV %void %x 2x2 %x", &[]),
+        ("%r = OpGetKernelWorkGroupSize %void %4 %x %x %x", &[7]),
+        // An opcode from the future, in two words.
+        ("!0x0002ea60 !4", &[7]),
+    ] {
+        assert_eq!(require!(used(instruction)), expected, "{instruction}");
+    }
+}
+
+#[test]
+fn constants_give_a_heaps_strides_and_offsets() {
+    let stride = |qualifier: &str| {
+        let source = format!(
+            "#version 450\n#extension GL_EXT_descriptor_heap : require
+            layout(descriptor_heap{qualifier}) buffer B {{ uint v; }} all[];\nvoid main() {{ all[1].v = 1; }}"
+        );
+        let bytes = modules::with_current_tools("x.comp", &source)?;
+        Ok::<_, String>(reflect(&bytes).unwrap().entry_points()[0].heap_accesses[0].stride)
+    };
+    assert_eq!(require!(stride(", descriptor_stride = 512")), Some(512));
+    assert_eq!(require!(stride("")), None, "the device decides");
+
+    let heap = |annotations: &str| {
+        let text = format!(
+            "OpCapability Shader\nOpMemoryModel Logical GLSL450\n{annotations}
+            %uint = OpTypeInt 32 0\n%S = OpTypeSampler\n%c0 = OpConstant %uint 0\n%c64 = OpConstant %uint 64
+            %size = OpConstantSizeOfEXT %uint %S\n%array = OpTypeArray %S %c64\n%Heap = OpTypeStruct %array %uint %S"
+        );
+        let bytes = modules::with_current_tools("x.spvasm", &text)?;
+        let module = reflect(&bytes).unwrap();
+        let heap = module.types().last().unwrap().0;
+        let offsets = ["0[2]", "1", "2"].map(|path| module.find(heap, path).unwrap().offset);
+        Ok::<_, String>((offsets, module.layout_hashes().of_type(heap)))
+    };
+    let (offsets, hash) = require!(heap(
+        "OpDecorateId %array ArrayStrideIdEXT %c64\nOpMemberDecorateIdEXT %Heap 0 OffsetIdEXT %c64
+        OpMemberDecorateIdEXT %Heap 1 OffsetIdEXT %c0\nOpMemberDecorateIdEXT %Heap 2 OffsetIdEXT %size"
+    ));
+    assert_eq!(offsets, [Some(192), Some(0), None]);
+    assert_eq!(hash, require!(heap("")).1, "version 1 of the hashes counts these as missing");
+}
+
+/// Each entry point's samplings, as the texture's binding, the sampler's, and whether they compare.
+fn samplings(bytes: &[u8]) -> Vec<Vec<(u32, u32, bool)>> {
+    let module = reflect(bytes).unwrap();
+    let binding = |id| module.descriptors().iter().find(|d| d.id == id).unwrap().binding.unwrap();
+    let of_entry = |entry: &EntryPoint<'_>| {
+        let all = entry.samplings.iter();
+        let mut found: Vec<_> =
+            all.map(|s| (binding(s.texture), binding(s.sampler), s.compares_depth)).collect();
+        found.sort();
+        found
+    };
+    module.entry_points().iter().map(of_entry).collect()
+}
+
+#[test]
+fn samplings_follow_parameters_in_glsl() {
+    require!(tools::compilers());
+    let source = "#version 450
+        #extension GL_ARB_sparse_texture2 : require
+        #extension GL_EXT_nonuniform_qualifier : require
+        layout(binding = 0) uniform texture2D albedo;
+        layout(binding = 1) uniform texture2D layers[];
+        layout(binding = 2) uniform texture2D shadow;
+        layout(binding = 3) uniform texture2D fetched;
+        layout(binding = 4) uniform texture2D sparse;
+        layout(binding = 5) uniform sampler2D combined;
+        layout(binding = 10) uniform sampler linear;
+        layout(binding = 11) uniform sampler nearest[2];
+        layout(binding = 12) uniform samplerShadow compare;
+        layout(location = 0) flat in int i;
+        layout(location = 0) out vec4 color;
+        vec4 inner(sampler s, texture2D t) { return texture(sampler2D(t, s), vec2(0)); }
+        vec4 outer(float x, texture2D t, sampler s) { return x * inner(s, t); }
+        float lit(texture2D t) { return texture(sampler2DShadow(t, compare), vec3(0)); }
+        void main() {
+            color = outer(1, albedo, linear) + outer(2, layers[nonuniformEXT(i)], nearest[i]) + lit(shadow)
+                + textureGather(sampler2D(shadow, nearest[0]), vec2(0)) + texture(combined, vec2(0))
+                + texelFetch(sampler2D(fetched, linear), ivec2(0), 0) + textureSize(sampler2D(fetched, linear), 0).x;
+            sparseTextureARB(sampler2DShadow(sparse, compare), vec3(0), color.x);
+        }";
+    assert_eq!(
+        samplings(&from_source("x.frag", source)),
+        [[(0, 10, false), (1, 11, false), (2, 11, false), (2, 12, true), (4, 12, true)]]
+    );
+}
+
+#[test]
+fn samplings_belong_to_their_entry_points() {
+    require!(tools::compilers());
+    let expected = [vec![(0, 10, false)], vec![(1, 11, false), (2, 12, true)]];
+    let wgsl = "@group(0) @binding(0) var a: texture_2d<f32>;
+        @group(0) @binding(1) var b: texture_2d<f32>;
+        @group(0) @binding(2) var depth: texture_depth_2d;
+        @group(0) @binding(10) var s: sampler;
+        @group(0) @binding(11) var t: sampler;
+        @group(0) @binding(12) var c: sampler_comparison;
+        fn look(x: texture_2d<f32>, y: sampler) -> vec4f { return textureSample(x, y, vec2f()); }
+        fn lit(x: texture_depth_2d, y: sampler_comparison) -> f32 { return textureSampleCompare(x, y, vec2f(), 0); }
+        @fragment fn one() -> @location(0) vec4f { return look(a, s); }
+        @fragment fn two() -> @location(0) vec4f { return look(b, t) * lit(depth, c); }";
+    assert_eq!(samplings(&from_source("x.wgsl", wgsl)), expected);
+
+    let slang = r#"[vk::binding(0)] Texture2D a; [vk::binding(1)] Texture2D b; [vk::binding(2)] Texture2D depth;
+        [vk::binding(10)] SamplerState s; [vk::binding(11)] SamplerState t; [vk::binding(12)] SamplerComparisonState c;
+        struct Pair { Texture2D x; SamplerState y; }
+        float4 look(Pair p) { return p.x.Sample(p.y, 0); }
+        SamplerState same(SamplerState y) { return y; }
+        float lit(Texture2D x, SamplerComparisonState y) { return x.SampleCmp(y, 0, 0); }
+        [shader("fragment")] float4 one() : SV_Target { return look({ a, same(s) }); }
+        [shader("fragment")] float4 two() : SV_Target { return look({ b, same(t) }) * lit(depth, c); }"#;
+    assert_eq!(samplings(&require!(modules::from_slang(slang))), expected);
+}
+
+#[test]
+fn samplings_survive_choices_locals_and_recursion() {
+    require!(tools::compilers());
+    let annotations =
+        "OpDecorate %t0 Binding 0\nOpDecorate %t1 Binding 1\nOpDecorate %s Binding 10";
+    let definitions = "%T = OpTypeImage %float 2D 0 0 0 1 Unknown\n%S = OpTypeSampler\n%TS = OpTypeSampledImage %T
+        %pT = OpTypePointer UniformConstant %T\n%pS = OpTypePointer UniformConstant %S\n%local = OpTypePointer Function %T
+        %t0 = OpVariable %pT UniformConstant\n%t1 = OpVariable %pT UniformConstant\n%s = OpVariable %pS UniformConstant";
+    let mut body = String::from(
+        "%v = OpVariable %local Function\n%a = OpLoad %T %t0\n%b = OpLoad %T %t1\n%either = OpSelect %T %x %a %b
+        OpStore %v %either\n%t = OpLoad %T %v\n%call = OpFunctionCall %void %f0 %t\n",
+    );
+    // Each function passes the texture to the next twice, and the last to the first.
+    for level in 0..=40 {
+        let call = format!("OpFunctionCall %void %f{} %p{level}", (level + 1) % 41);
+        body += &format!(
+            "OpReturn\nOpFunctionEnd\n%f{level} = OpFunction %void None %fn\n%p{level} = OpFunctionParameter %T
+            %l{level} = OpLabel\n%a{level} = {call}\n%b{level} = {call}\n"
+        );
+    }
+    body += "%y = OpLoad %S %s\n%both = OpSampledImage %TS %p40 %y\n%r = OpImageSampleImplicitLod %float %both %x";
+    assert_eq!(
+        samplings(&assembled(annotations, definitions, &body)),
+        [[(0, 10, false), (1, 10, false)]]
+    );
+}
+
+#[test]
+fn per_primitive_variables_and_members_are_marked() {
+    let source = "#version 450\n#extension GL_EXT_mesh_shader : require
+        layout(triangles, max_vertices = 3, max_primitives = 1) out;
+        layout(location = 0) out vec2 uv[];
+        layout(location = 1) perprimitiveEXT out vec3 normal[];
+        layout(location = 2) perprimitiveEXT out Face { uint id; } face[];
+        void main() { uv[0] = vec2(0); normal[0] = vec3(0); face[0].id = 0; }";
+    let bytes = require!(modules::with_current_tools("x.mesh", source));
+    let module = reflect(&bytes).unwrap();
+    let outputs = &module.entry_points()[0].outputs;
+    let output = |name| outputs.iter().find(|output| output.name == name).unwrap();
+    assert_eq!([output("uv").io.per_primitive, output("normal").io.per_primitive], [false, true]);
+    assert!(module.as_struct(output("face").ty).unwrap().members[0].io.per_primitive);
+}
