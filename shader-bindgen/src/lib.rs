@@ -23,7 +23,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
-mod collections;
+mod backend;
 #[cfg(feature = "cli")]
 mod command;
 mod config;
@@ -32,13 +32,14 @@ mod discover;
 mod emit;
 mod frontend;
 mod hash;
-mod ignored;
 mod link;
 mod model;
 mod names;
 mod output;
 mod plan;
 mod run;
+#[cfg(test)]
+mod testing;
 mod toolchain;
 
 #[cfg(feature = "cli")]

@@ -4,8 +4,7 @@
 //! whole crate. Which of two clashing names keeps the plain spelling depends on the names alone,
 //! not on their order.
 
-use crate::collections::{IntoVec, Set, order};
-use std::fmt::Write;
+use std::{collections::HashSet, fmt::Write};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Case {
@@ -44,12 +43,20 @@ const UNUSABLE: &[&str] = &[
 ];
 
 pub(crate) fn is_keyword(name: &str) -> bool {
-    name.len() <= 8 && KEYWORDS.binary_search(&name).is_ok()
+    KEYWORDS.binary_search(&name).is_ok()
+}
+
+/// The first of these names that is not empty.
+pub(crate) fn first_named<const N: usize>(names: [&str; N]) -> &str {
+    names.into_iter().find(|name| !name.is_empty()).unwrap_or_default()
 }
 
 fn ascii(name: &str) -> String {
     const ACCENTED: &str = "àáâãäåçèéêëìíîïñòóôõöøùúûüýÿ";
     const PLAIN: &[u8] = b"aaaaaaceeeeiiiinoooooouuuuyy";
+    if name.is_ascii() {
+        return name.into();
+    }
     let mut out = String::new();
     for c in name.chars() {
         let lower = c.to_lowercase().next().unwrap_or(c);
@@ -68,35 +75,27 @@ fn ascii(name: &str) -> String {
 impl Case {
     /// The name in this case. It may still be a keyword, or clash with another.
     pub fn convert(self, name: &str) -> String {
-        let owned;
-        let bytes = if name.is_ascii() {
-            name.as_bytes()
-        } else {
-            owned = ascii(name);
-            owned.as_bytes()
-        };
-        let mut out = String::with_capacity(bytes.len() + 4);
-        let (mut previous, mut index) = (b'_', 0);
-        while index < bytes.len() {
-            let byte = bytes[index];
-            index += 1;
-            if byte.is_ascii_alphanumeric() {
-                let next_is_lower = index < bytes.len() && bytes[index].is_ascii_lowercase();
-                let starts_word = !previous.is_ascii_alphanumeric()
-                    || byte.is_ascii_uppercase()
-                        && (previous.is_ascii_lowercase() || next_is_lower);
-                let joins_digits =
-                    byte.is_ascii_digit() && out.ends_with(|c: char| c.is_ascii_digit());
-                if starts_word && !out.is_empty() && (self != Case::Camel || joins_digits)
-                    || out.is_empty() && byte.is_ascii_digit()
-                {
-                    out.push('_');
-                }
-                let upper = self == Case::Screaming || self == Case::Camel && starts_word;
-                out.push(if upper { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() }
-                    as char);
+        let bytes = ascii(name).into_bytes();
+        let mut out = String::new();
+        for (index, &byte) in
+            bytes.iter().enumerate().filter(|(_, byte)| byte.is_ascii_alphanumeric())
+        {
+            let previous = if index == 0 { b'_' } else { bytes[index - 1] };
+            let next_is_lower = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);
+            let starts_word = !previous.is_ascii_alphanumeric()
+                || byte.is_ascii_uppercase() && (previous.is_ascii_lowercase() || next_is_lower);
+            let joins_digits = byte.is_ascii_digit() && out.ends_with(|c: char| c.is_ascii_digit());
+            if starts_word && !out.is_empty() && (self != Case::Camel || joins_digits)
+                || out.is_empty() && byte.is_ascii_digit()
+            {
+                out.push('_');
             }
-            previous = byte;
+            let is_upper = self == Case::Screaming || self == Case::Camel && starts_word;
+            out.push(char::from(if is_upper {
+                byte.to_ascii_uppercase()
+            } else {
+                byte.to_ascii_lowercase()
+            }));
         }
         if out.is_empty() { self.convert("unnamed") } else { out }
     }
@@ -106,7 +105,7 @@ impl Case {
 pub(crate) struct Namespace {
     case: Case,
     reserved: fn(&str) -> bool,
-    taken: Set<String>,
+    taken: HashSet<String>,
 }
 
 impl Namespace {
@@ -114,14 +113,48 @@ impl Namespace {
         Self::reserving(case, |_| false)
     }
 
-    /// A reserved name gets a trailing underscore.
-    pub fn reserving(case: Case, reserved: fn(&str) -> bool) -> Self {
-        Self { case, reserved, taken: Set::default() }
+    /// For the modules at the top of the generated file, or for those in another module.
+    pub fn of_modules(is_top: bool) -> Self {
+        if is_top {
+            return Self::reserving(Case::Snake, |name| matches!(name, "support" | "types"));
+        }
+        Self::reserving(Case::Snake, |name| {
+            matches!(name, "support" | "for_ash" | "for_wgpu")
+                || name.strip_prefix("set").is_some_and(|index| index.parse::<u32>().is_ok())
+        })
+    }
+
+    pub fn of_types() -> Self {
+        Self::reserving(Case::Camel, |name| name == "Specialization")
+    }
+
+    pub fn of_constants() -> Self {
+        const RESERVED: &[&str] = &[
+            "ENTRY_POINT",
+            "ENTRY_POINT_NAME",
+            "INDEX",
+            "LAYOUT_HASH",
+            "OUTPUTS",
+            "PUSH_CONSTANT_RANGES",
+            "SPIRV",
+            "STAGE",
+            "STAGES",
+            "VERTEX_BUFFERS",
+            "WGSL",
+            "WORKGROUP_SIZE",
+        ];
+        Self::reserving(Case::Screaming, |name| RESERVED.contains(&name))
+    }
+
+    /// A reserved name gets a trailing underscore. Those above are frozen, since one more would
+    /// rename a user's item: a new generated item takes its name after the shaders' have theirs.
+    fn reserving(case: Case, reserved: fn(&str) -> bool) -> Self {
+        Self { case, reserved, taken: HashSet::new() }
     }
 
     fn wanted(&self, original: &str) -> String {
         let mut name = self.case.convert(original);
-        if (self.reserved)(&name) || name.len() <= 9 && UNUSABLE.contains(&&*name) {
+        if (self.reserved)(&name) || UNUSABLE.contains(&&*name) {
             name.push('_');
         }
         name
@@ -130,12 +163,12 @@ impl Namespace {
     /// Takes the name only if it is free.
     pub fn take_if_free(&mut self, original: &str) -> Option<String> {
         let name = self.wanted(original);
-        self.taken.add(name.clone()).then_some(name)
+        self.taken.insert(name.clone()).then_some(name)
     }
 
     /// Takes an identifier without converting it, numbered if need be.
     pub fn take_exact(&mut self, name: String) -> String {
-        if self.taken.add(name.clone()) { name } else { self.take(&name) }
+        if self.taken.insert(name.clone()) { name } else { self.take(&name) }
     }
 
     pub fn take(&mut self, original: &str) -> String {
@@ -144,17 +177,15 @@ impl Namespace {
 
     /// Gives each a name of its own. In a clash, one that needed no conversion wins, and the
     /// others are numbered in the order of their original spellings.
-    pub fn take_all(&mut self, originals: &[&str]) -> Vec<String> {
-        let mut names = originals.iter().map(|original| self.wanted(original)).into_vec();
-        let key = |index: usize| {
-            (
-                &names[index],
-                names[index].trim_end_matches('_') != originals[index],
-                originals[index],
-            )
-        };
-        let mut order = order(names.len(), &|a, b| key(a).cmp(&key(b)));
-        order.retain(|&index| !self.taken.add(names[index].clone()));
+    pub fn take_all(&mut self, originals: &[impl AsRef<str>]) -> Vec<String> {
+        let mut names: Vec<_> =
+            originals.iter().map(|original| self.wanted(original.as_ref())).collect();
+        let mut order: Vec<_> = (0..names.len()).collect();
+        order.sort_by_key(|&index| {
+            let (name, original) = (&names[index], originals[index].as_ref());
+            (name, name.trim_end_matches('_') != original, original)
+        });
+        order.retain(|&index| !self.taken.insert(names[index].clone()));
         let (mut base, mut number) = (String::new(), 1);
         for index in order {
             if names[index] != base {
@@ -170,7 +201,7 @@ impl Namespace {
             names[index] = loop {
                 number += 1;
                 let candidate = format!("{stem}{joint}{number}");
-                if self.taken.add(candidate.clone()) {
+                if self.taken.insert(candidate.clone()) {
                     break candidate;
                 }
             };

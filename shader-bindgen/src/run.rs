@@ -1,15 +1,17 @@
-//! The steps of a run, in order: discover, frontend, link, plan, emit, output.
+//! The steps of a run, in order: discover, frontend, link, plan, backend, emit, output.
 
 use crate::{
+    backend::{self, Backend},
     config::{Builder, ReportSettings, Settings},
     diagnostics::{Error, Listener, Report},
     discover, emit,
     frontend::{self, Profile},
-    link,
-    output::{self, Destination, Output},
-    plan::{self, Embedding},
+    link::{self, LinkSettings},
+    model::Shader,
+    output::{self, Destination, Output, PrintCache},
+    plan::{self, Embedding, PlanSettings},
 };
-use std::env;
+use std::{env, path::Path};
 
 /// # Running
 impl Builder {
@@ -76,43 +78,71 @@ fn build(mut settings: Settings, destination: Option<&Destination>) -> Result<Ou
     }
     let (settings, report) = (&settings, &mut report_to(&settings.reporting));
     report.extend(settings.syntax_problems());
+    let backends = backend::enabled(&settings.apis);
     let embedded = destination.map(Destination::folder);
-    let files = discover::find_files(&settings.input, embedded.as_deref(), report);
-    let profile = profile(settings, destination);
-    let shaders = frontend::load_shaders(files, &settings.compiling, profile, report);
+    let profile = destination.map_or_else(Profile::default, |_| profile(settings, &backends));
+    let shaders = load(settings, embedded.as_deref(), profile, report);
     // Faults in the readable shaders are reported too, unless settings would miss the unreadable ones.
     if !settings.pipelines.named.is_empty() || !settings.pipelines.shared_layouts.is_empty() {
         report.checkpoint()?;
     }
 
-    let linked = link::link(&shaders, report, settings);
+    let pipelines = link::link(&shaders, link_settings(settings), report);
     report.checkpoint()?;
 
     let checked_in = settings.output.path.is_some();
     let embedding = destination.map(|to| Embedding { folder: to.folder_name(), checked_in });
-    let plan = plan::plan(linked, &shaders, embedding.as_ref(), report, settings);
+    let plan = plan::plan(pipelines, plan_settings(settings, embedding.as_ref()), report);
+    let api_modules = backend::plan(&backends, &plan, report);
     report.extend(settings.unmatched());
     report.checkpoint()?;
 
-    let rust = emit::emit(&plan, settings);
+    let api_support = backends.iter().flat_map(|backend| backend.support()).collect();
+    let pieces = emit::file(plan.modules, &plan.support, api_modules, api_support);
+    let cache = settings.compiling.cache_folder().zip(destination);
+    let mut cache =
+        cache.map(|(folder, to)| PrintCache::open(&folder, to.path())).unwrap_or_default();
+    let rust = output::print(pieces, &mut cache);
+    cache.save();
     Ok(Output { rust, embedded: plan.embedded })
 }
 
+/// `embedded` is the folder of the copies that an earlier run made, which are not input.
+pub(crate) fn load(
+    settings: &Settings,
+    embedded: Option<&Path>,
+    profile: Profile,
+    report: &mut Report,
+) -> Vec<Shader> {
+    let files = discover::find_files(&settings.input, embedded, report);
+    frontend::load_shaders(files, &settings.compiling, profile, report)
+}
+
+pub(crate) fn link_settings(settings: &Settings) -> LinkSettings<'_> {
+    LinkSettings {
+        pipelines: &settings.pipelines,
+        names: &settings.names,
+        keeps_bools: settings.code.bool32,
+    }
+}
+
+pub(crate) fn plan_settings<'a>(
+    settings: &'a Settings,
+    embedding: Option<&'a Embedding>,
+) -> PlanSettings<'a> {
+    PlanSettings { names: &settings.names, code: &settings.code, embedding }
+}
+
 /// Only SPIR-V that is embedded in `$OUT_DIR` follows the cargo profile.
-fn profile(settings: &Settings, destination: Option<&Destination>) -> Profile {
-    let follows_cargo = settings.output.path.is_none();
-    let enabled = |setting: Option<bool>, variable, off: &[&str]| {
-        let in_cargo =
-            || follows_cargo && env::var(variable).is_ok_and(|value| !off.contains(&&*value));
-        destination.is_some() && setting.unwrap_or_else(in_cargo)
+fn profile(settings: &Settings, backends: &[Box<dyn Backend>]) -> Profile {
+    let in_cargo = |variable, off: &[&str]| {
+        settings.output.path.is_none()
+            && env::var(variable).is_ok_and(|value| !off.contains(&&*value))
     };
+    let takes_debug_info = backends.iter().all(|backend| backend.takes_debug_info());
+    let wants_debug_info = takes_debug_info && in_cargo("DEBUG", &["false", "0", "none"]);
     Profile {
-        optimize: enabled(settings.compiling.optimize, "OPT_LEVEL", &["0"]),
-        // wgpu's SPIR-V reader refuses the line information that glslang writes.
-        debug_info: enabled(
-            settings.compiling.debug_info.or(settings.apis.wgpu.then_some(false)),
-            "DEBUG",
-            &["false", "0", "none"],
-        ),
+        optimize: settings.compiling.optimize.unwrap_or(in_cargo("OPT_LEVEL", &["0"])),
+        debug_info: settings.compiling.debug_info.unwrap_or(wants_debug_info),
     }
 }

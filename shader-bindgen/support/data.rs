@@ -1,7 +1,7 @@
 /// Bytes that the shader does not read. Any two are equal.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug)]
-// derives
+// derives of Pad
 pub struct Pad<const N: usize> {
     #[doc(hidden)]
     pub _pad: [u8; N],
@@ -45,12 +45,12 @@ impl<const N: usize> ::core::hash::Hash for Pad<N> {
 /// An array element and the padding up to the next.
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq)]
-// derives
+// derives of Padded
 pub struct Padded<T, const PAD: usize> {
     /// The element.
     pub value: T,
     #[doc(hidden)]
-    // gap
+    // gap of Padded
     pub _pad: Pad<PAD>,
 }
 
@@ -92,7 +92,7 @@ impl<T: Copy + ::core::fmt::Debug, const PAD: usize> ::core::fmt::Debug for Padd
 /// An array of `HEAD + 1` elements whose last has no padding, because the next member lies there.
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq)]
-// derives
+// derives of Trimmed
 pub struct Trimmed<T, const PAD: usize, const HEAD: usize> {
     /// All elements but the last.
     pub head: [Padded<T, PAD>; HEAD],
@@ -216,7 +216,7 @@ impl ::core::error::Error for ViewError {}
 
 /// The device address of a `T`: a buffer reference.
 #[repr(transparent)]
-// derives
+// derives of DevicePtr
 pub struct DevicePtr<T: ?Sized> {
     /// Two halves, because scalar layouts align an address to only 4 bytes.
     address: [u32; 2],
@@ -268,7 +268,7 @@ impl<T: ?Sized> ::core::fmt::Debug for DevicePtr<T> {
 /// A 16-bit float, as its bits.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-// derives
+// derives of F16
 pub struct F16(u16);
 
 impl F16 {
@@ -286,7 +286,7 @@ impl F16 {
 /// A shader's `bool`: four bytes, true unless 0.
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq)]
-// derives
+// derives of Bool32
 pub struct Bool32(u32);
 
 impl Bool32 {

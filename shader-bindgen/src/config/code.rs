@@ -1,6 +1,6 @@
 //! Options for the generated code.
 
-use super::{Builder, Math, Rules, options};
+use super::{Math, Rules, options};
 use crate::names::Case;
 
 const STRUCT: &str = "give a struct's name, such as \"Light\" or \"lit::Light\"";

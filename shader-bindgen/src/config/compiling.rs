@@ -1,7 +1,7 @@
 //! Options for compiling sources.
 
-use super::{Builder, Rules, TargetEnv, Tool, options};
-use std::path::PathBuf;
+use super::{Rules, TargetEnv, Tool, options};
+use std::{env, path::PathBuf};
 
 /// One source compiled again, under another stem and more defines.
 #[derive(Clone, Debug)]
@@ -183,5 +183,13 @@ options! {
         set: |folder| *folder = Some(path.into()),
         flag: Flag::path("DIR", "Keep compiled shaders here between runs", Builder::cache_dir)
             .also_for_compile(),
+    }
+}
+
+impl CompileSettings {
+    /// Where results are kept between runs, if anywhere.
+    pub fn cache_folder(&self) -> Option<PathBuf> {
+        let in_cargo = || Some(PathBuf::from(env::var_os("OUT_DIR")?).join("shader-bindgen-cache"));
+        self.cache_dir.clone().or_else(in_cargo)
     }
 }

@@ -1,6 +1,6 @@
 //! Options for what is read and what is written.
 
-use super::{Builder, Language, Rules, options};
+use super::{Language, Rules, options};
 use std::path::PathBuf;
 
 options! {

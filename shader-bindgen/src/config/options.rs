@@ -41,7 +41,8 @@ macro_rules! options {
 
             #[cfg(feature = "cli")]
             pub(super) fn flags() -> Vec<$crate::config::flag::Flag> {
-                use $crate::config::flag::*;
+                #[allow(unused_imports, reason = "not every group's flags need both")]
+                use $crate::config::{Builder, flag::*};
                 let each = [$((stringify!($method), Option::<Flag>::from($flag)),)*];
                 each.into_iter().filter_map(|(method, flag)| Some(flag?.of(method, $heading))).collect()
             }

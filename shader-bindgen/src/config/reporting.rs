@@ -1,6 +1,6 @@
 //! Options for warnings and events.
 
-use super::{Builder, options};
+use super::options;
 use crate::diagnostics::{Event, Listener, WarningKind};
 
 options! {

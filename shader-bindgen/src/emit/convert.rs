@@ -1,100 +1,119 @@
-//! Expressions between a member as `new` takes it and as its struct stores it.
+//! Expressions between a member as `new` takes it and as its struct stores it, and between layouts.
 
-use super::tokens::{Place, ident, number};
+use super::tokens::{Here, ident, number, parsed};
 use crate::{
-    Math,
-    collections::IntoVec,
-    plan::types::{MathType, Ty},
+    config::Math,
+    model::{
+        items::{Conversion, ConversionStep},
+        types::{MathType, Ty},
+    },
 };
 use proc_macro2::TokenStream;
 use quote::quote;
 
-impl Place<'_> {
-    /// Usable in a `const fn`.
-    pub(super) fn to_stored(self, ty: &Ty, value: TokenStream) -> TokenStream {
-        let each = |element: &Ty, array: TokenStream| {
-            if element.is_plain() {
-                return array;
-            }
-            let stored = self.to_stored(element, quote!(item));
-            quote!(support::map_array!(#array, |item| #stored))
-        };
-        match ty {
-            Ty::Array(element, _) => match &**element {
-                Ty::Padded { inner, .. } => {
-                    let array = each(inner, value);
-                    quote!(support::pad(#array))
-                }
-                other => each(other, value),
-            },
-            Ty::Trimmed { element, .. } => {
-                let array = each(element, value);
-                quote!(support::Trimmed::new(#array))
-            }
-            Ty::Adapted(math, stored) => self.to_stored(stored, math_to_arrays(math, &value)),
-            _ => value,
+/// Usable in a `const fn`.
+pub(super) fn to_stored(ty: &Ty, value: TokenStream) -> TokenStream {
+    let each = |element: &Ty, array: TokenStream| {
+        if element.is_plain() {
+            return array;
         }
-    }
-
-    pub(super) fn to_plain(self, ty: &Ty, value: TokenStream) -> TokenStream {
-        let each = |element: &Ty, array: TokenStream| {
-            if element.is_plain() {
-                return array;
+        let stored = to_stored(element, quote!(item));
+        quote!(support::map_array!(#array, |item| #stored))
+    };
+    match ty {
+        Ty::Array(element, _) => match &**element {
+            Ty::Padded { inner, .. } => {
+                let array = each(inner, value);
+                quote!(support::pad(#array))
             }
-            let plain = self.to_plain(element, quote!(item));
-            quote!(#array.map(|item| #plain))
-        };
-        match ty {
-            Ty::Array(element, _) => match &**element {
-                Ty::Padded { inner, .. } => each(inner, quote!(support::unpad(#value))),
-                other => each(other, value),
-            },
-            Ty::Trimmed { element, length, .. } => {
-                let length = number(*length);
-                each(element, quote!(support::Trimmed::to_array::<#length>(&{ #value })))
-            }
-            Ty::Adapted(math, stored) => {
-                let (arrays, ty) =
-                    (in_library_order(math, self.to_plain(stored, value)), self.math(math));
-                match (math.library, math.vectors) {
-                    (Math::Glam, Some(_)) => quote!(#ty::from_cols_array_2d(&{ #arrays })),
-                    _ => quote!(From::from(#arrays)),
-                }
-            }
-            _ => value,
+            other => each(other, value),
+        },
+        Ty::Trimmed { element, .. } => {
+            let array = each(element, value);
+            quote!(support::Trimmed::new(#array))
         }
+        Ty::Adapted(math, stored) => {
+            to_stored(stored, transposed_if_needed(math, math_to_arrays(math, &value)))
+        }
+        _ => value,
     }
 }
 
-/// Swaps rows and columns where the shader stores rows and the library columns.
-fn in_library_order(math: &MathType, arrays: TokenStream) -> TokenStream {
-    if math.has_shader_order() { arrays } else { quote!(support::transpose(#arrays)) }
+pub(super) fn to_plain(ty: &Ty, value: TokenStream) -> TokenStream {
+    let each = |element: &Ty, array: TokenStream| {
+        if element.is_plain() {
+            return array;
+        }
+        let plain = to_plain(element, quote!(item));
+        quote!(#array.map(|item| #plain))
+    };
+    match ty {
+        Ty::Array(element, _) => match &**element {
+            Ty::Padded { inner, .. } => each(inner, quote!(support::unpad(#value))),
+            other => each(other, value),
+        },
+        Ty::Trimmed { element, length, .. } => {
+            let length = number(*length);
+            each(element, quote!(support::Trimmed::to_array::<#length>(&{ #value })))
+        }
+        Ty::Adapted(math, stored) => {
+            let (arrays, ty) =
+                (transposed_if_needed(math, to_plain(stored, value)), parsed(&math.path));
+            match (math.library, math.vectors) {
+                (Math::Glam, Some(_)) => quote!(#ty::from_cols_array_2d(&{ #arrays })),
+                _ => quote!(From::from(#arrays)),
+            }
+        }
+        _ => value,
+    }
+}
+
+fn transposed_if_needed(math: &MathType, arrays: TokenStream) -> TokenStream {
+    if math.is_transposed { quote!(support::transpose(#arrays)) } else { arrays }
 }
 
 fn math_to_arrays(math: &MathType, value: &TokenStream) -> TokenStream {
-    let components = |count: u32, of: &TokenStream| -> Vec<TokenStream> {
-        ["x", "y", "z", "w"]
-            .iter()
-            .take(count as usize)
-            .map(|name| ident(name))
-            .map(|name| quote!(#of.#name))
-            .into_vec()
+    let axes = |count: u32| ["x", "y", "z", "w"].into_iter().take(count as usize).map(ident);
+    let lanes = |vector: TokenStream| {
+        let axes = axes(math.lanes);
+        quote!([#(#vector.#axes),*])
     };
-    let lanes = |vector: &TokenStream| {
-        let lanes = components(math.lanes, vector);
-        quote!([#(#lanes),*])
-    };
-    let arrays = match (math.library, math.vectors) {
+    match (math.library, math.vectors) {
         (Math::Glam, None) => quote!(#value.to_array()),
         (Math::Glam, Some(_)) => quote!(#value.to_cols_array_2d()),
         (Math::Nalgebra, None) => quote!(#value.data.0[0]),
         (Math::Nalgebra, Some(_)) => quote!(#value.data.0),
-        (Math::Mint, None) => lanes(value),
+        (Math::Mint, None) => lanes(value.clone()),
         (Math::Mint, Some(vectors)) => {
-            let vectors = components(vectors, value);
-            let vectors = vectors.iter().map(lanes);
+            let vectors = axes(vectors).map(|axis| lanes(quote!(#value.#axis)));
             quote!([#(#vectors),*])
         }
-    };
-    in_library_order(math, arrays)
+    }
+}
+
+pub(super) fn between_layouts(
+    Conversion { from, to, steps }: &Conversion,
+    here: Here<'_>,
+) -> TokenStream {
+    let [source, target] = [from, to].map(|plan| here.path(&plan.path));
+    let [source_twin, target_twin] = [from, to].map(|plan| here.path(&plan.twin_path()));
+    let fields = from.members().zip(to.members()).zip(steps).map(|(((from, _), (to, _)), step)| {
+        let (from, to) = (ident(&from.name), ident(&to.name));
+        match *step {
+            ConversionStep::Keep => quote!(#to: fields.#from),
+            ConversionStep::Convert { arrays } => {
+                let call =
+                    (0..arrays).fold(quote!(into()), |call, _| quote!(map(|item| item.#call)));
+                quote!(#to: fields.#from.#call)
+            }
+        }
+    });
+    quote! {
+        impl From<#source> for #target {
+            fn from(value: #source) -> Self {
+                let fields = #source_twin::from(value);
+                Self::new(#target_twin { #(#fields),* })
+            }
+        }
+    }
 }

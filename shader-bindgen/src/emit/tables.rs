@@ -1,6 +1,6 @@
 //! The parts of the `support` module that come from our tables of stages, kinds and formats.
 
-use super::tokens::ident;
+use super::tokens::{doc, ident};
 use crate::{model::stages::STAGES, model::vertex_format::Format};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -15,9 +15,10 @@ struct Constants {
 
 impl Constants {
     fn add(&mut self, name: &str, value: i32, docs: &str) {
+        let docs = doc(docs);
         let label = name.to_ascii_uppercase();
         let (name, value) = (ident(&label), Literal::i32_unsuffixed(value));
-        self.items.extend(quote!(#[doc = #docs] pub const #name: Self = Self(#value);));
+        self.items.extend(quote!(#docs pub const #name: Self = Self(#value);));
         self.arms.extend(quote!(Self::#name => #label,));
     }
 
@@ -91,19 +92,4 @@ fn formats() -> Constants {
         all.add(&format.vulkan.0, format.vulkan.1, &format!("`{}`.", format.name));
     }
     all
-}
-
-pub(super) fn wgpu_formats() -> TokenStream {
-    let arms = Format::all().iter().filter_map(|own| {
-        let (ours, theirs) = (ident(&own.vulkan.0), ident(own.wgpu.as_ref()?));
-        Some(quote!(Self::#ours => Some(::wgpu::VertexFormat::#theirs),))
-    });
-    quote! {
-        impl support::Format {
-            #[doc = "As wgpu's vertex format, if it has this one."]
-            pub const fn to_wgpu(self) -> Option<::wgpu::VertexFormat> {
-                match self { #(#arms)* _ => None, }
-            }
-        }
-    }
 }

@@ -14,7 +14,7 @@ use crate::{
 use spirv_reflect_core::{Change, Module, diff, reflect};
 use std::{
     collections::HashSet,
-    env, mem,
+    mem,
     path::PathBuf,
     sync::atomic::{AtomicUsize, Ordering},
 };
@@ -71,8 +71,7 @@ impl Loader<'_> {
     fn shader(&mut self) -> Result<Shader, Problem> {
         let (job, settings, frontend) = (self.job, self.settings, self.job.language.frontend());
         let compiler = self.toolchain.compilers(frontend.tools()).next().transpose()?;
-        let in_cargo = || Some(PathBuf::from(env::var_os("OUT_DIR")?).join("shader-bindgen-cache"));
-        let cache_dir = settings.cache_dir.clone().or_else(in_cargo);
+        let cache_dir = settings.cache_folder();
         let mut shader = match (frontend.translate(job, settings).transpose()?, &compiler) {
             (Some((shader, spirv)), _) => {
                 self.compare_with_spirv_file(&spirv);

@@ -1,6 +1,7 @@
 //! From files to reflected shaders.
 
 mod compile;
+mod dialect;
 mod job;
 mod jobs;
 mod languages;

@@ -1,14 +1,12 @@
 //! A shader once it is SPIR-V, with what its source and its file name add.
 
+use super::dialect::dialect;
 use crate::{
-    Language,
-    collections::IntoVec,
-    config::CompileSettings,
-    config::{Rule, glob},
+    config::{CompileSettings, Rule, glob},
     diagnostics::Problem,
-    model::{Declarations, Dialect, File, Shader},
+    model::{Declarations, File, Shader},
 };
-use spirv_reflect_core::{Module, Patch, SourceLanguage, Value};
+use spirv_reflect_core::{Module, Patch, Value};
 
 impl Shader {
     /// `plain` is reflected; `optimized`, if there is one, is embedded in its place.
@@ -24,8 +22,8 @@ impl Shader {
             module = super::spirv_file::reflect(&file.path, &plain)?;
         }
 
-        let stages = module.entry_points().iter().map(|entry| entry.stage).into_vec();
-        let mut place: Vec<String> = file.label.split('/').map(Into::into).into_vec();
+        let stages: Vec<_> = module.entry_points().iter().map(|entry| entry.stage).collect();
+        let mut place: Vec<String> = file.label.split('/').map(Into::into).collect();
         place.pop();
         match file.name.pipeline_stem(&stages) {
             "" if place.is_empty() => place.push("shader".into()),
@@ -79,17 +77,4 @@ fn specialize(
 fn set_default(spirv: &mut Vec<u8>, id: u32, value: i64) -> Result<(), spirv_reflect_core::Error> {
     *spirv = Patch::new(spirv)?.set_spec_default(id, Value::Int(value))?.to_bytes();
     Ok(())
-}
-
-fn dialect(module: &Module<'_>, language: Option<Language>) -> Dialect {
-    match (module.source_language(), module.generator().name(), language) {
-        (SourceLanguage::GLSL | SourceLanguage::ESSL, ..) => Dialect::Glsl,
-        (SourceLanguage::HLSL | SourceLanguage::SLANG, ..) | (_, Some("DXC" | "Slang"), _) => {
-            Dialect::Hlsl
-        }
-        (SourceLanguage::WGSL, ..) | (_, Some("naga" | "Tint"), _) => Dialect::Wgsl,
-        (.., Some(Language::Glsl)) => Dialect::Glsl,
-        (.., Some(Language::Hlsl | Language::Slang)) => Dialect::Hlsl,
-        _ => Dialect::Unknown,
-    }
 }

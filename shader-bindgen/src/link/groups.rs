@@ -1,235 +1,206 @@
-//! Which entry points form a pipeline, and which Rust module each gets.
+//! Which entry points form a pipeline, and the path that settings and generated code know it by.
 
-use super::{Kind, Part, Pipeline};
 use crate::{
-    collections::{IntoVec, Map, PushAll, sort_by},
-    config::glob,
-    diagnostics::Problem,
-    diagnostics::Report,
-    diagnostics::code,
-    model::Shader,
-    model::stages::StageNames,
+    config::{NameSettings, PipelineSettings, glob},
+    diagnostics::{Problem, Report, code},
+    model::{
+        ModulePath, Shader,
+        pipeline::{Pipeline, PipelineKind, PipelineStage},
+        stages::StageNames,
+    },
     names::{Case, Namespace},
 };
 use spirv_reflect_core::Stage;
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path, ptr};
 
-/// Folders and a stem, as the files spell them.
-type Place = Vec<String>;
-type Places = Map<Place, Vec<Part>>;
+/// A folder or a stem, with its names as the files spell them.
+#[derive(Default)]
+struct Place<'s> {
+    stages: Vec<PipelineStage<'s>>,
+    children: BTreeMap<String, Place<'s>>,
+}
 
-fn kind_of(stage: Option<Stage>) -> Kind {
-    match stage.map(|stage| (stage, StageNames::of(stage))) {
-        None => Kind::Library,
-        Some((Stage::Compute, _) | (_, None)) => Kind::Compute,
-        Some((_, Some(names))) if names.is_ray_tracing() => Kind::RayTracing,
-        Some(_) => Kind::Graphics,
+impl Place<'_> {
+    fn below(&mut self, path: &[String]) -> &mut Self {
+        path.iter().fold(self, |place, name| place.children.entry(name.clone()).or_default())
     }
 }
 
-fn parts_of(index: usize, shader: &Shader) -> Vec<Part> {
-    let part = |entry, stage| Part { shader: index, entry, stage, module: Vec::new() };
-    let entries = shader.module.entry_points();
-    if entries.is_empty() {
-        return vec![part(None, None)];
-    }
-    entries.iter().enumerate().map(|(entry, found)| part(Some(entry), Some(found.stage))).into_vec()
-}
-
-pub(super) fn group(
-    shaders: &[Shader],
+pub(super) fn group<'s>(
+    shaders: &'s [Shader],
+    settings: &PipelineSettings,
+    names: &NameSettings,
     report: &mut Report,
-    settings: &crate::config::Settings,
-) -> Vec<Pipeline> {
-    let mut places = Places::default();
-    places.insert(Vec::new(), Vec::new());
-    for (index, shader) in shaders.iter().enumerate() {
-        parts_at(&mut places, &shader.place).append(&mut parts_of(index, shader));
+) -> Vec<Pipeline<'s>> {
+    let mut top = Place::default();
+    for shader in shaders {
+        top.below(&shader.place).stages.extend(stages_of(shader));
     }
-    add_named_pipelines(&mut places, shaders, report, settings);
-    let mut places = places.into_entries();
-    sort_by(&mut places, &|a, b| a.0.cmp(&b.0));
-    let mut pipelines = Vec::new();
-    add_tree(&places, &[], shaders, report, settings, &mut pipelines);
-    pipelines
+    add_named_pipelines(&mut top, &named_pipelines(shaders, settings, report), report);
+    pipelines_below(top, &ModulePath::default(), names)
 }
 
-/// The parts at a place, which is added with the folders above it if it is new.
-fn parts_at<'p>(places: &'p mut Places, place: &[String]) -> &'p mut Vec<Part> {
-    for depth in 1..place.len() {
-        places.get_or_insert(place[..depth].to_vec(), Vec::new());
+fn stages_of(shader: &Shader) -> Vec<PipelineStage<'_>> {
+    let stage = |entry| PipelineStage { shader, entry, module: ModulePath::default() };
+    match shader.module.entry_points() {
+        [] => vec![stage(None)],
+        entries => entries.iter().map(Some).map(stage).collect(),
     }
-    places.get_or_insert(place.to_vec(), Vec::new())
 }
 
-/// Adds the pipelines of `tree`, which is one place and then all below it, in the module `path`.
-fn add_tree(
-    tree: &[(Place, Vec<Part>)],
-    path: &[String],
-    shaders: &[Shader],
+fn kind_of(stage: &PipelineStage<'_>) -> PipelineKind {
+    match stage.stage().map(|stage| (stage, StageNames::of(stage))) {
+        None => PipelineKind::Library,
+        Some((Stage::Compute, _) | (_, None)) => PipelineKind::Compute,
+        Some((_, Some(names))) if names.is_ray_tracing() => PipelineKind::RayTracing,
+        Some(_) => PipelineKind::Graphics,
+    }
+}
+
+fn is_same(a: &PipelineStage<'_>, b: &PipelineStage<'_>) -> bool {
+    ptr::eq(a.shader, b.shader) && a.entry.map(ptr::from_ref) == b.entry.map(ptr::from_ref)
+}
+
+type NamedPipelines<'s> = BTreeMap<Vec<String>, Vec<PipelineStage<'s>>>;
+
+fn named_pipelines<'s>(
+    shaders: &'s [Shader],
+    settings: &PipelineSettings,
     report: &mut Report,
-    settings: &crate::config::Settings,
-    pipelines: &mut Vec<Pipeline>,
-) {
-    let depth = path.len();
-    let (mut children, mut wanted) = (Vec::new(), Vec::new());
-    for child in tree[1..].chunk_by(|a, b| a.0[depth] == b.0[depth]) {
-        children.push(child);
-        wanted.push(settings.names.renamed(path, &child[0].0[depth], Case::Snake));
-    }
-    let mut modules = Namespace::reserving(
-        Case::Snake,
-        if depth == 0 { is_reserved_at_top } else { is_reserved },
-    );
-    let names = modules.take_all(&wanted);
-    pipelines.append(&mut pipelines_at(path, tree[0].1.clone(), &mut modules, shaders, settings));
-    for (index, child) in children.iter().enumerate() {
-        add_tree(child, &below(path, &names[index]), shaders, report, settings, pipelines);
-    }
-}
-
-fn below(parent: &[String], name: &str) -> Vec<String> {
-    let mut path = parent.to_vec();
-    path.push(name.into());
-    path
-}
-
-fn is_reserved_at_top(name: &str) -> bool {
-    matches!(name, "support" | "types")
-}
-
-fn is_reserved(name: &str) -> bool {
-    matches!(name, "support" | "for_ash" | "for_wgpu")
-        || name.strip_prefix("set").is_some_and(|index| index.parse::<u32>().is_ok())
-}
-
-fn add_named_pipelines(
-    places: &mut Places,
-    shaders: &[Shader],
-    report: &mut Report,
-    settings: &crate::config::Settings,
-) {
-    let same = |a: &Part, b: &Part| (a.shader, a.entry) == (b.shader, b.entry);
-    let mut named = Places::default();
-    for (name, files) in &settings.pipelines.named {
-        let place = name.replace("::", "/").split('/').map(Into::into).into_vec();
-        let parts = named.get_or_insert(place, Vec::new());
+) -> NamedPipelines<'s> {
+    let mut named = NamedPipelines::new();
+    for (name, files) in &settings.named {
+        let place = name.replace("::", "/").split('/').map(Into::into).collect();
+        let stages = named.entry(place).or_default();
         for wanted in files {
-            let found = find_parts(wanted, shaders);
+            let found = find_stages(wanted, shaders);
             if found.is_empty() {
+                let message =
+                    format!("the pipeline {} names {wanted:?}, which matches nothing", code(name));
                 let help = "give a shader's path from the shader directory, such as \
                             \"post/blur.frag\", or \"file#entry\"";
-                report.error(Problem::in_settings(
-                    format!("the pipeline {} names {wanted:?}, which matches nothing", code(name)),
-                    help,
-                ));
+                report.error(Problem::in_settings(message, help));
             }
-            for part in found {
-                if !parts.iter().any(|known| same(known, &part)) {
-                    parts.push(part);
+            for stage in found {
+                if !stages.iter().any(|known| is_same(known, &stage)) {
+                    stages.push(stage);
                 }
             }
         }
     }
-    // A named pipeline takes the place of its stem's own, unless a shader would be lost.
-    for (place, parts) in named.entries() {
-        let own = parts_at(places, place);
-        own.retain(|old| {
-            let is_replaced = parts.iter().any(|new| kind_of(new.stage) == kind_of(old.stage));
-            if is_replaced
-                && !named.entries().iter().any(|(_, all)| all.iter().any(|new| same(old, new)))
-            {
+    named
+}
+
+/// A named pipeline takes the place of its stem's own, unless a shader would be lost.
+fn add_named_pipelines<'s>(top: &mut Place<'s>, named: &NamedPipelines<'s>, report: &mut Report) {
+    for (path, stages) in named {
+        let own = &mut top.below(path).stages;
+        let is_replaced =
+            |old: &PipelineStage<'_>| stages.iter().any(|new| kind_of(new) == kind_of(old));
+        for old in own.iter().filter(|old| is_replaced(old)) {
+            if !named.values().flatten().any(|new| is_same(old, new)) {
                 let message =
-                    format!("the pipeline {} takes this shader's module", code(&place.join("::")));
-                report.error(Problem::new(
-                    &shaders[old.shader].path,
-                    message,
-                    "add the shader to a pipeline, or choose another name",
-                ));
+                    format!("the pipeline {} takes this shader's module", code(&path.join("::")));
+                let help = "add the shader to a pipeline, or choose another name";
+                report.error(Problem::new(&old.shader.path, message, help));
             }
-            !is_replaced
-        });
-        own.push_all(parts.iter().cloned());
+        }
+        own.retain(|old| !is_replaced(old));
+        own.extend(stages.iter().cloned());
     }
 }
 
 /// Reads `wanted` as a path from the shader directory, and failing that as a glob or a path on disk.
-fn find_parts(wanted: &str, shaders: &[Shader]) -> Vec<Part> {
+fn find_stages<'s>(wanted: &str, shaders: &'s [Shader]) -> Vec<PipelineStage<'s>> {
     for anywhere in [false, true] {
-        let mut parts = parts_in_files(wanted, anywhere, shaders);
-        if let (true, Some((file, entry))) = (parts.is_empty(), wanted.rsplit_once('#')) {
-            parts = parts_in_files(file, anywhere, shaders);
-            parts.retain(|part| part.entry_point(shaders).is_some_and(|own| own.name == entry));
+        let mut stages = stages_in_files(wanted, anywhere, shaders);
+        if let (true, Some((file, entry))) = (stages.is_empty(), wanted.rsplit_once('#')) {
+            stages = stages_in_files(file, anywhere, shaders);
+            stages.retain(|stage| stage.entry.is_some_and(|own| own.name == entry));
         }
-        if !parts.is_empty() {
-            return parts;
+        if !stages.is_empty() {
+            return stages;
         }
     }
     Vec::new()
 }
 
-fn parts_in_files(file: &str, anywhere: bool, shaders: &[Shader]) -> Vec<Part> {
+fn stages_in_files<'s>(
+    file: &str,
+    anywhere: bool,
+    shaders: &'s [Shader],
+) -> Vec<PipelineStage<'s>> {
     let root = if anywhere { "" } else { "root/" };
     let glob = format!("{root}{}", file.trim_start_matches("./"));
     let on_disk = if anywhere { Path::new(file).canonicalize().ok() } else { None };
-    let mut parts = Vec::new();
-    for (index, shader) in shaders.iter().enumerate() {
+    let is_wanted = |shader: &&Shader| {
         let label = format!("{root}{}", shader.label);
-        if glob::matches(&glob, &label)
+        glob::matches(&glob, &label)
             || glob::matches(&glob, label.trim_end_matches(".spv"))
             || glob::matches(&glob, &format!("{label}.spv"))
             || on_disk.is_some() && shader.path.canonicalize().ok() == on_disk
-        {
-            parts.append(&mut parts_of(index, shader));
-        }
+    };
+    shaders.iter().filter(is_wanted).flat_map(stages_of).collect()
+}
+
+/// The pipelines of a place, which gets the module `path`, and of all below it.
+fn pipelines_below<'s>(
+    place: Place<'s>,
+    path: &ModulePath,
+    names: &NameSettings,
+) -> Vec<Pipeline<'s>> {
+    let mut modules = Namespace::of_modules(path.is_empty());
+    let wanted: Vec<_> =
+        place.children.keys().map(|name| names.renamed(path, name, Case::Snake)).collect();
+    let child_names = modules.take_all(&wanted);
+    let mut pipelines = pipelines_at(path, place.stages, &mut modules, names);
+    for (child, name) in place.children.into_values().zip(child_names) {
+        pipelines.extend(pipelines_below(child, &path.child(name), names));
     }
-    parts
+    pipelines
 }
 
 /// The pipelines of one stem.
-fn pipelines_at(
-    path: &[String],
-    mut parts: Vec<Part>,
+fn pipelines_at<'s>(
+    path: &ModulePath,
+    mut stages: Vec<PipelineStage<'s>>,
     modules: &mut Namespace,
-    shaders: &[Shader],
-    settings: &crate::config::Settings,
-) -> Vec<Pipeline> {
-    sort_by(&mut parts, &|a, b| a.stage.cmp(&b.stage));
-    let mut wanted = Vec::new();
-    for same_stage in parts.chunk_by(|a, b| a.stage == b.stage) {
-        for part in same_stage {
-            let name = match (part.stage, part.entry_point(shaders)) {
-                (_, Some(entry)) if same_stage.len() > 1 && entry.name != "main" => &*entry.name,
-                (Some(stage), _) => {
-                    StageNames::of(stage).map_or(stage.name(), |names| names.suffix)
-                }
-                (None, _) => "library",
-            };
-            wanted.push(settings.names.renamed(path, name, Case::Snake));
-        }
-    }
+    names: &NameSettings,
+) -> Vec<Pipeline<'s>> {
+    stages.sort_by_key(PipelineStage::stage);
+    let same_stages = stages.chunk_by(|a, b| a.stage() == b.stage());
+    let wanted =
+        same_stages.flat_map(|same| same.iter().map(|stage| module_name(stage, same.len() > 1)));
+    let wanted: Vec<_> = wanted.map(|name| names.renamed(path, name, Case::Snake)).collect();
 
-    let has_graphics = parts.iter().any(|part| kind_of(part.stage) == Kind::Graphics);
-    let mut pipelines: Vec<Pipeline> = Vec::new();
-    for (mut part, name) in parts.into_iter().zip(modules.take_all(&wanted)) {
-        part.module = below(path, &name);
-        match (kind_of(part.stage), pipelines.last_mut()) {
-            (kind @ (Kind::Compute | Kind::Library), _) => {
-                pipelines.push(Pipeline::new(kind, part.module.clone(), part))
+    let has_graphics = stages.iter().any(|stage| kind_of(stage) == PipelineKind::Graphics);
+    let mut pipelines: Vec<Pipeline<'s>> = Vec::new();
+    for (mut stage, name) in stages.into_iter().zip(modules.take_all(&wanted)) {
+        stage.module = path.child(name);
+        let kind = kind_of(&stage);
+        let module = match (kind, pipelines.last_mut()) {
+            (PipelineKind::Compute | PipelineKind::Library, _) => stage.module.clone(),
+            (_, Some(last)) if last.kind == kind => {
+                last.stages.push(stage);
+                continue;
             }
-            (kind, Some(last)) if last.kind == kind => last.parts.push(part),
-            (Kind::RayTracing, _) if has_graphics => {
-                pipelines.push(Pipeline::new(
-                    Kind::RayTracing,
-                    below(path, &modules.take("ray_tracing")),
-                    part,
-                ));
+            (PipelineKind::RayTracing, _) if has_graphics => {
+                path.child(modules.take("ray_tracing"))
             }
-            (kind, _) => pipelines.push(Pipeline::new(kind, path.to_vec(), part)),
-        }
+            _ => path.clone(),
+        };
+        pipelines.push(Pipeline::new(kind, module, stage));
     }
     if let [only] = &mut pipelines[..] {
-        only.is_reexported = only.module != path;
+        only.is_reexported = only.module != *path;
     }
     pipelines
+}
+
+fn module_name<'s>(stage: &PipelineStage<'s>, is_one_of_several: bool) -> &'s str {
+    match stage.entry {
+        None => "library",
+        Some(entry) if is_one_of_several && entry.name != "main" => &entry.name,
+        Some(entry) => StageNames::of(entry.stage).map_or(entry.stage.name(), |names| names.suffix),
+    }
 }

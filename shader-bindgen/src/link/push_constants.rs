@@ -1,192 +1,132 @@
-//! Push-constant blocks and ranges.
+//! Push-constant blocks, merged over a pipeline's stages.
 
-use super::{
-    Linker, compiler_names, or,
-    shapes::{Role, Shape, ShapeId},
+use super::{import::Importer, merge::merge_blocks, shader_stages::ShaderStages};
+use crate::{
+    diagnostics::{Problem, Report, WarningKind, printable},
+    model::{
+        pipeline::{Pipeline, PushBlock, PushRange, StageId, overlap},
+        shapes::{Role, ShapeId, Shapes},
+    },
+    names::first_named,
 };
-use crate::{WarningKind, diagnostics::Problem, diagnostics::printable};
 
-pub(crate) struct PushBlock {
-    pub names: Vec<String>,
-    pub block_names: Vec<String>,
-    /// Once linked, a struct that covers exactly `range`.
-    pub shape: ShapeId,
-    pub range: PushRange,
-    pub parts: Vec<usize>,
-    /// The stages disagree, so it belongs in its stage's module.
-    pub is_disputed: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct PushRange {
-    pub stages: u32,
-    pub start: u64,
-    pub end: u64,
-}
-
-impl PushRange {
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.start < other.end && other.start < self.end
-    }
-
-    fn hull(self, other: Self) -> Self {
-        Self {
-            stages: self.stages | other.stages,
-            start: self.start.min(other.start),
-            end: self.end.max(other.end),
-        }
-    }
-}
-
-/// Vulkan allows a stage one range. Ranges that overlap become one too, since a push must name
-/// all stages that see its bytes.
-pub(super) fn add_range(ranges: &mut Vec<PushRange>, mut new: PushRange) {
-    while let Some(index) =
-        ranges.iter().position(|old| old.overlaps(&new) || old.stages & new.stages != 0)
-    {
-        new = new.hull(ranges.remove(index));
-    }
-    ranges.insert(ranges.partition_point(|old| old.start < new.start), new);
-}
-
-impl Linker<'_, '_> {
-    pub(super) fn link_push_constants(&mut self) {
-        let mut blocks: Vec<PushBlock> = Vec::new();
-        for parts in self.parts_by_shader() {
-            for declared in self.shader(parts[0]).module.push_constants() {
-                let having = self.parts_having(&parts, declared.id, declared.used);
-                if let Some(block) =
-                    (!having.is_empty()).then(|| self.declare_push(declared, having)).flatten()
-                {
-                    self.add_push(&mut blocks, block);
-                }
+pub(super) fn link(
+    pipeline: &Pipeline<'_>,
+    importer: &mut Importer,
+    report: &mut Report,
+) -> Vec<PushBlock> {
+    let mut blocks = Vec::new();
+    for own in ShaderStages::of(pipeline) {
+        for declared in own.shader.module.push_constants() {
+            let stages = own.having(declared.id, declared.used);
+            if let Some(block) = declare(declared, stages, pipeline, importer, report) {
+                add(&mut blocks, block, pipeline, &mut importer.shapes, report);
             }
         }
-        for mut block in blocks {
-            let shapes = &mut self.pipeline.shapes;
-            let Some(mut contents) = shapes.as_struct(shapes.unwrapped(block.shape)).cloned()
-            else {
-                continue;
-            };
-            contents.members.iter_mut().for_each(|member| member.offset -= block.range.start);
-            contents.role = Role::PushConstants {
-                start: block.range.start,
-                size: block.range.end - block.range.start,
-            };
-            block.shape = shapes.intern(Shape::Struct(contents));
-            add_range(&mut self.pipeline.push_ranges, block.range);
-            self.pipeline.push_blocks.push(block);
-        }
     }
+    blocks.into_iter().filter_map(|block| fit_to_range(block, &mut importer.shapes)).collect()
+}
 
-    fn declare_push(
-        &mut self,
-        declared: &spirv_reflect_core::Block<'_>,
-        parts: Vec<usize>,
-    ) -> Option<PushBlock> {
-        let shader = self.shader(parts[0]);
-        let block_name = shader
-            .module
-            .as_struct(declared.ty)
-            .map_or("", |block| compiler_names::struct_name(&block.name, shader));
-        let name = or(&declared.name, or(block_name, "push constants"));
-        let shape = self.import(parts[0], declared.ty, name)?;
-        let shapes = &self.pipeline.shapes;
-        if shapes.measures(shape).is_open {
-            self.report.error(Problem::new(
-                &shader.path,
-                "the push constants end in a runtime array",
-                "give the array a length",
-            ));
-            return None;
-        }
-        let contents = shapes.as_struct(shapes.unwrapped(shape))?;
-        let (start, end) = (
-            contents.members.first()?.offset / 4 * 4,
-            shapes.strided_extent(shape).next_multiple_of(4),
-        );
-        if end > u32::MAX.into() {
-            self.report.error(Problem::new(
-                &shader.path,
-                "limit exceeded: push constants of 4 GiB",
-                "use a storage buffer",
-            ));
-            return None;
-        }
-        let range = PushRange { stages: self.pipeline.stage_flags(&parts), start, end };
-        Some(PushBlock {
+/// `None` if no stage has it, if it is empty, or after an error.
+fn declare(
+    declared: &spirv_reflect_core::Block<'_>,
+    stages: Vec<StageId>,
+    pipeline: &Pipeline<'_>,
+    importer: &mut Importer,
+    report: &mut Report,
+) -> Option<PushBlock> {
+    let shader = pipeline[*stages.first()?].shader;
+    let name = first_named([&declared.name, shader.struct_name(declared.ty), "push constants"]);
+    let shape = importer.block(shader, declared.ty, name, report)?;
+    let shapes = &importer.shapes;
+    let end = shapes.strided_extent(shape).next_multiple_of(4);
+    let (fault, help) = if shapes.measures(shape).is_open {
+        ("the push constants end in a runtime array", "give the array a length")
+    } else if end > u32::MAX.into() {
+        ("limit exceeded: push constants of 4 GiB", "use a storage buffer")
+    } else {
+        return Some(PushBlock {
             names: vec![name.into()],
-            block_names: vec![contents.name.clone()],
+            block_names: vec![shapes.as_struct(shapes.unwrapped(shape))?.name.clone()],
             shape,
-            range,
-            parts,
+            range: PushRange {
+                stages: pipeline.stage_flags(&stages),
+                start: start_of(shape, shapes)?,
+                end,
+            },
+            stages,
             is_disputed: false,
-        })
-    }
+        });
+    };
+    report.error(Problem::new(&shader.path, fault, help));
+    None
+}
 
-    /// Merges a block with those of other stages that it overlaps.
-    fn add_push(&mut self, blocks: &mut Vec<PushBlock>, mut new: PushBlock) {
-        let mut index = 0;
-        while let Some(old) = blocks.get_mut(index) {
-            index += 1;
-            if !old.range.overlaps(&new.range)
-                || old.parts.iter().any(|part| new.parts.contains(part))
-            {
+fn start_of(block: ShapeId, shapes: &Shapes) -> Option<u64> {
+    Some(shapes.as_struct(shapes.unwrapped(block))?.members.first()?.offset / 4 * 4)
+}
+
+/// Merges a block with those of other stages that it overlaps.
+fn add(
+    blocks: &mut Vec<PushBlock>,
+    mut new: PushBlock,
+    pipeline: &Pipeline<'_>,
+    shapes: &mut Shapes,
+    report: &mut Report,
+) {
+    let mut index = 0;
+    while let Some(old) = blocks.get_mut(index) {
+        if old.range.overlaps(&new.range) && !overlap(&old.stages, &new.stages) {
+            if let Some(shape) = merge_blocks(shapes, old.shape, new.shape) {
+                new = joined(blocks.remove(index), new, shape, shapes);
+                // It has grown, and may now overlap blocks that it did not.
+                index = 0;
                 continue;
             }
-            let shapes = &mut self.pipeline.shapes;
-            match shapes.merge(old.shape, new.shape) {
-                Some(shape) => {
-                    let old = blocks.remove(index - 1);
-                    let joined = |mut first: Vec<String>, second: Vec<String>| {
-                        first.retain(|name| !second.contains(name));
-                        [first, second].concat()
-                    };
-                    // Merging may have put back a shell, which starts at 0.
-                    let first = shapes
-                        .as_struct(shapes.unwrapped(shape))
-                        .and_then(|contents| contents.members.first());
-                    let range = old.range.hull(new.range);
-                    new = PushBlock {
-                        names: joined(old.names, new.names),
-                        block_names: joined(old.block_names, new.block_names),
-                        shape,
-                        range: PushRange {
-                            start: first.map_or(range.start, |first| first.offset / 4 * 4),
-                            ..range
-                        },
-                        parts: [old.parts, new.parts].concat(),
-                        is_disputed: old.is_disputed || new.is_disputed,
-                    };
-                    index = 0;
-                }
-                None => {
-                    (old.is_disputed, new.is_disputed) = (true, true);
-                    self.warn_of_push(old, &new);
-                }
-            }
+            (old.is_disputed, new.is_disputed) = (true, true);
+            report.warn(WarningKind::PushConstantMismatch, mismatch([old, &new], pipeline, shapes));
         }
-        blocks.push(new);
+        index += 1;
     }
+    blocks.push(new);
+}
 
-    fn warn_of_push(&mut self, a: &PushBlock, b: &PushBlock) {
-        let mut message = String::from(
-            "stages disagree on push constants that overlap, so each keeps its own struct",
-        );
-        for block in [a, b] {
-            let shader = self.shader(block.parts[0]);
-            let line = format!(
-                "{}: {}",
-                shader.label,
-                self.pipeline.shapes.outline(block.shape, shader.dialect)
-            );
-            message += &format!("\n{}", printable(&line));
-        }
-        let help =
-            "declare the same members in both, or move one stage's with `layout(offset = ...)`";
-        self.report.warn(
-            WarningKind::PushConstantMismatch,
-            Problem::new(&self.shader(b.parts[0]).path, message, help),
-        );
+fn joined(old: PushBlock, new: PushBlock, shape: ShapeId, shapes: &Shapes) -> PushBlock {
+    let both = |mut first: Vec<String>, second: Vec<String>| {
+        first.retain(|name| !second.contains(name));
+        [first, second].concat()
+    };
+    let range = old.range.hull(new.range);
+    PushBlock {
+        names: both(old.names, new.names),
+        block_names: both(old.block_names, new.block_names),
+        shape,
+        // Merging may have put back a shell, which starts at 0.
+        range: PushRange { start: start_of(shape, shapes).unwrap_or(range.start), ..range },
+        stages: [old.stages, new.stages].concat(),
+        is_disputed: old.is_disputed || new.is_disputed,
     }
+}
+
+fn mismatch(pair: [&PushBlock; 2], pipeline: &Pipeline<'_>, shapes: &Shapes) -> Problem {
+    let [a, b] = pair.map(|block| {
+        let shader = pipeline[block.stages[0]].shader;
+        printable(&format!("{}: {}", shader.label, shapes.outline(block.shape, shader.dialect)))
+    });
+    Problem::new(
+        &pipeline[pair[1].stages[0]].shader.path,
+        format!(
+            "stages disagree on push constants that overlap, so each keeps its own struct\n{a}\n{b}"
+        ),
+        "declare the same members in both, or move one stage's with `layout(offset = ...)`",
+    )
+}
+
+/// Makes the block's struct cover exactly its range.
+fn fit_to_range(block: PushBlock, shapes: &mut Shapes) -> Option<PushBlock> {
+    let (contents, origin) = shapes.struct_with_origin(shapes.unwrapped(block.shape))?;
+    let (mut contents, start) = (contents.clone(), block.range.start);
+    contents.members.iter_mut().for_each(|member| member.offset -= start);
+    contents.role = Role::PushConstants { start, size: block.range.size() };
+    Some(PushBlock { shape: shapes.add_struct(contents, origin.clone()), ..block })
 }

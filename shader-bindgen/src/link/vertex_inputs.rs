@@ -1,12 +1,8 @@
 //! A vertex stage's inputs, as the fields that would feed them.
 
-use super::stage_variable_name;
-use crate::{
-    collections::{IntoVec, sort_by},
-    model::Shader,
-    model::vertex_format::Format,
-};
-use spirv_reflect_core::{EntryPoint, Scalar, ScalarKind, TypeKind};
+use crate::model::{Shader, Wrapper, stage_variable_name, vertex_format::Format};
+use spirv_reflect_core::{EntryPoint, Scalar, ScalarKind, StageVariable, TypeKind};
+use std::collections::HashSet;
 
 /// Devices have 32 or 64 locations.
 const MOST_LOCATIONS: u64 = 1024;
@@ -32,94 +28,84 @@ pub(super) fn inputs(entry: &EntryPoint<'_>, shader: &Shader) -> Option<Vec<Inpu
     }
     let mut inputs = Vec::new();
     for variable in &entry.inputs {
-        let wrapper = shader.module.as_struct(variable.ty).filter(|found| {
-            found.name.starts_with("_MatrixStorage_") || found.name.starts_with("_Array_")
-        });
         let own = stage_variable_name(&variable.name);
         // Fields of two parameters may share a name.
-        let is_ambiguous = entry
-            .inputs
-            .iter()
-            .any(|other| other.id != variable.id && stage_variable_name(&other.name) == own);
-        for slots in shader
-            .module
-            .location_slots(variable)?
-            .chunk_by(|a, b| (&a.path, a.scalar, a.lanes) == (&b.path, b.scalar, b.lanes))
-        {
-            let slot = &slots[0];
-            let name = match (
-                if is_ambiguous { &variable.name } else { own },
-                if wrapper.is_some() { "" } else { &slot.path },
-            ) {
-                ("", "") => format!("location_{}", slot.location),
-                (name, "") | ("", name) => name.into(),
-                (name, path) => format!("{name}.{path}"),
-            };
-            let scalar = if slot.scalar.kind == ScalarKind::Bool {
-                Scalar::new(ScalarKind::Uint, 32)
-            } else {
-                slot.scalar
-            };
-            inputs.push(Input {
-                comment: shader
-                    .declarations
-                    .variable(&name)
-                    .map(|found| found.comment.clone())
-                    .unwrap_or_default(),
-                name,
-                scalar,
-                lanes: slot.lanes,
-                locations: slots.iter().map(|slot| slot.location).into_vec(),
-                component: slot.component,
-                is_matrix: matches!(shader.module[variable.ty].kind, TypeKind::Matrix(_)),
-            });
-        }
+        let mut others = entry.inputs.iter().filter(|other| other.id != variable.id);
+        let is_ambiguous = others.any(|other| stage_variable_name(&other.name) == own);
+        inputs.extend(fields_of(
+            variable,
+            if is_ambiguous { &variable.name } else { own },
+            shader,
+        )?);
     }
     let mut inputs = join_components(inputs);
-    sort_by(&mut inputs, &|a, b| a.locations[0].cmp(&b.locations[0]));
+    inputs.sort_by_key(|input| input.locations[0]);
     inputs.iter().all(|input| Format::exact(input.scalar, input.lanes).is_some()).then_some(inputs)
+}
+
+fn fields_of(variable: &StageVariable<'_>, name: &str, shader: &Shader) -> Option<Vec<Input>> {
+    let is_wrapper = shader.module.as_struct(variable.ty).and_then(Wrapper::of).is_some();
+    let slots = shader.module.location_slots(variable)?;
+    let fields =
+        slots.chunk_by(|a, b| (&a.path, a.scalar, a.lanes) == (&b.path, b.scalar, b.lanes));
+    let inputs = fields.map(|slots| {
+        let first = &slots[0];
+        let name = match (name, if is_wrapper { "" } else { &first.path }) {
+            ("", "") => format!("location_{}", first.location),
+            (name, "") | ("", name) => name.into(),
+            (name, path) => format!("{name}.{path}"),
+        };
+        Input {
+            comment: shader.variable_comment(&name),
+            name,
+            scalar: match first.scalar.kind {
+                ScalarKind::Bool => Scalar::new(ScalarKind::Uint, 32),
+                _ => first.scalar,
+            },
+            lanes: first.lanes,
+            locations: slots.iter().map(|slot| slot.location).collect(),
+            component: first.component,
+            is_matrix: matches!(shader.module[variable.ty].kind, TypeKind::Matrix(_)),
+        }
+    });
+    Some(inputs.collect())
 }
 
 /// A location has one attribute, so inputs that share one by components become one field.
 fn join_components(inputs: Vec<Input>) -> Vec<Input> {
-    let mut split = Vec::new();
-    for input in &inputs {
-        if input.component > 0 {
-            split.extend_from_slice(&input.locations);
-        }
-    }
-    let (mut whole, mut pieces) = (Vec::new(), Vec::new());
-    for input in inputs {
-        if !input.locations.iter().any(|at| split.contains(at)) {
-            whole.push(input);
-            continue;
-        }
-        for (index, &location) in input.locations.iter().enumerate() {
-            let name = if input.locations.len() > 1 {
-                format!("{}_{index}", input.name)
-            } else {
-                input.name.clone()
+    let shared: HashSet<u32> = inputs
+        .iter()
+        .filter(|input| input.component > 0)
+        .flat_map(|input| input.locations.clone())
+        .collect();
+    let (split, mut whole): (Vec<_>, Vec<_>) =
+        inputs.into_iter().partition(|input| input.locations.iter().any(|at| shared.contains(at)));
+    let mut pieces = Vec::new();
+    for input in &split {
+        pieces.extend(input.locations.iter().enumerate().map(|(index, &location)| {
+            let name = match input.locations.len() {
+                1 => input.name.clone(),
+                _ => format!("{}_{index}", input.name),
             };
-            pieces.push(Input {
-                name,
-                locations: vec![location],
-                is_matrix: false,
-                ..input.clone()
-            });
-        }
+            Input { name, locations: vec![location], is_matrix: false, ..input.clone() }
+        }));
     }
-    sort_by(&mut pieces, &|a, b| (a.locations[0], a.component).cmp(&(b.locations[0], b.component)));
+    pieces.sort_by_key(|piece| (piece.locations[0], piece.component));
     for same in pieces.chunk_by(|a, b| a.locations == b.locations) {
-        let (mut lanes, mut names, mut comment) = (1, Vec::new(), Vec::new());
-        for piece in same {
-            let first_lane =
-                if piece.scalar.bits == 64 { piece.component / 2 } else { piece.component };
-            lanes = first_lane.saturating_add(piece.lanes).max(lanes);
-            names.push(&*piece.name);
-            comment.push(format!("{} starts at element {first_lane}.", piece.name));
-        }
-        let name = names.join("_");
-        whole.push(Input { name, lanes, comment, ..same[0].clone() });
+        let first_lane = |piece: &Input| {
+            if piece.scalar.bits == 64 { piece.component / 2 } else { piece.component }
+        };
+        let starts =
+            |piece: &Input| format!("{} starts at element {}.", piece.name, first_lane(piece));
+        whole.push(Input {
+            name: same.iter().map(|piece| &*piece.name).collect::<Vec<_>>().join("_"),
+            lanes: same
+                .iter()
+                .map(|piece| first_lane(piece).saturating_add(piece.lanes))
+                .fold(1, u32::max),
+            comment: same.iter().map(starts).collect(),
+            ..same[0].clone()
+        });
     }
     whole
 }

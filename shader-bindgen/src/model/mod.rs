@@ -1,11 +1,25 @@
 //! The data that passes between the steps of a run. It imports none of them.
 
 mod declarations;
+mod dialect;
 mod file;
+pub(crate) mod items;
+mod path;
+mod piece;
+pub(crate) mod pipeline;
+pub(crate) mod plan;
 mod shader;
+pub(crate) mod shapes;
+mod source_names;
+mod spelling;
 pub(crate) mod stages;
+pub(crate) mod types;
 pub(crate) mod vertex_format;
 
 pub(crate) use declarations::{Constant, Declarations, Declared};
+pub(crate) use dialect::{Dialect, MatrixTerms, ResourceHints};
 pub(crate) use file::{File, FileName};
-pub(crate) use shader::{Dialect, Shader};
+pub(crate) use path::{ItemPath, ModulePath};
+pub(crate) use piece::Piece;
+pub(crate) use shader::Shader;
+pub(crate) use source_names::{Wrapper, stage_variable_name};

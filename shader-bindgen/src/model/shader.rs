@@ -1,18 +1,8 @@
 //! A shader once it is SPIR-V, with what its source and its file name add.
 
-use super::Declarations;
-use spirv_reflect_core::{LayoutHashes, Module, SourceLanguage};
+use super::{Declarations, Dialect};
+use spirv_reflect_core::{LayoutHashes, Module};
 use std::path::PathBuf;
-
-/// Whose words describe a shader's types. HLSL's rows are SPIR-V's columns.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Dialect {
-    Glsl,
-    /// Slang too.
-    Hlsl,
-    Wgsl,
-    Unknown,
-}
 
 pub(crate) struct Shader {
     pub path: PathBuf,
@@ -26,17 +16,10 @@ pub(crate) struct Shader {
     /// What to embed, little-endian. `None` for WGSL that needs values from the app.
     pub spirv: Option<Vec<u8>>,
     pub wgsl: Option<String>,
-    pub dialect: Dialect,
+    pub dialect: &'static dyn Dialect,
     pub declarations: Declarations,
     /// The specialization ids that the builder has set.
     pub specialized: Vec<u32>,
     /// Entry points whose workgroup size only the app knows.
     pub open_workgroups: Vec<String>,
-}
-
-impl Shader {
-    pub fn is_from_slang(&self) -> bool {
-        self.module.source_language() == SourceLanguage::SLANG
-            || self.module.generator().name() == Some("Slang")
-    }
 }

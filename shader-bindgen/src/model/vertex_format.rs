@@ -1,4 +1,4 @@
-//! The formats that feed vertex inputs, with their names in Vulkan and in wgpu.
+//! The formats that feed vertex inputs.
 
 use spirv_reflect_core::{Scalar, ScalarKind};
 use std::sync::OnceLock;
@@ -9,8 +9,6 @@ pub(crate) struct Format {
     pub name: String,
     /// The `VkFormat` name without its prefix, and its value.
     pub vulkan: (String, i32),
-    /// The `wgpu::VertexFormat` variant.
-    pub wgpu: Option<String>,
     /// How Rust holds it.
     pub scalar: Scalar,
     pub lanes: u32,
@@ -33,6 +31,15 @@ impl Format {
     pub fn exact(scalar: Scalar, lanes: u32) -> Option<&'static Format> {
         let value = scalar.vk_format(lanes)?;
         Self::all().iter().find(|format| format.vulkan.1 == value)
+    }
+
+    /// The Rust type of a lane as the shader sees it, unless that is 64 bits wide.
+    pub fn lane_type(&self) -> &'static str {
+        match self.feeds {
+            ScalarKind::Float => "f32",
+            ScalarKind::Int => "i32",
+            _ => "u32",
+        }
     }
 
     pub fn size(&self) -> u64 {
@@ -66,27 +73,18 @@ fn table() -> Vec<Format> {
                 };
                 let channels: String =
                     "RGBA".chars().take(lanes as usize).map(|c| format!("{c}{bits}")).collect();
-                let in_wgpu = (lanes != 3 || bits >= 32) && (bits < 64 || stored == Float);
-                let wgpu = in_wgpu.then(|| name[..1].to_ascii_uppercase() + &name[1..]);
                 let vulkan = (format!("{channels}_{suffix}"), value + distance);
-                formats.push(Format { name, vulkan, wgpu, scalar, lanes, feeds });
+                formats.push(Format { name, vulkan, scalar, lanes, feeds });
             }
         }
     }
-    for (name, vulkan, value, wgpu, bits, lanes) in [
-        ("unorm8x4_bgra", "B8G8R8A8_UNORM", 44, "Unorm8x4Bgra", 8, 4),
-        ("unorm10_10_10_2", "A2B10G10R10_UNORM_PACK32", 64, "Unorm10_10_10_2", 32, 1),
-        ("snorm10_10_10_2", "A2B10G10R10_SNORM_PACK32", 65, "Snorm10_10_10_2", 32, 1),
+    for (name, vulkan, value, bits, lanes) in [
+        ("unorm8x4_bgra", "B8G8R8A8_UNORM", 44, 8, 4),
+        ("unorm10_10_10_2", "A2B10G10R10_UNORM_PACK32", 64, 32, 1),
+        ("snorm10_10_10_2", "A2B10G10R10_SNORM_PACK32", 65, 32, 1),
     ] {
         let (vulkan, scalar) = ((vulkan.into(), value), Scalar::new(Uint, bits));
-        formats.push(Format {
-            name: name.into(),
-            vulkan,
-            wgpu: Some(wgpu.into()),
-            scalar,
-            lanes,
-            feeds: Float,
-        });
+        formats.push(Format { name: name.into(), vulkan, scalar, lanes, feeds: Float });
     }
     formats
 }

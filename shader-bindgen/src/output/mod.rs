@@ -1,11 +1,16 @@
 //! Putting the result on disk, so that the old output or the new one is always whole.
 
 mod cargo;
+mod print;
+mod print_cache;
 
 pub(crate) use cargo::tell_cargo;
+pub(crate) use print::print;
+pub(crate) use print_cache::PrintCache;
 
-use crate::{collections::Set, config::OutputSettings, diagnostics::Problem};
+use crate::{config::OutputSettings, diagnostics::Problem, model::plan::EmbeddedFile};
 use std::{
+    collections::HashSet,
     env, fs,
     path::{Path, PathBuf},
     process,
@@ -14,8 +19,7 @@ use std::{
 
 pub(crate) struct Output {
     pub rust: String,
-    /// The files that the Rust code includes, by name. Each name ends in a hash.
-    pub embedded: Vec<(String, Vec<u8>)>,
+    pub embedded: Vec<EmbeddedFile>,
 }
 
 /// The Rust file's path. What it embeds lies in a folder beside it.
@@ -32,6 +36,10 @@ impl Destination {
         })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
     pub fn folder_name(&self) -> String {
         format!("{}.embedded", self.0.file_stem().unwrap_or_default().to_string_lossy())
     }
@@ -43,14 +51,13 @@ impl Destination {
     /// The Rust file comes last and in one step, so it never names a file that is not there.
     pub fn write(&self, output: &Output) -> Result<(), Problem> {
         let folder = self.folder();
-        for (name, bytes) in &output.embedded {
+        for EmbeddedFile { name, bytes } in &output.embedded {
             replace(&folder.join(name), bytes)?;
         }
         replace(&self.0, output.rust.as_bytes())?;
         // Another build may have tidied these away before our Rust file was in place.
-        for (name, bytes) in output.embedded.iter().filter(|(name, _)| !folder.join(name).exists())
-        {
-            replace(&folder.join(name), bytes)?;
+        for file in output.embedded.iter().filter(|file| !folder.join(&file.name).exists()) {
+            replace(&folder.join(&file.name), &file.bytes)?;
         }
         self.remove_stale(output)
     }
@@ -58,14 +65,11 @@ impl Destination {
     /// Removes what earlier runs embedded. Should another build have replaced the Rust file
     /// meanwhile, what that one names is put back.
     fn remove_stale(&self, output: &Output) -> Result<(), Problem> {
-        let mut current = Set::default();
-        for (name, _) in &output.embedded {
-            current.add(name.clone());
-        }
+        let current: HashSet<_> = output.embedded.iter().map(|file| &file.name).collect();
         let mut removed = Vec::new();
         for entry in fs::read_dir(self.folder()).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if is_ours(&name) && current.get(&*name).is_none() {
+            if is_ours(&name) && !current.contains(&name) {
                 if let (Ok(bytes), Ok(())) = (fs::read(entry.path()), fs::remove_file(entry.path()))
                 {
                     removed.push((name, bytes));
@@ -99,7 +103,7 @@ impl Destination {
                     + 1;
             return Err(stale(&self.0, format!("it is out of date, from line {line} on")));
         }
-        for (name, bytes) in &output.embedded {
+        for EmbeddedFile { name, bytes } in &output.embedded {
             let path = self.folder().join(name);
             let found = if name.ends_with(".wgsl") {
                 text_of(&path).map(String::into_bytes)

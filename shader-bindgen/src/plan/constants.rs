@@ -1,111 +1,107 @@
 //! Specialization constants, and the constants of shaders' sources.
 
 use super::{
-    Planner,
-    items::{Item, SpecEntry, Specialization},
-    naming::Scope,
-    structs::docs,
+    modules::{PipelineModules, Wanted, docs},
+    numbers::literal,
 };
 use crate::{
-    collections::{IntoVec, PushAll, sort_by},
+    config::CodeSettings,
     diagnostics::code,
-    link,
+    model::{
+        Constant,
+        items::{Item, SpecEntry, Specialization},
+        pipeline::{SpecConstant, SpecializationGroup},
+    },
     names::{Case, Namespace},
 };
+use std::{collections::BTreeMap, rc::Rc};
 
-impl Planner<'_, '_> {
-    /// Returns the id and name of each field.
-    pub(super) fn plan_specialization(
-        &mut self,
-        group: &link::Specialization,
-    ) -> Vec<(u32, String)> {
-        let module = self.module_of(group.owner);
-        let case = |constant: &link::SpecConstant| {
-            if constant.is_frozen { Case::Screaming } else { Case::Snake }
+pub(super) fn plan_specializations(
+    settings: &CodeSettings,
+    modules: &mut PipelineModules<'_>,
+) -> Vec<Rc<Specialization>> {
+    modules
+        .pipeline
+        .specializations
+        .iter()
+        .map(|group| specialization(group, settings, modules))
+        .collect()
+}
+
+fn specialization(
+    SpecializationGroup { owner, constants }: &SpecializationGroup,
+    settings: &CodeSettings,
+    modules: &mut PipelineModules<'_>,
+) -> Rc<Specialization> {
+    let case =
+        |constant: &SpecConstant| if constant.is_frozen { Case::Screaming } else { Case::Snake };
+    let wanted: Vec<_> =
+        constants.iter().map(|own| modules.renamed(*owner, &own.name, case(own))).collect();
+    let fields = Namespace::new(Case::Snake).take_all(&wanted);
+    let (mut entries, mut end) = (Vec::new(), 0_u64);
+    for ((constant, wanted), mut name) in constants.iter().zip(wanted).zip(fields) {
+        let &SpecConstant { id, scalar, value, bits, is_frozen, .. } = constant;
+        let frozen = if is_frozen {
+            " Generated code depends on it, so it is always sent with this value."
+        } else {
+            ""
         };
-        let wanted = group
-            .constants
-            .iter()
-            .map(|constant| self.settings.names.renamed(module, &constant.name, case(constant)))
-            .into_vec();
-        let field_names = Namespace::new(Case::Snake).take_all(&wanted);
-        let mut plan = Specialization { entries: Vec::new(), size: 0 };
-        for ((constant, wanted), field) in group.constants.iter().zip(wanted).zip(field_names) {
-            let &link::SpecConstant { id, scalar, value, bits, is_frozen, .. } = constant;
-            let name = if is_frozen { self.scopes.values(group.owner).take(wanted) } else { field };
-            let frozen = if is_frozen {
-                " Generated code depends on it, so it is always sent with this value."
-            } else {
-                ""
-            };
-            let docs = docs(
-                &constant.comment,
-                format!("{}: specialization constant {id}.{frozen}", code(&constant.name)),
+        let docs = docs(
+            &constant.comment,
+            format!("{}: specialization constant {id}.{frozen}", code(&constant.name)),
+        );
+        let default = literal(scalar, value, bits, settings);
+        if is_frozen {
+            name = modules.of(*owner).constants.take(&wanted);
+            modules.add(
+                *owner,
+                Item::Constant { name: name.clone(), docs: docs.clone(), value: default.clone() },
             );
-            if is_frozen {
-                self.add(
-                    group.owner,
-                    Item::Constant { name: name.clone(), docs: docs.clone(), scalar, value, bits },
-                );
-            }
-            let offset = plan.size.next_multiple_of(scalar.size().next_power_of_two().into());
-            plan.size = offset + u64::from(scalar.size().next_power_of_two());
-            plan.entries.push(SpecEntry { name, is_frozen, docs, id, offset, scalar, value, bits });
         }
-        let fields = plan
-            .entries
-            .iter()
-            .filter(|entry| !entry.is_frozen)
-            .map(|entry| (entry.id, entry.name.clone()))
-            .into_vec();
-        self.add(group.owner, Item::Specialization(plan));
-        fields
+        let room = scalar.size().next_power_of_two().into();
+        let offset = end.next_multiple_of(room);
+        end = offset + room;
+        entries.push(SpecEntry { name, is_frozen, docs, id, offset, size: scalar.size(), default });
     }
+    let plan = Rc::new(Specialization {
+        module: modules.pipeline.module_of(*owner).clone(),
+        entries,
+        size: end,
+    });
+    modules.add(*owner, Item::Specialization(plan.clone()));
+    plan
+}
 
-    /// A constant is the pipeline's unless its stages give it different values.
-    pub(super) fn plan_source_constants(&mut self) {
-        let mut all = Vec::new();
-        for (index, part) in self.pipeline.parts.iter().enumerate() {
-            all.push_all(
-                self.shaders[part.shader]
-                    .declarations
-                    .constants
-                    .iter()
-                    .map(|constant| (index, constant)),
-            );
+/// A constant is the pipeline's unless its stages give it different values.
+pub(super) fn plan_source_constants(settings: &CodeSettings, modules: &mut PipelineModules<'_>) {
+    let pipeline = modules.pipeline;
+    let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for stage in pipeline.stage_ids() {
+        for constant in &pipeline[stage].shader.declarations.constants {
+            by_name.entry(&constant.name).or_default().push((Some(stage), constant));
         }
-        sort_by(&mut all, &|a, b| a.1.name.cmp(&b.1.name));
-        let (mut wanted, mut constants): (Vec<(Scope, String)>, Vec<_>) = Default::default();
-        for same_name in all.chunk_by(|a, b| a.1.name == b.1.name) {
-            let agree = same_name.iter().all(|(_, other)| {
-                (other.scalar, other.value) == (same_name[0].1.scalar, same_name[0].1.value)
-            });
-            for &(part, constant) in if agree { &same_name[..1] } else { same_name } {
-                let scope = (!agree).then_some(part);
-                wanted.push((
-                    scope,
-                    self.settings
-                        .names
-                        .renamed(self.module_of(scope), &constant.name, Case::Screaming)
-                        .into(),
-                ));
-                constants.push((scope, constant));
-            }
-        }
-        for (name, (scope, constant)) in
-            self.scopes.take_all(Case::Screaming, &wanted).into_iter().zip(constants)
+    }
+    let mut constants: Vec<(_, &Constant)> = Vec::new();
+    for same_name in by_name.into_values() {
+        let first = same_name[0].1;
+        if same_name
+            .iter()
+            .all(|(_, other)| (other.scalar, other.value) == (first.scalar, first.value))
         {
-            let docs = docs(&constant.comment, format!("The shader's {}.", code(&constant.name)));
-            self.add(
-                scope,
-                Item::Constant {
-                    name,
-                    docs,
-                    scalar: constant.scalar,
-                    value: constant.value,
-                    bits: 0,
-                },
-            );
+            constants.push((None, first));
+        } else {
+            constants.extend(same_name);
         }
+    }
+    let wanted = constants.iter().map(|&(owner, constant)| Wanted {
+        name: modules.renamed(owner, &constant.name, Case::Screaming),
+        owner,
+        sole_stage: owner,
+    });
+    let names = modules.take_all(Case::Screaming, &wanted.collect::<Vec<_>>());
+    for (name, (owner, constant)) in names.into_iter().zip(constants) {
+        let docs = docs(&constant.comment, format!("The shader's {}.", code(&constant.name)));
+        let value = literal(constant.scalar, constant.value, 0, settings);
+        modules.add(owner, Item::Constant { name, docs, value });
     }
 }

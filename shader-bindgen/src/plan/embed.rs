@@ -1,52 +1,56 @@
 //! The files that generated code embeds, and their names.
 
-use super::{Planner, items::Code};
 use crate::{
-    collections::{IntoVec, Set},
     hash::Hash,
-    model::Shader,
+    model::{ModulePath, Shader, items::Code, pipeline::PipelineStage, plan::EmbeddedFile},
 };
 use spirv_reflect_core::{Pointer, TypeKind, pipeline_layout_hash};
+use std::{
+    collections::{HashMap, HashSet},
+    ptr,
+};
 
-impl Planner<'_, '_> {
-    /// Whether every stage's SPIR-V is embedded.
-    pub(super) fn has_code(&self) -> bool {
-        self.embedding.is_some()
-            && self
-                .pipeline
-                .parts
-                .iter()
-                .all(|part| part.entry.is_some() && self.shaders[part.shader].spirv.is_some())
+/// Where the generated file finds what it embeds.
+pub(crate) struct Embedding {
+    pub folder: String,
+    pub checked_in: bool,
+}
+
+pub(super) struct Embedder<'a> {
+    embedding: Option<&'a Embedding>,
+    /// The module that embeds each shader. Others that need it refer to that one.
+    homes: HashMap<*const Shader, ModulePath>,
+    pub files: Vec<EmbeddedFile>,
+}
+
+impl<'a> Embedder<'a> {
+    pub fn new(embedding: Option<&'a Embedding>) -> Self {
+        Self { embedding, homes: HashMap::new(), files: Vec::new() }
     }
 
-    pub(super) fn embed(
+    /// One form of a stage's code. `None` if nothing is embedded.
+    pub fn embed(
         &mut self,
-        index: usize,
-        module: &[String],
-    ) -> (Option<Code>, Option<Code>) {
-        let (Some(embedding), shader) = (self.embedding, &self.shaders[index]) else {
-            return (None, None);
-        };
-        let first = self.plan.embedded_in[index].get_or_insert_with(|| module.to_vec()).clone();
-        let mut embed = |bytes: &[u8], extension: &str| {
-            if first != module {
-                return Code::SameAs(first.clone());
-            }
-            // Checked-in structs must never meet other code. In `$OUT_DIR`, code may change
-            // under the same name while its interface stays, which leaves the Rust file alone.
-            let hash =
-                if embedding.checked_in { Hash::NEW.add(bytes) } else { interface_hash(shader) };
-            let stem: String = module.join(".").chars().take(120).collect();
-            let name =
-                format!("{stem}-{:016x}.{extension}", hash.add(module.join(".").as_bytes()).0);
-            let path = format!("{}/{name}", embedding.folder);
-            self.plan.embedded.push((name, bytes.to_vec()));
-            Code::File(path)
-        };
-        (
-            shader.spirv.as_ref().map(|bytes| embed(bytes, "spv")),
-            shader.wgsl.as_ref().map(|text| embed(text.as_bytes(), "wgsl")),
-        )
+        stage: &PipelineStage<'_>,
+        bytes: &[u8],
+        extension: &str,
+    ) -> Option<Code> {
+        let embedding = self.embedding?;
+        let home =
+            self.homes.entry(ptr::from_ref(stage.shader)).or_insert_with(|| stage.module.clone());
+        if *home != stage.module {
+            return Some(Code::SameAs(home.clone()));
+        }
+        // Checked-in structs must never meet other code. In `$OUT_DIR`, code may change under the
+        // same name while its interface stays, which leaves the Rust file alone.
+        let hash =
+            if embedding.checked_in { Hash::NEW.add(bytes) } else { interface_hash(stage.shader) };
+        let path = home.join(".");
+        let stem: String = path.chars().take(120).collect();
+        let name = format!("{stem}-{:016x}.{extension}", hash.add(path.as_bytes()).0);
+        let code = Code::File(format!("{}/{name}", embedding.folder));
+        self.files.push(EmbeddedFile { name, bytes: bytes.to_vec() });
+        Some(code)
     }
 }
 
@@ -56,7 +60,7 @@ fn interface_hash(shader: &Shader) -> Hash {
     let mut hash = Hash::NEW.add_number(pipeline_layout_hash(
         module.entry_points().iter().map(|entry| (module, entry)),
     ));
-    let mut pending = module.push_constants().iter().map(|block| block.ty).into_vec();
+    let mut pending: Vec<_> = module.push_constants().iter().map(|block| block.ty).collect();
     for descriptor in module.descriptors() {
         hash = hash
             .add(descriptor.name.as_bytes())
@@ -64,17 +68,17 @@ fn interface_hash(shader: &Shader) -> Hash {
         pending.push(descriptor.ty);
     }
     // Layout hashes leave names out, and two members of one type may have traded places.
-    let mut seen = Set::default();
+    let mut seen = HashSet::new();
     while let Some(ty) = pending.pop() {
         let ty = module.without_arrays(ty);
         match &module[ty].kind {
-            TypeKind::Struct(found) if seen.add(ty) => {
+            TypeKind::Struct(found) if seen.insert(ty) => {
                 for member in &found.members {
                     hash = hash.add(member.name.as_bytes());
                     pending.push(member.ty);
                 }
             }
-            TypeKind::Pointer(Pointer { pointee: Some(pointee), .. }) if seen.add(ty) => {
+            TypeKind::Pointer(Pointer { pointee: Some(pointee), .. }) if seen.insert(ty) => {
                 pending.push(*pointee)
             }
             _ => {}

@@ -1,12 +1,12 @@
 //! The blocks of a pipeline, from which its structs are reached.
 
 use super::{
-    bindings::{Constants, sole_part},
-    naming::Scope,
+    block_names::BlockNames,
+    modules::{Owner, sole_stage},
 };
-use crate::{
-    collections::PushAll,
-    link::{Pipeline, Usage, VertexElement, shapes::ShapeId},
+use crate::model::{
+    pipeline::{Pipeline, Usage, VertexElement},
+    shapes::ShapeId,
 };
 
 /// A shape that the host provides as a whole.
@@ -16,63 +16,53 @@ pub(super) struct Root {
     pub name: String,
     /// For a pointee, the step of pointer arithmetic.
     pub stride: Option<u64>,
-    /// The only part that has it.
-    pub sole_part: Scope,
-    /// It belongs in that part's module.
+    /// The only stage that has it.
+    pub sole_stage: Owner,
+    /// It belongs in that stage's module.
     pub is_private: bool,
 }
 
-pub(super) fn roots(pipeline: &Pipeline, constants: &[Constants]) -> Vec<Root> {
-    let root = |shape, usage, name: &str, sole_part, is_private| Root {
-        shape,
-        usage,
-        name: name.into(),
-        stride: None,
-        sole_part,
-        is_private,
-    };
-    let mut roots = Vec::new();
-    for (resource, constants) in pipeline.resources.iter().zip(constants) {
-        let usage = Usage::of_buffer(resource.kind);
+impl Root {
+    pub fn new(shape: ShapeId, usage: Usage, name: &str, sole_stage: Owner) -> Self {
+        Self { shape, usage, name: name.into(), stride: None, sole_stage, is_private: false }
+    }
+}
+
+pub(super) fn of(pipeline: &Pipeline<'_>, names: &BlockNames) -> Vec<Root> {
+    let (shapes, mut roots) = (&pipeline.shapes, Vec::new());
+    for (resource, names) in pipeline.resources.iter().zip(&names.resources) {
+        let Some(block) = resource.block else { continue };
         let name = resource.block_names.first().unwrap_or(&resource.names[0]);
-        roots.push_all(resource.block.map(|(shape, _)| {
-            root(shape, usage, name, sole_part(&resource.parts), constants.scope.is_some())
-        }));
-    }
-    for (block, constants) in
-        pipeline.push_blocks.iter().zip(&constants[pipeline.resources.len()..])
-    {
-        roots.push(root(
+        let root = Root::new(
             block.shape,
-            Usage::Push,
-            &block.block_names[0],
-            sole_part(&block.parts),
-            constants.scope.is_some(),
-        ));
+            Usage::of_buffer(resource.kind),
+            name,
+            sole_stage(&resource.stages),
+        );
+        roots.push(Root { is_private: names.owner.is_some(), ..root });
     }
-    let shapes = &pipeline.shapes;
+    for (block, names) in pipeline.push_blocks.iter().zip(&names.push_blocks) {
+        let root =
+            Root::new(block.shape, Usage::Push, &block.block_names[0], sole_stage(&block.stages));
+        roots.push(Root { is_private: names.owner.is_some(), ..root });
+    }
     let name_of = |shape| shapes.as_struct(shape).map_or("", |found| &found.name);
-    roots.push_all(
-        pipeline
-            .other_blocks
-            .iter()
-            .map(|&(shape, usage, part)| root(shape, usage, name_of(shape), Some(part), false)),
-    );
-    for pointee in &shapes.pointees {
-        let Some(shape) = pointee.shape else { continue };
-        let shape = if pointee.keeps_struct(shapes) || !shapes.measures(shape).is_open {
-            shape
-        } else {
-            shapes.unwrapped(shape)
-        };
-        roots.push(Root {
-            stride: pointee.usable_stride(shapes),
-            ..root(shape, Usage::Pointee, name_of(shape), None, false)
-        });
+    for block in &pipeline.unbound_blocks {
+        roots.push(Root::new(block.shape, block.usage, name_of(block.shape), Some(block.stage)));
     }
-    for source in &pipeline.vertex_sources {
-        if let VertexElement::Generated(shape) = source.element {
-            roots.push(root(shape, Usage::Vertex, &source.name, Some(source.part), true));
+    for pointee in shapes.pointees() {
+        let Some(shape) = pointee.shape else { continue };
+        let is_shell = shapes.measures(shape).is_open && !pointee.keeps_struct(shapes);
+        let shape = if is_shell { shapes.unwrapped(shape) } else { shape };
+        let root = Root::new(shape, Usage::Pointee, name_of(shape), None);
+        roots.push(Root { stride: pointee.usable_stride(shapes), ..root });
+    }
+    for input in &pipeline.vertex_inputs {
+        for buffer in &input.buffers {
+            if let VertexElement::Generated(shape) = buffer.element {
+                let root = Root::new(shape, Usage::Vertex, &buffer.name, Some(input.stage));
+                roots.push(Root { is_private: true, ..root });
+            }
         }
     }
     roots

@@ -1,43 +1,127 @@
 //! Making equal plans one Rust type, without comparing every struct with every other.
 
-use super::{
-    Plan,
-    items::Item,
-    types::{StructPlan, Ty},
-};
+use super::modules::Modules;
 use crate::{
-    collections::{IntoVec, Map, PushAll, Set, sort_by},
-    diagnostics::Problem,
-    diagnostics::Report,
-    diagnostics::{code, printable},
+    config::Rules,
+    diagnostics::{Problem, Report, code, printable},
+    model::{
+        ItemPath, ModulePath,
+        items::Item,
+        plan::Module,
+        types::{StructPlan, Ty},
+    },
+};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    hash::Hash,
+    rc::Rc,
 };
 
-/// For each struct, the first that equals it.
-///
-/// Structs start in classes by their own fields, which are then split by the classes of the
-/// structs that they refer to until nothing changes. That also settles cycles of pointers.
-fn first_equals(structs: &[StructPlan]) -> Vec<usize> {
-    let mut by_fields = Map::default();
-    let mut classes = structs
-        .iter()
-        .enumerate()
-        .map(|(index, plan)| *by_fields.get_or_insert(plan, index))
-        .into_vec();
-    let mut referring = Vec::new();
-    for (index, plan) in structs.iter().enumerate() {
-        let mut references = Vec::new();
-        plan.visit_types(&mut |ty| {
-            if let Ty::Struct(other) | Ty::Tail(other, _) = ty {
-                references.push(other.0);
+/// Every struct, and for each the first that equals it, which is the one that is defined.
+pub(super) struct Definitions {
+    structs: Vec<Rc<StructPlan>>,
+    by_path: HashMap<ItemPath, Rc<StructPlan>>,
+}
+
+impl Definitions {
+    pub fn of(structs: Vec<Rc<StructPlan>>) -> Self {
+        let firsts = first_equals(&structs).into_iter().map(|index| structs[index].clone());
+        Self {
+            by_path: structs.iter().map(|plan| plan.path.clone()).zip(firsts).collect(),
+            structs,
+        }
+    }
+
+    pub fn of_path(&self, path: &ItemPath) -> &Rc<StructPlan> {
+        &self.by_path[path]
+    }
+
+    /// The structs that are defined, in the order in which they were planned.
+    pub fn all(&self) -> impl Iterator<Item = &Rc<StructPlan>> {
+        self.structs.iter().filter(|plan| self.of_path(&plan.path).path == plan.path)
+    }
+
+    /// Turns each later definition into a re-export, and drops the conversions that then repeat.
+    pub fn replace_repeats(&self, modules: &mut [Module<Item>]) {
+        let defined = |plan: &StructPlan| self.of_path(&plan.path);
+        let mut converted = HashSet::new();
+        for module in modules {
+            module.items.retain_mut(|item| match item {
+                Item::Struct(plan) if defined(plan).path != plan.path => {
+                    *item = Item::SharedStruct(defined(plan).clone());
+                    true
+                }
+                Item::Conversion(conversion) => {
+                    let pair = (&defined(&conversion.from).path, &defined(&conversion.to).path);
+                    pair.0 != pair.1 && converted.insert(pair)
+                }
+                _ => true,
+            });
+        }
+    }
+
+    /// Re-exports the structs that the user declares to be the same everywhere.
+    pub fn add_types_module(&self, modules: &mut Modules, rules: &Rules<()>, report: &mut Report) {
+        let mut shared = BTreeMap::new();
+        for plan in &self.structs {
+            if rules.select(&plan.path.module, &[&plan.path.name, &plan.shader_name]).is_some() {
+                let first = *shared.entry(&plan.path.name).or_insert(plan);
+                if self.of_path(&first.path).path != self.of_path(&plan.path).path {
+                    report.error(disagreement([first, plan]));
+                }
             }
+        }
+        for plan in shared.into_values() {
+            let module = modules.at(&ModulePath::default().child("types"));
+            module.docs = vec!["The structs that are the same in every pipeline.".into()];
+            module.items.push(Item::SharedStruct(self.of_path(&plan.path).clone()));
+        }
+    }
+}
+
+/// All that makes a struct the type that it is, except which structs it refers to.
+fn own_features(plan: &StructPlan) -> impl Hash + Eq {
+    let anonymous = |ty: &Ty| {
+        ty.map(&|layer| match layer {
+            Ty::Struct(_) => Ty::Struct(ItemPath::default()),
+            Ty::Tail(_, element) => Ty::Tail(ItemPath::default(), element),
+            other => other,
+        })
+    };
+    let fields =
+        plan.members().map(|(field, ty)| (&field.name, field.offset, field.size, anonymous(ty)));
+    let names = (&plan.path.name, &plan.twin_name, &plan.foreign);
+    (
+        names,
+        plan.hash,
+        plan.size,
+        plan.packed,
+        fields.collect::<Vec<_>>(),
+        plan.tail.as_ref().map(anonymous),
+    )
+}
+
+/// For each struct, the index of the first that equals it.
+///
+/// Structs start in classes by their own features, which are then split by the classes of the
+/// structs that they refer to until nothing changes. That also settles cycles of pointers.
+fn first_equals(structs: &[Rc<StructPlan>]) -> Vec<usize> {
+    let indices: HashMap<_, _> = structs.iter().map(|plan| &plan.path).zip(0..).collect();
+    let (mut by_features, mut classes, mut referring) = (HashMap::new(), Vec::new(), Vec::new());
+    for (index, plan) in structs.iter().enumerate() {
+        classes.push(*by_features.entry(own_features(plan)).or_insert(index));
+        let references = plan.types().filter_map(|ty| match ty {
+            Ty::Struct(path) | Ty::Tail(path, _) => Some(indices[path]),
+            _ => None,
         });
-        referring.push_all((!references.is_empty()).then_some((index, references)));
+        let itself_and_references: Vec<usize> = [index].into_iter().chain(references).collect();
+        referring.extend(Some(itself_and_references).filter(|all| all.len() > 1));
     }
     loop {
-        let (mut by_references, mut refined) = (Map::default(), classes.clone());
-        for (index, references) in &referring {
-            let key = [index].into_iter().chain(references).map(|&other| classes[other]).into_vec();
-            refined[*index] = *by_references.get_or_insert(key, *index);
+        let (mut by_references, mut refined) = (HashMap::new(), classes.clone());
+        for all in &referring {
+            let key: Vec<_> = all.iter().map(|&index| classes[index]).collect();
+            refined[all[0]] = *by_references.entry(key).or_insert(all[0]);
         }
         if refined == classes {
             return classes;
@@ -46,57 +130,21 @@ fn first_equals(structs: &[StructPlan]) -> Vec<usize> {
     }
 }
 
-impl Plan {
-    pub(super) fn share_types(&mut self, report: &mut Report, settings: &crate::config::Settings) {
-        self.definitions = first_equals(&self.structs);
-        let mut converted = Set::default();
-        for module in &mut self.modules {
-            module.items.retain(|item| match item {
-                Item::Conversion(conversion) => {
-                    let pair = (self.definitions[conversion.from], self.definitions[conversion.to]);
-                    pair.0 != pair.1 && converted.add(pair)
-                }
-                _ => true,
-            });
-        }
-        let rules = &settings.code.shared_types;
-        let mut shared: Map<String, usize> = Map::default();
-        for (index, plan) in self.structs.iter().enumerate() {
-            if rules.select(&plan.module.0, &[&plan.name, &plan.shader_name.0]).is_some() {
-                let first = *shared.get_or_insert(plan.name.clone(), index);
-                if self.definitions[first] != self.definitions[index] {
-                    report.error(disagreement(&self.structs[first], plan));
-                }
-            }
-        }
-        let mut shared = shared.into_entries();
-        sort_by(&mut shared, &|a, b| a.0.cmp(&b.0));
-        let items = shared.iter().map(|(_, index)| Item::Struct(*index)).into_vec();
-        if !items.is_empty() {
-            let module = self.module(&["types".into()]);
-            (module.docs, module.items) =
-                (vec!["The structs that are the same in every pipeline.".into()], items);
-        }
-    }
-}
-
-fn disagreement(a: &StructPlan, b: &StructPlan) -> Problem {
-    let mut message = format!(
-        "{} is declared shared, but it or a struct in it differs between pipelines",
-        code(&a.name)
-    );
-    for plan in [a, b] {
-        let fields = plan
-            .members()
-            .take(24)
-            .filter_map(|(field, _)| field.docs.0.last().map(|line| &**line))
-            .into_vec();
-        message += &format!(
-            "\n{} ({} bytes): {}",
-            plan.module.0.join("::"),
+fn disagreement(pair: [&StructPlan; 2]) -> Problem {
+    let [a, b] = pair.map(|plan| {
+        let fields = plan.members().take(24).filter_map(|(field, _)| field.docs.last().cloned());
+        format!(
+            "{} ({} bytes): {}",
+            plan.path.module,
             plan.size,
-            printable(&fields.join(" "))
-        );
-    }
-    Problem::in_settings(message, "declare it once, in an include, and use it under one layout")
+            printable(&fields.collect::<Vec<_>>().join(" "))
+        )
+    });
+    let name = code(&pair[0].path.name);
+    Problem::in_settings(
+        format!(
+            "{name} is declared shared, but it or a struct in it differs between pipelines\n{a}\n{b}"
+        ),
+        "declare it once, in an include, and use it under one layout",
+    )
 }

@@ -1,222 +1,164 @@
-//! From a laid-out shape to a struct's fields and docs, and conversions between its layouts.
+//! From a laid-out shape to a struct's fields and docs.
 
 use super::{
-    Planner,
-    items::{Conversion, Item, Step},
-    naming::StructName,
-    types::{Field, StructPlan, Ty},
+    member_types::MemberTypes,
+    modules::{PipelineModules, docs},
+    struct_names::StructName,
 };
 use crate::{
-    collections::{IntoVec, PushAll, Set, order, sort_by},
-    diagnostics::{code, counted, markdown},
-    ignored::Ignored,
-    link::shapes::{Member, Role, Shape, ShapeId, Struct},
+    config::{CodeSettings, NameSettings},
+    diagnostics::{code, counted},
+    model::{
+        items::Item,
+        shapes::{Member, Origin, Role, Shape, ShapeId, Shapes, Struct},
+        types::{Derives, Field, StructPlan, Ty},
+    },
     names::{Case, Namespace},
 };
+use std::{collections::BTreeMap, rc::Rc};
 
-/// A source's comment as rustdoc, then a paragraph of ours.
-pub(super) fn docs(comment: &[String], ours: String) -> Vec<String> {
-    let mut lines = comment.iter().map(|line| markdown(line)).into_vec();
-    lines.push_all((!lines.is_empty()).then(String::new));
-    lines.push(ours);
-    lines
-}
+pub(super) type Structs = BTreeMap<ShapeId, Rc<StructPlan>>;
 
-/// Conversions come in pairs, so one name with very many layouts gets none.
-const MOST_LAYOUTS_TO_CONVERT: usize = 6;
-
-impl Planner<'_, '_> {
-    pub(super) fn plan_structs(&mut self, names: &[StructName]) {
-        for name in names {
-            let Some(found) = self.pipeline.shapes.as_struct(name.shape) else { continue };
-            let plan = self.plan_struct(name, found);
-            self.add(name.scope, Item::Struct(self.plan.structs.len()));
-            self.plan.structs.push(plan);
-        }
-        self.plan_conversions(names);
-    }
-
-    fn plan_struct(&mut self, name: &StructName, found: &Struct) -> StructPlan {
-        let (shapes, settings, layout) =
-            (&self.pipeline.shapes, self.settings, self.layouts.of(name.shape));
-        let module = self.module_of(name.scope).to_vec();
-        let (mut wanted, mut foreign_fields) = (Vec::new(), Vec::new());
-        for member in &found.members {
-            let (mut new_name, mut foreign) = (None, None);
-            if !settings.names.renames.is_empty() || !settings.code.mapped_fields.is_empty() {
-                let snake = Case::Snake.convert(&member.name);
-                let keys = [&found.name, &name.name]
-                    .map(|owner| [format!("{owner}.{}", member.name), format!("{owner}.{snake}")]);
-                let keys = keys.as_flattened().iter().map(|key| &**key).into_vec();
-                new_name = settings.names.renames.select(&module, &keys);
-                foreign = settings.code.mapped_fields.select(&module, &keys);
-            }
-            wanted.push(&**new_name.unwrap_or(&member.name));
-            foreign_fields.push(foreign);
-        }
-
-        let (mut fields, mut end, mut gaps) = (Vec::new(), 0, 0);
-        let mut gap_until = |fields: &mut Vec<Field>, end: u64, offset: u64| {
-            if offset > end {
-                fields.push(Field {
-                    name: format!("_pad{gaps}"),
-                    offset: end,
-                    size: offset - end,
-                    ty: None,
-                    docs: Ignored::default(),
-                });
-                gaps += 1;
-            }
-        };
-        let field_names = Namespace::new(Case::Snake).take_all(&wanted);
-        for (index, ((ty, size), field_name)) in layout.members.iter().zip(field_names).enumerate()
-        {
-            let member = &found.members[index];
-            gap_until(&mut fields, end, member.offset);
-            let ty = Some(
-                foreign_fields[index].map_or_else(|| ty.clone(), |path| Ty::Foreign(path.clone())),
-            );
-            fields.push(Field {
-                name: field_name,
-                offset: member.offset,
-                size: *size,
-                ty,
-                docs: Ignored(self.field_docs(found, member, *size)),
-            });
-            end = member.offset + size;
-        }
-        gap_until(&mut fields, end, layout.size);
-
-        let (shader_name, size) = (code(&found.name), counted(layout.size, "byte"));
-        let summary = match (found.role, shapes.tail(found)) {
-            (Role::Vertex { .. }, _) => format!("One element of a vertex buffer: {size}."),
-            (Role::PushConstants { start, .. }, _) => {
-                format!("The shader's push constants {shader_name}: {size} from offset {start}.")
-            }
-            (_, Some((tail, ..))) => {
-                let array =
-                    code(&shapes.declaration(&tail.name, tail.shape, found.origin.0.dialect));
-                format!("The {size} of the shader's {shader_name} that precede {array}.")
-            }
-            _ => format!("The shader's {shader_name}: {size}."),
-        };
-        StructPlan {
-            hash: found.origin.0.hash,
-            name: name.name.clone(),
-            fields_name: name.fields_name.clone(),
+pub(super) fn plan(
+    names: &BTreeMap<ShapeId, StructName>,
+    types: &MemberTypes<'_>,
+    settings: &CodeSettings,
+    modules: &mut PipelineModules<'_>,
+) -> Structs {
+    let (shapes, mut structs) = (&modules.pipeline.shapes, Structs::new());
+    for (&id, name) in names {
+        let Some((found, origin)) = shapes.struct_with_origin(id) else { continue };
+        let source = SourceStruct { id, found, origin, shapes, name };
+        let layout = &types.layouts[&id];
+        let plan = Rc::new(StructPlan {
+            path: name.path.clone(),
+            twin_name: name.twin_name.clone(),
+            shader_name: found.name.clone(),
+            docs: docs(&origin.comment, source.summary(layout.size)),
+            hash: origin.hash,
             size: layout.size,
             packed: layout.packed,
-            fields,
-            tail: self.layouts.tail(name.shape, 0),
+            fields: with_gaps(source.fields(types, settings, modules.names), layout.size),
+            tail: types.tail(id),
             foreign: settings
-                .code
                 .mapped_structs
-                .select(&module, &[&found.name, &name.name])
+                .select(&name.path.module, &source.spellings())
                 .cloned(),
-            shader_name: Ignored(found.name.clone()),
-            module: Ignored(module),
-            docs: Ignored(docs(&found.origin.0.comment, summary)),
+            derives: derives(settings.derives.clone(), settings),
+        });
+        modules.add(name.owner, Item::Struct(plan.clone()));
+        structs.insert(id, plan);
+    }
+    structs
+}
+
+pub(super) fn is_serde(derive: &str) -> bool {
+    derive.ends_with("Serialize") || derive.ends_with("Deserialize")
+}
+
+pub(super) fn derives(extra: Vec<String>, settings: &CodeSettings) -> Derives {
+    Derives { has_serde: extra.iter().any(|path| is_serde(path)), extra, pod: settings.derive_pod }
+}
+
+struct SourceStruct<'a> {
+    id: ShapeId,
+    found: &'a Struct,
+    origin: &'a Origin,
+    shapes: &'a Shapes,
+    name: &'a StructName,
+}
+
+impl SourceStruct<'_> {
+    /// What a setting may call it.
+    fn spellings(&self) -> [&str; 2] {
+        [&self.found.name, &self.name.path.name]
+    }
+
+    fn summary(&self, size: u64) -> String {
+        let (name, size) = (code(&self.found.name), counted(size, "byte"));
+        match (self.found.role, self.shapes.runtime_array(self.id).and(self.found.members.last())) {
+            (Role::Vertex { .. }, _) => format!("One element of a vertex buffer: {size}."),
+            (Role::PushConstants { start, .. }, _) => {
+                format!("The shader's push constants {name}: {size} from offset {start}.")
+            }
+            (_, Some(tail)) => format!(
+                "The {size} of the shader's {name} that precede {}.",
+                self.declaration(tail)
+            ),
+            _ => format!("The shader's {name}: {size}."),
         }
     }
 
-    fn field_docs(&self, owner: &Struct, member: &Member, size: u64) -> Vec<String> {
-        let shapes = &self.pipeline.shapes;
-        let declaration =
-            code(&shapes.declaration(&member.name, member.shape, owner.origin.0.dialect));
-        let offset = member.offset
-            + if let Role::PushConstants { start, .. } = owner.role { start } else { 0 };
-        let mut ours = format!("{declaration}: offset {offset}, {}", counted(size, "byte"));
-        if let Shape::Matrix(matrix) = shapes[shapes.without_arrays(member.shape)] {
+    fn declaration(&self, member: &Member) -> String {
+        code(&self.shapes.declaration(&member.name, member.shape, self.origin.dialect))
+    }
+
+    /// One for each member before the runtime array.
+    fn fields(
+        &self,
+        types: &MemberTypes<'_>,
+        settings: &CodeSettings,
+        names: &NameSettings,
+    ) -> Vec<Field> {
+        let (module, members) = (&self.name.path.module, &self.found.members);
+        let spellings = |member: &Member| -> Vec<String> {
+            if names.renames.is_empty() && settings.mapped_fields.is_empty() {
+                return Vec::new();
+            }
+            let snake = Case::Snake.convert(&member.name);
+            self.spellings()
+                .map(|owner| [format!("{owner}.{}", member.name), format!("{owner}.{snake}")])
+                .concat()
+        };
+        let (mut wanted, mut foreign) = (Vec::new(), Vec::new());
+        for member in members {
+            let spellings = spellings(member);
+            wanted.push(names.renames.select(module, &spellings).unwrap_or(&member.name));
+            foreign.push(settings.mapped_fields.select(module, &spellings));
+        }
+        let field_names = Namespace::new(Case::Snake).take_all(&wanted);
+        let measured = types.layouts[&self.id].members.iter();
+        let fields = measured.zip(field_names).enumerate().map(|(index, (measured, name))| Field {
+            name,
+            offset: members[index].offset,
+            size: measured.size,
+            ty: Some(foreign[index].cloned().map_or_else(|| measured.ty.clone(), Ty::Foreign)),
+            docs: docs(
+                &self.origin.member_comments[index],
+                self.field_summary(&members[index], measured.size),
+            ),
+        });
+        fields.collect()
+    }
+
+    fn field_summary(&self, member: &Member, size: u64) -> String {
+        let start = if let Role::PushConstants { start, .. } = self.found.role { start } else { 0 };
+        let (offset, size) = (start + member.offset, counted(size, "byte"));
+        let mut summary = format!("{}: offset {offset}, {size}", self.declaration(member));
+        if let Shape::Matrix(matrix) = self.shapes[self.shapes.without_arrays(member.shape)] {
             let vectors =
                 counted(matrix.vectors.into(), if matrix.rows { "row" } else { "column" });
-            ours += &format!(", stored as {vectors} of {}", matrix.lanes);
+            summary += &format!(", stored as {vectors} of {}", matrix.lanes);
             if !matrix.in_source_terms {
-                ours += " in SPIR-V's terms (HLSL and Slang swap the two words)";
+                summary += " in SPIR-V's terms (HLSL and Slang swap the two words)";
             }
         }
-        docs(&member.comment.0, ours + ".")
+        summary + "."
     }
+}
 
-    /// `From` both ways between the layouts of one struct.
-    fn plan_conversions(&mut self, names: &[StructName]) {
-        let shapes = &self.pipeline.shapes;
-        let shader_name =
-            |index: usize| shapes.as_struct(names[index].shape).map(|found| &found.name);
-        let sorted = order(names.len(), &|a, b| shader_name(a).cmp(&shader_name(b)));
-        let mut pairs = Vec::new();
-        for group in sorted.chunk_by(|a, b| shader_name(*a) == shader_name(*b)) {
-            for &from in group.iter().filter(|_| group.len() <= MOST_LAYOUTS_TO_CONVERT) {
-                for &to in group {
-                    if from != to {
-                        pairs.push((&names[from], &names[to]));
-                    }
-                }
-            }
+/// Adds a field for each run of bytes that no member covers.
+fn with_gaps(members: Vec<Field>, size: u64) -> Vec<Field> {
+    let (mut fields, mut end, mut gaps) = (Vec::new(), 0, 0);
+    for member in members.into_iter().map(Some).chain([None]) {
+        let next = member.as_ref().map_or(size, |member| member.offset);
+        if next > end {
+            let name = format!("_pad{gaps}");
+            fields.push(Field { name, offset: end, size: next - end, ty: None, docs: Vec::new() });
+            gaps += 1;
         }
-        // Parts first, so that a struct finds its members' conversions done.
-        sort_by(&mut pairs, &|a, b| a.0.shape.max(a.1.shape).cmp(&b.0.shape.max(b.1.shape)));
-        let mut done = Set::default();
-        for (from, to) in &pairs {
-            if let Some(conversion) = self.conversion(from.shape, to.shape, &done) {
-                done.add((from.shape, to.shape));
-                self.add(
-                    from.scope.filter(|_| from.scope == to.scope),
-                    Item::Conversion(conversion),
-                );
-            }
-        }
+        end = member.as_ref().map_or(size, |member| member.offset + member.size);
+        fields.extend(member);
     }
-
-    fn conversion(
-        &self,
-        from_shape: ShapeId,
-        to_shape: ShapeId,
-        done: &Set<(ShapeId, ShapeId)>,
-    ) -> Option<Conversion> {
-        let shapes = &self.pipeline.shapes;
-        let (from, to) = (self.layouts.plans[from_shape]?, self.layouts.plans[to_shape]?);
-        let (source, target) = (&self.plan.structs[from], &self.plan.structs[to]);
-        let (old, new) =
-            (&shapes.as_struct(from_shape)?.members, &shapes.as_struct(to_shape)?.members);
-        if old.len() != new.len()
-            || [source, target].iter().any(|plan| plan.foreign.is_some() || plan.tail.is_some())
-        {
-            return None;
-        }
-        let mut fields = Vec::new();
-        for ((old, new), ((from_field, from_ty), (to_field, to_ty))) in
-            old.iter().zip(new).zip(source.members().zip(target.members()))
-        {
-            let is_foreign = matches!(from_ty, Ty::Foreign(_)) || matches!(to_ty, Ty::Foreign(_));
-            let step = if is_foreign {
-                (from_ty == to_ty).then_some(Step::Keep)
-            } else {
-                self.step(old.shape, new.shape, done)
-            };
-            fields.push((
-                from_field.name.clone(),
-                to_field.name.clone(),
-                step.filter(|_| old.name == new.name)?,
-            ));
-        }
-        Some(Conversion { from, to, fields })
-    }
-
-    /// How a member's value without padding gets from one layout to the other.
-    fn step(&self, from: ShapeId, to: ShapeId, done: &Set<(ShapeId, ShapeId)>) -> Option<Step> {
-        match (&self.pipeline.shapes[from], &self.pipeline.shapes[to]) {
-            _ if from == to => Some(Step::Keep),
-            (Shape::Matrix(a), Shape::Matrix(b)) => {
-                (*a == crate::link::shapes::Matrix { stride: a.stride, ..*b }).then_some(Step::Keep)
-            }
-            (
-                Shape::Array { element: a, length: old, .. },
-                Shape::Array { element: b, length: new, .. },
-            ) if old == new => Some(match self.step(*a, *b, done)? {
-                Step::Keep => Step::Keep,
-                Step::Convert { arrays } => Step::Convert { arrays: arrays + 1 },
-            }),
-            _ => done.get(&(from, to)).map(|()| Step::Convert { arrays: 0 }),
-        }
-    }
+    fields
 }

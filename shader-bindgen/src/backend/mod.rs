@@ -1,0 +1,46 @@
+//! The code for graphics APIs. Each has a folder with its checks, plan, emitter and support text.
+
+mod api_modules;
+mod ash;
+mod wgpu;
+
+use crate::{
+    config::ApiSettings,
+    diagnostics::Report,
+    emit::AnyModule,
+    model::{
+        Piece,
+        pipeline::PipelineKind,
+        plan::{PipelinePlan, Plan},
+    },
+};
+
+pub(crate) trait Backend {
+    /// This API's modules below a pipeline's. What it cannot express, it reports and leaves out.
+    fn plan(&self, pipeline: &PipelinePlan<'_>, report: &mut Report) -> Vec<AnyModule>;
+
+    /// Its module in `support`.
+    fn support(&self) -> Vec<Piece>;
+
+    /// Whether it takes SPIR-V with the debug information that compilers write.
+    fn takes_debug_info(&self) -> bool {
+        true
+    }
+}
+
+/// The back ends that the user has asked for.
+pub(crate) fn enabled(settings: &ApiSettings) -> Vec<Box<dyn Backend>> {
+    [ash::enabled, wgpu::enabled].iter().filter_map(|enabled| enabled(settings)).collect()
+}
+
+pub(crate) fn plan(
+    backends: &[Box<dyn Backend>],
+    plan: &Plan<'_>,
+    report: &mut Report,
+) -> Vec<AnyModule> {
+    let mut modules = Vec::new();
+    for pipeline in plan.pipelines.iter().filter(|own| own.linked.kind != PipelineKind::Library) {
+        modules.extend(backends.iter().flat_map(|backend| backend.plan(pipeline, report)));
+    }
+    modules
+}

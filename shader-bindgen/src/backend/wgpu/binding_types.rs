@@ -1,0 +1,160 @@
+//! Descriptors as wgpu's binding types, and vertex formats by its names.
+
+use crate::model::{pipeline::BindingSlot, vertex_format::Format};
+use spirv_reflect_core::{DescriptorKind, Dimension, Image, ScalarKind};
+
+/// Each `&str` is the name of a variant of the matching wgpu enum.
+#[derive(Debug, PartialEq)]
+pub(super) enum BindingType {
+    Buffer {
+        storage_read_only: Option<bool>,
+        is_dynamic: bool,
+        min_size: u64,
+    },
+    Sampler(&'static str),
+    Texture {
+        sample_type: &'static str,
+        filterable: Option<bool>,
+        dimension: &'static str,
+        multisampled: bool,
+    },
+    StorageTexture {
+        access: &'static str,
+        format: &'static str,
+        dimension: &'static str,
+    },
+    AccelerationStructure,
+}
+
+/// What wgpu cannot bind, and how to write it instead.
+type Unbindable = (&'static str, &'static str);
+
+/// By SPIR-V's `ImageFormat` number; empty where wgpu has none.
+const FORMATS: [&str; 42] = [
+    "",
+    "Rgba32Float",
+    "Rgba16Float",
+    "R32Float",
+    "Rgba8Unorm",
+    "Rgba8Snorm",
+    "Rg32Float",
+    "Rg16Float",
+    "Rg11b10Ufloat",
+    "R16Float",
+    "Rgba16Unorm",
+    "Rgb10a2Unorm",
+    "Rg16Unorm",
+    "Rg8Unorm",
+    "R16Unorm",
+    "R8Unorm",
+    "Rgba16Snorm",
+    "Rg16Snorm",
+    "Rg8Snorm",
+    "R16Snorm",
+    "R8Snorm",
+    "Rgba32Sint",
+    "Rgba16Sint",
+    "Rgba8Sint",
+    "R32Sint",
+    "Rg32Sint",
+    "Rg16Sint",
+    "Rg8Sint",
+    "R16Sint",
+    "R8Sint",
+    "Rgba32Uint",
+    "Rgba16Uint",
+    "Rgba8Uint",
+    "R32Uint",
+    "Rgb10a2Uint",
+    "Rg32Uint",
+    "Rg16Uint",
+    "Rg8Uint",
+    "R16Uint",
+    "R8Uint",
+    "R64Uint",
+    "",
+];
+
+pub(super) fn binding_type(slot: &BindingSlot, min_size: u64) -> Result<BindingType, Unbindable> {
+    Ok(match (slot.kind, slot.image) {
+        (DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer, _) => {
+            let storage_read_only =
+                (slot.kind == DescriptorKind::StorageBuffer).then_some(!slot.writes);
+            BindingType::Buffer { storage_read_only, is_dynamic: slot.is_dynamic, min_size }
+        }
+        (DescriptorKind::Sampler, _) if slot.hints.compares_depth => {
+            BindingType::Sampler("Comparison")
+        }
+        (DescriptorKind::Sampler, _) => {
+            BindingType::Sampler(if slot.is_non_filtering { "NonFiltering" } else { "Filtering" })
+        }
+        (DescriptorKind::SampledImage, Some(image)) => {
+            let (sample_type, filterable) = match image.sampled_type.map(|scalar| scalar.kind) {
+                Some(ScalarKind::Int) => ("Sint", None),
+                Some(ScalarKind::Uint) => ("Uint", None),
+                _ if image.depth == Some(true) || slot.hints.compares_depth => ("Depth", None),
+                _ => ("Float", Some(!image.multisampled && !slot.is_non_filtering)),
+            };
+            BindingType::Texture {
+                sample_type,
+                filterable,
+                dimension: dimension(&image)?,
+                multisampled: image.multisampled,
+            }
+        }
+        (DescriptorKind::StorageImage, Some(image)) => {
+            let format = slot
+                .hints
+                .is_bgra
+                .then_some("Bgra8Unorm")
+                .or(FORMATS.get(image.format.0 as usize).copied().filter(|name| !name.is_empty()));
+            let format = format.ok_or((
+                "a storage image without a format that wgpu has",
+                "declare one, as in `layout(rgba8)`",
+            ))?;
+            let access = match (slot.reads, slot.writes) {
+                _ if slot.hints.is_atomic => "Atomic",
+                (true, true) => "ReadWrite",
+                (true, false) => "ReadOnly",
+                (false, _) => "WriteOnly",
+            };
+            BindingType::StorageTexture { access, format, dimension: dimension(&image)? }
+        }
+        (DescriptorKind::AccelerationStructure, _) => BindingType::AccelerationStructure,
+        (DescriptorKind::CombinedImageSampler, _) => {
+            let help = "give the texture and its sampler a binding each; in GLSL, declare a \
+                        `texture2D` and a `sampler`, and write `texture(sampler2D(t, s), uv)`";
+            return Err(("a combined image sampler", help));
+        }
+        (DescriptorKind::UniformTexelBuffer | DescriptorKind::StorageTexelBuffer, _) => {
+            return Err(("a texel buffer", "use a storage buffer with a runtime array"));
+        }
+        (DescriptorKind::InputAttachment, _) => {
+            return Err((
+                "an input attachment",
+                "bind it as a `texture2D` and read it with `texelFetch`",
+            ));
+        }
+        _ => return Err(("of a kind that only Vulkan has", "use a plain texture or buffer")),
+    })
+}
+
+fn dimension(image: &Image) -> Result<&'static str, Unbindable> {
+    match (image.dimension, image.arrayed) {
+        (Dimension::ONE, false) => Ok("D1"),
+        (Dimension::TWO, false) => Ok("D2"),
+        (Dimension::TWO, true) => Ok("D2Array"),
+        (Dimension::THREE, false) => Ok("D3"),
+        (Dimension::CUBE, false) => Ok("Cube"),
+        (Dimension::CUBE, true) => Ok("CubeArray"),
+        _ => Err(("a texture of a shape that wgpu lacks", "use a 2D texture or a 2D array")),
+    }
+}
+
+/// The variant of `wgpu::VertexFormat`, if there is one.
+pub(super) fn vertex_format(format: &Format) -> Option<String> {
+    let Format { name, scalar, lanes, .. } = format;
+    let exists = (*lanes != 3 || scalar.bits >= 32)
+        && (scalar.bits < 64 || scalar.kind == ScalarKind::Float);
+    exists.then(|| name[..1].to_ascii_uppercase() + &name[1..].replace("_bgra", "Bgra"))
+}

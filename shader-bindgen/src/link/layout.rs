@@ -1,0 +1,156 @@
+//! What each binding of a pipeline's layout holds, and its push-constant ranges.
+
+use crate::{
+    config::{NameSettings, PipelineSettings, Rules},
+    model::{
+        ResourceHints,
+        pipeline::{BindingSlot, Layout, Pipeline, PushRange, Resource},
+        shapes::{Shape, ShapeId, Shapes},
+    },
+    names::Case,
+};
+use spirv_reflect_core::DescriptorKind;
+
+pub(super) fn of(
+    pipeline: &Pipeline<'_>,
+    settings: &PipelineSettings,
+    names: &NameSettings,
+) -> Layout {
+    let mut layout = Layout::default();
+    let bindings = pipeline.resources.chunk_by(|a, b| a.place() == b.place());
+    for here in bindings.filter(|here| here[0].kind != DescriptorKind::AtomicCounter) {
+        let slots =
+            deciding(here).into_iter().map(|resource| slot(resource, pipeline, settings, names));
+        match slots.reduce(|a, b| widened(&a, &b)) {
+            Some(slot) => layout.slots.push(slot),
+            None => layout.broken_sets.push(here[0].set),
+        }
+    }
+    for block in &pipeline.push_blocks {
+        add_range(&mut layout.push_ranges, block.range);
+    }
+    layout
+}
+
+/// Of the resources on one binding, those that it must serve. None, if no layout can.
+fn deciding(here: &[Resource]) -> Vec<&Resource> {
+    let all_agree = here.iter().all(|resource| resource.kind == here[0].kind);
+    let mut deciding: Vec<_> =
+        here.iter().filter(|own| all_agree || !own.users.is_empty()).collect();
+    if deciding.is_empty() {
+        deciding.push(&here[0]);
+    }
+    let Resource { kind, binding, .. } = *deciding[0];
+    if binding.is_none()
+        || kind.vk_descriptor_type().is_none()
+        || deciding.iter().any(|own| own.kind != kind)
+    {
+        deciding.clear();
+    }
+    deciding
+}
+
+fn slot(
+    resource: &Resource,
+    pipeline: &Pipeline<'_>,
+    settings: &PipelineSettings,
+    names: &NameSettings,
+) -> BindingSlot {
+    let module = &pipeline.module;
+    let mut spellings = [&resource.names[..], &resource.block_names].concat();
+    for name in &resource.names {
+        let renamed = names.renamed(module, name, Case::Screaming);
+        spellings.extend([Case::Screaming.convert(renamed), Case::Snake.convert(renamed)]);
+    }
+    let is_in = |rules: &Rules<()>| rules.select(module, &spellings).is_some();
+    let is_uniform = resource.kind == DescriptorKind::UniformBuffer;
+    BindingSlot {
+        set: resource.set,
+        binding: resource.binding.unwrap_or(0),
+        name: resource.names[0].clone(),
+        kind: resource.kind,
+        count: resource.count,
+        bound: match resource.count {
+            None => settings.array_bounds.select(module, &spellings).copied(),
+            Some(_) => None,
+        },
+        is_array: resource.is_array,
+        stages: pipeline.stage_flags(&resource.stages),
+        reads: resource.reads,
+        writes: resource.writes,
+        is_dynamic: resource.block.is_some() && is_in(&settings.dynamic_buffers),
+        is_partially_bound: is_in(&settings.partially_bound),
+        is_non_filtering: is_in(&settings.non_filtering),
+        hints: ResourceHints {
+            compares_depth: is_in(&settings.depth_comparisons) || resource.hints.compares_depth,
+            ..resource.hints
+        },
+        image: resource.image,
+        min_size: resource
+            .block
+            .map_or(0, |block| min_size(&pipeline.shapes, block.shape, is_uniform)),
+    }
+}
+
+/// A slot that serves all that these two do.
+pub(super) fn widened(a: &BindingSlot, b: &BindingSlot) -> BindingSlot {
+    BindingSlot {
+        count: a.count.zip(b.count).map(|(a, b)| a.max(b)),
+        bound: a.bound.max(b.bound),
+        is_array: a.is_array || b.is_array,
+        stages: a.stages | b.stages,
+        reads: a.reads || b.reads,
+        writes: a.writes || b.writes,
+        is_dynamic: a.is_dynamic || b.is_dynamic,
+        is_partially_bound: a.is_partially_bound || b.is_partially_bound,
+        is_non_filtering: a.is_non_filtering || b.is_non_filtering,
+        hints: ResourceHints {
+            compares_depth: a.hints.compares_depth || b.hints.compares_depth,
+            ..a.hints
+        },
+        min_size: a.min_size.max(b.min_size),
+        ..a.clone()
+    }
+}
+
+fn min_size(shapes: &Shapes, block: ShapeId, is_uniform: bool) -> u64 {
+    let block = shapes.unwrapped(block);
+    if let Shape::Array { stride, .. } = shapes[block] {
+        return stride;
+    }
+    let measures = shapes.measures(block);
+    let end = measures.extent + shapes.runtime_array(block).map_or(0, |array| array.stride);
+    end.max(shapes.stated_size(block)).next_multiple_of(if is_uniform {
+        16
+    } else {
+        measures.std430_alignment
+    })
+}
+
+/// Vulkan allows a stage one range. Ranges that overlap become one too, since a push must name
+/// all stages that see its bytes.
+pub(super) fn add_range(ranges: &mut Vec<PushRange>, mut new: PushRange) {
+    while let Some(index) =
+        ranges.iter().position(|old| old.overlaps(&new) || old.stages & new.stages != 0)
+    {
+        new = new.hull(ranges.remove(index));
+    }
+    ranges.insert(ranges.partition_point(|old| old.start < new.start), new);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranges_join_where_they_share_bytes_or_a_stage() {
+        let range = |stages, start, end| PushRange { stages, start, end };
+        let mut ranges = Vec::new();
+        for new in [range(1, 64, 80), range(2, 0, 16), range(4, 8, 32)] {
+            add_range(&mut ranges, new);
+        }
+        assert_eq!(ranges, [range(6, 0, 32), range(1, 64, 80)]);
+        add_range(&mut ranges, range(2, 96, 100));
+        assert_eq!(ranges, [range(7, 0, 100)]);
+    }
+}

@@ -1,0 +1,72 @@
+//! One layout for several pipelines.
+
+use super::layout::{add_range, widened};
+use crate::{
+    diagnostics::{Problem, Report, code},
+    model::pipeline::{BindingSlot, Layout, Pipeline},
+};
+use std::collections::BTreeMap;
+
+/// Gives each group of pipelines that the builder names the union of their layouts.
+pub(super) fn share(pipelines: &mut [Pipeline<'_>], wanted: &[Vec<String>], report: &mut Report) {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for names in wanted {
+        let mut members: Vec<_> =
+            names.iter().filter_map(|name| report.ok(find(name, pipelines))).collect();
+        // Groups with a pipeline in common are one group.
+        let (joined, apart): (Vec<_>, Vec<_>) =
+            groups.into_iter().partition(|group| group.iter().any(|index| members.contains(index)));
+        members.extend(joined.concat());
+        groups = apart;
+        groups.push(members);
+    }
+    for members in groups {
+        let layout = union(members.iter().map(|&index| &pipelines[index]), report);
+        members.into_iter().for_each(|index| pipelines[index].layout = layout.clone());
+    }
+}
+
+fn find(name: &str, pipelines: &[Pipeline<'_>]) -> Result<usize, Problem> {
+    pipelines.iter().position(|pipeline| pipeline.is_named(name)).ok_or_else(|| {
+        Problem::in_settings(
+            format!("`share_layout` names {name:?}, which is not a pipeline"),
+            "give a pipeline's module, such as \"lit\", \"post::blur\" or \"cloth::comp\"",
+        )
+    })
+}
+
+fn union<'p>(pipelines: impl Iterator<Item = &'p Pipeline<'p>>, report: &mut Report) -> Layout {
+    let mut layout = Layout { is_shared: true, ..Layout::default() };
+    let mut slots = BTreeMap::new();
+    for pipeline in pipelines {
+        for slot in &pipeline.layout.slots {
+            let (owner, known) =
+                slots.entry((slot.set, slot.binding)).or_insert((pipeline, slot.clone()));
+            if (known.kind, known.count) == (slot.kind, slot.count) {
+                *known = widened(known, slot);
+            } else {
+                report.error(disagreement([(owner, known), (pipeline, slot)]));
+            }
+        }
+        pipeline
+            .layout
+            .push_ranges
+            .iter()
+            .for_each(|range| add_range(&mut layout.push_ranges, *range));
+        layout.broken_sets.extend(&pipeline.layout.broken_sets);
+    }
+    Layout { slots: slots.into_values().map(|(_, slot)| slot).collect(), ..layout }
+}
+
+fn disagreement(sides: [(&Pipeline<'_>, &BindingSlot); 2]) -> Problem {
+    let [a, b] = sides.map(|(pipeline, slot)| {
+        let count = slot.count.map_or("unbounded".into(), |count| count.to_string());
+        format!("{}: {} is {count} of kind {}", pipeline.module, code(&slot.name), slot.kind.name())
+    });
+    let (pipeline, BindingSlot { set, binding, .. }) = sides[1];
+    Problem::new(
+        &pipeline.stages[0].shader.path,
+        format!("pipelines that share a layout disagree on set {set}, binding {binding}\n{a}\n{b}"),
+        "give both the same kind and count, or move one",
+    )
+}

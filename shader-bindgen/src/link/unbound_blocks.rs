@@ -1,0 +1,55 @@
+//! Blocks without a binding: shader records, loose uniforms, buffers in descriptor heaps, and what
+//! addresses made from integers point to.
+
+use super::{import::Importer, shader_stages::ShaderStages};
+use crate::{
+    diagnostics::Report,
+    model::pipeline::{Pipeline, UnboundBlock, Usage},
+    names::first_named,
+};
+
+pub(super) fn link(
+    pipeline: &Pipeline<'_>,
+    importer: &mut Importer,
+    report: &mut Report,
+) -> Vec<UnboundBlock> {
+    let mut blocks = Vec::new();
+    for own in ShaderStages::of(pipeline) {
+        let (module, first) = (&own.shader.module, own.stages[0].0);
+        let mut add = |ty, name, usage, stage, is_shell: bool| {
+            let Some(shape) = importer.block(own.shader, ty, name, report) else { return };
+            let shape = if is_shell { importer.shapes.unwrapped(shape) } else { shape };
+            blocks.push(UnboundBlock { shape, usage, stage });
+        };
+        for record in module.shader_records() {
+            if let Some(&stage) = own.having(record.id, record.used).first() {
+                add(
+                    record.ty,
+                    first_named([&record.name, "shader record"]),
+                    Usage::Record,
+                    stage,
+                    true,
+                );
+            }
+        }
+        for uniform in module.loose_uniforms() {
+            add(
+                uniform.std140_type,
+                first_named([&uniform.name, "uniform"]),
+                Usage::Uniform,
+                first,
+                false,
+            );
+        }
+        let accesses = own
+            .stages
+            .iter()
+            .filter_map(|(_, entry)| *entry)
+            .flat_map(|entry| &entry.heap_accesses);
+        for access in accesses.filter(|access| module.as_struct(access.ty).is_some()) {
+            add(access.ty, "heap buffer", Usage::of_buffer(access.kind), first, true);
+        }
+        importer.stray_pointees(own.shader, report);
+    }
+    blocks
+}

@@ -1,0 +1,137 @@
+//! Where one element of a vertex buffer holds each input.
+
+use super::vertex_inputs::Input;
+use crate::{
+    config::VertexBuffer,
+    diagnostics::{Problem, code},
+    model::{
+        MatrixTerms, Shader,
+        pipeline::{ExistingField, VertexAttribute, VertexElement, VertexSource},
+        shapes::{Matrix, Member, Origin, Role, Shape, ShapeId, Shapes, Struct},
+        vertex_format::Format,
+    },
+    names::Case,
+};
+
+/// An input with the format and field that the builder gives it.
+pub(super) struct Feed<'a> {
+    pub input: &'a Input,
+    pub format: Option<&'a str>,
+    pub field: Option<&'a str>,
+}
+
+pub(super) fn lay_out(
+    buffer: &VertexBuffer,
+    feeds: &[Feed<'_>],
+    shader: &Shader,
+    shapes: &mut Shapes,
+) -> Result<VertexSource, Problem> {
+    let (mut members, mut member_comments, mut attributes) = (Vec::new(), Vec::new(), Vec::new());
+    // Metal and WebGPU want attributes and strides on multiples of 4.
+    let (mut end, mut alignment) = (0_u64, 4);
+    for feed in feeds {
+        let (input, format) = (feed.input, feed.checked_format(shader)?);
+        let own_alignment = format.scalar.size().max(4).into();
+        let (offset, size) =
+            (end.next_multiple_of(own_alignment), input.locations.len() as u64 * format.size());
+        (end, alignment) = (offset + size, own_alignment.max(alignment));
+
+        let field = buffer.existing.as_ref().map(|_| feed.existing_field(size));
+        let start = if field.is_some() { 0 } else { offset };
+        attributes.extend((0..).zip(&input.locations).map(|(index, &location)| VertexAttribute {
+            location,
+            format,
+            offset: start + index * format.size(),
+            field: field.clone(),
+        }));
+        members.push(Member {
+            offset,
+            name: input.name.clone(),
+            shape: feed.shape(format, shader, shapes),
+        });
+        member_comments.push(feed.comment(format));
+    }
+    let element = match &buffer.existing {
+        Some(path) => VertexElement::Existing(path.clone()),
+        None => {
+            let role = Role::Vertex { stride: end.next_multiple_of(alignment) };
+            let origin = Origin { member_comments, ..Origin::bare(shader.dialect) };
+            VertexElement::Generated(
+                shapes.add_struct(Struct { name: buffer.name.clone(), members, role }, origin),
+            )
+        }
+    };
+    Ok(VertexSource {
+        name: buffer.name.clone(),
+        per_instance: buffer.per_instance,
+        element,
+        attributes,
+    })
+}
+
+impl Feed<'_> {
+    fn checked_format(&self, shader: &Shader) -> Result<&'static Format, Problem> {
+        let (scalar, name) = (self.input.scalar, self.format.unwrap_or_default());
+        let format = self
+            .format
+            .map_or(Format::exact(scalar, self.input.lanes), Format::named)
+            .ok_or_else(|| {
+                let help = "use a WebGPU name such as \"unorm8x4\" or \"float32x3\"";
+                Problem::new(&shader.path, format!("{name:?} is not a vertex format"), help)
+            })?;
+        if format.feeds != scalar.kind || (format.scalar.bits == 64) != (scalar.bits == 64) {
+            let message = format!(
+                "the format {name:?} cannot feed {}, which is of type {scalar}",
+                code(&self.input.name)
+            );
+            let help = "floats take unorm, snorm and float formats, integers take uint or sint, \
+                        and 64-bit inputs 64-bit formats";
+            return Err(Problem::new(&shader.path, message, help));
+        }
+        Ok(format)
+    }
+
+    fn existing_field(&self, size: u64) -> ExistingField {
+        let Input { name, locations, scalar, .. } = self.input;
+        let type_gives_format = self.format.is_none() && locations.len() == 1 && scalar.bits == 32;
+        ExistingField {
+            name: self.field.map_or_else(|| Case::Snake.convert(name), Into::into),
+            size: (!type_gives_format).then_some(size),
+        }
+    }
+
+    fn shape(&self, format: &Format, shader: &Shader, shapes: &mut Shapes) -> ShapeId {
+        let (scalar, lanes, stride) = (format.scalar, format.lanes, format.size());
+        let (vector, terms) =
+            (shapes.add(Shape::Vector { scalar, lanes }), shader.dialect.matrix_terms());
+        match self.input.locations.len() as u32 {
+            1 => vector,
+            vectors if self.input.is_matrix && self.format.is_none() => {
+                let (rows, in_source_terms) =
+                    (terms == MatrixTerms::Swapped, terms != MatrixTerms::Unknown);
+                shapes.add(Shape::Matrix(Matrix {
+                    scalar,
+                    vectors,
+                    lanes,
+                    stride,
+                    rows,
+                    in_source_terms,
+                }))
+            }
+            length => {
+                shapes.add(Shape::Array { element: vector, length: Some(length.into()), stride })
+            }
+        }
+    }
+
+    fn comment(&self, format: &Format) -> Vec<String> {
+        let place = match self.input.locations[..] {
+            [first, .., last] => format!("Locations {first} to {last}"),
+            _ => format!("Location {}", self.input.locations[0]),
+        };
+        let mut comment = self.input.comment.clone();
+        comment.extend((!comment.is_empty()).then(String::new));
+        comment.push(format!("{place}, as {}.", format.name));
+        comment
+    }
+}

@@ -1,0 +1,193 @@
+//! The items of generated modules, as plain data.
+
+use super::{
+    ItemPath, ModulePath,
+    pipeline::{BindingSlot, PushRange, VertexAttribute},
+    types::{StructPlan, Ty},
+    vertex_format::Format,
+};
+use spirv_reflect_core::{DescriptorKind, Stage};
+use std::rc::Rc;
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Item {
+    Struct(Rc<StructPlan>),
+    /// The re-export of an equal struct that came first.
+    SharedStruct(Rc<StructPlan>),
+    /// Another stage's name for a struct.
+    Alias {
+        name: String,
+        target: ItemPath,
+    },
+    Conversion(Conversion),
+    /// All items of a child module.
+    Reexport(String),
+    Constant {
+        name: String,
+        docs: Vec<String>,
+        value: Literal,
+    },
+    Binding(BindingConstant),
+    PushConstant {
+        name: String,
+        docs: Vec<String>,
+        ty: Ty,
+        range: PushRange,
+    },
+    Set(Rc<SetPlan>),
+    /// `stages` has their modules, if all have code.
+    Pipeline {
+        hash: u64,
+        ranges: Vec<PushRange>,
+        stages: Option<Vec<ModulePath>>,
+    },
+    Stage(Rc<StagePlan>),
+    Specialization(Rc<Specialization>),
+}
+
+/// A number or a `bool`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Literal {
+    /// The path of its type.
+    pub ty: &'static str,
+    pub digits: Digits,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Digits {
+    Plain(String),
+    /// For a float that Rust has no literal for.
+    Bits(u64),
+}
+
+/// `From` between two layouts of one struct.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Conversion {
+    pub from: Rc<StructPlan>,
+    pub to: Rc<StructPlan>,
+    /// One for each member.
+    pub steps: Vec<ConversionStep>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ConversionStep {
+    Keep,
+    /// `From`, on structs inside this many arrays.
+    Convert {
+        arrays: u32,
+    },
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct BindingConstant {
+    pub name: String,
+    pub docs: Vec<String>,
+    pub value: Binding,
+    /// What a buffer holds, and the hash of its layout.
+    pub contents: Option<(Ty, u64)>,
+}
+
+/// The fields of `support::Binding`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Binding {
+    pub set: u32,
+    pub binding: u32,
+    pub kind: DescriptorKind,
+    pub is_dynamic: bool,
+    /// 0 for an unbounded array that the builder gave no bound.
+    pub count: u32,
+    pub stages: u32,
+    pub reads: bool,
+    pub writes: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct SetPlan {
+    pub index: u32,
+    pub bindings: Vec<SetBinding>,
+    /// One binding for each kind, with the total count.
+    pub pool_sizes: Vec<Binding>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct SetBinding {
+    pub slot: BindingSlot,
+    pub value: Binding,
+    /// The constant that equals `value`, and whether that is a `Buffer`.
+    pub constant: Option<(ItemPath, bool)>,
+    /// Its name in a struct that has a field for each binding.
+    pub field: String,
+    /// This pipeline declares it, rather than only one that shares the layout.
+    pub is_declared: bool,
+    /// What a buffer holds. `None` stands for bytes.
+    pub contents: Option<Ty>,
+    /// The size of the contents, if they are one struct.
+    pub struct_size: Option<u64>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct StagePlan {
+    pub index: usize,
+    /// `None` for a library.
+    pub entry: Option<(Stage, String)>,
+    pub spirv: Option<Code>,
+    /// The source, for an API that compiles it itself.
+    pub wgsl: Option<Code>,
+    pub workgroup: Option<Workgroup>,
+    /// For a vertex stage whose inputs can be fed.
+    pub vertex_buffers: Option<Vec<VertexBufferPlan>>,
+    /// For a fragment stage.
+    pub outputs: Option<Vec<FragmentOutput>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Code {
+    /// A path from the generated file.
+    File(String),
+    /// The module that already embeds it.
+    SameAs(ModulePath),
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Workgroup {
+    pub size: [u32; 3],
+    /// The struct of specialization constants, and its field for each axis that has one.
+    pub specialized: Option<(ItemPath, [Option<String>; 3])>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct VertexBufferPlan {
+    pub name: String,
+    pub binding: usize,
+    pub per_instance: bool,
+    pub element: Ty,
+    pub attributes: Vec<VertexAttribute>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct FragmentOutput {
+    pub name: String,
+    pub docs: Vec<String>,
+    pub location: u32,
+    pub index: u32,
+    pub format: &'static Format,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Specialization {
+    pub module: ModulePath,
+    pub entries: Vec<SpecEntry>,
+    pub size: u64,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct SpecEntry {
+    /// A field, or a constant if it is frozen.
+    pub name: String,
+    pub is_frozen: bool,
+    pub docs: Vec<String>,
+    pub id: u32,
+    pub offset: u64,
+    pub size: u32,
+    pub default: Literal,
+}

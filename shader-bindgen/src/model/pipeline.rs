@@ -1,0 +1,307 @@
+//! A pipeline: its stages, and all that they declare, merged.
+
+use super::{
+    ModulePath, ResourceHints, Shader,
+    shapes::{ShapeId, Shapes},
+    vertex_format::Format,
+};
+use spirv_reflect_core::{DescriptorKind, EntryPoint, Image, Scalar, Stage, Value};
+use std::ops::Index;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PipelineKind {
+    Graphics,
+    Compute,
+    RayTracing,
+    /// A module without entry points.
+    Library,
+}
+
+pub(crate) struct Pipeline<'s> {
+    pub kind: PipelineKind,
+    pub module: ModulePath,
+    /// The module above has nothing else, and re-exports this one's items.
+    pub is_reexported: bool,
+    /// In the order in which they run. Never empty.
+    pub stages: Vec<PipelineStage<'s>>,
+    pub shapes: Shapes,
+    /// Sorted by [`Resource::place`].
+    pub resources: Vec<Resource>,
+    pub push_blocks: Vec<PushBlock>,
+    pub unbound_blocks: Vec<UnboundBlock>,
+    pub layout: Layout,
+    pub specializations: Vec<SpecializationGroup>,
+    pub vertex_inputs: Vec<VertexInput>,
+}
+
+/// A stage's place in its pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct StageId(pub usize);
+
+pub(crate) fn overlap(a: &[StageId], b: &[StageId]) -> bool {
+    a.iter().any(|stage| b.contains(stage))
+}
+
+/// One entry point of a pipeline, or all of a library.
+#[derive(Clone)]
+pub(crate) struct PipelineStage<'s> {
+    pub shader: &'s Shader,
+    pub entry: Option<&'s EntryPoint<'static>>,
+    /// Where its own items go.
+    pub module: ModulePath,
+}
+
+impl PipelineStage<'_> {
+    pub fn stage(&self) -> Option<Stage> {
+        self.entry.map(|entry| entry.stage)
+    }
+}
+
+impl<'s> Index<StageId> for Pipeline<'s> {
+    type Output = PipelineStage<'s>;
+
+    fn index(&self, id: StageId) -> &Self::Output {
+        &self.stages[id.0]
+    }
+}
+
+impl<'s> Pipeline<'s> {
+    /// One that is not linked yet.
+    pub fn new(kind: PipelineKind, module: ModulePath, first: PipelineStage<'s>) -> Self {
+        Self {
+            kind,
+            module,
+            is_reexported: false,
+            stages: vec![first],
+            shapes: Shapes::default(),
+            resources: Vec::new(),
+            push_blocks: Vec::new(),
+            unbound_blocks: Vec::new(),
+            layout: Layout::default(),
+            specializations: Vec::new(),
+            vertex_inputs: Vec::new(),
+        }
+    }
+
+    pub fn stage_ids(&self) -> impl Iterator<Item = StageId> + use<> {
+        (0..self.stages.len()).map(StageId)
+    }
+
+    /// Whether it has the stage that a pipeline of its kind cannot do without.
+    pub fn is_complete(&self) -> bool {
+        use Stage::{Compute, Mesh, RayGeneration, Vertex};
+        self.stages
+            .iter()
+            .any(|own| matches!(own.stage(), Some(Vertex | Mesh | Compute | RayGeneration)))
+    }
+
+    /// Whether a setting's key is the path of this pipeline's module, or of one that re-exports it.
+    pub fn is_named(&self, key: &str) -> bool {
+        let key = key.replace('/', "::").replace("r#", "");
+        key == self.module.to_string()
+            || self.is_reexported && key == self.module.parent().to_string()
+    }
+
+    /// As `VkShaderStageFlags`.
+    pub fn stage_flags(&self, stages: &[StageId]) -> u32 {
+        stages.iter().filter_map(|&id| self[id].stage()).fold(0, |all, stage| all | stage.vk_flag())
+    }
+
+    /// The module of a stage, or else the pipeline's.
+    pub fn module_of(&self, owner: Option<StageId>) -> &ModulePath {
+        owner.map_or(&self.module, |id| &self[id].module)
+    }
+}
+
+/// Something to bind, as one or more stages declare it.
+pub(crate) struct Resource {
+    /// Every name that it is declared under.
+    pub names: Vec<String>,
+    /// Every name that its block is declared under.
+    pub block_names: Vec<String>,
+    pub set: u32,
+    pub binding: Option<u32>,
+    pub kind: DescriptorKind,
+    pub count: Option<u32>,
+    pub is_array: bool,
+    pub reads: bool,
+    pub writes: bool,
+    pub stages: Vec<StageId>,
+    /// The stages that statically use it.
+    pub users: Vec<StageId>,
+    /// The stages disagree, so it belongs in its stage's module.
+    pub is_disputed: bool,
+    pub block: Option<Block>,
+    pub image: Option<Image>,
+    pub hints: ResourceHints,
+    /// Its type, for a resource that is not a block.
+    pub type_name: String,
+    pub comment: Vec<String>,
+}
+
+impl Resource {
+    /// Equal for resources on one binding. OpenGL numbers atomic counters apart from all else.
+    pub fn place(&self) -> (bool, u32, Option<u32>) {
+        (self.kind == DescriptorKind::AtomicCounter, self.set, self.binding)
+    }
+}
+
+/// What a buffer holds.
+#[derive(Clone, Copy)]
+pub(crate) struct Block {
+    pub shape: ShapeId,
+    pub layout_hash: u64,
+}
+
+/// How a block reaches the shader, which decides how its size is rounded.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Usage {
+    Uniform,
+    Storage,
+    Push,
+    Record,
+    Pointee,
+    Vertex,
+}
+
+impl Usage {
+    pub fn of_buffer(kind: DescriptorKind) -> Self {
+        if kind == DescriptorKind::UniformBuffer { Self::Uniform } else { Self::Storage }
+    }
+}
+
+/// A shader record, a loose uniform, or a buffer in a descriptor heap.
+pub(crate) struct UnboundBlock {
+    pub shape: ShapeId,
+    pub usage: Usage,
+    pub stage: StageId,
+}
+
+/// What a pipeline layout is made from.
+#[derive(Clone, Default)]
+pub(crate) struct Layout {
+    /// Sorted by set and binding.
+    pub slots: Vec<BindingSlot>,
+    /// Sets whose layout cannot be stated, because a binding is missing or disputed.
+    pub broken_sets: Vec<u32>,
+    /// In offset order.
+    pub push_ranges: Vec<PushRange>,
+    /// It also serves other pipelines.
+    pub is_shared: bool,
+}
+
+/// One binding of a set layout, with what only the builder can say of it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct BindingSlot {
+    pub set: u32,
+    pub binding: u32,
+    /// A name for messages, and for pipelines that share it without declaring it.
+    pub name: String,
+    pub kind: DescriptorKind,
+    /// `None` for an unbounded array, which [`Self::bound`] may then limit.
+    pub count: Option<u32>,
+    pub bound: Option<u32>,
+    pub is_array: bool,
+    /// As `VkShaderStageFlags`.
+    pub stages: u32,
+    pub reads: bool,
+    pub writes: bool,
+    pub is_dynamic: bool,
+    pub is_partially_bound: bool,
+    pub is_non_filtering: bool,
+    pub hints: ResourceHints,
+    pub image: Option<Image>,
+    /// A buffer's size with one element in its runtime array, rounded up to its alignment.
+    pub min_size: u64,
+}
+
+pub(crate) struct PushBlock {
+    pub names: Vec<String>,
+    pub block_names: Vec<String>,
+    /// Once linked, a struct that covers exactly `range`.
+    pub shape: ShapeId,
+    pub range: PushRange,
+    pub stages: Vec<StageId>,
+    /// The stages disagree, so it belongs in its stage's module.
+    pub is_disputed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PushRange {
+    /// As `VkShaderStageFlags`.
+    pub stages: u32,
+    pub start: u64,
+    pub end: u64,
+}
+
+impl PushRange {
+    pub fn size(&self) -> u64 {
+        self.end - self.start
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
+    /// The smallest range that covers both, for the stages of both.
+    pub fn hull(self, other: Self) -> Self {
+        let stages = self.stages | other.stages;
+        Self { stages, start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+}
+
+/// The constants that some stages are specialized with.
+pub(crate) struct SpecializationGroup {
+    /// Set where stages give one id different meanings, so that each has its own.
+    pub owner: Option<StageId>,
+    /// Sorted by id.
+    pub constants: Vec<SpecConstant>,
+}
+
+#[derive(Clone)]
+pub(crate) struct SpecConstant {
+    pub id: u32,
+    pub name: String,
+    pub scalar: Scalar,
+    pub value: Value,
+    pub bits: u64,
+    /// Generated code depends on its value.
+    pub is_frozen: bool,
+    pub comment: Vec<String>,
+}
+
+/// The buffers that feed a vertex stage, in the order of their slots.
+pub(crate) struct VertexInput {
+    pub stage: StageId,
+    pub buffers: Vec<VertexSource>,
+}
+
+pub(crate) struct VertexSource {
+    pub name: String,
+    pub per_instance: bool,
+    pub element: VertexElement,
+    pub attributes: Vec<VertexAttribute>,
+}
+
+pub(crate) enum VertexElement {
+    Generated(ShapeId),
+    /// The path of the user's struct.
+    Existing(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct VertexAttribute {
+    pub location: u32,
+    pub format: &'static Format,
+    /// From the start of a generated struct, or of the user's field.
+    pub offset: u64,
+    pub field: Option<ExistingField>,
+}
+
+/// A field of the user's own vertex struct.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ExistingField {
+    pub name: String,
+    /// The size that it must have, where its type does not give the format.
+    pub size: Option<u64>,
+}

@@ -1,0 +1,55 @@
+//! All that the generated file holds, before it is tokens.
+
+use super::{
+    ModulePath,
+    items::{Item, SetPlan, Specialization, StagePlan},
+    pipeline::Pipeline,
+    types::{Derives, Ty},
+    vertex_format::Format,
+};
+use std::rc::Rc;
+
+pub(crate) struct Plan<'s> {
+    /// In the order of their paths, so that each follows its parent.
+    pub modules: Vec<Module<Item>>,
+    pub support: SupportPlan,
+    pub pipelines: Vec<PipelinePlan<'s>>,
+    pub embedded: Vec<EmbeddedFile>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Module<I> {
+    pub path: ModulePath,
+    pub docs: Vec<String>,
+    pub items: Vec<I>,
+}
+
+/// A pipeline with the items that a graphics API's code builds on.
+pub(crate) struct PipelinePlan<'s> {
+    pub linked: Pipeline<'s>,
+    /// Those that have bindings and are not broken.
+    pub sets: Vec<Rc<SetPlan>>,
+    /// One for each of the linked pipeline's.
+    pub stages: Vec<Rc<StagePlan>>,
+    pub specializations: Vec<Rc<Specialization>>,
+    /// Every stage's SPIR-V is embedded.
+    pub has_code: bool,
+}
+
+/// A file that generated code includes. Its name ends in a hash.
+pub(crate) struct EmbeddedFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// What the `support` module needs besides its fixed text.
+#[derive(Debug, PartialEq)]
+pub(crate) struct SupportPlan {
+    pub derives_pod: bool,
+    /// What each of its data types derives, by the type's name.
+    pub derives: Vec<(&'static str, Derives)>,
+    /// Each instance of `Padded` that must be made `Pod`, with its size.
+    pub padded: Vec<(Ty, u64)>,
+    /// The field types that can feed a vertex input, if a vertex buffer reads the user's struct.
+    pub vertex_fields: Vec<(Ty, &'static Format)>,
+}

@@ -1,0 +1,166 @@
+//! Rust types and structs, with every name, pad byte and size settled.
+
+use super::ItemPath;
+use crate::config::Math;
+
+/// The paths of the scalars that are not Rust's own.
+pub(crate) const BOOL32: &str = "support::Bool32";
+pub(crate) const F16: &str = "support::F16";
+pub(crate) const HALF: &str = "::half::f16";
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Ty {
+    /// By its path, such as `f32`.
+    Scalar(&'static str),
+    Array(Box<Ty>, u64),
+    /// `size` is the inner type's and the padding together.
+    Padded {
+        inner: Box<Ty>,
+        pad: u64,
+        size: u64,
+    },
+    /// An array of `head` padded elements and a last one without padding.
+    Trimmed {
+        element: Box<Ty>,
+        pad: u64,
+        head: u64,
+        length: u64,
+    },
+    Struct(ItemPath),
+    Pointer(Option<Box<Ty>>),
+    Slice(Box<Ty>),
+    /// A header, then any number of elements.
+    Tail(ItemPath, Box<Ty>),
+    Math(MathType),
+    /// Stored as arrays, but given and taken as the math library's type.
+    Adapted(MathType, Box<Ty>),
+    /// A type of the user's.
+    Foreign(String),
+}
+
+/// A library's vector, or its matrix with `vectors` rows or columns.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct MathType {
+    pub library: Math,
+    pub path: String,
+    pub lanes: u32,
+    pub vectors: Option<u32>,
+    /// The shader stores rows, and the library columns.
+    pub is_transposed: bool,
+}
+
+impl Ty {
+    fn inner(&self) -> Option<&Ty> {
+        match self {
+            Ty::Array(inner, _)
+            | Ty::Padded { inner, .. }
+            | Ty::Trimmed { element: inner, .. }
+            | Ty::Pointer(Some(inner))
+            | Ty::Slice(inner)
+            | Ty::Tail(_, inner)
+            | Ty::Adapted(_, inner) => Some(inner),
+            _ => None,
+        }
+    }
+
+    /// This type and those inside it, short of entering structs.
+    pub fn layers(&self) -> impl Iterator<Item = &Ty> {
+        std::iter::successors(Some(self), |ty| ty.inner())
+    }
+
+    /// A copy in which `change` has been applied to each layer, innermost first.
+    pub fn map(&self, change: &impl Fn(Ty) -> Ty) -> Ty {
+        let map = |inner: &Ty| Box::new(inner.map(change));
+        change(match *self {
+            Ty::Array(ref element, length) => Ty::Array(map(element), length),
+            Ty::Padded { ref inner, pad, size } => Ty::Padded { inner: map(inner), pad, size },
+            Ty::Trimmed { ref element, pad, head, length } => {
+                Ty::Trimmed { element: map(element), pad, head, length }
+            }
+            Ty::Pointer(ref pointee) => Ty::Pointer(pointee.as_deref().map(map)),
+            Ty::Slice(ref element) => Ty::Slice(map(element)),
+            Ty::Tail(ref header, ref element) => Ty::Tail(header.clone(), map(element)),
+            Ty::Adapted(ref math, ref stored) => Ty::Adapted(math.clone(), map(stored)),
+            _ => self.clone(),
+        })
+    }
+
+    /// Whether `new` takes it just as the struct stores it.
+    pub fn is_plain(&self) -> bool {
+        match self {
+            Ty::Array(element, _) => element.is_plain(),
+            Ty::Padded { .. } | Ty::Trimmed { .. } | Ty::Adapted(..) => false,
+            _ => true,
+        }
+    }
+}
+
+/// What structs derive besides the standard traits.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Derives {
+    /// The user's, by path.
+    pub extra: Vec<String>,
+    /// `Pod` is derived, not implemented.
+    pub pod: bool,
+    /// One of them is serde's, which must be told to skip gaps.
+    pub has_serde: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct StructPlan {
+    pub path: ItemPath,
+    /// The name of its twin without padding.
+    pub twin_name: String,
+    pub shader_name: String,
+    pub docs: Vec<String>,
+    pub hash: Option<u64>,
+    pub size: u64,
+    /// The alignment that it is limited to.
+    pub packed: Option<u64>,
+    pub fields: Vec<Field>,
+    /// The element of the runtime array that follows it.
+    pub tail: Option<Ty>,
+    /// The user's type that stands for it.
+    pub foreign: Option<String>,
+    pub derives: Derives,
+}
+
+impl StructPlan {
+    /// The fields that are not gaps.
+    pub fn members(&self) -> impl Iterator<Item = (&Field, &Ty)> {
+        self.fields.iter().filter_map(|field| Some((field, field.ty.as_ref()?)))
+    }
+
+    /// Each layer of each member's type, and of the tail's.
+    pub fn types(&self) -> impl Iterator<Item = &Ty> {
+        self.members().map(|(_, ty)| ty).chain(&self.tail).flat_map(Ty::layers)
+    }
+
+    pub fn twin_path(&self) -> ItemPath {
+        self.path.module.item(&self.twin_name)
+    }
+
+    pub fn has_gaps(&self) -> bool {
+        self.fields.iter().any(|field| field.ty.is_none())
+    }
+
+    /// Whether its twin is a struct of its own.
+    pub fn has_twin(&self) -> bool {
+        self.fields.iter().any(|field| !field.ty.as_ref().is_some_and(Ty::is_plain))
+    }
+
+    /// Whether it is too large to be put on the stack lightly.
+    pub fn is_huge(&self) -> bool {
+        self.size > 64 << 10
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Field {
+    pub name: String,
+    pub offset: u64,
+    pub size: u64,
+    /// `None` for a gap.
+    pub ty: Option<Ty>,
+    pub docs: Vec<String>,
+}

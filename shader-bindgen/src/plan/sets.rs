@@ -1,0 +1,103 @@
+//! The module of each descriptor set.
+
+use super::{
+    bindings::binding_of, block_names::BlockNames, member_types::MemberTypes,
+    modules::PipelineModules, structs::Structs,
+};
+use crate::{
+    model::{
+        ItemPath,
+        items::{Binding, Item, SetBinding, SetPlan},
+        pipeline::{BindingSlot, Pipeline, Resource},
+    },
+    names::{Case, Namespace},
+};
+use std::rc::Rc;
+
+pub(super) fn plan(
+    names: &BlockNames,
+    structs: &Structs,
+    types: &MemberTypes<'_>,
+    modules: &mut PipelineModules<'_>,
+) -> Vec<Rc<SetPlan>> {
+    let (pipeline, mut sets) = (modules.pipeline, Vec::new());
+    let all = pipeline.layout.slots.chunk_by(|a, b| a.set == b.set);
+    for slots in all.filter(|slots| !pipeline.layout.broken_sets.contains(&slots[0].set)) {
+        let declared: Vec<_> =
+            slots.iter().map(|slot| resources_on(slot, pipeline, names)).collect();
+        let wanted: Vec<_> = slots
+            .iter()
+            .zip(&declared)
+            .map(|(slot, own)| field_name(slot, own, pipeline))
+            .collect();
+        let fields = Namespace::new(Case::Snake).take_all(&wanted);
+        let bindings = slots.iter().zip(declared).zip(fields).map(|((slot, declared), field)| {
+            let value = Binding::from(slot);
+            let equal =
+                declared.iter().find(|(resource, _)| binding_of(resource, pipeline) == Some(value));
+            let mut blocks =
+                declared.iter().filter_map(|(resource, _)| Some(resource.block?.shape));
+            let contents = blocks.next().filter(|first| blocks.all(|other| other == *first));
+            let whole_struct =
+                contents.and_then(|id| structs.get(&id)).filter(|plan| plan.tail.is_none());
+            SetBinding {
+                slot: slot.clone(),
+                value,
+                constant: equal.map(|(resource, path)| (path.clone(), resource.block.is_some())),
+                field,
+                is_declared: !declared.is_empty(),
+                contents: contents.map(|id| types.contents(id)),
+                struct_size: whole_struct.map(|plan| plan.size),
+            }
+        });
+        let index = slots[0].set;
+        let set =
+            Rc::new(SetPlan { index, bindings: bindings.collect(), pool_sizes: pool_sizes(slots) });
+        let module = modules.all.at(&pipeline.module.child(format!("set{index}")));
+        module.docs = vec![format!("Descriptor set {index}.")];
+        module.items.push(Item::Set(set.clone()));
+        sets.push(set);
+    }
+    sets
+}
+
+/// The pipeline's own resources on a slot, each with its constant.
+fn resources_on<'p>(
+    slot: &BindingSlot,
+    pipeline: &'p Pipeline<'_>,
+    names: &BlockNames,
+) -> Vec<(&'p Resource, ItemPath)> {
+    let place = (false, slot.set, Some(slot.binding));
+    let first = pipeline.resources.partition_point(|resource| resource.place() < place);
+    let here = pipeline.resources[first..].iter().take_while(|resource| resource.place() == place);
+    let here =
+        here.zip(&names.resources[first..]).filter(|(resource, _)| resource.kind == slot.kind);
+    here.map(|(resource, own)| (resource, pipeline.module_of(own.owner).item(&own.names[0])))
+        .collect()
+}
+
+fn field_name(
+    slot: &BindingSlot,
+    declared: &[(&Resource, ItemPath)],
+    pipeline: &Pipeline<'_>,
+) -> String {
+    match declared.first() {
+        Some((_, constant)) if constant.module == pipeline.module => constant.name.clone(),
+        Some((_, constant)) => format!("{} {}", constant.module.name(), constant.name),
+        None => slot.name.clone(),
+    }
+}
+
+fn pool_sizes(slots: &[BindingSlot]) -> Vec<Binding> {
+    let mut totals: Vec<Binding> = Vec::new();
+    for value in slots.iter().map(Binding::from).filter(|value| value.count > 0) {
+        match totals
+            .iter_mut()
+            .find(|total| (total.kind, total.is_dynamic) == (value.kind, value.is_dynamic))
+        {
+            Some(total) => total.count = total.count.saturating_add(value.count),
+            None => totals.push(value),
+        }
+    }
+    totals
+}

@@ -1,0 +1,107 @@
+//! What the `support` module needs besides its fixed text.
+
+use super::{
+    numbers::{math_type, scalar_type},
+    share::Definitions,
+    structs::{derives, is_serde},
+};
+use crate::{
+    config::CodeSettings,
+    model::{
+        items::{BindingConstant, Item},
+        pipeline::VertexElement,
+        plan::{Module, PipelinePlan, SupportPlan},
+        shapes::Shape,
+        types::{BOOL32, Derives, F16, HALF, Ty},
+        vertex_format::Format,
+    },
+};
+use std::collections::HashSet;
+
+pub(super) fn plan(
+    modules: &[Module<Item>],
+    pipelines: &[PipelinePlan<'_>],
+    definitions: &Definitions,
+    settings: &CodeSettings,
+) -> SupportPlan {
+    let in_buffers =
+        modules.iter().flat_map(|module| &module.items).filter_map(|item| match item {
+            Item::Binding(BindingConstant { contents: Some((ty, _)), .. }) => Some(ty),
+            _ => None,
+        });
+    let used: Vec<_> = definitions
+        .all()
+        .flat_map(|plan| plan.types())
+        .chain(in_buffers.flat_map(Ty::layers))
+        .collect();
+    let mut buffers = pipelines
+        .iter()
+        .flat_map(|plan| &plan.linked.vertex_inputs)
+        .flat_map(|input| &input.buffers);
+    let reads_users_struct =
+        buffers.any(|buffer| matches!(buffer.element, VertexElement::Existing(_)));
+    SupportPlan {
+        derives_pod: settings.derive_pod,
+        derives: data_type_derives(&used, settings),
+        padded: if settings.derive_pod { Vec::new() } else { padded_instances(&used, definitions) },
+        vertex_fields: if reads_users_struct { vertex_fields(settings) } else { Vec::new() },
+    }
+}
+
+/// Only the types that are in use get the user's derives, which may not suit the others.
+fn data_type_derives(used: &[&Ty], settings: &CodeSettings) -> Vec<(&'static str, Derives)> {
+    // A gap has the standard traits already, and serde skips it.
+    let suits_gap = |path: &&String| {
+        !is_serde(path)
+            && !matches!(path.rsplit("::").next(), Some("Eq" | "Ord" | "PartialOrd" | "Hash"))
+    };
+    let if_used = |is_it: fn(&Ty) -> bool| {
+        derives(
+            if used.iter().any(|ty| is_it(ty)) { settings.derives.clone() } else { Vec::new() },
+            settings,
+        )
+    };
+    vec![
+        ("Pad", derives(settings.derives.iter().filter(suits_gap).cloned().collect(), settings)),
+        ("Padded", if_used(|ty| matches!(ty, Ty::Padded { .. } | Ty::Trimmed { .. }))),
+        ("Trimmed", if_used(|ty| matches!(ty, Ty::Trimmed { .. }))),
+        ("DevicePtr", if_used(|ty| matches!(ty, Ty::Pointer(_)))),
+        ("F16", if_used(|ty| matches!(ty, Ty::Scalar(F16 | HALF)))),
+        ("Bool32", if_used(|ty| matches!(ty, Ty::Scalar(BOOL32)))),
+    ]
+}
+
+/// Each once, as rustc sees it: through re-exports and aliases.
+fn padded_instances(used: &[&Ty], definitions: &Definitions) -> Vec<(Ty, u64)> {
+    let resolve = |layer| match layer {
+        Ty::Struct(path) => {
+            let plan = definitions.of_path(&path);
+            plan.foreign.clone().map_or_else(|| Ty::Struct(plan.path.clone()), Ty::Foreign)
+        }
+        Ty::Tail(header, element) => Ty::Tail(definitions.of_path(&header).path.clone(), element),
+        Ty::Adapted(_, stored) => *stored,
+        other => other,
+    };
+    let mut seen = HashSet::new();
+    let padded = used.iter().filter_map(|ty| match ty {
+        Ty::Padded { size, .. } => Some((ty.map(&resolve), *size)),
+        _ => None,
+    });
+    padded.filter(|(ty, _)| seen.insert(ty.clone())).collect()
+}
+
+fn vertex_fields(settings: &CodeSettings) -> Vec<(Ty, &'static Format)> {
+    let mut fields = Vec::new();
+    for format in
+        Format::all().iter().filter(|own| own.scalar.kind == own.feeds && own.scalar.bits <= 32)
+    {
+        let &Format { scalar, lanes, .. } = format;
+        let lane = Ty::Scalar(scalar_type(scalar, settings));
+        let library = settings.math.filter(|_| scalar.bits == 32);
+        let math = library.and_then(|library| math_type(library, &Shape::Vector { scalar, lanes }));
+        fields.push((Ty::Array(Box::new(lane.clone()), lanes.into()), format));
+        fields.extend((lanes == 1).then_some((lane, format)));
+        fields.extend(math.map(|(math, _)| (Ty::Math(math), format)));
+    }
+    fields
+}
