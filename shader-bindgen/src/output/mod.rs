@@ -1,10 +1,12 @@
 //! Putting the result on disk, so that the old output or the new one is always whole.
 
 mod cargo;
+mod files;
 mod print;
 mod print_cache;
 
 pub(crate) use cargo::tell_cargo;
+pub(crate) use files::{clear_drafts, replace};
 pub(crate) use print::print;
 pub(crate) use print_cache::PrintCache;
 
@@ -13,8 +15,6 @@ use std::{
     collections::HashSet,
     env, fs,
     path::{Path, PathBuf},
-    process,
-    sync::atomic::{AtomicUsize, Ordering},
 };
 
 pub(crate) struct Output {
@@ -23,43 +23,67 @@ pub(crate) struct Output {
 }
 
 /// The Rust file's path. What it embeds lies in a folder beside it.
-pub(crate) struct Destination(PathBuf);
+pub(crate) struct Destination {
+    path: PathBuf,
+    /// It lies among the user's own files, rather than in `$OUT_DIR`.
+    pub is_checked_in: bool,
+}
 
 impl Destination {
     pub fn of(settings: &OutputSettings) -> Result<Self, Problem> {
         let in_cargo = || Some(Path::new(&env::var_os("OUT_DIR")?).join(&settings.file_name));
-        settings.path.clone().or_else(in_cargo).map(Self).ok_or_else(|| {
-            Problem::in_settings(
-                "OUT_DIR is not set",
-                "call `generate` from build.rs, or give a path with `.output(..)`",
-            )
-        })
+        settings
+            .path
+            .clone()
+            .or_else(in_cargo)
+            .map(|path| Self { path, is_checked_in: settings.path.is_some() })
+            .ok_or_else(|| {
+                Problem::in_settings(
+                    "OUT_DIR is not set",
+                    "call `generate` from build.rs, or give a path with `.output(..)`",
+                )
+            })
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     pub fn folder_name(&self) -> String {
-        format!("{}.embedded", self.0.file_stem().unwrap_or_default().to_string_lossy())
+        format!("{}.embedded", self.path.file_stem().unwrap_or_default().to_string_lossy())
     }
 
     pub fn folder(&self) -> PathBuf {
-        self.0.with_file_name(self.folder_name())
+        self.path.with_file_name(self.folder_name())
     }
 
     /// The Rust file comes last and in one step, so it never names a file that is not there.
     pub fn write(&self, output: &Output) -> Result<(), Problem> {
+        self.refuse_users_file()?;
         let folder = self.folder();
+        self.path.parent().into_iter().chain([&*folder]).for_each(clear_drafts);
         for EmbeddedFile { name, bytes } in &output.embedded {
             replace(&folder.join(name), bytes)?;
         }
-        replace(&self.0, output.rust.as_bytes())?;
+        replace(&self.path, output.rust.as_bytes())?;
         // Another build may have tidied these away before our Rust file was in place.
         for file in output.embedded.iter().filter(|file| !folder.join(&file.name).exists()) {
             replace(&folder.join(&file.name), &file.bytes)?;
         }
         self.remove_stale(output)
+    }
+
+    fn refuse_users_file(&self) -> Result<(), Problem> {
+        if !self.is_checked_in || !self.path.is_file() {
+            return Ok(());
+        }
+        let old =
+            fs::read(&self.path).map_err(|error| Problem::io(&self.path, "read it", &error))?;
+        if may_be_replaced(&String::from_utf8_lossy(&old)) {
+            return Ok(());
+        }
+        let message = "it was not written by shader-bindgen, so it is not replaced";
+        Err(Problem::new(&self.path, message, "give the output another path, or delete this file"))
     }
 
     /// Removes what earlier runs embedded. Should another build have replaced the Rust file
@@ -79,7 +103,7 @@ impl Destination {
         let rust = if removed.is_empty() {
             String::new()
         } else {
-            fs::read_to_string(&self.0).unwrap_or_default()
+            fs::read_to_string(&self.path).unwrap_or_default()
         };
         for (name, bytes) in
             removed.iter().filter(|(name, _)| rust != output.rust && rust.contains(name))
@@ -95,13 +119,13 @@ impl Destination {
         };
         // Git may have given text files other line ends.
         let text_of = |path: &Path| fs::read_to_string(path).map(|text| text.replace("\r\n", "\n"));
-        let found =
-            text_of(&self.0).map_err(|error| stale(&self.0, format!("cannot read it: {error}")))?;
+        let found = text_of(&self.path)
+            .map_err(|error| stale(&self.path, format!("cannot read it: {error}")))?;
         if found != output.rust {
             let line =
                 found.lines().zip(output.rust.lines()).take_while(|(old, new)| old == new).count()
                     + 1;
-            return Err(stale(&self.0, format!("it is out of date, from line {line} on")));
+            return Err(stale(&self.path, format!("it is out of date, from line {line} on")));
         }
         for EmbeddedFile { name, bytes } in &output.embedded {
             let path = self.folder().join(name);
@@ -124,38 +148,10 @@ fn is_ours(name: &str) -> bool {
     hash.is_some_and(|hash| hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
-/// Replaces a file in one step. One that already has these bytes keeps its date, so that cargo
-/// has nothing to rebuild.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    static NEXT: AtomicUsize = AtomicUsize::new(0);
-    match fs::metadata(path) {
-        Ok(found) if !found.is_file() => {
-            return Err(Problem::new(
-                path,
-                "cannot write it: it is not a regular file",
-                "give the path of a file",
-            ));
-        }
-        Ok(found)
-            if found.len() == bytes.len() as u64
-                && fs::read(path).is_ok_and(|old| old == bytes) =>
-        {
-            return Ok(());
-        }
-        _ => {}
-    }
-    // A link is written through, not replaced.
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
-    let draft = target.with_file_name(format!(
-        ".shader-bindgen-{}-{}",
-        process::id(),
-        NEXT.fetch_add(1, Ordering::Relaxed)
-    ));
-    let written = (target.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| fs::write(&draft, bytes))
-        .and_then(|()| fs::rename(&draft, &target));
-    written.map_err(|error| {
-        let _ = fs::remove_file(&draft);
-        Problem::io(path, "write it", &error)
-    })
+/// Whether a file is empty or ours. A project may put comments, such as its licence, above our mark.
+fn may_be_replaced(text: &str) -> bool {
+    let text = text.trim_start_matches('\u{feff}').trim();
+    let mut leading =
+        text.lines().map(str::trim).take_while(|line| line.is_empty() || line.starts_with("//"));
+    text.is_empty() || leading.any(|line| line.starts_with(print::HEADER))
 }

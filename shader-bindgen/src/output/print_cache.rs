@@ -1,6 +1,6 @@
 //! What the last run printed, since printing is most of a large project's rerun.
 
-use super::replace;
+use super::{clear_drafts, replace};
 use proc_macro2::TokenStream;
 use std::{
     collections::HashMap,
@@ -30,6 +30,7 @@ fn hash(value: impl Hash) -> u64 {
 impl PrintCache {
     /// The one in this folder for this output. If anything is wrong with it, it is empty.
     pub fn open(folder: &Path, output: &Path) -> Self {
+        clear_drafts(folder);
         let path = folder.join(format!("printed-{:016x}", hash(output)));
         Self { earlier: read(&path).unwrap_or_default(), path: Some(path), ..Self::default() }
     }
