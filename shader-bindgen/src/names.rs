@@ -160,6 +160,10 @@ impl Namespace {
         name
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.taken.contains(name)
+    }
+
     /// Takes the name only if it is free.
     pub fn take_if_free(&mut self, original: &str) -> Option<String> {
         let name = self.wanted(original);

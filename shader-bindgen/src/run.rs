@@ -83,15 +83,15 @@ fn build(mut settings: Settings, destination: Option<&Destination>) -> Result<Ou
     let profile = destination.map_or_else(Profile::default, |_| profile(settings, &backends));
     let shaders = load(settings, embedded.as_deref(), profile, report);
     // Faults in the readable shaders are reported too, unless settings would miss the unreadable ones.
-    if !settings.pipelines.named.is_empty() || !settings.pipelines.shared_layouts.is_empty() {
+    if settings.pipelines.needs_every_shader() {
         report.checkpoint()?;
     }
 
     let pipelines = link::link(&shaders, link_settings(settings), report);
     report.checkpoint()?;
 
-    let checked_in = settings.output.path.is_some();
-    let embedding = destination.map(|to| Embedding { folder: to.folder_name(), checked_in });
+    let embedding =
+        destination.map(|to| Embedding { folder: to.folder_name(), checked_in: to.is_checked_in });
     let plan = plan::plan(pipelines, plan_settings(settings, embedding.as_ref()), report);
     let api_modules = backend::plan(&backends, &plan, report);
     report.extend(settings.unmatched());
@@ -123,6 +123,7 @@ pub(crate) fn link_settings(settings: &Settings) -> LinkSettings<'_> {
         pipelines: &settings.pipelines,
         names: &settings.names,
         keeps_bools: settings.code.bool32,
+        target: settings.compiling.target_env,
     }
 }
 

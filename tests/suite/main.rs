@@ -18,4 +18,6 @@ mod pipelines;
 mod reflection;
 mod release;
 mod settings;
+mod shared_sets;
 mod sources;
+mod specification;

@@ -19,6 +19,11 @@ pub(crate) trait Backend {
     /// This API's modules below a pipeline's. What it cannot express, it reports and leaves out.
     fn plan(&self, pipeline: &PipelinePlan<'_>, report: &mut Report) -> Vec<AnyModule>;
 
+    /// Likewise for a shared set, which comes before its members.
+    fn plan_shared_set(&self, _set: &PipelinePlan<'_>, _report: &mut Report) -> Vec<AnyModule> {
+        Vec::new()
+    }
+
     /// Its module in `support`.
     fn support(&self) -> Vec<Piece>;
 
@@ -39,8 +44,12 @@ pub(crate) fn plan(
     report: &mut Report,
 ) -> Vec<AnyModule> {
     let mut modules = Vec::new();
-    for pipeline in plan.pipelines.iter().filter(|own| own.linked.kind != PipelineKind::Library) {
-        modules.extend(backends.iter().flat_map(|backend| backend.plan(pipeline, report)));
+    for pipeline in &plan.pipelines {
+        modules.extend(backends.iter().flat_map(|backend| match pipeline.linked.kind {
+            PipelineKind::Library => Vec::new(),
+            PipelineKind::SharedSet => backend.plan_shared_set(pipeline, report),
+            _ => backend.plan(pipeline, report),
+        }));
     }
     modules
 }

@@ -20,7 +20,7 @@ pub use choices::{Language, Math, TargetEnv, Tool};
 pub(crate) use code::{ApiSettings, CodeSettings, NameSettings};
 pub(crate) use compiling::{CompileSettings, Variant};
 pub(crate) use files::{InputSettings, OutputSettings};
-pub(crate) use pipelines::PipelineSettings;
+pub(crate) use pipelines::{PipelineSettings, SharedSet};
 pub(crate) use reporting::ReportSettings;
 pub(crate) use rules::{Rule, Rules};
 pub use vertex_buffer::VertexBuffer;

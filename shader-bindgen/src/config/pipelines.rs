@@ -4,6 +4,30 @@ use super::{Rules, VertexBuffer, options, strings};
 
 const RESOURCE: &str = "give a resource's name, such as \"albedo\" or \"lit::albedo\"";
 
+/// One descriptor set that pipelines have in common.
+#[derive(Clone, Debug)]
+pub(crate) struct SharedSet {
+    pub name: String,
+    pub index: u32,
+    /// Globs of their modules. Without any, all that declare the set.
+    pub pipelines: Vec<String>,
+}
+
+impl super::Builder {
+    /// As [`share_set`](Self::share_set), for the pipelines whose modules match these globs, such
+    /// as `"lit"` or `"post::*"`. One that does not declare the set gets it too.
+    pub fn share_set_among(
+        mut self,
+        name: impl Into<String>,
+        set: u32,
+        pipelines: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let shared = SharedSet { name: name.into(), index: set, pipelines: strings(pipelines) };
+        self.0.pipelines.shared_sets.push(shared);
+        self
+    }
+}
+
 options! {
     /// How shaders become pipelines.
     struct PipelineSettings in pipelines, under "Pipelines";
@@ -35,6 +59,29 @@ options! {
         flag: Flag::text("PIPELINE,...", "Give these pipelines one layout", |builder, names| {
             Ok(builder.share_layout(names.split(',')))
         }),
+    }
+
+    /// Gives one descriptor set, or bind group, one layout in all pipelines that declare it: the
+    /// union of their bindings and stages. One such set then serves them all.
+    ///
+    /// Its structs and constants are in the module `sets::NAME`, and each pipeline re-exports them.
+    ///
+    /// ```no_run
+    /// shader_bindgen::Builder::new("shaders").share_set("frame", 0).generate()?;
+    /// # Ok::<(), shader_bindgen::Error>(())
+    /// ```
+    pub fn share_set(name: impl Into<String>, set: u32) {
+        field: shared_sets: Vec<SharedSet>,
+        set: |sets| sets.push(SharedSet { name: name.into(), index: set, pipelines: Vec::new() }),
+        flag: Flag::text(
+            "NAME=SET[,PIPELINE_GLOB...]",
+            "Give a set one layout, in these pipelines or else in all that declare it",
+            |builder, text| {
+                let (name, rest) = pair(text)?;
+                let mut parts = rest.split(',');
+                Ok(builder.share_set_among(name, number(parts.next().unwrap_or_default())?, parts))
+            },
+        ),
     }
 
     /// Binds the named buffer with a dynamic offset.
@@ -108,5 +155,12 @@ options! {
                 Ok(builder.vertex_buffer(pipeline, VertexBuffer::from_flag(buffer)?))
             },
         ),
+    }
+}
+
+impl PipelineSettings {
+    /// Whether a setting would name nothing, or be silently weakened, if a shader were missing.
+    pub fn needs_every_shader(&self) -> bool {
+        !self.named.is_empty() || !self.shared_layouts.is_empty() || !self.shared_sets.is_empty()
     }
 }

@@ -53,11 +53,11 @@ warning_kinds! {
     StageInterface = "stage-interface",
     /// A specialization constant makes an array overrun the member after it.
     ArrayOverrun = "array-overrun",
-    /// Push constants exceed the 128 bytes that every Vulkan device has.
+    /// Push constants exceed the bytes that every device of the Vulkan version has.
     PushConstantLimit = "push-constant-limit",
-    /// A uniform block exceeds the 16 KiB that every Vulkan device has.
+    /// A uniform block exceeds the size that every device of the Vulkan version allows.
     UniformBlockLimit = "uniform-block-limit",
-    /// A pipeline needs more than the 4 descriptor sets that every Vulkan device has.
+    /// A pipeline needs more than the descriptor sets that every device of the Vulkan version has.
     SetLimit = "set-limit",
     /// ash or wgpu code is left out, because the API cannot express the shader or needs a setting.
     Unsupported = "unsupported",

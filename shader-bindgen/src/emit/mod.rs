@@ -117,6 +117,10 @@ impl Emit for Item {
                 let child = ident(child);
                 quote!(#[doc(inline)] pub use self::#child::*;)
             }
+            Item::Import(path) => {
+                let path = here.path(path);
+                quote!(#[doc(inline)] pub use #path;)
+            }
             Item::Constant { name, docs: lines, value } => {
                 let (docs, name, ty, value) =
                     (docs(lines), ident(name), parsed(value.ty), literal(value));

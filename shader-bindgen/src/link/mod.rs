@@ -10,6 +10,7 @@ mod push_constants;
 mod resources;
 mod shader_stages;
 mod shared_layouts;
+mod shared_sets;
 mod specialization;
 mod unbound_blocks;
 mod vertex_element;
@@ -17,7 +18,7 @@ mod vertex_inputs;
 mod vertices;
 
 use crate::{
-    config::{NameSettings, PipelineSettings},
+    config::{NameSettings, PipelineSettings, TargetEnv},
     diagnostics::Report,
     model::{Shader, pipeline::Pipeline},
 };
@@ -29,6 +30,8 @@ pub(crate) struct LinkSettings<'a> {
     pub names: &'a NameSettings,
     /// Members that the source declares `bool` stay apart from integers.
     pub keeps_bools: bool,
+    /// The version whose guarantees pipelines are checked against.
+    pub target: Option<TargetEnv>,
 }
 
 pub(crate) fn link<'s>(
@@ -39,15 +42,18 @@ pub(crate) fn link<'s>(
     let mut pipelines = groups::group(shaders, settings.pipelines, settings.names, report);
     for pipeline in &mut pipelines {
         link_stages(pipeline, settings, report);
-        checks::check(pipeline, report);
+        checks::check(pipeline, settings.target, report);
     }
-    shared_layouts::share(&mut pipelines, &settings.pipelines.shared_layouts, report);
-    pipelines
+    let groups = shared_layouts::share(&mut pipelines, &settings.pipelines.shared_layouts, report);
+    // Shared sets come first, since their members build on them.
+    let mut all = shared_sets::share(&mut pipelines, &groups, settings, report);
+    all.extend(pipelines);
+    all
 }
 
 fn link_stages(pipeline: &mut Pipeline<'_>, settings: LinkSettings<'_>, report: &mut Report) {
     let mut importer = Importer::new(settings.keeps_bools);
-    pipeline.resources = resources::link(pipeline, &mut importer, report);
+    pipeline.resources = resources::link(pipeline, |_| true, &mut importer, report);
     pipeline.push_blocks = push_constants::link(pipeline, &mut importer, report);
     pipeline.unbound_blocks = unbound_blocks::link(pipeline, &mut importer, report);
     pipeline.specializations = specialization::link(pipeline);

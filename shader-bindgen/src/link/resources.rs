@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, HashSet};
 
 pub(super) fn link(
     pipeline: &Pipeline<'_>,
+    is_wanted_set: impl Fn(u32) -> bool,
     importer: &mut Importer,
     report: &mut Report,
 ) -> Vec<Resource> {
@@ -22,7 +23,8 @@ pub(super) fn link(
         let descriptors = own.shader.module.descriptors();
         let counters: HashSet<_> =
             descriptors.iter().filter_map(|descriptor| descriptor.counter).collect();
-        for descriptor in descriptors.iter().filter(|own| own.used || !counters.contains(&own.id)) {
+        let wanted = descriptors.iter().filter(|own| is_wanted_set(own.set.unwrap_or(0)));
+        for descriptor in wanted.filter(|own| own.used || !counters.contains(&own.id)) {
             let stages = stages_having(descriptor, &own, pipeline);
             if let Some(resource) = declare(descriptor, stages, pipeline, importer, report) {
                 by_place.entry(resource.place()).or_default().push(resource);
@@ -135,6 +137,9 @@ fn combine_samplers(here: Vec<Resource>) -> Vec<Resource> {
         let images = others.iter_mut().filter(|own| is_sampling(own));
         // The first in the sampler's own stage, or else the first of all.
         if let Some(image) = images.min_by_key(|image| !overlap(&image.stages, &sampler.stages)) {
+            // The binding must have as many descriptors as either array has elements.
+            image.count = image.count.zip(sampler.count).map(|(own, other)| own.max(other));
+            image.is_array |= sampler.is_array;
             absorb(image, Resource { names: Vec::new(), ..sampler });
         }
     }

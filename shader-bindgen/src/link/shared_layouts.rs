@@ -7,8 +7,13 @@ use crate::{
 };
 use std::collections::BTreeMap;
 
-/// Gives each group of pipelines that the builder names the union of their layouts.
-pub(super) fn share(pipelines: &mut [Pipeline<'_>], wanted: &[Vec<String>], report: &mut Report) {
+/// Gives each group of pipelines that the builder names the union of their layouts, and returns
+/// those groups.
+pub(super) fn share(
+    pipelines: &mut [Pipeline<'_>],
+    wanted: &[Vec<String>],
+    report: &mut Report,
+) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for names in wanted {
         let mut members: Vec<_> =
@@ -20,10 +25,12 @@ pub(super) fn share(pipelines: &mut [Pipeline<'_>], wanted: &[Vec<String>], repo
         groups = apart;
         groups.push(members);
     }
-    for members in groups {
-        let layout = union(members.iter().map(|&index| &pipelines[index]), report);
-        members.into_iter().for_each(|index| pipelines[index].layout = layout.clone());
+    for members in &groups {
+        let layouts = members.iter().map(|&index| (&pipelines[index], &pipelines[index].layout));
+        let layout = union(layouts, "a layout", report);
+        members.iter().for_each(|&index| pipelines[index].layout = layout.clone());
     }
+    groups
 }
 
 fn find(name: &str, pipelines: &[Pipeline<'_>]) -> Result<usize, Problem> {
@@ -35,30 +42,31 @@ fn find(name: &str, pipelines: &[Pipeline<'_>]) -> Result<usize, Problem> {
     })
 }
 
-fn union<'p>(pipelines: impl Iterator<Item = &'p Pipeline<'p>>, report: &mut Report) -> Layout {
+/// `shared` says what they share, for a message.
+pub(super) fn union<'p>(
+    layouts: impl Iterator<Item = (&'p Pipeline<'p>, &'p Layout)>,
+    shared: &str,
+    report: &mut Report,
+) -> Layout {
     let mut layout = Layout { is_shared: true, ..Layout::default() };
     let mut slots = BTreeMap::new();
-    for pipeline in pipelines {
-        for slot in &pipeline.layout.slots {
+    for (pipeline, own) in layouts {
+        for slot in &own.slots {
             let (owner, known) =
                 slots.entry((slot.set, slot.binding)).or_insert((pipeline, slot.clone()));
             if (known.kind, known.count) == (slot.kind, slot.count) {
                 *known = widened(known, slot);
             } else {
-                report.error(disagreement([(owner, known), (pipeline, slot)]));
+                report.error(disagreement([(owner, known), (pipeline, slot)], shared));
             }
         }
-        pipeline
-            .layout
-            .push_ranges
-            .iter()
-            .for_each(|range| add_range(&mut layout.push_ranges, *range));
-        layout.broken_sets.extend(&pipeline.layout.broken_sets);
+        own.push_ranges.iter().for_each(|range| add_range(&mut layout.push_ranges, *range));
+        layout.broken_sets.extend(&own.broken_sets);
     }
     Layout { slots: slots.into_values().map(|(_, slot)| slot).collect(), ..layout }
 }
 
-fn disagreement(sides: [(&Pipeline<'_>, &BindingSlot); 2]) -> Problem {
+fn disagreement(sides: [(&Pipeline<'_>, &BindingSlot); 2], shared: &str) -> Problem {
     let [a, b] = sides.map(|(pipeline, slot)| {
         let count = slot.count.map_or("unbounded".into(), |count| count.to_string());
         format!("{}: {} is {count} of kind {}", pipeline.module, code(&slot.name), slot.kind.name())
@@ -66,7 +74,7 @@ fn disagreement(sides: [(&Pipeline<'_>, &BindingSlot); 2]) -> Problem {
     let (pipeline, BindingSlot { set, binding, .. }) = sides[1];
     Problem::new(
         &pipeline.stages[0].shader.path,
-        format!("pipelines that share a layout disagree on set {set}, binding {binding}\n{a}\n{b}"),
+        format!("pipelines that share {shared} disagree on set {set}, binding {binding}\n{a}\n{b}"),
         "give both the same kind and count, or move one",
     )
 }

@@ -88,6 +88,14 @@ impl Feed<'_> {
                         and 64-bit inputs 64-bit formats";
             return Err(Problem::new(&shader.path, message, help));
         }
+        // Vulkan fills in missing lanes, but not 64-bit ones.
+        if scalar.bits == 64 && format.lanes < self.input.lanes {
+            let message =
+                format!("the format {name:?} has too few lanes for {}", code(&self.input.name));
+            let help =
+                format!("a 64-bit input needs a format with all its {} lanes", self.input.lanes);
+            return Err(Problem::new(&shader.path, message, help));
+        }
         Ok(format)
     }
 

@@ -22,6 +22,8 @@ pub(crate) enum Item {
     Conversion(Conversion),
     /// All items of a child module.
     Reexport(String),
+    /// The re-export of an item or a module of a shared set.
+    Import(ItemPath),
     Constant {
         name: String,
         docs: Vec<String>,
@@ -104,6 +106,8 @@ pub(crate) struct Binding {
 #[derive(Debug, PartialEq)]
 pub(crate) struct SetPlan {
     pub index: u32,
+    /// The module `sets::NAME`, if the set is shared. Its members then have this very plan.
+    pub shared_in: Option<ModulePath>,
     pub bindings: Vec<SetBinding>,
     /// One binding for each kind, with the total count.
     pub pool_sizes: Vec<Binding>,

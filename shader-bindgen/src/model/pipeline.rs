@@ -6,7 +6,7 @@ use super::{
     vertex_format::Format,
 };
 use spirv_reflect_core::{DescriptorKind, EntryPoint, Image, Scalar, Stage, Value};
-use std::ops::Index;
+use std::{collections::BTreeMap, ops::Index};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PipelineKind {
@@ -15,6 +15,9 @@ pub(crate) enum PipelineKind {
     RayTracing,
     /// A module without entry points.
     Library,
+    /// One descriptor set that pipelines share. Its stages are all of theirs, each with a module
+    /// below the set's, and it has only that set's resources and slots.
+    SharedSet,
 }
 
 pub(crate) struct Pipeline<'s> {
@@ -90,9 +93,11 @@ impl<'s> Pipeline<'s> {
     /// Whether it has the stage that a pipeline of its kind cannot do without.
     pub fn is_complete(&self) -> bool {
         use Stage::{Compute, Mesh, RayGeneration, Vertex};
-        self.stages
-            .iter()
-            .any(|own| matches!(own.stage(), Some(Vertex | Mesh | Compute | RayGeneration)))
+        self.kind != PipelineKind::SharedSet
+            && self
+                .stages
+                .iter()
+                .any(|own| matches!(own.stage(), Some(Vertex | Mesh | Compute | RayGeneration)))
     }
 
     /// Whether a setting's key is the path of this pipeline's module, or of one that re-exports it.
@@ -188,6 +193,8 @@ pub(crate) struct Layout {
     pub push_ranges: Vec<PushRange>,
     /// It also serves other pipelines.
     pub is_shared: bool,
+    /// The module of each set that is shared on its own. That has its resources, and this its slots.
+    pub shared_sets: BTreeMap<u32, ModulePath>,
 }
 
 /// One binding of a set layout, with what only the builder can say of it.

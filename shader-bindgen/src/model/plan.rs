@@ -29,7 +29,7 @@ pub(crate) struct PipelinePlan<'s> {
     pub linked: Pipeline<'s>,
     /// Those that have bindings and are not broken.
     pub sets: Vec<Rc<SetPlan>>,
-    /// One for each of the linked pipeline's.
+    /// One for each of the linked pipeline's, but none for a shared set.
     pub stages: Vec<Rc<StagePlan>>,
     pub specializations: Vec<Rc<Specialization>>,
     /// Every stage's SPIR-V is embedded.

@@ -11,6 +11,7 @@ mod numbers;
 mod roots;
 mod sets;
 mod share;
+mod shared_sets;
 mod sizes;
 mod stages;
 mod struct_names;
@@ -81,6 +82,15 @@ fn plan_pipeline<'s>(
     conversions::plan(&structs, modules);
     bindings::plan(&block_names, &structs, &types, modules);
     let sets = sets::plan(&block_names, &structs, &types, modules);
+    shared_sets::reexport(modules);
+    let structs = structs.into_values().collect();
+    if pipeline.kind == PipelineKind::SharedSet {
+        let (stages, specializations) = Default::default();
+        return (
+            PipelinePlan { linked: pipeline, sets, stages, specializations, has_code: false },
+            structs,
+        );
+    }
 
     let specializations = constants::plan_specializations(settings.code, modules);
     constants::plan_source_constants(settings.code, modules);
@@ -95,11 +105,18 @@ fn plan_pipeline<'s>(
     };
     modules.add(None, summary);
     let plan = PipelinePlan { linked: pipeline, sets, stages, specializations, has_code };
-    (plan, structs.into_values().collect())
+    (plan, structs)
 }
 
 fn describe(modules: &mut PipelineModules<'_>) {
     let pipeline = modules.pipeline;
+    if pipeline.kind == PipelineKind::SharedSet {
+        modules.all.at(&pipeline.module.parent()).docs =
+            vec!["The descriptor sets that pipelines share.".into()];
+        modules.of(None).docs =
+            vec!["A descriptor set with one layout for all the pipelines that share it.".into()];
+        return;
+    }
     let mut labels: Vec<_> = pipeline.stages.iter().map(|own| &*own.shader.label).collect();
     labels.dedup();
     let files = list(&labels.iter().map(|label| code(label)).collect::<Vec<_>>());

@@ -6,9 +6,9 @@ use super::{
 };
 use crate::{
     model::{
-        ItemPath,
+        ItemPath, ModulePath,
         items::{Binding, Item, SetBinding, SetPlan},
-        pipeline::{BindingSlot, Pipeline, Resource},
+        pipeline::{BindingSlot, Pipeline, PipelineKind, Resource},
     },
     names::{Case, Namespace},
 };
@@ -23,6 +23,10 @@ pub(super) fn plan(
     let (pipeline, mut sets) = (modules.pipeline, Vec::new());
     let all = pipeline.layout.slots.chunk_by(|a, b| a.set == b.set);
     for slots in all.filter(|slots| !pipeline.layout.broken_sets.contains(&slots[0].set)) {
+        if let Some(home) = pipeline.layout.shared_sets.get(&slots[0].set) {
+            sets.extend(shared_plan(home, slots[0].set, modules));
+            continue;
+        }
         let declared: Vec<_> =
             slots.iter().map(|slot| resources_on(slot, pipeline, names)).collect();
         let wanted: Vec<_> = slots
@@ -51,14 +55,30 @@ pub(super) fn plan(
             }
         });
         let index = slots[0].set;
-        let set =
-            Rc::new(SetPlan { index, bindings: bindings.collect(), pool_sizes: pool_sizes(slots) });
+        let shared_in = (pipeline.kind == PipelineKind::SharedSet).then(|| pipeline.module.clone());
+        let set = Rc::new(SetPlan {
+            index,
+            shared_in,
+            bindings: bindings.collect(),
+            pool_sizes: pool_sizes(slots),
+        });
         let module = modules.all.at(&pipeline.module.child(format!("set{index}")));
         module.docs = vec![format!("Descriptor set {index}.")];
         module.items.push(Item::Set(set.clone()));
         sets.push(set);
     }
     sets
+}
+
+fn shared_plan(
+    home: &ModulePath,
+    index: u32,
+    modules: &mut PipelineModules<'_>,
+) -> Option<Rc<SetPlan>> {
+    match modules.all.at(&home.child(format!("set{index}"))).items.first() {
+        Some(Item::Set(plan)) => Some(plan.clone()),
+        _ => None,
+    }
 }
 
 /// The pipeline's own resources on a slot, each with its constant.
