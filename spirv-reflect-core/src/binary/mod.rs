@@ -7,7 +7,7 @@ use crate::{
     limits,
 };
 use alloc::{borrow::Cow, string::String, vec::Vec};
-use core::array;
+use core::{array, str};
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
@@ -56,7 +56,8 @@ pub(crate) fn first_words<const N: usize>(bytes: &[u8]) -> Option<[u32; N]> {
 
 /// A literal string as text. What is not UTF-8 is replaced.
 pub(crate) fn text(literal: &[u8]) -> Cow<'_, str> {
-    String::from_utf8_lossy(literal)
+    // The strict check is the faster one.
+    str::from_utf8(literal).map_or_else(|_| String::from_utf8_lossy(literal), Cow::Borrowed)
 }
 
 /// The instructions of a little-endian module. One that does not fit is an error, and the last item.

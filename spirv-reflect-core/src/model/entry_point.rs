@@ -35,7 +35,8 @@ pub struct EntryPoint<'a> {
     pub samplings: Vec<Sampling>,
     /// `None` before SPIR-V 1.4, where entry points do not list resources.
     pub(crate) listed_resources: Option<BTreeSet<VariableId>>,
-    pub(crate) used: BTreeSet<VariableId>,
+    /// Sorted.
+    pub(crate) used: Vec<VariableId>,
     /// Its own function, and all that it reaches.
     pub(crate) functions: BTreeSet<FunctionId>,
 }
@@ -43,7 +44,7 @@ pub struct EntryPoint<'a> {
 impl<'a> EntryPoint<'a> {
     /// Whether any function that it reaches refers to this resource or stage variable.
     pub fn uses(&self, variable: VariableId) -> bool {
-        self.used.contains(&variable)
+        self.used.binary_search(&variable).is_ok()
     }
 
     /// The stage variables that the host provides for: a vertex stage's inputs, or a fragment

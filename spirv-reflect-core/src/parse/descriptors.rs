@@ -51,7 +51,7 @@ pub(super) fn descriptor<'a>(
     ids: &Definitions<'a>,
     kind: DescriptorKind,
     declared_type: TypeId,
-    decorations: Decorations<'a>,
+    decorations: &Decorations<'a>,
     variable: &Instruction<'_>,
 ) -> Result<Descriptor<'a>> {
     let [_, id] = variable.operands()?;
@@ -80,8 +80,8 @@ pub(super) fn descriptor<'a>(
         input_attachment_index: decorations.input_attachment_index,
         counter: decorations.counter_buffer.map(VariableId),
         offset: decorations.offset,
-        name: decorations.name,
-        user_type: decorations.user_type,
+        name: decorations.name.clone(),
+        user_type: decorations.user_type.clone(),
     })
 }
 

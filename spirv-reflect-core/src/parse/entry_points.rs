@@ -36,7 +36,7 @@ impl<'a> EntryPointReader<'_, 'a> {
             heap_accesses: Vec::new(),
             samplings: Vec::new(),
             listed_resources: (self.version >= (1, 4)).then(BTreeSet::new),
-            used: BTreeSet::new(),
+            used: Vec::new(),
             functions: BTreeSet::new(),
         };
         self.trace_calls(function, instruction, &mut entry)?;
@@ -84,6 +84,8 @@ impl<'a> EntryPointReader<'_, 'a> {
                 pending.push(self.function(callee, call)?);
             }
         }
+        entry.used.sort_unstable();
+        entry.used.dedup();
         entry.heap_accesses.sort();
         entry.heap_accesses.dedup();
         Ok(())

@@ -81,9 +81,6 @@ impl<'a> BodyReader<'_, 'a> {
     }
 
     fn read(&mut self, instruction: &Instruction<'a>) -> Result<()> {
-        for index in callback_operands(instruction) {
-            self.body.callbacks.extend(instruction.operand(index));
-        }
         match instruction.opcode {
             op::Load => {
                 let [_, result, pointer] = instruction.operands()?;
@@ -145,8 +142,16 @@ impl<'a> BodyReader<'_, 'a> {
             op::Select | op::Phi | op::PtrEqual..=op::PtrDiff => {
                 self.use_whole(instruction.operands_from(2))
             }
-            // Any operand of an extension's instruction may be a pointer.
-            opcode if opcode > LAST_CORE_OPCODE => self.use_whole(instruction.operands_from(0)),
+            // No earlier instruction but a call names a function.
+            opcode @ op::EnqueueKernel.. => {
+                let callbacks =
+                    callback_operands(instruction).filter_map(|at| instruction.operand(at));
+                self.body.callbacks.extend(callbacks);
+                // Any operand of an extension's instruction may be a pointer.
+                if opcode > LAST_CORE_OPCODE {
+                    self.use_whole(instruction.operands_from(0));
+                }
+            }
             _ => {}
         }
         Ok(())

@@ -58,8 +58,10 @@ fn parse_little_endian<'a>(bytes: &'a [u8], overrides: &[(u32, Value)]) -> Resul
     let (constants, mut resources) = read_definitions(&mut ids, &sections.definitions, overrides)?;
     let bodies = functions::read(&mut ids, sections.functions.clone())?;
     let reader = EntryPointReader { ids: &ids, bodies: &bodies, version: header.version };
-    let mut entry_points: Vec<_> =
-        sections.entry_points.iter().map(|entry| reader.read(entry)).collect::<Result<_>>()?;
+    let mut entry_points = Vec::with_capacity(sections.entry_points.len());
+    for instruction in &sections.entry_points {
+        entry_points.push(reader.read(instruction)?);
+    }
     samplings::find(&ids, sections.functions, &resources.descriptors, &mut entry_points)?;
     resources.mark_uses(&entry_points, &bodies.depth_compared);
     Ok(Module {

@@ -13,7 +13,7 @@ use crate::{
         ScalarKind, StorageClass, Struct, TypeId, TypeKind, Vector,
     },
 };
-use alloc::{collections::BTreeMap, vec, vec::Vec};
+use alloc::{collections::BTreeMap, vec::Vec};
 
 /// The lanes of a vector, and the columns of a matrix, that make sense.
 const LANES: core::ops::RangeInclusive<u32> = 1..=0xffff;
@@ -104,19 +104,26 @@ impl<'a> TypeReader<'a> {
         instruction: &Instruction<'a>,
     ) -> Result<Struct<'a>> {
         let [id] = instruction.operands()?;
-        let mut of_members = vec![Decorations::default(); instruction.operand_count() - 1];
+        let mut of_members: Vec<_> =
+            (1..instruction.operand_count()).map(|_| Decorations::default()).collect();
         let own = ids.annotations.decode(id, &mut of_members, &ids.budget)?;
         let mut members = Vec::with_capacity(of_members.len());
-        for (ty, decorations) in instruction.operands_from(1).zip(of_members) {
+        for (ty, decorations) in instruction.operands_from(1).zip(&of_members) {
             let mut ty = ids.ty(ty, instruction)?;
             let (stride, row_major) = (decorations.matrix_stride, decorations.row_major);
             if row_major || stride.is_some() {
                 ty = self.with_layout(ids, ty, MatrixLayout { stride, row_major }, instruction)?;
             }
-            let access = decorations.access();
-            let Decorations { name, offset: literal_offset, offset_id, io, .. } = decorations;
-            let offset = literal_offset.or_else(|| constants::number(ids, offset_id?));
-            members.push(Member { name, ty, offset, literal_offset, access, io });
+            members.push(Member {
+                name: decorations.name.clone(),
+                ty,
+                offset: decorations
+                    .offset
+                    .or_else(|| constants::number(ids, decorations.offset_id?)),
+                literal_offset: decorations.offset,
+                access: decorations.access(),
+                io: decorations.io.clone(),
+            });
         }
         let is_block = own.block || own.buffer_block;
         Ok(Struct { name: own.name, members, is_block, is_buffer_block: own.buffer_block })

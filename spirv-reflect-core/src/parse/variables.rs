@@ -70,7 +70,7 @@ impl<'a> Resources<'a> {
                     (Some(BuiltIn::SAMPLER_HEAP), _) => Role::Heap(Heap::Sampler),
                     (_, None) => return Ok(()),
                     (_, Some(ty)) => {
-                        self.list(ids, ty, decorations, instruction)?;
+                        self.list(ids, ty, &decorations, instruction)?;
                         Role::Resource
                     }
                 }
@@ -86,16 +86,18 @@ impl<'a> Resources<'a> {
         entry_points: &[EntryPoint<'_>],
         depth_compared: &BTreeSet<VariableId>,
     ) {
-        let used: BTreeSet<_> = entry_points.iter().flat_map(|entry| &entry.used).collect();
+        let mut used = Vec::from_iter(entry_points.iter().flat_map(|entry| &entry.used).copied());
+        used.sort_unstable();
+        let is_used = |id| used.binary_search(&id).is_ok();
         for descriptor in &mut self.descriptors {
-            descriptor.used = used.contains(&descriptor.id);
+            descriptor.used = is_used(descriptor.id);
             descriptor.compares_depth = depth_compared.contains(&descriptor.id);
         }
         for block in self.push_constants.iter_mut().chain(&mut self.shader_records) {
-            block.used = used.contains(&block.id);
+            block.used = is_used(block.id);
         }
         for uniform in &mut self.loose_uniforms {
-            uniform.used = used.contains(&uniform.id);
+            uniform.used = is_used(uniform.id);
         }
     }
 
@@ -103,13 +105,13 @@ impl<'a> Resources<'a> {
         &mut self,
         ids: &mut Definitions<'a>,
         ty: TypeId,
-        decorations: Decorations<'a>,
+        decorations: &Decorations<'a>,
         variable: &Instruction<'_>,
     ) -> Result<()> {
         let [_, id, class] = variable.operands()?;
         let (id, class) = (VariableId(id), StorageClass(class));
         let element = &ids.types[ids.types.without_arrays(ty)].kind;
-        match (class, descriptor_kind(class, element, &decorations)) {
+        match (class, descriptor_kind(class, element, decorations)) {
             (StorageClass::PUSH_CONSTANT, _) => {
                 self.push_constants.push(block(ids, ty, decorations, variable)?)
             }
@@ -122,7 +124,7 @@ impl<'a> Resources<'a> {
             (_, None) => {
                 let std140_type = self.std140.lay_out(&mut ids.types, ty);
                 let std140_type = std140_type.map_err(|kind| variable.error(kind))?;
-                let (name, location) = (decorations.name, decorations.io.location);
+                let (name, location) = (decorations.name.clone(), decorations.io.location);
                 self.loose_uniforms.push(LooseUniform {
                     id,
                     name,
@@ -156,7 +158,7 @@ fn variable_type(ids: &mut Definitions<'_>, variable: &Instruction<'_>) -> Resul
 fn block<'a>(
     ids: &Definitions<'a>,
     ty: TypeId,
-    decorations: Decorations<'a>,
+    decorations: &Decorations<'a>,
     variable: &Instruction<'_>,
 ) -> Result<Block<'a>> {
     let [_, id] = variable.operands()?;
@@ -164,5 +166,5 @@ fn block<'a>(
     ids.budget.spend(members.len(), variable.word_offset())?;
     let offset = members.iter().filter_map(|member| member.offset).min().unwrap_or(0);
     let size = ids.types[ty].size.map(|end| end - offset);
-    Ok(Block { id: VariableId(id), name: decorations.name, ty, offset, size, used: false })
+    Ok(Block { id: VariableId(id), name: decorations.name.clone(), ty, offset, size, used: false })
 }
