@@ -21,3 +21,4 @@ mod settings;
 mod shared_sets;
 mod sources;
 mod specification;
+mod wgsl_values;

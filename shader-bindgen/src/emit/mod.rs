@@ -2,12 +2,14 @@
 
 mod bindings;
 mod convert;
+mod overrides;
 mod specialization;
 mod stages;
 mod structs;
 mod support;
 mod tables;
 pub(crate) mod tokens;
+mod values;
 
 pub(crate) use bindings::stage_union;
 
@@ -136,6 +138,8 @@ impl Emit for Item {
             }
             Item::Stage(stage) => stages::stage(stage, here),
             Item::Specialization(plan) => specialization::specialization(plan),
+            Item::Overrides(plan) => overrides::definition(plan, here),
+            Item::Values { name, docs, value } => values::constant(name, docs, value),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{
     bindings::stages,
+    overrides,
     tokens::{Here, doc, docs, ident, number, parsed},
 };
 use crate::{
@@ -25,10 +26,12 @@ pub(super) fn format(format: &Format) -> TokenStream {
 pub(super) fn stage(plan: &StagePlan, here: Here<'_>) -> TokenStream {
     let code = code(plan, here);
     let entry = plan.entry.as_ref().map(|(stage, name)| entry_point(*stage, name, plan));
-    let workgroup = plan.workgroup.as_ref().map(|own| workgroup(own, here));
+    let workgroup =
+        plan.workgroup.as_ref().map(|own| workgroup(own, plan.overrides.is_some(), here));
+    let overrides = plan.overrides.as_ref().map(|own| overrides::stage(own, here));
     let buffers = plan.vertex_buffers.as_ref().map(|own| vertex_buffers(own, here));
     let outputs = plan.outputs.as_deref().map(outputs);
-    quote!(#code #entry #workgroup #buffers #outputs)
+    quote!(#code #entry #workgroup #overrides #buffers #outputs)
 }
 
 fn code(plan: &StagePlan, here: Here<'_>) -> TokenStream {
@@ -73,7 +76,7 @@ fn entry_point(stage: Stage, name: &str, plan: &StagePlan) -> TokenStream {
     }
 }
 
-fn workgroup(plan: &Workgroup, here: Here<'_>) -> TokenStream {
+fn workgroup(plan: &Workgroup, has_overrides: bool, here: Here<'_>) -> TokenStream {
     let size = plan.size.map(number);
     let specialized = plan.specialized.as_ref().map(|(ty, fields)| {
         let axes =
@@ -89,6 +92,7 @@ fn workgroup(plan: &Workgroup, here: Here<'_>) -> TokenStream {
     });
     let summary = doc(match specialized {
         Some(_) => "The size of a workgroup, unless it is specialized.",
+        None if has_overrides => "The size of a workgroup while the overrides have their defaults.",
         None => "The size of a workgroup.",
     });
     quote! {

@@ -168,6 +168,7 @@ impl Dialect for Wgsl {
             compares_depth: variable.has_word("sampler_comparison"),
             is_atomic: variable.has_word("atomic"),
             is_bgra: variable.has_word("bgra8unorm"),
+            is_external: variable.has_word("texture_external"),
         }
     }
 }

@@ -42,6 +42,8 @@ impl Shader {
             declarations: Declarations::default(),
             specialized,
             open_workgroups: Vec::new(),
+            overrides: Default::default(),
+            computed_constants: Vec::new(),
         })
     }
 }

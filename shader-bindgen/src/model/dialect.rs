@@ -19,6 +19,8 @@ pub(crate) struct ResourceHints {
     pub is_atomic: bool,
     /// A storage image with blue first, for which SPIR-V has no format.
     pub is_bgra: bool,
+    /// A video frame, which is reflected as a 2D texture of floats.
+    pub is_external: bool,
 }
 
 /// How a language spells things. A `.spv` without a source has one too, found from its header.

@@ -2,8 +2,10 @@
 
 use super::{
     ItemPath, ModulePath,
+    overrides::{OverridesPlan, StageOverrides},
     pipeline::{BindingSlot, PushRange, VertexAttribute},
     types::{StructPlan, Ty},
+    values::Nested,
     vertex_format::Format,
 };
 use spirv_reflect_core::{DescriptorKind, Stage};
@@ -45,6 +47,13 @@ pub(crate) enum Item {
     },
     Stage(Rc<StagePlan>),
     Specialization(Rc<Specialization>),
+    Overrides(Rc<OverridesPlan>),
+    /// A constant of any shape.
+    Values {
+        name: String,
+        docs: Vec<String>,
+        value: Nested<Literal>,
+    },
 }
 
 /// A number or a `bool`.
@@ -138,6 +147,7 @@ pub(crate) struct StagePlan {
     /// The source, for an API that compiles it itself.
     pub wgsl: Option<Code>,
     pub workgroup: Option<Workgroup>,
+    pub overrides: Option<StageOverrides>,
     /// For a vertex stage whose inputs can be fed.
     pub vertex_buffers: Option<Vec<VertexBufferPlan>>,
     /// For a fragment stage.

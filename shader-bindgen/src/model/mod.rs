@@ -4,6 +4,7 @@ mod declarations;
 mod dialect;
 mod file;
 pub(crate) mod items;
+pub(crate) mod overrides;
 mod path;
 mod piece;
 pub(crate) mod pipeline;
@@ -14,6 +15,7 @@ mod source_names;
 mod spelling;
 pub(crate) mod stages;
 pub(crate) mod types;
+pub(crate) mod values;
 pub(crate) mod vertex_format;
 
 pub(crate) use declarations::{Constant, Declarations, Declared};

@@ -3,6 +3,7 @@
 use super::{
     ModulePath,
     items::{Item, SetPlan, Specialization, StagePlan},
+    overrides::OverridesPlan,
     pipeline::Pipeline,
     types::{Derives, Ty},
     vertex_format::Format,
@@ -32,6 +33,8 @@ pub(crate) struct PipelinePlan<'s> {
     /// One for each of the linked pipeline's, but none for a shared set.
     pub stages: Vec<Rc<StagePlan>>,
     pub specializations: Vec<Rc<Specialization>>,
+    #[allow(dead_code, reason = "no back end takes overrides yet")]
+    pub overrides: Option<Rc<OverridesPlan>>,
     /// Every stage's SPIR-V is embedded.
     pub has_code: bool,
 }

@@ -1,6 +1,6 @@
 //! A shader once it is SPIR-V, with what its source and its file name add.
 
-use super::{Declarations, Dialect};
+use super::{Declarations, Dialect, overrides::Overrides, values::ComputedConstant};
 use spirv_reflect_core::{LayoutHashes, Module};
 use std::path::PathBuf;
 
@@ -13,7 +13,8 @@ pub(crate) struct Shader {
     /// Reflected with its names and unused resources, whatever is embedded.
     pub module: Module<'static>,
     pub hashes: LayoutHashes,
-    /// What to embed, little-endian. `None` for WGSL that needs values from the app.
+    /// What to embed, little-endian. `None` for WGSL that needs values from the app, or that
+    /// SPIR-V cannot express.
     pub spirv: Option<Vec<u8>>,
     pub wgsl: Option<String>,
     pub dialect: &'static dyn Dialect,
@@ -22,4 +23,7 @@ pub(crate) struct Shader {
     pub specialized: Vec<u32>,
     /// Entry points whose workgroup size only the app knows.
     pub open_workgroups: Vec<String>,
+    pub overrides: Overrides,
+    /// Where [`Declarations::constants`] has one of the same name, that stands for it.
+    pub computed_constants: Vec<ComputedConstant>,
 }

@@ -2,12 +2,14 @@
 
 mod bindings;
 mod block_names;
+mod computed_constants;
 mod constants;
 mod conversions;
 mod embed;
 mod member_types;
 mod modules;
 mod numbers;
+mod overrides;
 mod roots;
 mod sets;
 mod share;
@@ -87,14 +89,24 @@ fn plan_pipeline<'s>(
     if pipeline.kind == PipelineKind::SharedSet {
         let (stages, specializations) = Default::default();
         return (
-            PipelinePlan { linked: pipeline, sets, stages, specializations, has_code: false },
+            PipelinePlan {
+                linked: pipeline,
+                sets,
+                stages,
+                specializations,
+                overrides: None,
+                has_code: false,
+            },
             structs,
         );
     }
 
     let specializations = constants::plan_specializations(settings.code, modules);
     constants::plan_source_constants(settings.code, modules);
-    let stages = stages::plan(&specializations, &types, embedder, modules);
+    let overrides = overrides::plan(settings.code, modules);
+    let stages = stages::plan(&specializations, overrides.as_ref(), &types, embedder, modules);
+    computed_constants::plan(settings.code, modules);
+    let overrides = overrides.map(|planned| planned.plan);
 
     let has_code = stages.iter().all(|stage| stage.entry.is_some() && stage.spirv.is_some());
     let entries = pipeline.stages.iter().filter_map(|own| Some((&own.shader.module, own.entry?)));
@@ -104,7 +116,8 @@ fn plan_pipeline<'s>(
         stages: has_code.then(|| pipeline.stages.iter().map(|own| own.module.clone()).collect()),
     };
     modules.add(None, summary);
-    let plan = PipelinePlan { linked: pipeline, sets, stages, specializations, has_code };
+    let plan =
+        PipelinePlan { linked: pipeline, sets, stages, specializations, overrides, has_code };
     (plan, structs)
 }
 

@@ -4,6 +4,7 @@ use super::{
     embed::Embedder,
     member_types::MemberTypes,
     modules::{PipelineModules, docs},
+    overrides::PlannedOverrides,
 };
 use crate::{
     diagnostics::code,
@@ -21,6 +22,7 @@ use std::rc::Rc;
 
 pub(super) fn plan(
     specializations: &[Rc<Specialization>],
+    overrides: Option<&PlannedOverrides<'_>>,
     types: &MemberTypes<'_>,
     embedder: &mut Embedder<'_>,
     modules: &mut PipelineModules<'_>,
@@ -48,6 +50,7 @@ pub(super) fn plan(
                 .as_ref()
                 .and_then(|text| embedder.embed(stage, text.as_bytes(), "wgsl")),
             workgroup: workgroup(id, pipeline, specializations),
+            overrides: overrides.and_then(|overrides| overrides.of_stage(id, pipeline)),
             vertex_buffers: input.map(|input| vertex_buffers(input, types, modules)),
             outputs: fragment.map(|entry| outputs(id, entry, modules)),
         });

@@ -28,7 +28,7 @@ impl Syntax {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Word,
     Number,
     Text,
@@ -41,7 +41,7 @@ pub(super) enum Kind {
 
 /// A token, as byte ranges of its file.
 #[derive(Clone)]
-pub(super) struct Span {
+pub(crate) struct Span {
     pub kind: Kind,
     pub text: Range<usize>,
     /// The comments directly above it.
@@ -53,7 +53,7 @@ pub(super) struct Span {
 const PAIRS: &[[u8; 2]] =
     &[*b"<<", *b">>", *b"<=", *b">=", *b"==", *b"!=", *b"&&", *b"||", *b"::", *b"++", *b"--"];
 
-pub(super) fn lex(text: &str, syntax: &Syntax) -> Vec<Span> {
+pub(crate) fn lex(text: &str, syntax: &Syntax) -> Vec<Span> {
     let bytes = text.as_bytes();
     let mut spans: Vec<Span> = Vec::with_capacity(bytes.len() / 4);
     let (mut at, mut above, mut in_directive) = (0, 0..0, false);
@@ -169,7 +169,7 @@ fn comment_end(bytes: &[u8], start: usize, syntax: &Syntax) -> usize {
 }
 
 /// The lines of some comments, without their markers, and without rulers such as `// -----`.
-pub(super) fn comment_lines(comments: &str) -> Vec<String> {
+pub(crate) fn comment_lines(comments: &str) -> Vec<String> {
     let lines = comments.lines().map(|line| {
         let line = line.trim();
         let line = line.strip_suffix("*/").map_or(line, |rest| rest.trim_end_matches('*'));

@@ -4,7 +4,7 @@
 
 mod declarations;
 mod evaluate;
-mod lex;
+pub(super) mod lex;
 mod preprocess;
 
 pub(crate) use declarations::Function;

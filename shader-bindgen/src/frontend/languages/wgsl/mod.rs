@@ -1,6 +1,16 @@
 //! WGSL, by naga.
 
 #[cfg(feature = "wgsl")]
+mod constants;
+#[cfg(feature = "wgsl")]
+mod formula;
+#[cfg(feature = "wgsl")]
+mod outline;
+#[cfg(feature = "wgsl")]
+mod overrides;
+#[cfg(feature = "wgsl")]
+mod spirv;
+#[cfg(feature = "wgsl")]
 mod translate;
 
 use super::{EntryClues, Frontend};
@@ -12,6 +22,9 @@ use crate::{
     },
     model::Shader,
 };
+
+static SYNTAX: Syntax =
+    Syntax { has_preprocessor: false, types_follow_names: true, ..Syntax::C_LIKE };
 
 pub(super) struct Wgsl;
 
@@ -25,7 +38,7 @@ impl Frontend for Wgsl {
     }
 
     fn syntax(&self) -> &'static Syntax {
-        &Syntax { has_preprocessor: false, types_follow_names: true, ..Syntax::C_LIKE }
+        &SYNTAX
     }
 
     fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {

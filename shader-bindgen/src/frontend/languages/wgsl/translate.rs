@@ -1,21 +1,42 @@
 //! Compiling WGSL with naga.
 
+use super::{constants, outline::Outline, overrides, spirv};
 use crate::{
-    config::{CompileSettings, TargetEnv},
+    config::CompileSettings,
     diagnostics::Problem,
     frontend::job::Job,
-    model::Shader,
+    model::{Shader, values::ComputedConstant},
 };
-use naga::{
-    back::{PipelineConstants, pipeline_constants::process_overrides, spv},
-    valid::{Capabilities, ValidationFlags, Validator},
-};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use std::{path::Path, thread};
 
 /// Returns the shader and its plain SPIR-V.
 pub(super) fn translate(
     job: &Job,
     settings: &CompileSettings,
 ) -> Result<(Shader, Vec<u8>), Problem> {
+    guarded(&job.file.path, || compile(job, settings))
+}
+
+/// Runs a compiler that may panic, on a stack for its deep recursion.
+fn guarded<T: Send>(
+    path: &Path,
+    compile: impl FnOnce() -> Result<T, Problem> + Send,
+) -> Result<T, Problem> {
+    let outcome = thread::scope(|scope| {
+        let thread = thread::Builder::new().name("WGSL compiler".into()).stack_size(64 << 20);
+        thread.spawn_scoped(scope, compile).map(|thread| thread.join())
+    });
+    let outcome = outcome.map_err(|error| Problem::io(path, "start a thread for it", &error))?;
+    outcome.unwrap_or_else(|cause| {
+        let text = cause.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(cause.downcast_ref::<&str>().copied()).unwrap_or_default();
+        let help = "this is a fault in naga, wesl or naga_oil: write that part another way";
+        Err(Problem::new(path, format!("the WGSL compiler panicked\n{text}"), help))
+    })
+}
+
+fn compile(job: &Job, settings: &CompileSettings) -> Result<(Shader, Vec<u8>), Problem> {
     let (text, path) = (&job.scan.files[0].text, job.file.path.to_string_lossy());
     let failed = |message: String| {
         Problem::new(&job.file.path, format!("naga failed\n{}", message.trim_end()), "")
@@ -25,34 +46,27 @@ pub(super) fn translate(
     let info = Validator::new(ValidationFlags::all(), Capabilities::all())
         .validate(&module)
         .map_err(|error| failed(error.emit_to_string_with_path(text, &path)))?;
-    let stand_ins = stand_ins(&module);
-    let (resolved, info) = process_overrides(&module, &info, None, &stand_ins)
-        .map_err(|error| failed(error.to_string()))?;
+    let (mut overrides, struct_sizes) = (overrides::read(&module, &info), struct_sizes(&module));
+    let lacks_values = spirv::lacks_values(&module);
+    let spirv = spirv::write(module, info, settings.target_env).map_err(failed)?;
 
-    let minor = settings.target_env.map(TargetEnv::spirv_minor_version);
-    let lang_version = (1, minor.unwrap_or_else(|| oldest_version(&module)));
-    let mut options = spv::Options { lang_version, ..Default::default() };
-    options.flags |= spv::WriterFlags::DEBUG;
-    let words = spv::write_vec(&resolved, &info, &options, None)
-        .map_err(|error| failed(error.to_string()))?;
-    let spirv: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-
-    let mut shader = Shader::new(&job.file, spirv.clone(), None, settings)?;
-    shader.declarations.struct_sizes = struct_sizes(&module);
-    if !stand_ins.is_empty() {
-        // The SPIR-V holds made-up values, so it only describes the interface.
-        shader.spirv = None;
-        let open = module.entry_points.iter().filter(|e| e.workgroup_size_overrides.is_some());
-        shader.open_workgroups = open.map(|entry| entry.name.clone()).collect();
+    let outline = Outline::of(text);
+    let comment = |name: &str| {
+        let item = outline.items.iter().find(|item| outline.name(item) == name);
+        item.map(|item| outline.comment(&item.tokens)).unwrap_or_default()
+    };
+    overrides.declared.iter_mut().for_each(|own| own.comment = comment(&own.name));
+    let mut shader = Shader::new(&job.file, spirv.bytes.clone(), None, settings)?;
+    shader.declarations.struct_sizes = struct_sizes;
+    shader.spirv.take_if(|_| spirv.is_stand_in);
+    if lacks_values {
+        shader.open_workgroups = overrides.workgroups.iter().map(|own| own.0.clone()).collect();
     }
-    Ok((shader, spirv))
-}
-
-/// A made-up value for each `override` that has no default.
-fn stand_ins(module: &naga::Module) -> PipelineConstants {
-    let open = module.overrides.iter().filter(|(_, constant)| constant.init.is_none());
-    let keys = open.filter_map(|(_, open)| open.id.map(|id| id.to_string()).or(open.name.clone()));
-    keys.map(|key| (key, 1.0)).collect()
+    shader.overrides = overrides;
+    shader.computed_constants = (constants::evaluate(&outline).into_iter())
+        .map(|(name, value)| ComputedConstant { name: name.into(), value, comment: comment(name) })
+        .collect();
+    Ok((shader, spirv.bytes))
 }
 
 fn struct_sizes(module: &naga::Module) -> Vec<(String, u32)> {
@@ -63,20 +77,14 @@ fn struct_sizes(module: &naga::Module) -> Vec<(String, u32)> {
     sizes.collect()
 }
 
-/// naga writes whichever version it is asked for, so the features in use must pick it.
-fn oldest_version(module: &naga::Module) -> u8 {
-    let needs = |feature: Capabilities| {
-        Validator::new(ValidationFlags::all(), Capabilities::all() - feature)
-            .validate(module)
-            .is_err()
-    };
-    if needs(
-        Capabilities::RAY_QUERY | Capabilities::MESH_SHADER | Capabilities::RAY_TRACING_PIPELINE,
-    ) {
-        5
-    } else if needs(Capabilities::SUBGROUP | Capabilities::SUBGROUP_BARRIER) {
-        3
-    } else {
-        0
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_an_error_that_names_the_file() {
+        let problem = guarded::<()>(Path::new("lit.wgsl"), || unimplemented!("this")).unwrap_err();
+        assert!(problem.to_string().starts_with("lit.wgsl: the WGSL compiler panicked"));
+        assert!(problem.message.ends_with("not implemented: this"));
     }
 }
