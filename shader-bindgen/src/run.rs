@@ -11,7 +11,7 @@ use crate::{
     output::{self, Destination, Output, PrintCache},
     plan::{self, Embedding, PlanSettings},
 };
-use std::{env, path::Path};
+use std::{collections::HashSet, env, path::Path};
 
 /// # Running
 impl Builder {
@@ -48,6 +48,7 @@ impl Builder {
     }
 
     /// Compiles each source to a `.spv` beside it, for machines that have no compiler.
+    /// Each gets a `.spv.record` with its constants, which also tells when it is stale.
     /// The files keep their names, and are neither optimised nor given debug information.
     ///
     /// # Errors
@@ -59,8 +60,10 @@ impl Builder {
         let files = discover::find_files(&settings.input, None, &mut report);
         let compiled = frontend::compile_sources(files, &settings.compiling, &mut report);
         report.checkpoint()?;
-        for (path, spirv) in compiled {
-            output::replace(&path, &spirv)?;
+        let folders: HashSet<_> = compiled.iter().filter_map(|(path, _)| path.parent()).collect();
+        folders.into_iter().for_each(output::clear_drafts);
+        for (path, bytes) in &compiled {
+            output::replace(path, bytes)?;
         }
         Ok(())
     }
@@ -142,8 +145,11 @@ fn profile(settings: &Settings, backends: &[Box<dyn Backend>]) -> Profile {
     };
     let takes_debug_info = backends.iter().all(|backend| backend.takes_debug_info());
     let wants_debug_info = takes_debug_info && in_cargo("DEBUG", &["false", "0", "none"]);
+    let optimize = settings.compiling.optimize.unwrap_or(in_cargo("OPT_LEVEL", &["0"]));
     Profile {
-        optimize: settings.compiling.optimize.unwrap_or(in_cargo("OPT_LEVEL", &["0"])),
+        optimize,
+        // Cargo says `DEBUG=true` for line tables too, and a release must not ship its sources.
+        source_text: !optimize || settings.compiling.debug_info == Some(true),
         debug_info: settings.compiling.debug_info.unwrap_or(wants_debug_info),
     }
 }

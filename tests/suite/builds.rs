@@ -1,6 +1,12 @@
 //! Real cargo builds of a user's crate.
 
-use end_to_end::{assert_contains, files_in, project::Project, repository, require, tools};
+use end_to_end::{
+    assert_contains, files_in,
+    project::Project,
+    repository, require,
+    rustc::{Libraries, compile},
+    tools,
+};
 use std::{fs, process::Output, thread, time::Duration};
 
 struct Crate {
@@ -27,7 +33,9 @@ impl Crate {
         let log = self.project.read("log");
         let mut compiled: Vec<String> =
             log.lines().filter_map(|line| Some(line.rsplit_once("shaders/")?.1.into())).collect();
+        // A source with constants is compiled and probed.
         compiled.sort();
+        compiled.dedup();
         let ran = tools::text(&output).lines().any(|line| {
             line.contains("Running")
                 && line.contains("/app-")
@@ -70,8 +78,10 @@ fn only_what_an_edit_reaches_is_rebuilt() {
     let out_dir = |printed: &str| std::path::PathBuf::from(printed.splitn(3, ' ').nth(2).unwrap());
     let rust = out_dir(&printed).join("shaders.rs");
     app.edit("app/README.md", "unrelated");
-    app.edit("outside/unused.glsl", "");
     assert_eq!(app.run(), (false, vec![], printed.clone()));
+    // It could have been a file that hides an include.
+    app.edit("outside/unused.glsl", "");
+    assert_eq!(app.run(), (true, vec![], printed.clone()));
 
     let written = fs::metadata(&rust).unwrap().modified().unwrap();
     app.edit("app/shaders/b.comp", &plain.replace("1.0", "x * x + 2.0"));
@@ -125,6 +135,47 @@ fn only_what_an_edit_reaches_is_rebuilt() {
         fs::read(out_dir(tuned.trim()).join("shaders.rs")).unwrap() == fs::read(&rust).unwrap(),
         "the Rust is the same"
     );
+}
+
+/// The crate's folder is the input, holds `target`, and has a space in its path. Its source has a
+/// byte order mark, so the compiler reads a copy.
+#[test]
+fn an_untouched_crate_stays_fresh_and_a_new_include_is_seen() {
+    require!(tools::compilers());
+    let project = Project::default();
+    // The build script is a program built here, so that `target` need not hold the generator.
+    let script = format!(
+        "fn main() {{ assert!(std::process::Command::new({:?}).status().unwrap().success()); }}",
+        project.path("generate")
+    );
+    let generate = "fn main() { shader_bindgen::Builder::new(\".\").include_dir(\"../over rides\")\
+        .include_dir(\"../defaults\").include_dir(\"missing\").generate().unwrap(); }";
+    let (source, program) = (project.write("generate.rs", generate), project.path("generate"));
+    compile(Libraries::All, "rustc", &source, &["-o", program.to_str().unwrap()]).unwrap();
+    project
+        .write("my app/Cargo.toml", "[package]\nname = \"app\"\nedition = \"2021\"\n[workspace]");
+    project.write("my app/build.rs", script);
+    project.write(
+        "my app/src/main.rs",
+        "fn main() { print!(\"{}\", include_str!(concat!(env!(\"OUT_DIR\"), \"/shaders.rs\"))); }",
+    );
+    project.write("my app/a.comp", "\u{feff}#version 450\n#include \"c.h\"\nvoid main() {}");
+    project.write("defaults/c.h", "#define N 1");
+    project.write("over rides/.keep", "");
+    let older = project.write("older.h", "#define N 3");
+    let run = || {
+        thread::sleep(Duration::from_millis(20));
+        let mut cargo = tools::cargo(&project.path("my app"), "");
+        cargo.env("CARGO_TARGET_DIR", project.path("my app/target")).args(["run", "-v"]);
+        tools::text(&cargo.env("SHADER_BINDGEN_GLSLANG", "glslangValidator").output().unwrap())
+    };
+    assert_contains!(run(), "const N: i32 = 1;");
+    assert_contains!(run(), "Fresh app");
+    project.write("over rides/c.h", "#define N 2");
+    assert_contains!(run(), "const N: i32 = 2;");
+    fs::rename(older, project.path("over rides/c.h")).unwrap();
+    assert_contains!(run(), "const N: i32 = 3;");
+    assert_contains!(run(), "Fresh app");
 }
 
 #[test]

@@ -126,9 +126,9 @@ fn stages_come_from_names_pragmas_and_attributes() {
     );
 }
 
-const FACTS: &str = "#ifndef COUNT\n#define COUNT 4\n#endif
+const DECLARATIONS: &str = "#ifndef COUNT\n#define COUNT 4\n#endif
     #if COUNT > 4\n#define LARGE true\n#endif
-    #ifdef GL_EXT_mesh_shader\n#define DOUBTFUL 1\n#else\n#define DOUBTFUL 2\n#endif
+    #ifdef VULKAN\n#define DECIDED 1\n#else\n#define DECIDED 2\n#endif
     #define TWICE 1\n#undef TWICE\n#define TWICE 2\n#define HALF(x) 0.5
     // A full turn.
     const float TAU = 2.0 * 3.14159265; const uint MASK = (1u << COUNT) - 1u, ONE = 1u; const float ROOT = sqrt(2.0);
@@ -138,16 +138,17 @@ const FACTS: &str = "#ifndef COUNT\n#define COUNT 4\n#endif
 #[test]
 fn constants_bools_and_variants() {
     require!(tools::compilers());
-    let project = glsl(&[("a.comp", FACTS)]);
+    let project = glsl(&[("a.comp", DECLARATIONS)]);
     let rust = project.generate(|builder| {
         builder.bool32(true).variant("large", "a.comp", [("COUNT", "8")]).strict(true)
     });
-    for name in ["DOUBTFUL", "TWICE", "HALF", "ROOT", "FREE", "DERIVED"] {
+    for name in ["TWICE", "HALF", "FREE", "DERIVED"] {
         assert!(!rust.contains(&format!("const {name}")), "{name}");
     }
     assert_contains!(rust, "/// A full turn.");
     project.check(Plain, "
         assert_eq!((a::COUNT, a::MASK, a::ONE, a::TAU, large::COUNT, large::MASK, large::LARGE), (4, 15_u32, 1, std::f32::consts::TAU, 8, 255, true));
+        assert_eq!((a::ROOT, a::DECIDED), (std::f32::consts::SQRT_2, 1));
         let u = large::U { on: true.into(), flip: [support::Bool32::FALSE; 2], n: 1_u32, ..Default::default() };
         assert_eq!((bytemuck::bytes_of(&u)[0], u.v.len()), (1, 8));");
 }
@@ -155,7 +156,7 @@ fn constants_bools_and_variants() {
 #[test]
 fn the_spirv_beside_a_source_stands_in_for_a_missing_compiler() {
     require!(tools::compilers());
-    let project = glsl(&[("a.comp", FACTS)]);
+    let project = glsl(&[("a.comp", DECLARATIONS)]);
     let run = |verb: &str, has_compiler: bool| {
         let mut command =
             if has_compiler { tools::command() } else { tools::command_without_compilers() };

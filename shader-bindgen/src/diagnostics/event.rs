@@ -33,7 +33,7 @@ warning_kinds! {
     NoCompiler = "no-compiler",
     /// DXC was not found, so glslang compiles HLSL; the two pack blocks differently.
     HlslWithoutDxc = "hlsl-without-dxc",
-    /// The `.spv` beside a source has another interface than the source.
+    /// The `.spv` beside a source was not made from the source as it is now.
     StaleSpirv = "stale-spirv",
     /// The optimised shader could not be made or does not fit, so the plain one is embedded.
     NotOptimized = "not-optimized",
@@ -61,6 +61,8 @@ warning_kinds! {
     SetLimit = "set-limit",
     /// ash or wgpu code is left out, because the API cannot express the shader or needs a setting.
     Unsupported = "unsupported",
+    /// A shader needs a later version of SPIR-V than `target_env` has.
+    VersionTooLow = "version-too-low",
 }
 
 /// Something that is probably a mistake, but does not stop generation.

@@ -138,7 +138,7 @@ impl Search<'_, '_> {
             return Some(file);
         }
         let is_backup = name.ends_with(['~', '#'])
-            || [".bak", ".orig", ".swp"].iter().any(|end| name.ends_with(end));
+            || [".bak", ".orig", ".swp", ".spv.record"].iter().any(|end| name.ends_with(end));
         if let Some(language) = file.rules(&settings.languages).pop().filter(|_| !is_backup) {
             file.name = FileName { language: Some(*language), ..file_name::parse(name, true) };
         }

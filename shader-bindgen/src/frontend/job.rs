@@ -1,10 +1,11 @@
 //! What one run of a compiler is asked to make.
 
-use super::scanner::Scan;
+use super::scanner::{Scan, ScanOptions, SourceFile};
 use crate::{
-    config::{Language, TargetEnv},
+    config::{Language, TargetEnv, Tool},
     model::{File, stages::StageNames},
 };
+use spirv_reflect_core::Stage;
 use std::{path::PathBuf, sync::Arc};
 
 /// Where a shader starts. Both parts are `None` where the compiler finds the entry points itself.
@@ -12,9 +13,18 @@ use std::{path::PathBuf, sync::Arc};
 pub(crate) struct Entry {
     pub stage: Option<&'static StageNames>,
     pub function: Option<String>,
+    /// The user named the function, and wants no other.
+    pub is_chosen: bool,
 }
 
+/// The entry function of a probe.
+pub(crate) const PROBE_ENTRY: &str = "shader_bindgen_probe";
+
 impl Entry {
+    pub fn probe(stage: Stage) -> Self {
+        Self { stage: StageNames::of(stage), function: Some(PROBE_ENTRY.into()), is_chosen: true }
+    }
+
     pub fn function_or_main(&self) -> &str {
         self.function.as_deref().unwrap_or("main")
     }
@@ -29,6 +39,7 @@ impl Entry {
 }
 
 /// One module to make from one source.
+#[derive(Clone)]
 pub(crate) struct Job {
     /// For a variant, the name has the variant's stem.
     pub file: File,
@@ -37,6 +48,9 @@ pub(crate) struct Job {
     pub defines: Vec<(String, String)>,
     /// What the builder's `profile` says for this file.
     pub shader_model: Option<String>,
+    /// The tool whose flags went into `options`, if one has any.
+    pub scanned_for: Option<Tool>,
+    pub options: ScanOptions,
     pub scan: Arc<Scan>,
     /// Where its `.spv` is, or would be written.
     pub spirv_path: PathBuf,
@@ -48,6 +62,8 @@ pub(crate) struct Job {
 pub(crate) struct Profile {
     pub optimize: bool,
     pub debug_info: bool,
+    /// Whether debug information may hold the text of the sources.
+    pub source_text: bool,
 }
 
 /// What may differ between two runs of a compiler on one job.
@@ -56,14 +72,86 @@ pub(crate) struct Target {
     pub env: TargetEnv,
     /// The user chose `env`, so no other is tried.
     pub env_is_fixed: bool,
+    /// The earliest shader model that may do, as 6.x.
+    pub least_model: u8,
     pub profile: Profile,
 }
 
 impl Target {
+    pub fn first(entry: &Entry, chosen: Option<TargetEnv>, profile: Profile) -> Self {
+        let oldest =
+            if entry.needs_spirv_1_4() { TargetEnv::Vulkan1_2 } else { TargetEnv::Vulkan1_0 };
+        Self {
+            env: chosen.unwrap_or(oldest),
+            env_is_fixed: chosen.is_some(),
+            least_model: 0,
+            profile,
+        }
+    }
+
     /// The same for the next version of SPIR-V, if that may be tried.
     pub fn newer(self) -> Option<Self> {
         let minor = self.env.spirv_minor_version();
         let env = *TargetEnv::ALL.iter().find(|env| env.spirv_minor_version() > minor)?;
         (!self.env_is_fixed).then_some(Self { env, ..self })
+    }
+}
+
+/// Text to add to the copy of a source that the compiler reads.
+pub(crate) struct Edit {
+    file_id: usize,
+    offset: usize,
+    text: String,
+}
+
+impl Edit {
+    pub fn insert(file: &SourceFile, offset: usize, text: String) -> Self {
+        Self { file_id: file.id(), offset, text }
+    }
+
+    /// A file's text with those of the edits that are for it.
+    pub fn apply(edits: &[Self], file: &SourceFile) -> String {
+        let mut own: Vec<_> = edits.iter().filter(|edit| edit.file_id == file.id()).collect();
+        own.sort_by_key(|edit| edit.offset);
+        let (mut text, mut done) = (String::new(), 0);
+        for edit in own {
+            text.extend([&file.text[done..edit.offset], &edit.text]);
+            done = edit.offset;
+        }
+        text + &file.text[done..]
+    }
+}
+
+/// How a language writes and compiles a [probe](super::probe).
+pub(crate) struct ProbeSetup {
+    /// The real job, with the probe's entry.
+    pub job: Job,
+    pub target: Target,
+    /// These follow the user's flags.
+    pub flags: Vec<String>,
+    /// What precedes the source.
+    pub prelude: String,
+    /// What follows the source, up to the body of the entry function.
+    pub entry_head: String,
+    /// The name of its `printf`.
+    pub print: &'static str,
+    /// The modifier by which an imported module lets its importer call a function.
+    pub export: fn(&SourceFile) -> &'static str,
+    /// A literal takes its type from where it is used.
+    pub has_untyped_literals: bool,
+}
+
+impl ProbeSetup {
+    pub fn new(job: &Job, target: Target) -> Self {
+        Self {
+            job: job.clone(),
+            target: Target { profile: Profile::default(), ..target },
+            flags: Vec::new(),
+            prelude: String::new(),
+            entry_head: String::new(),
+            print: "printf",
+            export: |_| "",
+            has_untyped_literals: false,
+        }
     }
 }

@@ -3,12 +3,13 @@
 use super::{
     job::{Entry, Job},
     languages::EntryClues,
-    scanner::{self, Function, Scan, Sources},
+    scanner::{Function, Scan},
     stored::claim_spirv,
+    workspace::Workspace,
 };
 use crate::{
-    config::{CompileSettings, Language, Variant},
-    diagnostics::{Problem, Report, WarningKind},
+    config::{CompileSettings, Language, Tool, Variant},
+    diagnostics::{Problem, Warning, WarningKind},
     model::{File, stages::StageNames},
     toolchain::parallel_map,
 };
@@ -29,34 +30,42 @@ pub(super) fn nothing_to_compile(first_source: &Path) -> Problem {
     Problem::new(first_source, message, NAME_THE_STAGE)
 }
 
-/// Returns the jobs, and the `.spv` files that belong to no source.
-pub(super) fn plan_jobs(
-    files: &[File],
-    settings: &CompileSettings,
-    report: &mut Report,
-) -> (Vec<Job>, Vec<File>) {
+#[derive(Default)]
+pub(super) struct Plan {
+    pub jobs: Vec<Job>,
+    /// The `.spv` files that belong to no source.
+    pub modules: Vec<File>,
+    pub problems: Vec<Problem>,
+    pub warnings: Vec<Warning>,
+}
+
+pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
     let (modules, sources): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.name.is_spirv);
-    let variants = |file: &File| file.rules(&settings.variants).into_iter().map(Some);
+    let variants = |file: &File| file.rules(&workspace.settings.variants).into_iter().map(Some);
     let units: Vec<_> = (sources.into_iter())
         .flat_map(|file| iter::once(None).chain(variants(file)).map(move |variant| (file, variant)))
         .collect();
-    let texts = Sources::default();
-    let planned = parallel_map(&units, |(file, variant)| jobs_of(file, *variant, &texts, settings));
+    let planned = parallel_map(&units, |(file, variant)| jobs_of(file, *variant, workspace));
 
-    let (mut jobs, mut includes) = (Vec::new(), Vec::new());
+    let (mut plan, mut stageless) = (Plan::default(), Vec::new());
     for ((file, _), result) in units.iter().zip(planned) {
-        let Some((found, scan)) = report.ok(result) else { continue };
-        includes.extend(found.is_empty().then_some((*file, scan)));
-        jobs.extend(found);
-    }
-    let loose = claim_spirv(&mut jobs, modules.into_iter().cloned().collect());
-    if !jobs.is_empty() || !loose.is_empty() {
-        for file in forgotten_sources(&includes, &jobs, &loose) {
-            let message = "it has an entry function but no stage, so it is not compiled";
-            report.warn(WarningKind::NoStage, Problem::new(&file.path, message, NAME_THE_STAGE));
+        match result {
+            Ok((jobs, scan)) if jobs.is_empty() => stageless.push((*file, scan)),
+            Ok((jobs, _)) => plan.jobs.extend(jobs),
+            Err(problem) => plan.problems.push(problem),
         }
     }
-    (jobs, loose)
+    plan.modules = claim_spirv(&mut plan.jobs, modules.into_iter().cloned().collect());
+    if !plan.jobs.is_empty() || !plan.modules.is_empty() {
+        let message = "it has an entry function but no stage, so it is not compiled";
+        let warning = |file: &File| {
+            Warning::new(WarningKind::NoStage, Problem::new(&file.path, message, NAME_THE_STAGE))
+        };
+        plan.warnings.extend(
+            forgotten_sources(&stageless, &plan.jobs, &plan.modules).into_iter().map(warning),
+        );
+    }
+    plan
 }
 
 /// A source without a stage is an include. But one that has an entry function, that nothing
@@ -86,38 +95,30 @@ fn forgotten_sources<'a>(
     suspects
 }
 
-/// `-DX=1` and `-Idir` among the extra flags mean the same to every compiler.
-fn flag_values<'a>(settings: &'a CompileSettings, flag: &str) -> Vec<&'a str> {
-    let flags = &settings.tool_flags;
-    let value = |at: usize| match flags[at].1.strip_prefix(flag)? {
-        "" => Some(&*flags.get(at + 1)?.1),
-        value => Some(value),
-    };
-    (0..flags.len()).filter_map(value).collect()
+/// The tool that is likely to compile a language, if the user gave it flags.
+fn tool_with_flags(language: Language, workspace: &Workspace<'_>) -> Option<Tool> {
+    let ranks = language.frontend().tools();
+    let has_flags = |tool: &Tool| !workspace.user_flags(*tool).is_empty();
+    let first = ranks.concat().into_iter().find(has_flags)?;
+    let installed = workspace.toolchain.compilers(ranks).find_map(Result::ok);
+    Some(installed.map_or(first, |compiler| compiler.tool)).filter(has_flags)
 }
 
 fn jobs_of(
     source: &File,
     variant: Option<&Variant>,
-    texts: &Sources,
-    settings: &CompileSettings,
+    workspace: &Workspace<'_>,
 ) -> Result<(Vec<Job>, Arc<Scan>), Problem> {
     let language = source.name.language.unwrap_or(Language::OF_STAGE_FILES);
-    let syntax = language.frontend().syntax();
-    let text = texts.read(&source.path, syntax)?;
+    let (settings, syntax) = (workspace.settings, language.frontend().syntax());
+    let text = workspace.read(&source.path, syntax)?;
     // Binary data can share an extension with a stage, as `.mesh` does.
     if text.text.trim_end_matches('\0').contains('\0') && !text.text.contains("main") {
         return Ok((Vec::new(), Arc::default()));
     }
-    let defines = defines(settings, variant);
-    let (mut all_defines, mut include_dirs) = (defines.clone(), settings.include_dirs.clone());
-    for define in flag_values(settings, "-D") {
-        let (name, value) = define.split_once('=').unwrap_or((define, "1"));
-        all_defines.push((name.into(), value.into()));
-    }
-    include_dirs.extend(flag_values(settings, "-I").into_iter().map(PathBuf::from));
-    let scan = Arc::new(scanner::scan(texts, text, syntax, &include_dirs, &all_defines));
-
+    let (defines, scanned_for) = (defines(settings, variant), tool_with_flags(language, workspace));
+    let options = workspace.scan_options(scanned_for, syntax, &defines);
+    let scan = workspace.scan(&text, &options);
     let entries = language.frontend().entries(&EntryClues::gather(source, &scan, settings)?)?;
     let (file, name) = named_for(source, variant, &entries);
     let job = |entry: &Entry| Job {
@@ -126,6 +127,8 @@ fn jobs_of(
         entry: entry.clone(),
         defines: defines.clone(),
         shader_model: source.rules(&settings.profiles).pop().cloned(),
+        scanned_for,
+        options: options.clone(),
         scan: scan.clone(),
         spirv_path: source.path.with_file_name(spirv_name(&name, entry, entries.len())),
         has_spirv: false,

@@ -1,169 +1,309 @@
 //! From a job to its shader: compiling it, or falling back to the `.spv` beside its source.
 
 use super::{
-    compile::Compilation,
+    compile::{Compilation, Compiled, Failure},
+    constants,
+    inputs::Inputs,
     job::{Job, Profile},
-    spirv_file,
+    probe::Answer,
+    record::Record,
+    stored::Stored,
+    workspace::Workspace,
 };
 use crate::{
-    config::CompileSettings,
-    diagnostics::{Event, Problem, Report, Warning, WarningKind},
-    model::{Declarations, Shader},
-    toolchain::{Toolchain, parallel_map},
+    config::Tool,
+    diagnostics::{Problem, Warning, WarningKind},
+    model::{Constant, Declarations, Shader},
+    toolchain::Compiler,
 };
 use spirv_reflect_core::{Change, Module, diff, reflect};
-use std::{
-    collections::HashSet,
-    mem,
-    path::PathBuf,
-    sync::atomic::{AtomicUsize, Ordering},
-};
+use std::{collections::HashSet, mem, path::PathBuf};
 
-/// Each job's shader, or `None` once its problem is reported. `reads_spirv` says whether the
-/// `.spv` beside a source is checked against it and may stand in for it.
-pub(super) fn load_all(
-    jobs: &[Job],
-    settings: &CompileSettings,
-    profile: Profile,
-    reads_spirv: bool,
-    report: &mut Report,
-) -> Vec<Option<Shader>> {
-    let (listener, done) = (report.listener.clone(), AtomicUsize::new(0));
-    let toolchain = &Toolchain::new(&settings.tools, listener.clone());
-    let results = parallel_map(jobs, |job| {
-        let (warnings, includes) = Default::default();
-        let mut loader =
-            Loader { job, settings, profile, reads_spirv, toolchain, warnings, includes };
-        let shader = loader.shader();
-        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-        listener.tell(Event::Progress { file: &job.file.path, done, total: jobs.len() });
-        (shader, loader.warnings, loader.includes)
-    });
-    let (mut shaders, mut told) = (Vec::new(), HashSet::new());
-    for (job, (shader, warnings, includes)) in jobs.iter().zip(results) {
-        for include in job.scan.files[1..].iter().map(|file| &file.path).chain(&includes) {
-            if told.insert(include.clone()) {
-                listener.tell(Event::ReadsPath(include));
-            }
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    /// The `.spv` beside a source is checked against it, and may stand in for it.
+    Embed(Profile),
+    /// That `.spv` is being made.
+    Store,
+}
+
+/// What a job gave.
+pub(super) struct Loaded {
+    pub shader: Result<Shader, Problem>,
+    pub side: SideResults,
+}
+
+#[derive(Default)]
+pub(super) struct SideResults {
+    pub warnings: Vec<Warning>,
+    /// The files and folders on which the result depends.
+    pub paths: Vec<PathBuf>,
+    /// For [`Purpose::Store`].
+    pub record: Option<Record>,
+    /// A source was saved while it was compiled, so the job should be done again.
+    pub is_unsettled: bool,
+}
+
+pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Loaded {
+    let stored = (job.has_spirv && matches!(purpose, Purpose::Embed(_))).then(|| Stored::read(job));
+    let mut loader =
+        Loader { job, purpose, workspace, stored: stored.as_ref(), side: SideResults::default() };
+    let shader = loader.shader().map_err(|failure| match failure {
+        Failure::Problem(problem) => problem,
+        Failure::Unsettled(path) => {
+            loader.side.is_unsettled = true;
+            Problem::new(
+                &path,
+                "it keeps changing while it is compiled",
+                "build again once it is saved",
+            )
         }
-        warnings.into_iter().for_each(|warning| report.pass_on(warning));
-        shaders.push(report.ok(shader));
+        Failure::NoSpirv => loader.no_compiler(),
+    });
+    if loader.side.paths.is_empty() {
+        loader.depend_on(&Inputs::of(job, &[], workspace));
     }
-    shaders
+    Loaded { shader, side: loader.side }
 }
 
 struct Loader<'a> {
     job: &'a Job,
-    settings: &'a CompileSettings,
-    profile: Profile,
-    reads_spirv: bool,
-    toolchain: &'a Toolchain<'a>,
-    warnings: Vec<Warning>,
-    /// Those that only the compiler found.
-    includes: Vec<PathBuf>,
+    purpose: Purpose,
+    workspace: &'a Workspace<'a>,
+    stored: Option<&'a Result<Stored, Problem>>,
+    side: SideResults,
 }
 
 impl Loader<'_> {
-    fn warn(&mut self, kind: WarningKind, problem: Problem) {
-        self.warnings.push(Warning::new(kind, problem));
-    }
-
-    fn shader(&mut self) -> Result<Shader, Problem> {
-        let (job, settings, frontend) = (self.job, self.settings, self.job.language.frontend());
-        let compiler = self.toolchain.compilers(frontend.tools()).next().transpose()?;
-        let cache_dir = settings.cache_folder();
-        let mut shader = match (frontend.translate(job, settings).transpose()?, &compiler) {
-            (Some((shader, spirv)), _) => {
-                self.compare_with_spirv_file(&spirv);
-                shader
-            }
-            (None, Some(compiler)) if frontend.can_compile(compiler.tool, job) => {
-                self.compile(&Compilation {
-                    compiler,
-                    job,
-                    settings,
-                    cache_dir: cache_dir.as_deref(),
-                })?
-            }
-            (None, _) => self.fall_back()?,
-        };
-        let struct_sizes = mem::take(&mut shader.declarations.struct_sizes);
-        shader.declarations = Declarations { struct_sizes, ..job.scan.declarations.clone() };
-        frontend.finish(job, &mut shader);
-        Ok(shader)
-    }
-
-    fn compile(&mut self, compilation: &Compilation<'_>) -> Result<Shader, Problem> {
-        let (file, tool, profile) = (&self.job.file, compilation.compiler.tool, self.profile);
-        self.warnings.extend(self.job.language.frontend().caveat(tool));
-        let debug_info = profile.debug_info && !profile.optimize;
-        let plain = compilation.compile(Profile { optimize: false, debug_info })?;
-        if !plain.warnings.is_empty() {
-            let message = format!("{} warns\n{}", tool.keyword(), plain.warnings);
-            self.warn(WarningKind::Compiler, Problem::new(&file.path, message, ""));
-        }
-        self.includes = plain.other_includes;
-        self.compare_with_spirv_file(&plain.spirv);
-        let optimized = profile.optimize.then(|| optimized(compilation, profile, &plain.spirv));
-        let optimized = optimized.transpose().unwrap_or_else(|cause| {
-            let message = format!("the shader is embedded unoptimised\n{cause}");
-            let help = "update the compiler, or set `.optimize(false)`";
-            self.warn(WarningKind::NotOptimized, Problem::new(&file.path, message, help));
-            None
-        });
-        Shader::new(file, plain.spirv, optimized, self.settings)
-    }
-
-    fn fall_back(&mut self) -> Result<Shader, Problem> {
+    fn shader(&mut self) -> Result<Shader, Failure> {
         let (job, frontend) = (self.job, self.job.language.frontend());
-        let missing = format!("no compiler for {} was found", frontend.name());
-        let advice = frontend.install_advice();
-        if !job.has_spirv || !self.reads_spirv {
-            let neither = if self.reads_spirv { ", and no `.spv` lies beside it" } else { "" };
-            return Err(Problem::new(&job.file.path, format!("{missing}{neither}"), advice));
+        if let Some(translated) = frontend.translate(job, self.workspace.settings).transpose()? {
+            let answers = translated.values.iter().map(|value| match *value {
+                Some((scalar, bits)) => Answer::Scalar(scalar, bits),
+                None => Answer::Other,
+            });
+            let constants = constants::resolve(job.scan.nominees.iter().zip(answers));
+            let inputs = Inputs::of(job, &[], self.workspace);
+            self.settle_stored(job, None, &inputs, &translated.spirv, &constants, || None);
+            return Ok(finished(job, translated.shader, constants));
         }
-        let message = format!(
-            "{missing}, so the `.spv` beside each source is used, and edits to the sources have \
-             no effect"
-        );
-        self.warn(WarningKind::NoCompiler, Problem::in_settings(message, advice));
-        let bytes = spirv_file::read(&job.spirv_path)?;
-        spirv_file::reflect(&job.spirv_path, &bytes)?;
-        Shader::new(&job.file, bytes, None, self.settings)
+        for compiler in self.workspace.toolchain.compilers(frontend.tools()) {
+            let compiler = compiler?;
+            if !frontend.can_compile(compiler.tool, job) {
+                continue;
+            }
+            if let Some(stored) = self.better_than(compiler.tool) {
+                return Ok(self.fall_back(stored, stored.record.is_none())?);
+            }
+            match self.compile(&compiler) {
+                Err(Failure::NoSpirv) => {}
+                result => return result,
+            }
+        }
+        match self.stored {
+            Some(stored) => Ok(self.fall_back(stored.as_ref().map_err(Problem::clone)?, true)?),
+            None => Err(self.no_compiler().into()),
+        }
     }
 
-    fn compare_with_spirv_file(&mut self, compiled: &[u8]) {
-        let path = &self.job.spirv_path;
-        if !self.job.has_spirv || !self.reads_spirv {
-            return;
-        }
-        let stored = spirv_file::read(path).and_then(|bytes| spirv_file::reflect(path, &bytes));
-        let differences = match stored {
-            Ok(old) => changes(&old, compiled).iter().take(8).map(Change::to_string).collect(),
-            Err(problem) => vec![problem.message],
+    fn compile(&mut self, compiler: &Compiler) -> Result<Shader, Failure> {
+        let (workspace, tool) = (self.workspace, compiler.tool);
+        let job = &*workspace.job_for(Some(tool), self.job);
+        let compilation = Compilation { compiler, job, workspace };
+        let profile =
+            if let Purpose::Embed(profile) = self.purpose { profile } else { Profile::default() };
+        let plain =
+            compilation.compile(if profile.optimize { Profile::default() } else { profile })?;
+        self.depend_on(&plain.inputs);
+        self.warn_of(tool, &plain);
+
+        let rescanned = &*workspace.job_with_list(job, &plain.listed);
+        let constants =
+            constants::from_compiler(Compilation { job: rescanned, ..compilation }, &plain)?;
+        let without_debug_info = || {
+            let has_it = plain.target.profile.debug_info;
+            has_it
+                .then(|| compilation.compile(Profile::default()).ok())
+                .flatten()
+                .map(|again| again.spirv)
         };
-        if !differences.is_empty() {
-            let message =
-                format!("it has another interface than its source\n{}", differences.join("\n"));
-            let help =
-                "update it with `shader-bindgen compile` or `Builder::refresh_spirv`, or delete it";
-            self.warn(WarningKind::StaleSpirv, Problem::new(path, message, help));
+        self.settle_stored(
+            job,
+            Some(tool),
+            &plain.inputs,
+            &plain.spirv,
+            &constants,
+            without_debug_info,
+        );
+        let optimized = if profile.optimize {
+            self.optimized(compilation, profile, &plain.spirv)?
+        } else {
+            None
+        };
+        let shader = Shader::new(&job.file, plain.spirv, optimized, workspace.settings)?;
+        Ok(finished(rescanned, shader, constants))
+    }
+
+    fn warn_of(&mut self, tool: Tool, compiled: &Compiled) {
+        let path = &self.job.file.path;
+        self.side.warnings.extend(self.job.language.frontend().caveat(tool));
+        if !compiled.warnings.is_empty() {
+            let message = format!("{} warns\n{}", tool.keyword(), compiled.warnings);
+            self.warn(WarningKind::Compiler, Problem::new(path, message, ""));
         }
+        if let Some(minor) = compiled.lacking_version {
+            let message =
+                format!("it needs SPIR-V 1.{minor}, and is not valid as an earlier version");
+            let help =
+                "raise `target_env` or the version that the source states, or leave it unset";
+            self.warn(WarningKind::VersionTooLow, Problem::new(path, message, help));
+        }
+    }
+
+    /// `None` once it is said why the optimised module cannot stand in for the plain one.
+    fn optimized(
+        &mut self,
+        compilation: Compilation<'_>,
+        profile: Profile,
+        plain: &[u8],
+    ) -> Result<Option<Vec<u8>>, Failure> {
+        let cause = match compilation.compile(profile) {
+            Ok(Compiled { spirv, .. }) => {
+                let changes = reflect(plain).map_or(Vec::new(), |plain| changes(&plain, &spirv));
+                let Some(change) = changes.iter().find(|change| change.breaking) else {
+                    return Ok(Some(spirv));
+                };
+                format!("its interface would change: {change}")
+            }
+            Err(Failure::Problem(problem)) => problem.message,
+            Err(other) => return Err(other),
+        };
+        let message = format!("the shader is embedded unoptimised\n{cause}");
+        let help = "update the compiler, or set `.optimize(false)`";
+        self.warn(WarningKind::NotOptimized, Problem::new(&self.job.file.path, message, help));
+        Ok(None)
+    }
+
+    /// Makes the record of a new `.spv`, or checks the old one against what was just compiled.
+    fn settle_stored(
+        &mut self,
+        job: &Job,
+        tool: Option<Tool>,
+        inputs: &Inputs,
+        spirv: &[u8],
+        constants: &[Constant],
+        without_debug_info: impl FnOnce() -> Option<Vec<u8>>,
+    ) {
+        let stored = match (self.purpose, self.stored) {
+            (Purpose::Store, _) => {
+                return self.side.record =
+                    Some(Record::new(job, tool, spirv, &inputs.sources, constants));
+            }
+            (_, Some(Ok(stored))) => stored,
+            (_, Some(Err(problem))) => return self.warn_of_interface(&problem.message),
+            (_, None) => return,
+        };
+        let changes: Vec<_> =
+            changes(&stored.module, spirv).iter().take(8).map(Change::to_string).collect();
+        if !changes.is_empty() {
+            return self.warn_of_interface(&changes.join("\n"));
+        }
+        let Some(record) = &stored.record else { return };
+        // An edit to a comment leaves the `.spv` as good as new.
+        let is_same = || {
+            record.has_constants(constants)
+                && without_debug_info().as_deref().unwrap_or(spirv) == stored.spirv
+        };
+        if let Some(change) = record.change(job, self.workspace).filter(|_| !is_same()) {
+            self.warn_of_age(&change);
+        }
+    }
+
+    /// The `.spv`, if a better compiler than this one made it and it is not known to be stale.
+    fn better_than<'s>(&self, tool: Tool) -> Option<&'s Stored>
+    where
+        Self: 's,
+    {
+        let stored = self.stored?.as_ref().ok()?;
+        let is_fresh = || {
+            stored
+                .record
+                .as_ref()
+                .is_none_or(|record| record.change(self.job, self.workspace).is_none())
+        };
+        (self.job.language.frontend().prefers_stored(tool, &stored.module) && is_fresh())
+            .then_some(stored)
+    }
+
+    fn fall_back(&mut self, stored: &Stored, warns: bool) -> Result<Shader, Problem> {
+        let (job, frontend) = (self.job, self.job.language.frontend());
+        if warns {
+            let message = format!(
+                "no compiler for {} was found, so the `.spv` beside each source is used, and edits \
+                 to the sources have no effect",
+                frontend.name()
+            );
+            self.warn(
+                WarningKind::NoCompiler,
+                Problem::in_settings(message, frontend.install_advice()),
+            );
+        }
+        if let Some(change) =
+            stored.record.as_ref().and_then(|record| record.change(job, self.workspace))
+        {
+            self.warn_of_age(&change);
+        }
+        let constants = match &stored.record {
+            Some(record) => record.constants.clone(),
+            None => constants::without_compiler(&job.scan),
+        };
+        let shader = Shader::new(&job.file, stored.spirv.clone(), None, self.workspace.settings)?;
+        Ok(finished(job, shader, constants))
+    }
+
+    fn no_compiler(&self) -> Problem {
+        let frontend = self.job.language.frontend();
+        let neither = match self.purpose {
+            Purpose::Embed(_) => ", and no `.spv` lies beside it",
+            Purpose::Store => "",
+        };
+        let message = format!("no compiler for {} was found{neither}", frontend.name());
+        Problem::new(&self.job.file.path, message, frontend.install_advice())
+    }
+
+    fn depend_on(&mut self, inputs: &Inputs) {
+        self.side.paths = inputs.files().skip(1).chain(&inputs.folders).cloned().collect();
+    }
+
+    fn warn_of_interface(&mut self, details: &str) {
+        self.warn_of_staleness(format!("it has another interface than its source\n{details}"));
+    }
+
+    fn warn_of_age(&mut self, change: &str) {
+        self.warn_of_staleness(format!("it is older than its source: {change}"));
+    }
+
+    fn warn_of_staleness(&mut self, message: String) {
+        let help =
+            "update it with `shader-bindgen compile` or `Builder::refresh_spirv`, or delete it";
+        self.warn(WarningKind::StaleSpirv, Problem::new(&self.job.spirv_path, message, help));
+    }
+
+    fn warn(&mut self, kind: WarningKind, problem: Problem) {
+        self.side.warnings.push(Warning::new(kind, problem));
     }
 }
 
-/// The optimised module, or why it cannot stand in for the plain one.
-fn optimized(
-    compilation: &Compilation<'_>,
-    profile: Profile,
-    plain: &[u8],
-) -> Result<Vec<u8>, String> {
-    let optimized = compilation.compile(profile).map_err(|problem| problem.message)?.spirv;
-    let plain = reflect(plain).map_err(|error| error.to_string())?;
-    match changes(&plain, &optimized).iter().find(|change| change.breaking) {
-        Some(change) => Err(format!("its interface would change: {change}")),
-        None => Ok(optimized),
-    }
+/// Adds what the source says.
+fn finished(job: &Job, mut shader: Shader, constants: Vec<Constant>) -> Shader {
+    let valued: HashSet<_> = constants.iter().map(|constant| &constant.name).collect();
+    let valueless_names =
+        job.scan.constant_names.iter().filter(|name| !valued.contains(name)).cloned().collect();
+    let struct_sizes = mem::take(&mut shader.declarations.struct_sizes);
+    shader.declarations =
+        Declarations { constants, valueless_names, struct_sizes, ..job.scan.declarations() };
+    job.language.frontend().finish(job, &mut shader);
+    shader
 }
 
 /// How a compiler's output, which is known to be readable, differs from another module.

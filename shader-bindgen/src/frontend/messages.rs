@@ -1,7 +1,7 @@
 //! Reading what compilers print.
 
 use super::job::Job;
-use crate::config::Tool;
+use crate::{config::Tool, diagnostics::Problem, toolchain::Finished};
 use std::path::Path;
 
 const MOST_LINES: usize = 200;
@@ -51,17 +51,50 @@ fn source_line(diagnostic: &str, job: &Job) -> Option<String> {
 
 pub(super) fn asks_for_newer_spirv(message: &str) -> bool {
     let message = message.to_ascii_lowercase();
-    ["spir-v 1.", "spir-v version", "spirv1.", "vulkan 1.", "targeted spir-v"]
+    [
+        "spir-v 1.",
+        "spir-v version",
+        "spirv1.",
+        "vulkan 1.",
+        "targeted spir-v",
+        "invalid capability operand",
+    ]
+    .iter()
+    .any(|hint| message.contains(hint))
+}
+
+/// As the DXC of the Windows SDK says.
+pub(super) fn lacks_spirv(message: &str) -> bool {
+    message.contains("SPIR-V CodeGen not available")
+}
+
+/// The compiler is older than the version or the shader model that it was asked for.
+pub(super) fn rejects_target(message: &str) -> bool {
+    let message = message.to_ascii_lowercase();
+    ["unknown shader module", "invalid profile", "target environment"]
         .iter()
         .any(|hint| message.contains(hint))
 }
 
+pub(super) fn failure(finished: &Finished, tool: Tool, job: &Job) -> Problem {
+    let said = with_source_lines(&finished.messages, tool, job);
+    let how = match finished.status.code() {
+        Some(1) => String::new(),
+        _ => format!(" ({})", finished.status),
+    };
+    Problem::new(
+        &job.file.path,
+        format!("{} failed{how}\n{said}", tool.keyword()),
+        advice(job, &said),
+    )
+}
+
 /// A likely cause of a failed compilation that the compiler cannot know.
-pub(super) fn advice(job: &Job, output: &str, for_language: Option<String>) -> String {
+fn advice(job: &Job, output: &str) -> String {
     let label = &job.file.label;
     if job.scan.files[0].text.starts_with("version https://git-lfs") {
         "this is a Git LFS pointer; run `git lfs pull`".into()
-    } else if let Some(advice) = for_language {
+    } else if let Some(advice) = job.language.frontend().advice(job, output) {
         advice
     } else if output.contains("'#include'") || output.contains("file not found") {
         "add the folder of the included file with `.include_dir(..)` or `-I`".into()

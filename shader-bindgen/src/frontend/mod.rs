@@ -1,26 +1,43 @@
 //! From files to reflected shaders.
+//!
+//! The scanner reads each source, and its language says which jobs to make of it. A job is
+//! compiled, or found in the cache, and a probe asks the compiler for the values of its constants.
+//! Without a compiler, the `.spv` beside the source and its record stand in for both.
 
+mod binary;
 mod compile;
+mod constants;
 mod dialect;
+mod inputs;
 mod job;
 mod jobs;
 mod languages;
 mod load;
 mod messages;
+mod probe;
+mod record;
 mod scanner;
 mod shader;
 mod spirv_file;
 mod stored;
+mod workspace;
 
 pub(crate) use job::Profile;
 
 use crate::{
     config::CompileSettings,
-    diagnostics::Report,
+    diagnostics::{Event, Listener, Report},
     model::{File, Shader},
-    toolchain::parallel_map,
+    toolchain::{Scratch, parallel_map},
 };
-use std::path::PathBuf;
+use jobs::Plan;
+use load::{Loaded, Purpose};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering},
+};
+use workspace::Workspace;
 
 /// Every shader, in the order of its label.
 pub(crate) fn load_shaders(
@@ -29,19 +46,18 @@ pub(crate) fn load_shaders(
     profile: Profile,
     report: &mut Report,
 ) -> Vec<Shader> {
-    let (jobs, modules) = jobs::plan_jobs(&files, settings, report);
-    if jobs.is_empty() && modules.is_empty() {
+    let (plan, loaded) = run_jobs(&files, settings, Purpose::Embed(profile), report);
+    if plan.jobs.is_empty() && plan.modules.is_empty() {
         report.extend(files.first().map(|file| jobs::nothing_to_compile(&file.path)));
     }
-    let compiled = load::load_all(&jobs, settings, profile, true, report);
     let read = |file: &File| Shader::new(file, spirv_file::read(&file.path)?, None, settings);
-    let read = parallel_map(&modules, read).into_iter().map(|shader| report.ok(shader));
-    let mut shaders: Vec<_> = compiled.into_iter().chain(read).flatten().collect();
+    let results = loaded.into_iter().map(|job| job.shader).chain(parallel_map(&plan.modules, read));
+    let mut shaders: Vec<_> = results.filter_map(|shader| report.ok(shader)).collect();
     shaders.sort_by(|a, b| a.label.cmp(&b.label));
     shaders
 }
 
-/// Each source's plain SPIR-V, and the path beside the source where it belongs.
+/// Each source's plain SPIR-V and its record, with the paths beside the source where they belong.
 pub(crate) fn compile_sources(
     files: Vec<File>,
     settings: &CompileSettings,
@@ -49,8 +65,64 @@ pub(crate) fn compile_sources(
 ) -> Vec<(PathBuf, Vec<u8>)> {
     // The files on disk keep the source's own defaults.
     let settings = CompileSettings { specializations: Default::default(), ..settings.clone() };
-    let (jobs, _) = jobs::plan_jobs(&files, &settings, report);
-    let shaders = load::load_all(&jobs, &settings, Profile::default(), false, report);
-    let stored = |(job, shader): (job::Job, Option<Shader>)| Some((job.spirv_path, shader?.spirv?));
-    jobs.into_iter().zip(shaders).filter_map(stored).collect()
+    let (plan, loaded) = run_jobs(&files, &settings, Purpose::Store, report);
+    let mut stored = Vec::new();
+    for (job, Loaded { shader, side }) in plan.jobs.into_iter().zip(loaded) {
+        if let Some((spirv, record)) =
+            report.ok(shader).and_then(|shader| shader.spirv).zip(side.record)
+        {
+            let record_path = record::path_beside(&job.spirv_path);
+            stored.extend([(job.spirv_path, spirv), (record_path, record.to_string().into())]);
+        }
+    }
+    stored
+}
+
+/// Reports all but the jobs' errors.
+fn run_jobs(
+    files: &[File],
+    settings: &CompileSettings,
+    purpose: Purpose,
+    report: &mut Report,
+) -> (Plan, Vec<Loaded>) {
+    let attempt = || attempt(files, &Workspace::new(settings, report.listener.clone()), purpose);
+    let (mut plan, mut loaded) = attempt();
+    // A file that was saved meanwhile may have changed any job, so all are planned again.
+    for _ in 0..3 {
+        if loaded.iter().any(|job| job.side.is_unsettled) {
+            (plan, loaded) = attempt();
+        }
+    }
+    report.extend(plan.problems.drain(..));
+    tell_paths(loaded.iter().flat_map(|job| &job.side.paths), &report.listener);
+    let warnings = loaded.iter_mut().flat_map(|job| job.side.warnings.drain(..));
+    plan.warnings.drain(..).chain(warnings).for_each(|warning| report.pass_on(warning));
+    (plan, loaded)
+}
+
+fn attempt(files: &[File], workspace: &Workspace<'_>, purpose: Purpose) -> (Plan, Vec<Loaded>) {
+    let (plan, done) = (jobs::plan(files, workspace), AtomicUsize::new(0));
+    if !plan.jobs.is_empty() {
+        Scratch::clear_abandoned(workspace.cache_dir.as_deref());
+    }
+    let loaded = parallel_map(&plan.jobs, |job| {
+        let loaded = load::load(job, purpose, workspace);
+        let (done, total) = (done.fetch_add(1, Ordering::Relaxed) + 1, plan.jobs.len());
+        workspace.listener.tell(Event::Progress { file: &job.file.path, done, total });
+        loaded
+    });
+    (plan, loaded)
+}
+
+/// To cargo a missing path has always changed, so its parent stands for it. A folder that holds
+/// the working directory is left out: it is the package or the workspace, not a folder of shaders.
+fn tell_paths<'a>(paths: impl Iterator<Item = &'a PathBuf>, listener: &Listener) {
+    let (here, mut told) = (Path::new(".").canonicalize().unwrap_or_default(), HashSet::new());
+    for path in paths.filter(|path| told.insert(*path)) {
+        let existing =
+            path.ancestors().take(2).find_map(|path| Some((path, path.canonicalize().ok()?)));
+        if let Some((path, _)) = existing.filter(|(_, real)| !here.starts_with(real)) {
+            listener.tell(Event::ReadsPath(path));
+        }
+    }
 }

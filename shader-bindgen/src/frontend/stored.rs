@@ -1,54 +1,97 @@
-//! Which `.spv` files were made from which sources.
+//! The `.spv` files beside sources, and which source each was made from.
 
-use super::job::Job;
-use crate::model::{File, FileName, stages::StageNames};
-use std::{collections::HashMap, path::Path};
+use super::{job::Job, record::Record, spirv_file};
+use crate::{
+    diagnostics::Problem,
+    model::{File, stages::StageNames},
+};
+use spirv_reflect_core::{Module, Stage};
+use std::{collections::HashMap, path::PathBuf};
 
-/// Gives each job the `.spv` files that were made from its source, and returns the others.
-pub(super) fn claim_spirv(jobs: &mut [Job], modules: Vec<File>) -> Vec<File> {
-    // Both sides are known by folder, stem and stage.
-    let key = |path: &Path, name: &FileName, stage: Option<&'static StageNames>| {
-        let (stem, stage) = name
-            .stage_in_stem()
-            .map_or((&*name.stem, name.stage.or(stage)), |(stem, stage)| (stem, Some(stage)));
-        (path.with_file_name(format!("{stem}.")).into_os_string(), stage.map(|stage| stage.suffix))
-    };
-    let mut by_path = HashMap::new();
-    let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
+/// A job's `.spv`.
+pub(super) struct Stored {
+    pub spirv: Vec<u8>,
+    pub module: Module<'static>,
+    pub record: Option<Record>,
+}
+
+impl Stored {
+    pub fn read(job: &Job) -> Result<Self, Problem> {
+        let (path, mut spirv) = (&job.spirv_path, spirv_file::read(&job.spirv_path)?);
+        let (record, mut module) = (Record::read(path, &spirv), spirv_file::reflect(path, &spirv)?);
+        if let Some(mended) = job.language.frontend().mend(job, &module, &spirv) {
+            (module, spirv) = (spirv_file::reflect(path, &mended)?, mended);
+        }
+        Ok(Self { spirv, module, record })
+    }
+}
+
+/// Gives each job the `.spv` file that was made from its source, and returns those of no source.
+pub(super) fn claim_spirv(jobs: &mut [Job], mut modules: Vec<File>) -> Vec<File> {
+    if modules.is_empty() {
+        return modules;
+    }
+    let by_path: HashMap<_, _> =
+        jobs.iter().enumerate().map(|(at, job)| (job.spirv_path.clone(), at)).collect();
+    let mut by_stem: HashMap<_, Vec<usize>> = HashMap::new();
     for (index, job) in jobs.iter().enumerate() {
-        by_path.insert(job.spirv_path.clone().into_os_string(), index);
-        let (stem, stage) = key(&job.file.path, &job.file.name, job.entry.stage);
-        if stage.is_some() {
-            by_name.entry((stem.clone(), None)).or_default().push(index);
-        }
-        by_name.entry((stem, stage)).or_default().push(index);
+        by_stem.entry(stem_and_stage(&job.file).0).or_default().push(index);
     }
-    let mut loose = Vec::new();
-    for module in modules {
-        let exact = by_path.get(module.path.as_os_str()).copied();
-        let (stem, stage) = key(&module.path, &module.name, None);
+    modules.retain(|module| {
+        if let Some(&owner) = by_path.get(&module.path) {
+            jobs[owner].has_spirv = true;
+            return false;
+        }
+        let candidates = by_stem.get(&stem_and_stage(module).0);
+        !candidates.is_some_and(|candidates| claim_by_name(module, candidates, jobs))
+    });
+    modules
+}
+
+/// Whether a `.spv` under another name than we would give it belongs to a job with its stem.
+fn claim_by_name(module: &File, candidates: &[usize], jobs: &mut [Job]) -> bool {
+    let named = stem_and_stage(module).1;
+    let stage_of = |job: &Job| stem_and_stage(&job.file).1.or(job.entry.stage.map(|own| own.stage));
+    let owners =
+        candidates.iter().copied().filter(|&at| named.is_none() || stage_of(&jobs[at]) == named);
+    let (owners, actual): (Vec<_>, _) = (owners.collect(), stages_in(module));
+    let fits = |job: &Job| {
+        let own: Vec<_> = stage_of(job).into_iter().chain(marked_stages(job)).collect();
+        own.is_empty() || actual.iter().all(|stage| own.contains(stage))
+    };
+    match owners[..] {
+        [owner] if fits(&jobs[owner]) => {
+            let job = &mut jobs[owner];
+            if !job.has_spirv && !job.spirv_path.exists() {
+                (job.spirv_path, job.has_spirv) = (module.path.clone(), true);
+            }
+            true
+        }
         // A source of many stages, such as `x.slang`, covers `x.vert.spv` without standing on it.
-        let covered = by_name.get(&(stem.clone(), None)).is_some_and(|owners| {
-            owners.iter().any(|&owner| {
-                let functions = jobs[owner].scan.functions();
-                let mut stages =
-                    functions.filter_map(|function| StageNames::parse(function.stage.as_deref()?));
-                stages.any(|own| Some(own.suffix) == stage)
-            })
-        });
-        match (exact, by_name.get(&(stem, stage)).map(Vec::as_slice)) {
-            (Some(owner), _) => {
-                (jobs[owner].spirv_path, jobs[owner].has_spirv) = (module.path, true)
-            }
-            (None, Some(&[owner]))
-                if !jobs[owner].has_spirv && !jobs[owner].spirv_path.exists() =>
-            {
-                (jobs[owner].spirv_path, jobs[owner].has_spirv) = (module.path, true);
-            }
-            (None, Some(&[_])) => {}
-            _ if covered => {}
-            _ => loose.push(module),
-        }
+        _ => candidates
+            .iter()
+            .any(|&at| marked_stages(&jobs[at]).any(|own| Some(own) == named) && fits(&jobs[at])),
     }
-    loose
+}
+
+/// Its folder and stem, and the stage that its name gives.
+fn stem_and_stage(file: &File) -> (PathBuf, Option<Stage>) {
+    let (stem, stage) = match file.name.stage_in_stem() {
+        Some((stem, stage)) => (stem, Some(stage)),
+        None => (&*file.name.stem, file.name.stage),
+    };
+    (file.path.with_file_name(format!("{stem}.")), stage.map(|names| names.stage))
+}
+
+fn marked_stages(job: &Job) -> impl Iterator<Item = Stage> {
+    job.scan
+        .functions()
+        .filter_map(|function| Some(StageNames::parse(function.stage.as_deref()?)?.stage))
+}
+
+/// None if it cannot be read.
+fn stages_in(file: &File) -> Vec<Stage> {
+    let module =
+        spirv_file::read(&file.path).and_then(|bytes| spirv_file::reflect(&file.path, &bytes));
+    module.iter().flat_map(|module| module.entry_points()).map(|entry| entry.stage).collect()
 }

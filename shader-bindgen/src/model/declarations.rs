@@ -1,13 +1,16 @@
 //! What a source says that its SPIR-V does not.
 
-use spirv_reflect_core::{Scalar, Value};
-use std::collections::HashMap;
+use spirv_reflect_core::{Scalar, ScalarKind, Value};
+use std::{collections::HashMap, sync::Arc};
 
 #[derive(Clone, Default)]
 pub(crate) struct Declarations {
-    /// By `Struct`, `Struct.member`, and `.variable` for what stands outside any struct.
-    pub declared: HashMap<String, Declared>,
+    /// Each by `Struct`, `Struct.member`, and `.variable` for what stands outside any struct.
+    /// Later ones win. Shaders that include one header share its layers.
+    pub layers: Vec<Arc<HashMap<String, Declared>>>,
     pub constants: Vec<Constant>,
+    /// Constants and macros that have no one scalar value.
+    pub valueless_names: Vec<String>,
     /// WGSL's `@size` and `@align` can make a struct longer than its members show.
     pub struct_sizes: Vec<(String, u32)>,
 }
@@ -29,7 +32,7 @@ pub(crate) struct Constant {
 
 impl Declarations {
     pub fn structure(&self, name: &str) -> Option<&Declared> {
-        self.declared.get(name)
+        self.layers.iter().rev().find_map(|layer| layer.get(name))
     }
 
     pub fn variable(&self, name: &str) -> Option<&Declared> {
@@ -37,7 +40,37 @@ impl Declarations {
     }
 
     pub fn member(&self, owner: &str, name: &str) -> Option<&Declared> {
-        if self.declared.is_empty() { None } else { self.declared.get(&format!("{owner}.{name}")) }
+        if self.layers.is_empty() { None } else { self.structure(&format!("{owner}.{name}")) }
+    }
+}
+
+impl Constant {
+    /// The value as the shader stores it.
+    pub fn bits(&self) -> u64 {
+        match self.value {
+            Value::Bool(value) => value.into(),
+            Value::Int(value) => value as u64 & u64::MAX >> (64 - self.scalar.bits),
+            Value::Uint(value) => value,
+            Value::Float(value) if self.scalar.bits == 32 => (value as f32).to_bits().into(),
+            Value::Float(value) => value.to_bits(),
+            _ => 0,
+        }
+    }
+
+    /// The reverse of [`bits`](Self::bits). `None` for a type that Rust lacks.
+    pub fn value_of(scalar: Scalar, bits: u64) -> Option<Value> {
+        Some(match (scalar.kind, scalar.bits) {
+            (ScalarKind::Bool, _) => Value::Bool(bits != 0),
+            (ScalarKind::Int, width @ (8 | 16 | 32 | 64)) => {
+                Value::Int((bits << (64 - width)) as i64 >> (64 - width))
+            }
+            (ScalarKind::Uint, width @ (8 | 16 | 32 | 64)) => {
+                Value::Uint(bits & u64::MAX >> (64 - width))
+            }
+            (ScalarKind::Float, 32) => Value::Float(f32::from_bits(bits as u32).into()),
+            (ScalarKind::Float, 64) => Value::Float(f64::from_bits(bits)),
+            _ => return None,
+        })
     }
 }
 

@@ -1,7 +1,11 @@
 //! What a build script prints for cargo.
 
 use crate::Event;
-use std::io::{self, Write};
+use std::{
+    env, fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
 
 pub(crate) fn tell_cargo(event: Event<'_>) {
     let lines = match event {
@@ -9,17 +13,43 @@ pub(crate) fn tell_cargo(event: Event<'_>) {
         Event::Warning(warning) => {
             warning.to_string().lines().map(|line| format!("cargo:warning={line}\n")).collect()
         }
-        // A name that cannot stand on one line is watched through its folder.
         Event::ReadsPath(path) => {
-            let mut names = path.ancestors().filter_map(|path| path.to_str());
-            let name = names.find(|name| !name.contains(['\n', '\r']) && name.trim() == *name);
-            format!(
-                "cargo:rerun-if-changed={}\n",
-                name.filter(|name| !name.is_empty()).unwrap_or(".")
-            )
+            let out_dir = env::var_os("OUT_DIR").and_then(|path| fs::canonicalize(path).ok());
+            let line = |path: &PathBuf| format!("cargo:rerun-if-changed={}\n", one_line_name(path));
+            watchable(path, out_dir.as_deref()).iter().map(line).collect()
         }
         Event::ReadsVariable(name) => format!("cargo:rerun-if-env-changed={name}\n"),
         Event::Progress { .. } => return,
     };
     let _ = io::stdout().write_all(lines.as_bytes());
+}
+
+/// Cargo watches a folder with all that lies below it, and its own output changes with every
+/// build. So a folder that holds that output is watched by its other entries.
+fn watchable(path: &Path, out_dir: Option<&Path>) -> Vec<PathBuf> {
+    let holds = |folder: &Path, inner: Option<&Path>| {
+        inner.is_some_and(|inner| folder.canonicalize().is_ok_and(|real| inner.starts_with(real)))
+    };
+    if !holds(path, out_dir) {
+        return vec![path.into()];
+    }
+    let package = fs::canonicalize(".").ok();
+    let is_build_folder = |entry: &Path| {
+        entry.join("CACHEDIR.TAG").exists()
+            || holds(entry, out_dir) && !holds(entry, package.as_deref())
+    };
+    let entries = fs::read_dir(path).into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let is_watched = |entry: &PathBuf| {
+        entry.exists() && !is_build_folder(entry) && !(entry.is_symlink() && holds(entry, out_dir))
+    };
+    let watched = shown.map(|entry| entry.path()).filter(is_watched);
+    watched.flat_map(|entry| watchable(&entry, out_dir)).collect()
+}
+
+/// A name that cannot stand on one line is watched through its folder.
+fn one_line_name(path: &Path) -> &str {
+    let mut names = path.ancestors().filter_map(Path::to_str);
+    let name = names.find(|name| !name.contains(['\n', '\r']) && name.trim() == *name);
+    name.filter(|name| !name.is_empty()).unwrap_or(".")
 }

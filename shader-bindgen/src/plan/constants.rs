@@ -14,7 +14,10 @@ use crate::{
     },
     names::{Case, Namespace},
 };
-use std::{collections::BTreeMap, rc::Rc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    rc::Rc,
+};
 
 pub(super) fn plan_specializations(
     settings: &CodeSettings,
@@ -81,13 +84,15 @@ pub(super) fn plan_source_constants(settings: &CodeSettings, modules: &mut Pipel
             by_name.entry(&constant.name).or_default().push((Some(stage), constant));
         }
     }
+    let stages = pipeline.stage_ids().map(|stage| &pipeline[stage].shader.declarations);
+    // A stage that has the name without a value does not agree either.
+    let valueless: HashSet<_> = stages.flat_map(|stage| &stage.valueless_names).collect();
     let mut constants: Vec<(_, &Constant)> = Vec::new();
     for same_name in by_name.into_values() {
         let first = same_name[0].1;
-        if same_name
-            .iter()
-            .all(|(_, other)| (other.scalar, other.value) == (first.scalar, first.value))
-        {
+        let is_same =
+            |other: &Constant| (other.scalar, other.bits()) == (first.scalar, first.bits());
+        if same_name.iter().all(|(_, other)| is_same(other)) && !valueless.contains(&first.name) {
             constants.push((None, first));
         } else {
             constants.extend(same_name);
@@ -101,7 +106,7 @@ pub(super) fn plan_source_constants(settings: &CodeSettings, modules: &mut Pipel
     let names = modules.take_all(Case::Screaming, &wanted.collect::<Vec<_>>());
     for (name, (owner, constant)) in names.into_iter().zip(constants) {
         let docs = docs(&constant.comment, format!("The shader's {}.", code(&constant.name)));
-        let value = literal(constant.scalar, constant.value, 0, settings);
+        let value = literal(constant.scalar, constant.value, constant.bits(), settings);
         modules.add(owner, Item::Constant { name, docs, value });
     }
 }

@@ -1,4 +1,4 @@
-//! Compiled shaders kept between runs. Anything wrong with an entry just means compiling again.
+//! What compilers made, kept between runs. Anything wrong with an entry just means compiling again.
 
 use crate::{hash::Hash, output};
 use std::{
@@ -7,47 +7,87 @@ use std::{
 };
 
 /// What one run of a compiler gave.
-pub(crate) struct Compiled {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Entry {
     pub spirv: Vec<u8>,
     pub warnings: String,
-    /// Files that the compiler read and our own scan did not find.
-    pub other_includes: Vec<PathBuf>,
+    /// The files that the compiler says it read.
+    pub files: Vec<PathBuf>,
+    /// What else the caller must know of the run, as one line.
+    pub outcome: String,
 }
 
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
-/// The checksum also covers `inputs` and the other includes, so a stale entry fails as a damaged one does.
-fn checksum(inputs: Hash, body: &[u8], other_includes: &[PathBuf]) -> [u8; 8] {
-    let contents = other_includes.iter().map(|path| fs::read(path).unwrap_or_default());
-    contents
-        .fold(inputs.add_number(FORMAT).add(body), |hash, bytes| hash.add(&bytes))
-        .0
-        .to_le_bytes()
+/// A place for one entry. It is named after a job, so that an edit replaces the entry.
+pub(crate) struct Slot(Option<PathBuf>);
+
+impl Slot {
+    /// Without a folder nothing is kept.
+    pub fn new(folder: Option<&Path>, name: Hash) -> Self {
+        Self(folder.map(|folder| folder.join(format!("{:016x}", name.0))))
+    }
+
+    /// `inputs` hashes all that went into a run which read these files.
+    pub fn read(&self, inputs: impl FnOnce(&[PathBuf]) -> Hash) -> Option<Entry> {
+        decode(&fs::read(self.0.as_ref()?).ok()?, inputs)
+    }
+
+    pub fn write(&self, inputs: Hash, entry: &Entry) {
+        if let (Some(path), Some(bytes)) = (&self.0, encode(inputs, entry)) {
+            // A cache that cannot be written costs time only.
+            let _ = output::replace(path, &bytes);
+        }
+    }
 }
 
-/// An entry is a checksum, the other includes by line, a NUL, the warnings, a NUL, and the SPIR-V.
-pub(crate) fn read(entry: &Path, inputs: Hash) -> Option<Compiled> {
-    let bytes = fs::read(entry).ok()?;
+/// It also covers the inputs, so a stale entry fails as a damaged one does.
+fn checksum(inputs: Hash, body: &[u8]) -> [u8; 8] {
+    inputs.add_number(FORMAT).add(body).0.to_le_bytes()
+}
+
+/// A checksum, then with NULs between them: the outcome, the warnings, each file, nothing, and the
+/// SPIR-V. `None` if a path is not Unicode.
+fn encode(inputs: Hash, entry: &Entry) -> Option<Vec<u8>> {
+    let files: Vec<_> = entry.files.iter().map(|path| path.to_str()).collect::<Option<_>>()?;
+    let warnings = entry.warnings.replace('\0', " ");
+    let texts = [&[&*entry.outcome, &warnings][..], &files, &["", ""]].concat().join("\0");
+    let body = [texts.as_bytes(), &entry.spirv].concat();
+    Some([&checksum(inputs, &body), &body[..]].concat())
+}
+
+fn decode(bytes: &[u8], inputs: impl FnOnce(&[PathBuf]) -> Hash) -> Option<Entry> {
     let (stated, body) = bytes.split_at_checked(8)?;
-    let mut parts = body.splitn(3, |byte| *byte == 0);
-    let other_includes =
-        std::str::from_utf8(parts.next()?).ok()?.lines().map(PathBuf::from).collect::<Vec<_>>();
-    let warnings = std::str::from_utf8(parts.next()?).ok()?.into();
-    let spirv = parts.next()?.to_vec();
-    let intact = other_includes.iter().all(|path| path.is_file())
-        && stated == checksum(inputs, body, &other_includes);
-    intact.then_some(Compiled { spirv, warnings, other_includes })
+    let mut rest = body;
+    let mut next_text = || {
+        let (text, after) = rest.split_at(rest.iter().position(|byte| *byte == 0)?);
+        rest = &after[1..];
+        String::from_utf8(text.to_vec()).ok()
+    };
+    let (outcome, warnings) = (next_text()?, next_text()?);
+    let files = std::iter::from_fn(next_text).take_while(|path| !path.is_empty());
+    let files: Vec<_> = files.map(PathBuf::from).collect();
+    (stated == checksum(inputs(&files), body)).then(|| Entry {
+        spirv: rest.into(),
+        warnings,
+        files,
+        outcome,
+    })
 }
 
-pub(crate) fn write(entry: &Path, inputs: Hash, compiled: &Compiled) {
-    let includes: String =
-        compiled.other_includes.iter().map(|path| format!("{}\n", path.display())).collect();
-    let body =
-        [includes.as_bytes(), compiled.warnings.replace('\0', " ").as_bytes(), &compiled.spirv]
-            .join(&0);
-    // A cache that cannot be written costs time only.
-    let _ = output::replace(
-        entry,
-        &[&checksum(inputs, &body, &compiled.other_includes), &body[..]].concat(),
-    );
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_is_read_back_only_whole_and_for_the_same_inputs() {
+        let files = vec!["a\nb.h".into(), "c.h".into()];
+        let entry = Entry { spirv: vec![0, 1, 0], files, outcome: "1".into(), ..Entry::default() };
+        let bytes = encode(Hash(7), &entry).unwrap();
+        assert_eq!(decode(&bytes, |_| Hash(7)), Some(entry));
+        assert_eq!(decode(&bytes, |_| Hash(8)), None);
+        for length in 0..bytes.len() {
+            assert_eq!(decode(&bytes[..length], |_| Hash(7)), None);
+        }
+    }
 }

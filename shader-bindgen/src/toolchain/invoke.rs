@@ -35,28 +35,40 @@ impl Invocation<'_> {
             .stdin(Stdio::null())
             .output()
             .map_err(|error| Problem::io(&self.compiler.path, "run it", &error))?;
-        let text = |bytes: Vec<u8>| scratch.restore_paths(&String::from_utf8_lossy(&bytes));
+        let said = String::from_utf8_lossy(&[printed.stdout, printed.stderr].concat()).into_owned();
+        let rule = String::from_utf8_lossy(&fs::read(&depfile).unwrap_or_default()).into_owned();
+        let opened = said.lines().filter_map(opened_file).map(PathBuf::from);
+        let files = prerequisites(&rule, Path::is_file).into_iter().chain(opened);
+        let messages: Vec<_> = said.lines().filter(|line| opened_file(line).is_none()).collect();
         Ok(Finished {
             status: printed.status,
-            messages: text([printed.stdout, printed.stderr].concat()),
+            messages: scratch.restore_paths(&messages.join("\n")),
             spirv: fs::read(&output).unwrap_or_default(),
-            files: prerequisites(&text(fs::read(&depfile).unwrap_or_default()), Path::is_file),
+            files: files.filter(|path| path.is_file()).map(|path| scratch.original(path)).collect(),
         })
     }
 
     fn path_arguments(&self, output: &Path, depfile: &Path) -> Vec<OsString> {
         let include = |folder: &PathBuf| OsString::from_iter(["-I".as_ref(), folder.as_os_str()]);
         let mut arguments: Vec<_> = self.include_dirs.iter().map(include).collect();
-        arguments.extend(match self.compiler.tool {
-            Tool::Glslc => vec!["-MD".into(), "-MF".into(), depfile.into(), "-o".into()],
-            Tool::Glslang => vec!["--depfile".into(), depfile.into(), "-o".into()],
-            Tool::Slangc => vec!["-depfile".into(), depfile.into(), "-o".into()],
-            Tool::Dxc => vec!["-Fo".into()],
-            Tool::SpirvAs => vec!["-o".into()],
+        let tool = self.compiler.tool;
+        arguments.extend([if tool == Tool::Dxc { "-Fo" } else { "-o" }.into(), output.into()]);
+        arguments.extend(match tool {
+            Tool::Glslc => vec!["-MD".into(), "-MF".into(), depfile.into()],
+            Tool::Glslang => vec!["--depfile".into(), depfile.into()],
+            Tool::Slangc => vec!["-depfile".into(), depfile.into()],
+            // Its depfile would take a run of its own.
+            Tool::Dxc => vec!["-Vi".into()],
+            Tool::SpirvAs => Vec::new(),
         });
-        arguments.extend([output.into(), not_a_flag(self.source)]);
+        arguments.push(not_a_flag(self.source));
         arguments
     }
+}
+
+/// The path in a line that DXC prints under `-Vi`.
+fn opened_file(line: &str) -> Option<&str> {
+    Some(line.strip_prefix("Opening file [")?.rsplit_once("], stack top")?.0)
 }
 
 /// A leading `-` would start a flag, and `@` a file of flags.
@@ -86,6 +98,12 @@ fn prerequisites(rule: &str, exists: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn dxc_names_the_files_that_it_opens() {
+        assert_eq!(opened_file("Opening file [.\\a [b].h], stack top [0]"), Some(".\\a [b].h"));
+        assert_eq!(opened_file("a.hlsl:1:2: warning: Opening file ["), None);
+    }
 
     #[test]
     fn depfiles_are_read_with_or_without_escapes() {

@@ -1,13 +1,16 @@
 //! Finding and running compilers, and keeping what they made. It knows no shading language.
 
 pub(crate) mod cache;
+mod disk;
 mod invoke;
 mod memo;
 mod parallel;
 mod programs;
 mod scratch;
 
-pub(crate) use invoke::Invocation;
+pub(crate) use disk::{Disk, FileState};
+pub(crate) use invoke::{Finished, Invocation};
+pub(crate) use memo::Memo;
 pub(crate) use parallel::parallel_map;
 pub(crate) use programs::{Compiler, Toolchain};
 pub(crate) use scratch::Scratch;

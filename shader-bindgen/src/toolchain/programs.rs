@@ -48,14 +48,17 @@ pub(crate) struct Compiler {
 }
 
 impl Compiler {
-    /// Changes when the program does.
+    /// Changes when the program does. A script's version is that of the program which it starts.
     pub fn identity(&self) -> u64 {
         *self.identity.get_or_init(|| {
             let flag = if self.tool == Tool::Slangc { "-v" } else { "--version" };
             let version = Command::new(&self.path).arg(flag).stdin(Stdio::null()).output();
             let version = version.map_or(Vec::new(), |said| [said.stdout, said.stderr].concat());
-            let size = fs::metadata(&self.path).map_or(0, |found| found.len());
-            Hash::NEW.add(self.path.as_os_str().as_encoded_bytes()).add(&version).add_number(size).0
+            let file = fs::metadata(&self.path).ok().map(|file| (file.len(), file.modified().ok()));
+            let is_script = file.is_some_and(|(size, _)| size < 1 << 16);
+            let script = is_script.then(|| fs::read(&self.path).ok()).flatten().unwrap_or_default();
+            let place = format!("{:?} {file:?}", self.path.canonicalize().ok());
+            Hash::NEW.add(place.as_bytes()).add(&version).add(&script).0
         })
     }
 }
@@ -100,6 +103,7 @@ impl<'a> Toolchain<'a> {
         };
         // A bare name would send `Command` back to `PATH`.
         let path = path.map(|path| std::path::absolute(&path).unwrap_or(path));
+        path.iter().for_each(|path| self.listener.tell(Event::ReadsPath(path)));
         Ok(path.map(|path| Arc::new(Compiler { tool, path, identity: OnceLock::new() })))
     }
 

@@ -1,37 +1,55 @@
-//! A private folder for one run of a compiler, with clean copies of sources that it could not read.
+//! A private folder for one run of a compiler, with copies of the sources that it must see changed.
 
 use crate::diagnostics::Problem;
 use std::{
+    collections::HashMap,
     env, fs, io,
     path::{Component, Path, PathBuf},
     process,
     sync::atomic::{AtomicUsize, Ordering},
+    time::Duration,
 };
 
+const PREFIX: &str = "shader-bindgen-";
+
 /// Removed when dropped.
-pub(crate) struct Scratch(PathBuf);
+pub(crate) struct Scratch {
+    folder: PathBuf,
+    /// By the real path of each copy.
+    originals: HashMap<PathBuf, PathBuf>,
+}
 
 impl Scratch {
+    /// Without a parent it lies in the system's temporary folder.
     pub fn new(parent: Option<&Path>) -> Result<Self, Problem> {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
         let parent = parent.map_or_else(env::temp_dir, Path::to_path_buf);
         let parent = std::path::absolute(&parent).unwrap_or(parent);
         loop {
-            let path = parent.join(format!(
-                "shader-bindgen-{}-{}",
-                process::id(),
-                NEXT.fetch_add(1, Ordering::Relaxed)
-            ));
+            let number = NEXT.fetch_add(1, Ordering::Relaxed);
+            let path = parent.join(format!("{PREFIX}{}-{number}", process::id()));
             match fs::create_dir_all(&parent).and_then(|()| fs::create_dir(&path)) {
-                Ok(()) => return Ok(Self(path)),
+                Ok(()) => return Ok(Self { folder: path, originals: HashMap::new() }),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists && parent.is_dir() => {}
                 Err(error) => return Err(Problem::io(&parent, "make a folder in it", &error)),
             }
         }
     }
 
+    /// Removes the folders that killed runs left in a parent.
+    pub fn clear_abandoned(parent: Option<&Path>) {
+        let entries = fs::read_dir(parent.map_or_else(env::temp_dir, Path::to_path_buf));
+        for entry in entries.into_iter().flatten().flatten().filter(is_abandoned) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn file(&self, name: &str) -> PathBuf {
-        self.0.join(name)
+        self.folder.join(name)
     }
 
     /// Where the copy of a file or folder goes. Copies mirror absolute paths, so that relative
@@ -58,12 +76,19 @@ impl Scratch {
         path
     }
 
-    pub fn copy(&self, original: &Path, text: &str) -> Result<(), Problem> {
+    pub fn copy(&mut self, original: &Path, contents: &[u8]) -> Result<(), Problem> {
         let path = self.mirror(original);
         let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        folder
-            .and_then(|()| fs::write(&path, text))
-            .map_err(|error| Problem::io(&path, "write it", &error))
+        let real =
+            folder.and_then(|()| fs::write(&path, contents)).and_then(|()| path.canonicalize());
+        let real = real.map_err(|error| Problem::io(&path, "write it", &error))?;
+        self.originals.entry(real).or_insert_with(|| original.into());
+        Ok(())
+    }
+
+    /// The file that a path is a copy of, or else the path itself.
+    pub fn original(&self, path: PathBuf) -> PathBuf {
+        path.canonicalize().ok().and_then(|real| self.originals.get(&real).cloned()).unwrap_or(path)
     }
 
     /// Turns the copies' paths in a compiler's output back into the originals'.
@@ -74,8 +99,21 @@ impl Scratch {
     }
 }
 
+/// Where the system cannot say whether a folder's process lives, its age must.
+fn is_abandoned(entry: &fs::DirEntry) -> bool {
+    let name = entry.file_name();
+    let numbers = name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.split_once('-'));
+    let is_number = |text: &str| text.parse::<usize>().is_ok();
+    let Some((id, _)) = numbers.filter(|(id, count)| is_number(id) && is_number(count)) else {
+        return false;
+    };
+    let age = entry.metadata().ok().and_then(|folder| folder.modified().ok()?.elapsed().ok());
+    let has_ended = Path::new("/proc/self").exists() && !Path::new("/proc").join(id).exists();
+    has_ended || age.is_some_and(|age| age > Duration::from_secs(24 * 60 * 60))
+}
+
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
+        let _ = fs::remove_dir_all(&self.folder);
     }
 }

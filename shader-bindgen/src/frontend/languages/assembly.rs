@@ -42,7 +42,7 @@ impl Frontend for Assembly {
     }
 
     /// spirv-as calls an instruction of a later version unknown.
-    fn retry(&self, _tool: Tool, target: Target, _messages: &str) -> Option<Target> {
+    fn retry(&self, _tool: Tool, _job: &Job, target: Target, _messages: &str) -> Option<Target> {
         target.newer()
     }
 }

@@ -66,6 +66,7 @@ impl<'a> EntryClues<'a> {
             let entry = Entry {
                 stage: Some(self.stage_named(stage)?),
                 function: Some(function.name.clone()),
+                is_chosen: self.chosen_function.is_some(),
             };
             // DXC puts all of a file's ray-tracing stages into one module.
             if !(entry.is_ray_tracing() && entries.iter().any(Entry::is_ray_tracing)) {
@@ -92,7 +93,11 @@ impl<'a> EntryClues<'a> {
             None => self.likeliest_function(stage),
         };
         if function.is_some() {
-            return Ok(Entry { stage: Some(stage), function: function.cloned() });
+            return Ok(Entry {
+                stage: Some(stage),
+                function: function.cloned(),
+                is_chosen: chosen.is_some(),
+            });
         }
         let name = code(chosen.map_or("main", |name| name));
         let help = format!(

@@ -5,8 +5,8 @@ use crate::{
     config::Tool,
     diagnostics::Problem,
     frontend::{
-        job::{Entry, Job, Target},
-        scanner::Syntax,
+        job::{Edit, Entry, Job, ProbeSetup, Target},
+        scanner::{Literals, Syntax},
     },
 };
 
@@ -22,11 +22,18 @@ impl Frontend for Glsl {
     }
 
     fn syntax(&self) -> &'static Syntax {
-        &Syntax { never_defined: &["__cplusplus"], ..Syntax::C_LIKE }
+        &Syntax {
+            literals: &[Literals { large_hex_is_signed: true, long_bits: 64 }],
+            ..Syntax::C_LIKE
+        }
     }
 
     fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
-        Ok(clues.stage.iter().map(|&stage| Entry { stage: Some(stage), function: None }).collect())
+        Ok(clues
+            .stage
+            .iter()
+            .map(|&stage| Entry { stage: Some(stage), ..Entry::default() })
+            .collect())
     }
 
     fn tools(&self) -> &'static [&'static [Tool]] {
@@ -39,17 +46,38 @@ impl Frontend for Glsl {
     }
 
     /// glslc enables `#include` by itself, and a source should work under both.
-    fn amended_source(&self, tool: Tool, job: &Job) -> Option<String> {
+    fn amendments(&self, tool: Tool, job: &Job) -> Vec<Edit> {
         const EXTENSION: &str = "GL_GOOGLE_include_directive";
-        let text = &job.scan.files[0].text;
-        if tool != Tool::Glslang || job.scan.files.len() == 1 || text.contains(EXTENSION) {
-            return None;
+        let source = &job.scan.files[0];
+        if tool != Tool::Glslang || job.scan.files.len() == 1 || source.mentions(EXTENSION) {
+            return Vec::new();
         }
-        let mut lines: Vec<_> = text.lines().collect();
-        let version = lines.iter().position(|line| line.trim_start().starts_with("#version"))?;
-        let enable = format!("#extension {EXTENSION} : enable\n#line {}", version + 2);
-        lines.insert(version + 1, &enable);
-        Some(lines.join("\n") + "\n")
+        // An empty token ends the directive.
+        let mut after_version = source.tokens().skip_while(|(word, _)| *word != "version");
+        let edit = after_version.find(|(word, _)| word.is_empty()).map(|(_, end)| {
+            let next_line = source.text[..end.start].lines().count() + 1;
+            Edit::insert(
+                source,
+                end.start,
+                format!("\n#extension {EXTENSION} : enable\n#line {next_line}"),
+            )
+        });
+        edit.into_iter().collect()
+    }
+
+    fn probe(&self, tool: Tool, job: &Job, target: Target) -> Option<ProbeSetup> {
+        // `-C` has glslang report every error, as glslc does.
+        let flags = flags_where(&[
+            (true, &["-Dmain=shader_bindgen_main"]),
+            (tool == Tool::Glslang, &["-C"]),
+        ]);
+        let entry_head = "#undef main\n#extension GL_EXT_debug_printf : enable\nvoid main()".into();
+        Some(ProbeSetup {
+            flags,
+            entry_head,
+            print: "debugPrintfEXT",
+            ..ProbeSetup::new(job, target)
+        })
     }
 
     fn advice(&self, job: &Job, _messages: &str) -> Option<String> {

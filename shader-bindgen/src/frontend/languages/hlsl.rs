@@ -2,13 +2,20 @@
 
 use super::{EntryClues, Frontend, flags_where, glsl::glslang_flags};
 use crate::{
-    config::Tool,
+    config::{TargetEnv, Tool},
     diagnostics::{Problem, Warning, WarningKind},
     frontend::{
-        job::{Entry, Job, Target},
-        scanner::Syntax,
+        binary::retain_entry_points,
+        job::{Edit, Entry, Job, PROBE_ENTRY, ProbeSetup, Profile, Target},
+        messages,
+        scanner::{Literals, SourceFile, Syntax},
     },
+    model::stages::StageNames,
 };
+use spirv_reflect_core::{EntryPoint, Module, Stage};
+
+/// The last shader model that is tried unasked, as 6.x.
+const NEWEST_MODEL: u8 = 9;
 
 pub(super) struct Hlsl;
 
@@ -22,7 +29,9 @@ impl Frontend for Hlsl {
     }
 
     fn syntax(&self) -> &'static Syntax {
-        &Syntax { constants_are_static: true, ..Syntax::C_LIKE }
+        const DXC: Literals = Literals { large_hex_is_signed: false, long_bits: 64 };
+        const GLSLANG: Literals = Literals { large_hex_is_signed: true, long_bits: 64 };
+        &Syntax { constants_are_static: true, literals: &[DXC, GLSLANG], ..Syntax::C_LIKE }
     }
 
     fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
@@ -38,12 +47,19 @@ impl Frontend for Hlsl {
         tool == Tool::Dxc || !job.entry.needs_spirv_1_4()
     }
 
+    /// glslang would give other names and layouts than DXC did.
+    fn prefers_stored(&self, tool: Tool, stored: &Module<'_>) -> bool {
+        tool != Tool::Dxc && stored.generator().name() == Some("DXC")
+    }
+
     fn flags(&self, tool: Tool, job: &Job, target: Target) -> Vec<String> {
         let function = job.entry.function_or_main();
         if tool == Tool::Dxc {
+            // DXC's targets end at 1.3, which has the same SPIR-V as 1.4.
+            let env = target.env.min(TargetEnv::Vulkan1_3).keyword();
             return flags_where(&[
-                (true, &["-spirv", &format!("-fspv-target-env={}", target.env.keyword())]),
-                (true, &["-T", &dxc_profile(job)]),
+                (true, &["-spirv", &format!("-fspv-target-env={env}")]),
+                (true, &["-T", &dxc_profile(job, target)]),
                 (!job.entry.is_ray_tracing(), &["-E", function]),
                 (true, &[if target.profile.optimize { "-O3" } else { "-O0" }]),
                 (target.profile.debug_info, &["-Zi"]),
@@ -56,6 +72,61 @@ impl Frontend for Hlsl {
         [language, glslang_flags(tool, &job.entry, target)].concat()
     }
 
+    /// glslang heeds `[[vk::push_constant]]` on a buffer, but not on a plain variable.
+    fn amendments(&self, tool: Tool, job: &Job) -> Vec<Edit> {
+        let files = job.scan.files.iter().filter(|_| tool != Tool::Dxc);
+        files.flat_map(plain_push_constants).flatten().flatten().collect()
+    }
+
+    fn retry(&self, tool: Tool, job: &Job, target: Target, said: &str) -> Option<Target> {
+        let newer_model = Target { least_model: model(job, target) + 1, ..target };
+        let may_raise = tool == Tool::Dxc
+            && job.shader_model.is_none()
+            && newer_model.least_model <= NEWEST_MODEL;
+        match messages::asks_for_newer_spirv(said) {
+            true => target.newer(),
+            false => (may_raise && asks_for_newer_model(said)).then_some(newer_model),
+        }
+    }
+
+    fn advice(&self, job: &Job, said: &str) -> Option<String> {
+        let label = &job.file.label;
+        asks_for_newer_model(said).then(|| {
+            format!("if it needs another shader model, set `.profile({label:?}, \"6_6\")` or `--profile`")
+        })
+    }
+
+    fn check(&self, tool: Tool, job: &Job, module: &Module<'_>) -> Result<(), Problem> {
+        let has_globals = || {
+            module.types().any(|(id, _)| module.as_struct(id).is_some_and(|s| s.name == "$Global"))
+        };
+        let is_suspect = tool != Tool::Dxc && module.push_constants().is_empty() && has_globals();
+        let lost = |file: &&SourceFile| {
+            is_suspect && plain_push_constants(file).iter().any(Option::is_none)
+        };
+        job.scan.files.iter().find(lost).map_or(Ok(()), |file| {
+            let message = format!(
+                "{} takes its `[[vk::push_constant]]` for a uniform buffer",
+                tool.keyword()
+            );
+            let help = "write `[[vk::push_constant]] ConstantBuffer<Type> name;`, or install DXC";
+            Err(Problem::new(&file.path, message, help))
+        })
+    }
+
+    /// A library has every marked function of its source, whichever was asked for.
+    fn mend(&self, job: &Job, module: &Module<'_>, spirv: &[u8]) -> Option<Vec<u8>> {
+        let is_wanted = |entry: &&EntryPoint<'_>| match job.entry.is_chosen {
+            true => entry.name == job.entry.function_or_main(),
+            false => StageNames::of(entry.stage).is_some_and(StageNames::is_ray_tracing),
+        };
+        let wanted: Vec<_> = module.entry_points().iter().filter(is_wanted).collect();
+        let has_others = (1..module.entry_points().len()).contains(&wanted.len());
+        (job.entry.is_ray_tracing() && has_others).then(|| {
+            retain_entry_points(spirv, |name| wanted.iter().any(|entry| entry.name == name))
+        })
+    }
+
     fn caveat(&self, tool: Tool) -> Option<Warning> {
         let program = tool.keyword();
         let message = format!(
@@ -64,17 +135,99 @@ impl Frontend for Hlsl {
         let problem = Problem::in_settings(message, self.install_advice());
         (tool != Tool::Dxc).then(|| Warning::new(WarningKind::HlslWithoutDxc, problem))
     }
+
+    fn probe(&self, tool: Tool, job: &Job, target: Target) -> Option<ProbeSetup> {
+        let mut setup = ProbeSetup::new(job, target);
+        setup.entry_head = format!("[numthreads(1, 1, 1)] void {PROBE_ENTRY}()");
+        let stage = match (tool, job.entry.stage?.stage) {
+            (Tool::Dxc, _) => return Some(for_dxc(setup, job)),
+            // These stages would need the attributes of the real entry function.
+            (_, Stage::Geometry | Stage::TessellationControl | Stage::TessellationEvaluation) => {
+                Stage::Vertex
+            }
+            (_, stage) => stage,
+        };
+        setup.job.entry = Entry::probe(stage);
+        setup.flags = flags_where(&[(tool == Tool::Glslang, &["-C"])]);
+        Some(setup)
+    }
 }
 
-fn dxc_profile(job: &Job) -> String {
+/// A compute shader that the source takes for its own stage. Only DXC's optimiser folds constants.
+fn for_dxc(mut setup: ProbeSetup, job: &Job) -> ProbeSetup {
+    const STAGES: [(&str, &str); 9] = [
+        ("vs", "VERTEX"),
+        ("hs", "HULL"),
+        ("ds", "DOMAIN"),
+        ("gs", "GEOMETRY"),
+        ("as", "AMPLIFICATION"),
+        ("ms", "MESH"),
+        ("ps", "PIXEL"),
+        ("cs", "COMPUTE"),
+        ("lib", "LIBRARY"),
+    ];
+    let profile = dxc_profile(job, setup.target);
+    let (kind, model) = profile.split_once('_').unwrap_or_default();
+    if let Some((_, stage)) = STAGES.iter().find(|(own, _)| *own == kind) {
+        let name = "__SHADER_TARGET_STAGE";
+        setup.prelude = format!("#undef {name}\n#define {name} __SHADER_STAGE_{stage}\n#line 1\n");
+    }
+    let limits_extensions =
+        job.options.unread_flags.iter().any(|flag| flag.starts_with("-fspv-extension"));
+    setup.flags = flags_where(&[
+        (true, &["-O3", "-no-warnings"]),
+        (limits_extensions, &["-fspv-extension=SPV_KHR_non_semantic_info"]),
+    ]);
+    setup.target.profile = Profile { optimize: true, ..Profile::default() };
+    (setup.job.entry, setup.job.shader_model) = (Entry::probe(Stage::Compute), Some(model.into()));
+    ProbeSetup { has_untyped_literals: true, ..setup }
+}
+
+/// The shader model to use unless the user chose one, as 6.x.
+fn model(job: &Job, target: Target) -> u8 {
+    target.least_model.max(match job.entry.stage.map(|stage| stage.profile) {
+        Some("as" | "ms") => 5,
+        Some("lib") => 3,
+        _ => 0,
+    })
+}
+
+fn dxc_profile(job: &Job, target: Target) -> String {
     let kind = job.entry.stage.map_or("lib", |stage| stage.profile);
-    let oldest_model = match kind {
-        "as" | "ms" => "6_5",
-        "lib" => "6_3",
-        _ => "6_0",
-    };
     match job.shader_model.as_deref() {
         Some(profile) if !profile.starts_with(char::is_numeric) => profile.into(),
-        model => format!("{kind}_{}", model.unwrap_or(oldest_model)),
+        Some(model) => format!("{kind}_{model}"),
+        None => format!("{kind}_6_{}", model(job, target)),
     }
+}
+
+fn asks_for_newer_model(said: &str) -> bool {
+    let said = said.to_ascii_lowercase();
+    ["shader model", "shader profile", "descriptorheap'"].iter().any(|hint| said.contains(hint))
+}
+
+/// For each `[[vk::push_constant]]` that is not on a buffer: the edits that put its variable into
+/// one, if it is declared in the usual way.
+fn plain_push_constants(file: &SourceFile) -> Vec<Option<[Edit; 2]>> {
+    if !file.mentions("push_constant") {
+        return Vec::new();
+    }
+    let (words, ranges): (Vec<_>, Vec<_>) = file.tokens().unzip();
+    let wrapped = |start: usize| {
+        // An empty token ends a `#define`.
+        let end = start + words[start..].iter().position(|word| matches!(*word, ";" | ""))?;
+        let declarator = words[start..end].split(|word| *word == ":").next()?;
+        let ([_, name] | ["const" | "uniform", _, name]) = declarator else { return None };
+        let open = Edit::insert(file, ranges[start].start, format!(" cbuffer {name} {{ "));
+        Some([open, Edit::insert(file, ranges[end - 1].end, "; }".into())])
+    };
+    let declaration = |at: usize| match words[at..] {
+        ["push_constant", "]", "]", ref rest @ ..] => {
+            let mut head = rest.iter().take_while(|word| !matches!(**word, ";" | "{" | ""));
+            (!head.any(|word| matches!(*word, "ConstantBuffer" | "cbuffer")))
+                .then(|| wrapped(at + 3))
+        }
+        _ => None,
+    };
+    (0..words.len()).filter_map(declaration).collect()
 }

@@ -10,7 +10,7 @@ mod wgsl;
 pub(super) use entries::EntryClues;
 
 use super::{
-    job::{Entry, Job, Target},
+    job::{Edit, Entry, Job, ProbeSetup, Target},
     messages,
     scanner::Syntax,
 };
@@ -20,9 +20,21 @@ use crate::{
     model::Shader,
 };
 
+use spirv_reflect_core::{Module, Scalar};
+
 /// In the order of [`Language`]'s variants.
 const FRONTENDS: &[&dyn Frontend] =
     &[&glsl::Glsl, &hlsl::Hlsl, &slang::Slang, &wgsl::Wgsl, &assembly::Assembly];
+
+/// What a compiler that is built in made of a job.
+#[cfg_attr(not(feature = "wgsl"), allow(dead_code))]
+pub(crate) struct Translated {
+    pub shader: Shader,
+    /// Before any specialization.
+    pub spirv: Vec<u8>,
+    /// The type and bits of each of the scan's nominees.
+    pub values: Vec<Option<(Scalar, u64)>>,
+}
 
 /// All that is particular to one language.
 pub(crate) trait Frontend: Sync {
@@ -48,18 +60,23 @@ pub(crate) trait Frontend: Sync {
         true
     }
 
+    /// Whether a source's `.spv`, unless it is stale, is better than what this tool would make.
+    fn prefers_stored(&self, _tool: Tool, _stored: &Module<'_>) -> bool {
+        false
+    }
+
     /// The arguments that name no file and no macro.
     fn flags(&self, _tool: Tool, _job: &Job, _target: Target) -> Vec<String> {
         Vec::new()
     }
 
-    /// The source's text, if the tool needs it changed.
-    fn amended_source(&self, _tool: Tool, _job: &Job) -> Option<String> {
-        None
+    /// What the tool needs added to the sources.
+    fn amendments(&self, _tool: Tool, _job: &Job) -> Vec<Edit> {
+        Vec::new()
     }
 
     /// What to try next after a failure with these messages.
-    fn retry(&self, _tool: Tool, target: Target, messages: &str) -> Option<Target> {
+    fn retry(&self, _tool: Tool, _job: &Job, target: Target, messages: &str) -> Option<Target> {
         target.newer().filter(|_| messages::asks_for_newer_spirv(messages))
     }
 
@@ -68,17 +85,32 @@ pub(crate) trait Frontend: Sync {
         None
     }
 
+    /// Refuses a module that the tool made wrongly and without a word.
+    fn check(&self, _tool: Tool, _job: &Job, _module: &Module<'_>) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// A compiled or stored module as the job meant it, if the compiler made it otherwise.
+    fn mend(&self, _job: &Job, _module: &Module<'_>, _spirv: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// How to ask the tool questions about a job that it compiled for this target.
+    fn probe(&self, _tool: Tool, _job: &Job, _target: Target) -> Option<ProbeSetup> {
+        None
+    }
+
     /// What the user should know when this tool compiles the language.
     fn caveat(&self, _tool: Tool) -> Option<Warning> {
         None
     }
 
-    /// Compiles without an outside program. Returns the plain SPIR-V too.
+    /// Compiles without an outside program.
     fn translate(
         &self,
         _job: &Job,
         _settings: &CompileSettings,
-    ) -> Option<Result<(Shader, Vec<u8>), Problem>> {
+    ) -> Option<Result<Translated, Problem>> {
         None
     }
 

@@ -5,10 +5,12 @@ use crate::{
     config::Tool,
     diagnostics::Problem,
     frontend::{
-        job::{Entry, Job, Target},
-        scanner::Syntax,
+        job::{Entry, Job, PROBE_ENTRY, ProbeSetup, Target},
+        scanner::{Imports, Literals, Syntax},
     },
 };
+
+use spirv_reflect_core::Stage;
 
 pub(super) struct Slang;
 
@@ -22,7 +24,19 @@ impl Frontend for Slang {
     }
 
     fn syntax(&self) -> &'static Syntax {
-        &Syntax { constants_are_static: true, has_imports: true, ..Syntax::C_LIKE }
+        const IMPORTS: Imports = Imports {
+            keywords: &["import", "__import", "__include"],
+            stems,
+            source_extension: "slang",
+            binary_extension: "slang-module",
+        };
+        const LITERALS: &[Literals] = &[Literals { large_hex_is_signed: false, long_bits: 32 }];
+        &Syntax {
+            constants_are_static: true,
+            imports: Some(IMPORTS),
+            literals: LITERALS,
+            ..Syntax::C_LIKE
+        }
     }
 
     fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
@@ -43,6 +57,8 @@ impl Frontend for Slang {
             (true, &["-target", "spirv", "-fvk-use-entrypoint-name"]),
             (true, &[if target.profile.optimize { "-O2" } else { "-O0" }]),
             (!profile.is_empty(), &["-profile", &profile]),
+            // A bare version lacks what it does not name, and slangc warns as it adds that.
+            (target.env_is_fixed && job.shader_model.is_none(), &["-warnings-disable", "41012"]),
             (!stage.is_empty(), &["-entry", job.entry.function_or_main(), "-stage", stage]),
             (target.profile.debug_info, &["-g1"]),
             (true, &["-lang", "slang"]),
@@ -50,9 +66,39 @@ impl Frontend for Slang {
     }
 
     /// slangc chooses its version itself.
-    fn retry(&self, _tool: Tool, _target: Target, _messages: &str) -> Option<Target> {
+    fn retry(&self, _tool: Tool, _job: &Job, _target: Target, _messages: &str) -> Option<Target> {
         None
     }
+
+    fn probe(&self, _tool: Tool, job: &Job, target: Target) -> Option<ProbeSetup> {
+        let mut setup = ProbeSetup::new(job, target);
+        (setup.job.entry, setup.job.shader_model) = (Entry::probe(Stage::Compute), None);
+        setup.entry_head =
+            format!("[shader(\"compute\")] [numthreads(1, 1, 1)] void {PROBE_ENTRY}()");
+        // All of a module is public until it declares itself or says `public` once.
+        setup.export = |file| {
+            let words: Vec<_> = file.tokens().map(|(word, _)| word).collect();
+            let is_explicit = |pair: &[&str]| match *pair {
+                ["module" | "public" | "internal" | "private", next] => {
+                    next.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '"')
+                }
+                _ => false,
+            };
+            if words.windows(2).any(is_explicit) { "public" } else { "" }
+        };
+        Some(setup)
+    }
+}
+
+/// `import a.b_c` finds `a/b_c` or else `a/b-c`.
+fn stems(name: &str) -> Vec<String> {
+    let stem = match name.strip_prefix('"') {
+        Some(quoted) => quoted.trim_end_matches('"').trim_end_matches(".slang").into(),
+        None => name.replace('.', "/"),
+    };
+    let mut stems = vec![stem.clone(), stem.replace('_', "-")];
+    stems.dedup();
+    stems
 }
 
 /// The shader model and the version of SPIR-V, as far as the user chose them.

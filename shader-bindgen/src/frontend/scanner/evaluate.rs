@@ -1,5 +1,7 @@
-//! Constant expressions. Whatever is not certain in every language and compiler has no value.
+//! Constant expressions, for conditions and for where no compiler can be asked. Whatever is not
+//! certain in every compiler has no value.
 
+use super::syntax::Literals;
 use spirv_reflect_core::{Scalar, ScalarKind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +41,10 @@ impl Number {
             (Self::Bool(value), _) => Self::Integer(value.into(), INT).convert(to),
             (Self::Integer(value, _), ScalarKind::Float) => {
                 Some(Self::Float { single: value as f32, double: value as f64, bits: to.bits })
+            }
+            // Between `int` and `uint` the bits stay as they are.
+            (Self::Integer(value, INT), ScalarKind::Uint) if to.bits == 32 => {
+                Self::integer((value as u32).into(), to)
             }
             (Self::Integer(value, _), _) => Self::integer(value, to),
             // Whether `0.1` is rounded to a float on its way to a double is up to the compiler.
@@ -82,7 +88,7 @@ pub(super) fn scalar_type(word: &str) -> Option<Scalar> {
     Some(Scalar::new(kind, bits))
 }
 
-fn literal(text: &str) -> Option<Number> {
+fn literal(text: &str, literals: Literals) -> Option<Number> {
     let text = text.to_ascii_lowercase();
     let hex = text.strip_prefix("0x");
     if hex.is_none() && text.contains(['.', 'e', 'f']) {
@@ -106,18 +112,29 @@ fn literal(text: &str) -> Option<Number> {
         10
     };
     let kind = if suffix.contains('u') { ScalarKind::Uint } else { ScalarKind::Int };
-    let scalar = Scalar::new(kind, if suffix.contains('l') { 64 } else { 32 });
     let value = i128::from_str_radix(digits, radix).ok()?;
-    // `0xffffffff` is a pattern of bits, which only an unsigned type shows as written.
-    Number::integer(value, scalar)
-        .or_else(|| hex.and(Number::integer(value, Scalar::new(ScalarKind::Uint, scalar.bits))))
+    let bits = match suffix.matches('l').count() {
+        0 => 32,
+        1 if value <= i32::MAX.into() => literals.long_bits,
+        _ => 64,
+    };
+    let scalar = Scalar::new(kind, bits);
+    Number::integer(value, scalar).or_else(|| {
+        let unsigned = hex.and(Number::integer(value, Scalar::new(ScalarKind::Uint, bits)))?;
+        let signed = Number::Integer(value - (1 << bits), scalar);
+        Some(if literals.large_hex_is_signed { signed } else { unsigned })
+    })
 }
 
 /// Evaluates tokens whose macros are expanded. `name` gives the value of other words.
-pub(super) fn evaluate(tokens: &[&str], name: &dyn Fn(&str) -> Option<Number>) -> Option<Number> {
+pub(super) fn evaluate(
+    tokens: &[&str],
+    literals: Literals,
+    name: &dyn Fn(&str) -> Option<Number>,
+) -> Option<Number> {
     // Each level of the parser's recursion takes a token.
     const LONGEST: usize = 256;
-    let mut parser = Parser { tokens, name };
+    let mut parser = Parser { tokens, literals, name };
     let value = if tokens.len() > LONGEST { None } else { parser.binary(0) };
     value.filter(|_| parser.tokens.is_empty())
 }
@@ -137,6 +154,7 @@ const PRECEDENCE: &[&[&str]] = &[
 
 struct Parser<'a> {
     tokens: &'a [&'a str],
+    literals: Literals,
     name: &'a dyn Fn(&str) -> Option<Number>,
 }
 
@@ -184,7 +202,9 @@ impl<'a> Parser<'a> {
             },
             "true" => Some(Number::Bool(true)),
             "false" => Some(Number::Bool(false)),
-            word if word.starts_with(|c: char| c.is_ascii_digit() || c == '.') => literal(word),
+            word if word.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
+                literal(word, self.literals)
+            }
             word => match scalar_type(word) {
                 Some(scalar) if self.tokens.first() == Some(&"(") => self.unary()?.convert(scalar),
                 _ => (self.name)(word),
@@ -207,7 +227,10 @@ fn apply(operator: &str, left: Number, right: Number) -> Option<Number> {
             };
             let scalar = if matches!(operator, "<<" | ">>") { left_type } else { wider };
             let shift = u32::try_from(b).ok().filter(|shift| *shift < scalar.bits.into());
-            Number::integer(a, scalar).and(Number::integer(b, scalar))?;
+            let (a, b) = match (operator, left.convert(scalar)?, right.convert(scalar)?) {
+                ("&" | "|" | "^", Number::Integer(a, _), Number::Integer(b, _)) => (a, b),
+                _ => Number::integer(a, scalar).and(Number::integer(b, scalar)).map(|_| (a, b))?,
+            };
             let value = match operator {
                 "+" => a + b,
                 "-" => a - b,
@@ -253,7 +276,8 @@ mod tests {
     use super::*;
 
     fn value(text: &str) -> Option<Value> {
-        Some(evaluate(&text.split(' ').collect::<Vec<_>>(), &|_| None)?.value()?.1)
+        let literals = Literals { large_hex_is_signed: false, long_bits: 64 };
+        Some(evaluate(&text.split(' ').collect::<Vec<_>>(), literals, &|_| None)?.value()?.1)
     }
 
     #[test]

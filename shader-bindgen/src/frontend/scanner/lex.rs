@@ -1,31 +1,7 @@
 //! Tokens of the C-like shading languages, with comments attached to them.
 
+use super::syntax::Syntax;
 use std::ops::Range;
-
-/// Where a language departs from C.
-pub(crate) struct Syntax {
-    pub is_scanned: bool,
-    /// Without one, comments nest and a backslash does not continue a line.
-    pub has_preprocessor: bool,
-    pub has_imports: bool,
-    /// `name: Type`, with `fn` before functions and commas between members.
-    pub types_follow_names: bool,
-    /// A `const` without `static` is a uniform.
-    pub constants_are_static: bool,
-    /// Reserved names that its compilers do not define.
-    pub never_defined: &'static [&'static str],
-}
-
-impl Syntax {
-    pub const C_LIKE: Self = Self {
-        is_scanned: true,
-        has_preprocessor: true,
-        has_imports: false,
-        types_follow_names: false,
-        constants_are_static: false,
-        never_defined: &[],
-    };
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -50,101 +26,76 @@ pub(crate) struct Span {
     pub after: Range<usize>,
 }
 
-const PAIRS: &[[u8; 2]] =
-    &[*b"<<", *b">>", *b"<=", *b">=", *b"==", *b"!=", *b"&&", *b"||", *b"::", *b"++", *b"--"];
+impl Span {
+    fn new(kind: Kind, text: Range<usize>, above: Range<usize>) -> Self {
+        Self { kind, text, above, after: 0..0 }
+    }
+}
 
 pub(crate) fn lex(text: &str, syntax: &Syntax) -> Vec<Span> {
     let bytes = text.as_bytes();
-    let mut spans: Vec<Span> = Vec::with_capacity(bytes.len() / 4);
-    let (mut at, mut above, mut in_directive) = (0, 0..0, false);
+    let mut spans: Vec<Span> = Vec::new();
+    let (mut at, mut above, mut in_directive, mut starts_line) = (0, 0..0, false, true);
     // Line ends since the last token or comment.
     let mut breaks = 1;
-    while at < bytes.len() {
-        let (start, next) = (at, if at + 1 < bytes.len() { bytes[at + 1] } else { 0 });
-        at += 1;
-        let kind = match bytes[start] {
-            b' ' | b'\t' => continue,
-            b'\\' if next == b'\n' => {
-                at += 1;
-                continue;
-            }
-            b'\n' => {
-                breaks += 1;
-                if in_directive {
-                    spans.push(Span {
-                        kind: Kind::DirectiveEnd,
-                        text: start..start,
-                        above: 0..0,
-                        after: 0..0,
-                    });
+    loop {
+        let start = at;
+        match bytes[at..] {
+            [b' ' | b'\t' | 0x0b | 0x0c, ..] => at += 1,
+            [b'\\', b'\n', ..] => at += 2,
+            [b'\n', ..] | [] => {
+                spans.extend(in_directive.then(|| Span::new(Kind::DirectiveEnd, at..at, 0..0)));
+                if at == bytes.len() {
+                    return spans;
                 }
-                in_directive = false;
-                continue;
+                (at, breaks, in_directive, starts_line) = (at + 1, breaks + 1, false, true);
             }
-            b'/' if next == b'/' || next == b'*' => {
+            [b'/', b'/' | b'*', ..] => {
                 at = comment_end(bytes, start, syntax);
                 match spans.last_mut() {
                     Some(last) if breaks == 0 && above.is_empty() => last.after = start..at,
-                    _ => {
-                        above =
-                            if above.is_empty() || breaks > 1 { start..at } else { above.start..at }
-                    }
+                    _ if above.is_empty() || breaks > 1 => above = start..at,
+                    _ => above.end = at,
                 }
                 breaks = 0;
-                continue;
             }
-            b'#' if !in_directive && syntax.has_preprocessor => {
-                in_directive = true;
-                Kind::Directive
+            _ => {
+                let (kind, length) = token(&bytes[at..], starts_line && syntax.has_preprocessor);
+                at += length;
+                in_directive |= kind == Kind::Directive;
+                spans.push(Span::new(kind, start..at, if breaks > 1 { 0..0 } else { above }));
+                (above, breaks, starts_line) = (0..0, 0, false);
             }
-            b'"' => {
-                while at < bytes.len() && bytes[at] != b'"' && bytes[at] != b'\n' {
-                    at += 1;
-                }
-                at += usize::from(bytes.get(at) == Some(&b'"'));
-                Kind::Text
-            }
-            first @ (b'0'..=b'9' | b'.') if first != b'.' || next.is_ascii_digit() => {
-                let is_hex = first == b'0' && next | 0x20 == b'x';
-                while at < bytes.len()
-                    && (matches!(bytes[at], b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'.')
-                        || matches!(bytes[at], b'+' | b'-')
-                            && bytes[at - 1] | 0x20 == b'e'
-                            && !is_hex)
-                {
-                    at += 1;
-                }
-                Kind::Number
-            }
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.. => {
-                while at < bytes.len()
-                    && matches!(bytes[at], b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80..)
-                {
-                    at += 1;
-                }
-                Kind::Word
-            }
-            first => {
-                if matches!(next, b'<' | b'>' | b'=' | b'&' | b'|' | b':' | b'+' | b'-')
-                    && PAIRS.contains(&[first, next])
-                {
-                    at += 1;
-                }
-                Kind::Symbol
-            }
-        };
-        spans.push(Span {
-            kind,
-            text: start..at,
-            above: if breaks > 1 { 0..0 } else { above },
-            after: 0..0,
-        });
-        (above, breaks) = (0..0, 0);
+        }
     }
-    if in_directive {
-        spans.push(Span { kind: Kind::DirectiveEnd, text: at..at, above: 0..0, after: 0..0 });
+}
+
+/// The kind and length of the token that starts `bytes`.
+fn token(bytes: &[u8], may_be_directive: bool) -> (Kind, usize) {
+    const PAIRS: [&[u8]; 11] =
+        [b"<<", b">>", b"<=", b">=", b"==", b"!=", b"&&", b"||", b"::", b"++", b"--"];
+    // Each test sees a byte and the one before it.
+    let length = |goes_on: &dyn Fn(u8, u8) -> bool| {
+        1 + bytes.windows(2).take_while(|pair| goes_on(pair[0], pair[1])).count()
+    };
+    let in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80;
+    match *bytes {
+        [b'#', ..] if may_be_directive => (Kind::Directive, 1),
+        [b'"', ..] => {
+            let open = length(&|_, byte| byte != b'"' && byte != b'\n');
+            (Kind::Text, open + usize::from(bytes.get(open) == Some(&b'"')))
+        }
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+            let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
+            let in_number = |before: u8, byte: u8| {
+                let is_sign = matches!((before, byte), (b'e' | b'E', b'+' | b'-')) && !is_hex;
+                byte.is_ascii_alphanumeric() || byte == b'.' || is_sign
+            };
+            (Kind::Number, length(&in_number))
+        }
+        [first, ..] if in_word(first) => (Kind::Word, length(&|_, byte| in_word(byte))),
+        _ => (Kind::Symbol, 1 + usize::from(PAIRS.iter().any(|pair| bytes.starts_with(pair)))),
     }
-    spans
 }
 
 fn comment_end(bytes: &[u8], start: usize, syntax: &Syntax) -> usize {

@@ -1,370 +1,298 @@
-//! Following `#include`, `#if` and `#define` as far as their outcome is certain.
+//! Following `#include`, `#if` and `#define`, to rule out the text that is certainly dead.
 
 use super::{
-    SourceFile, Sources,
-    evaluate::{Number, evaluate},
-    lex::{self, Kind, Span, Syntax},
+    lex,
+    macros::{Defined, Macros, Mark},
+    pieces::{Definition, Piece, included_name},
+    sources::{SourceFile, Sources},
+    syntax::Syntax,
 };
 use std::{
-    collections::BTreeMap,
-    ops::Range,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
+    rc::Rc,
     sync::Arc,
 };
+
+/// How often one module may read a file without a guard. It keeps cost in step with the text.
+const MOST_READINGS: u32 = 64;
+
+/// What the compiler is told, as far as it decides which text is live.
+#[derive(Clone)]
+pub(crate) struct ScanOptions {
+    pub syntax: &'static Syntax,
+    pub include_dirs: Vec<PathBuf>,
+    pub defines: Vec<(String, String)>,
+    /// The compiler's other flags.
+    pub unread_flags: Vec<String>,
+    /// The files that the compiler read, once it has run.
+    pub listed: Option<Vec<PathBuf>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ModuleId(pub usize);
+
+impl ModuleId {
+    pub const SOURCE: Self = Self(0);
+}
+
+/// The source or a file that it imports: text with macros and names of its own.
+#[derive(Clone, Copy)]
+pub(crate) struct SourceModule {
+    /// An index into the scan's files.
+    pub file: usize,
+    /// The module that first imported it.
+    pub importer: Option<ModuleId>,
+}
 
 /// A source with its includes, less what conditions rule out.
 #[derive(Default)]
 pub(super) struct Expanded {
-    pub files: Vec<Arc<SourceFile>>,
+    pub files: Vec<SourceFile>,
+    pub modules: Vec<SourceModule>,
+    /// Those of each module, as they stand at its end.
+    pub macros: Vec<Macros>,
     pub runs: Vec<Run>,
-    pub macros: BTreeMap<String, Macro>,
     pub pragma_stage: Option<String>,
     pub has_version: bool,
+    pub lost_track: bool,
 }
 
-/// Consecutive tokens of one file.
+/// The code between two directives.
 pub(super) struct Run {
     pub file: usize,
-    pub tokens: Range<usize>,
-    /// No condition around them depends on the compiler.
-    pub certain: bool,
+    pub piece: usize,
+    pub module: ModuleId,
+    /// Its place among all runs.
+    pub position: usize,
+    /// No condition around it depends on the compiler.
+    pub is_certain: bool,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Macro {
-    /// `None` once undefined, and for a macro with parameters.
-    body: Option<Vec<String>>,
-    defined: bool,
-    /// Whether it is defined, and as what, is known at this point.
-    certain: bool,
-    /// It has meant more than one thing.
-    varies: bool,
-    pub comments: String,
-    /// A source defines or mentions it; it is not just another shader's setting.
-    pub in_source: bool,
-}
-
-impl Expanded {
-    /// The value of an expression, with macros that never vary.
-    pub fn value(&self, tokens: &[&str], name: &dyn Fn(&str) -> Option<Number>) -> Option<Number> {
-        let mut expanded = Vec::new();
-        self.expand(tokens, false, 0, &mut expanded)?;
-        evaluate(&expanded, name)
-    }
-
-    fn expand<'a>(
-        &'a self,
-        tokens: &[&'a str],
-        may_vary: bool,
-        depth: u32,
-        into: &mut Vec<&'a str>,
-    ) -> Option<()> {
-        for token in tokens {
-            match self.macros.get(*token) {
-                _ if depth > 32 || into.len() > 256 => return None,
-                Some(found) if !found.certain || found.varies && !may_vary => return None,
-                Some(found) if found.defined => {
-                    let body = found
-                        .body
-                        .as_ref()
-                        .filter(|body| !body.is_empty())?
-                        .iter()
-                        .map(|t| &**t)
-                        .collect::<Vec<_>>();
-                    self.expand(&body, may_vary, depth + 1, into)?;
-                }
-                _ => into.push(token),
-            }
-        }
-        Some(())
-    }
-}
-
-pub(super) fn preprocess(
-    sources: &Sources,
-    file: Arc<SourceFile>,
-    syntax: &Syntax,
-    include_dirs: &[PathBuf],
-    defines: &[(String, String)],
-) -> Expanded {
-    let mut state = Preprocessor {
+pub(super) fn preprocess(sources: &Sources, source: SourceFile, options: &ScanOptions) -> Expanded {
+    let listed = options.listed.iter().flatten();
+    let listed: Vec<_> =
+        listed.filter_map(|path| sources.read(path, options.syntax).ok()).collect();
+    let mut preprocessor = Preprocessor {
         sources,
-        syntax,
-        include_dirs,
+        options,
+        listed_ids: options.listed.as_ref().map(|_| listed.iter().map(SourceFile::id).collect()),
         out: Expanded::default(),
         stack: Vec::new(),
-        once: Vec::new(),
-        includes_left: 4096,
-        missed_a_file: false,
+        file_indices: HashMap::new(),
+        readings: HashMap::new(),
+        imported: HashSet::new(),
     };
-    for (name, value) in defines {
-        let body = lex::lex(value, syntax)
-            .into_iter()
-            .map(|span| value[span.text].into())
-            .collect::<Vec<_>>();
-        let defined = Macro { body: Some(body), defined: true, certain: true, ..Macro::default() };
-        state.out.macros.insert(name.clone(), defined);
+    preprocessor.open_module(source, true);
+    preprocessor.run();
+    // The compiler came by these in a way that we could not follow.
+    let reached: HashSet<_> = preprocessor.out.files.iter().map(SourceFile::id).collect();
+    for file in listed.into_iter().filter(|file| !reached.contains(&file.id())) {
+        preprocessor.open(file, ModuleId::SOURCE, false);
+        preprocessor.run();
     }
-    state.file(file, true);
-    for (name, _) in defines {
-        let mentions = |file: &Arc<SourceFile>| {
-            file.tokens.iter().any(|span| file.text[span.text.clone()] == **name)
-        };
-        if state.out.files.iter().any(mentions) {
-            state.out.macros.entry(name.clone()).or_default().in_source = true;
-        }
-    }
-    state.out
+    preprocessor.out
 }
 
 struct Preprocessor<'a> {
     sources: &'a Sources,
-    syntax: &'a Syntax,
-    include_dirs: &'a [PathBuf],
+    options: &'a ScanOptions,
+    listed_ids: Option<HashSet<usize>>,
     out: Expanded,
     /// The files being read, outermost first.
-    stack: Vec<usize>,
-    once: Vec<usize>,
-    includes_left: u32,
-    /// An include was not found, so any name may be a macro.
-    missed_a_file: bool,
+    stack: Vec<Frame>,
+    file_indices: HashMap<PathBuf, usize>,
+    /// How often each module has read each file, or `u32::MAX` after its `#pragma once`.
+    readings: HashMap<(ModuleId, usize), u32>,
+    imported: HashSet<usize>,
 }
 
-/// One `#if` and its branches. `None` stands for "depends on the compiler".
+/// A file being read. Here and in [`Condition`], `None` stands for "depends on the compiler".
+struct Frame {
+    source: SourceFile,
+    file: usize,
+    module: ModuleId,
+    next_piece: usize,
+    is_live: Option<bool>,
+    conditions: Vec<Condition>,
+    /// Its folder and those of its includers, each once.
+    folders: Rc<[PathBuf]>,
+}
+
+/// One `#if` and its branches.
 struct Condition {
-    outer: Option<bool>,
-    taken: Option<bool>,
+    outer_is_live: Option<bool>,
+    is_untaken: Option<bool>,
 }
 
 fn both(a: Option<bool>, b: Option<bool>) -> Option<bool> {
     if a == Some(false) || b == Some(false) { Some(false) } else { a.and(b) }
 }
 
+impl Frame {
+    fn enter_branch(&mut self, expression: &[String], macros: &Macros) {
+        let Some(condition) = self.conditions.last_mut() else { return };
+        let is_open = both(condition.outer_is_live, condition.is_untaken);
+        let holds = if is_open == Some(false) { is_open } else { macros.holds(expression) };
+        self.is_live = both(is_open, holds);
+        condition.is_untaken = both(condition.is_untaken, holds.map(|holds| !holds));
+    }
+}
+
 impl Preprocessor<'_> {
-    fn file(&mut self, file: Arc<SourceFile>, certain: bool) {
-        let known = self.out.files.iter().position(|known| Arc::ptr_eq(known, &file));
-        let index = known.unwrap_or(self.out.files.len());
-        if known.is_none() {
-            self.out.files.push(file.clone());
-        } else if self.stack.contains(&index) || self.once.contains(&index) {
+    fn run(&mut self) {
+        while let Some(frame) = self.stack.last_mut() {
+            let source = frame.source.clone();
+            let depth = self.stack.len();
+            // Until the file ends or opens another.
+            while self.stack.len() == depth {
+                match source.pieces.get(self.stack[depth - 1].next_piece) {
+                    Some(piece) => self.piece(piece),
+                    None => drop(self.stack.pop()),
+                }
+            }
+        }
+    }
+
+    fn piece(&mut self, piece: &Piece) {
+        let Some(frame) = self.stack.last_mut() else { return };
+        let (file, module, is_certain) = (frame.file, frame.module, frame.is_live.is_some());
+        let (macros, position) = (&mut self.out.macros[module.0], self.out.runs.len());
+        frame.next_piece += 1;
+        match piece {
+            Piece::If(expression) => {
+                frame
+                    .conditions
+                    .push(Condition { outer_is_live: frame.is_live, is_untaken: Some(true) });
+                frame.enter_branch(expression, macros);
+            }
+            Piece::ElseIf(expression) => frame.enter_branch(expression, macros),
+            Piece::EndIf => {
+                frame.is_live = frame.conditions.pop().map_or(frame.is_live, |c| c.outer_is_live)
+            }
+            _ if frame.is_live == Some(false) => {}
+            Piece::Code(_) => {
+                let piece = frame.next_piece - 1;
+                self.out.runs.push(Run { file, piece, module, position, is_certain })
+            }
+            Piece::Define(definition) => {
+                let mark = (!is_certain).then_some(Mark { file, offset: definition.offset });
+                macros.define(Defined {
+                    definition: definition.clone(),
+                    mark,
+                    position: Some(position),
+                })
+            }
+            Piece::Undef(name) => macros.undefine(name, is_certain),
+            Piece::Include(target) => self.include(target, module, is_certain),
+            Piece::Import(name) => self.import(name, is_certain),
+            Piece::PragmaOnce => drop(self.readings.insert((module, frame.source.id()), u32::MAX)),
+            Piece::PragmaStage(stage) => self.out.pragma_stage = Some(stage.clone()),
+            Piece::Version => self.out.has_version = true,
+        }
+    }
+
+    fn include(&mut self, target: &str, module: ModuleId, is_certain: bool) {
+        let macros = &self.out.macros[module.0];
+        let target = macros.body(target).map_or(target.into(), <[String]>::concat);
+        let name = included_name(&target);
+        let found =
+            name.as_ref().map_or(Vec::new(), |name| self.find(name, target.starts_with('"')));
+        // One that the compiler does not list was dead.
+        let is_settled =
+            found.len() == 1 || found.is_empty() && name.is_some() && self.listed_ids.is_some();
+        if found.is_empty() && !is_settled {
+            self.out.macros[module.0].miss_a_file(is_certain);
+        }
+        self.out.lost_track |= !is_settled;
+        for file in found {
+            self.open(file, module, is_certain && is_settled);
+        }
+    }
+
+    fn import(&mut self, name: &str, is_certain: bool) {
+        let Some(imports) = &self.options.syntax.imports else { return };
+        let find =
+            |stem: &String| self.find(&format!("{stem}.{}", imports.source_extension), true).pop();
+        if let Some(file) = (imports.stems)(name).iter().find_map(find) {
+            self.open_module(file, is_certain);
+        }
+    }
+
+    /// The files that a name may mean. Some compilers look beside the outer includers before the
+    /// include folders, and others never do.
+    fn find(&self, name: &str, is_quoted: bool) -> Vec<SourceFile> {
+        let Some(frame) = self.stack.last() else { return Vec::new() };
+        let read = |folder: &Path| {
+            let file = self.sources.read(&folder.join(name), self.options.syntax).ok()?;
+            self.listed_ids.as_ref().is_none_or(|ids| ids.contains(&file.id())).then_some(file)
+        };
+        let beside = || read(frame.source.folder());
+        let in_dirs = || self.options.include_dirs.iter().find_map(|folder| read(folder));
+        if let Some(file) = if is_quoted { beside() } else { in_dirs().or_else(beside) } {
+            return vec![file];
+        }
+        let outer = frame.folders.iter().rev().find_map(|folder| read(folder));
+        let mut found: Vec<_> = outer.into_iter().chain(in_dirs()).collect();
+        found.dedup_by_key(|file| file.id());
+        found
+    }
+
+    fn open_module(&mut self, source: SourceFile, is_certain: bool) {
+        let file = self.index_of(&source);
+        if !self.imported.insert(source.id()) {
             return;
         }
-        self.stack.push(index);
-        let tokens: &[Span] = &file.tokens;
-        let (mut active, mut conditions) = (certain.then_some(true), Vec::new());
-        let (mut start, mut at) = (0, 0);
-        while at <= tokens.len() {
-            let is_directive = at < tokens.len() && matches!(tokens[at].kind, Kind::Directive);
-            let is_import = self.syntax.has_imports
-                && tokens.get(at).is_some_and(|span| {
-                    matches!(&file.text[span.text.clone()], "import" | "__include")
-                });
-            if at < tokens.len() && !is_directive && !is_import {
-                at += 1;
-                continue;
+        let mut macros = Macros::new(self.options.unread_flags.clone());
+        for (name, value) in &self.options.defines {
+            let body = lex::lex(value, self.options.syntax).into_iter();
+            let body = body.map(|span| value[span.text].into()).collect();
+            let definition =
+                Arc::new(Definition { name: name.clone(), body, ..Definition::default() });
+            if !macros.is_in_flags(name) {
+                macros.define(Defined { definition, mark: None, position: None });
             }
-            if active != Some(false) {
-                self.out.runs.push(Run {
-                    file: index,
-                    tokens: start..at,
-                    certain: active.is_some(),
-                });
-            }
-            let is_end = |span: &Span| {
-                if is_import {
-                    &file.text[span.text.clone()] == ";"
-                } else {
-                    span.kind == Kind::DirectiveEnd
-                }
-            };
-            let line = &tokens[at..tokens[at..]
-                .iter()
-                .position(is_end)
-                .map_or(tokens.len(), |length| at + length)];
-            let words =
-                line.iter().skip(1).map(|span| &file.text[span.text.clone()]).collect::<Vec<_>>();
-            if is_directive
-                && !self.condition(&words, &mut active, &mut conditions)
-                && active != Some(false)
-            {
-                self.directive(&file, line, &words, active.is_some());
-            } else if is_import && active != Some(false) {
-                self.import(&file, &words.concat(), active.is_some());
-            }
-            at += line.len() + 1;
-            start = at;
         }
-        self.stack.pop();
+        let importer = self.stack.last().map(|frame| frame.module);
+        self.out.modules.push(SourceModule { file, importer });
+        self.out.macros.push(macros);
+        self.open(source, ModuleId(self.out.modules.len() - 1), is_certain);
     }
 
-    /// Handles the directive if it is one of the `#if` family.
-    fn condition(
-        &self,
-        words: &[&str],
-        active: &mut Option<bool>,
-        conditions: &mut Vec<Condition>,
-    ) -> bool {
-        let holds = match words {
-            ["ifdef", name, ..] => self.is_defined(name),
-            ["ifndef", name, ..] => self.is_defined(name).map(|defined| !defined),
-            ["if" | "elif", expression @ ..] => self.holds(expression),
-            ["else", ..] => Some(true),
-            ["endif", ..] => {
-                *active = conditions.pop().map_or(*active, |condition| condition.outer);
-                return true;
-            }
-            _ => return false,
-        };
-        if words[0].starts_with("if") {
-            conditions.push(Condition { outer: *active, taken: Some(false) });
+    fn open(&mut self, source: SourceFile, module: ModuleId, is_certain: bool) {
+        let file = self.index_of(&source);
+        let macros = &mut self.out.macros[module.0];
+        let readings = self.readings.entry((module, source.id())).or_default();
+        let is_guarded =
+            source.guard.as_ref().is_some_and(|name| macros.is_defined(name) != Some(false));
+        if *readings == u32::MAX || *readings > 0 && is_guarded {
+            return;
         }
-        if let Some(condition) = conditions.last_mut() {
-            let untaken = condition.taken.map(|taken| !taken);
-            *active = both(condition.outer, both(untaken, holds));
-            condition.taken = both(untaken, holds.map(|holds| !holds)).map(|still| !still);
+        *readings += 1;
+        if *readings > MOST_READINGS {
+            *readings = u32::MAX;
+            return macros.miss_a_file(is_certain);
         }
-        true
+        let mut folders = self.stack.last().map_or(Rc::default(), |frame| frame.folders.clone());
+        if !folders.iter().any(|known| known == source.folder()) {
+            folders = folders.iter().cloned().chain([source.folder().into()]).collect();
+        }
+        let (is_live, conditions) = (is_certain.then_some(true), Vec::new());
+        self.stack.push(Frame {
+            source,
+            file,
+            module,
+            next_piece: 0,
+            is_live,
+            conditions,
+            folders,
+        });
     }
 
-    fn is_defined(&self, name: &str) -> Option<bool> {
-        // Compilers define names such as `__HLSL_VERSION`, but no guard such as `__LIGHT_H__`.
-        const PREDEFINED: &[&str] = &[
-            "hlsl",
-            "spirv",
-            "slang",
-            "shader",
-            "version",
-            "target",
-            "dxc",
-            "line",
-            "file",
-            "cplusplus",
-        ];
-        let reserved = name.strip_prefix("__").map(str::to_ascii_lowercase);
-        match self.out.macros.get(name) {
-            Some(found) => found.certain.then_some(found.defined),
-            None if self.syntax.never_defined.contains(&name) => Some(false),
-            None if self.missed_a_file
-                || name == "VULKAN"
-                || name.starts_with("GL_")
-                || name.starts_with("SLANG_") =>
-            {
-                None
-            }
-            None if reserved
-                .is_some_and(|name| PREDEFINED.iter().any(|start| name.starts_with(start))) =>
-            {
-                None
-            }
-            None => Some(false),
-        }
-    }
-
-    fn holds(&self, mut words: &[&str]) -> Option<bool> {
-        let mut tokens = Vec::new();
-        while let [first, after @ ..] = words {
-            words = after;
-            tokens.push(match (*first, after) {
-                ("defined", ["(", name, ")", rest @ ..] | [name, rest @ ..]) => {
-                    words = rest;
-                    if self.is_defined(name)? { "1" } else { "0" }
-                }
-                (other, _) => other,
-            });
-        }
-        let mut expanded = Vec::new();
-        self.out.expand(&tokens, true, 0, &mut expanded)?;
-        evaluate(&expanded, &|name| {
-            (self.is_defined(name) == Some(false)).then_some(Number::Bool(false))
-        })?
-        .is_true()
-    }
-
-    fn directive(&mut self, file: &SourceFile, line: &[Span], words: &[&str], certain: bool) {
-        match words {
-            ["version", ..] => self.out.has_version = true,
-            ["pragma", "once", ..] => self.once.extend(self.stack.last().copied()),
-            ["pragma", "shader_stage", "(", stage, ..] => {
-                self.out.pragma_stage = Some((*stage).into())
-            }
-            [verb @ ("define" | "undef"), name, body @ ..] => {
-                let defined = *verb == "define";
-                let has_parameters =
-                    body.first() == Some(&"(") && line[2].text.end == line[3].text.start;
-                let body = (defined && !has_parameters)
-                    .then(|| body.iter().map(|word| word.to_string()).collect::<Vec<_>>());
-                let varies = self
-                    .out
-                    .macros
-                    .get(*name)
-                    .is_some_and(|old| old.varies || !old.certain || old.body != body);
-                let comments = [&line[0].above, &line[line.len() - 1].after]
-                    .map(|range| &file.text[range.clone()])
-                    .join("\n");
-                self.out.macros.insert(
-                    (*name).into(),
-                    Macro { body, defined, certain, varies, comments, in_source: true },
-                );
-            }
-            ["include", first, ..] => {
-                let target = file.text[line[2].text.start..line[line.len() - 1].text.end]
-                    .trim_matches(['"', '<', '>']);
-                let found = first
-                    .starts_with(['"', '<'])
-                    .then(|| self.find(file, target, *first != "<"))
-                    .flatten();
-                self.include(found, certain);
-            }
-            _ => {}
-        }
-    }
-
-    fn import(&mut self, file: &SourceFile, name: &str, certain: bool) {
-        let stem = match name.strip_prefix('"') {
-            Some(quoted) => quoted.trim_end_matches('"').trim_end_matches(".slang").into(),
-            None => name.replace('.', "/"),
-        };
-        let found = [stem.replace('_', "-"), stem]
-            .iter()
-            .find_map(|stem| self.find(file, &format!("{stem}.slang"), true));
-        // A module is read once, and shares no macros with its importer but the builder's.
-        let is_new = |path: &PathBuf| self.out.files.iter().all(|known| known.path != *path);
-        if let Some(path) = found.filter(is_new) {
-            let outer = std::mem::take(&mut self.out.macros);
-            for (name, found) in &outer {
-                if !found.in_source {
-                    self.out.macros.insert(name.clone(), found.clone());
-                }
-            }
-            self.include(Some(path), certain);
-            let inner = std::mem::replace(&mut self.out.macros, outer);
-            for (name, found) in &inner {
-                if found.in_source {
-                    let undefined = Macro { certain: true, ..Macro::default() };
-                    self.out.macros.entry(name.clone()).or_insert(undefined).varies = true;
-                }
-            }
-        }
-    }
-
-    fn find(&self, from: &SourceFile, target: &str, look_beside: bool) -> Option<PathBuf> {
-        // `<x>` beside the includer is not what glslc reads, but the other compilers may.
-        let beside = from.path.parent();
-        let directories = self.include_dirs.iter().map(PathBuf::as_path);
-        let candidates =
-            beside.filter(|_| look_beside).into_iter().chain(directories).chain(beside);
-        let target = target.replace('\\', "/");
-        candidates.map(|directory: &Path| directory.join(&target)).find(|path| path.is_file())
-    }
-
-    fn include(&mut self, path: Option<PathBuf>, certain: bool) {
-        let file = path.filter(|_| self.includes_left > 0 && self.stack.len() < 64);
-        match file.and_then(|path| self.sources.read(&path, self.syntax).ok()) {
-            Some(file) => {
-                self.includes_left -= 1;
-                self.file(file, certain);
-            }
-            None => self.missed_a_file = true,
-        }
+    fn index_of(&mut self, source: &SourceFile) -> usize {
+        *self.file_indices.entry(source.path.clone()).or_insert_with(|| {
+            self.out.files.push(source.clone());
+            self.out.files.len() - 1
+        })
     }
 }

@@ -50,7 +50,7 @@ impl Frontend for Wgsl {
         &self,
         job: &Job,
         settings: &crate::config::CompileSettings,
-    ) -> Option<Result<(Shader, Vec<u8>), Problem>> {
+    ) -> Option<Result<super::Translated, Problem>> {
         Some(translate::translate(job, settings))
     }
 

@@ -4,17 +4,16 @@ use super::{constants, outline::Outline, overrides, spirv};
 use crate::{
     config::CompileSettings,
     diagnostics::Problem,
-    frontend::job::Job,
-    model::{Shader, values::ComputedConstant},
+    frontend::{job::Job, languages::Translated},
+    model::{
+        Shader,
+        values::{ComputedConstant, Nested},
+    },
 };
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::{path::Path, thread};
 
-/// Returns the shader and its plain SPIR-V.
-pub(super) fn translate(
-    job: &Job,
-    settings: &CompileSettings,
-) -> Result<(Shader, Vec<u8>), Problem> {
+pub(super) fn translate(job: &Job, settings: &CompileSettings) -> Result<Translated, Problem> {
     guarded(&job.file.path, || compile(job, settings))
 }
 
@@ -36,7 +35,7 @@ fn guarded<T: Send>(
     })
 }
 
-fn compile(job: &Job, settings: &CompileSettings) -> Result<(Shader, Vec<u8>), Problem> {
+fn compile(job: &Job, settings: &CompileSettings) -> Result<Translated, Problem> {
     let (text, path) = (&job.scan.files[0].text, job.file.path.to_string_lossy());
     let failed = |message: String| {
         Problem::new(&job.file.path, format!("naga failed\n{}", message.trim_end()), "")
@@ -66,7 +65,13 @@ fn compile(job: &Job, settings: &CompileSettings) -> Result<(Shader, Vec<u8>), P
     shader.computed_constants = (constants::evaluate(&outline).into_iter())
         .map(|(name, value)| ComputedConstant { name: name.into(), value, comment: comment(name) })
         .collect();
-    Ok((shader, spirv.bytes))
+    let scalar =
+        |name: &str| match shader.computed_constants.iter().find(|own| own.name == name)?.value {
+            Nested::One(number) => Some((number.scalar, number.bits)),
+            _ => None,
+        };
+    let values = job.scan.nominees.iter().map(|nominee| scalar(&nominee.name)).collect();
+    Ok(Translated { shader, spirv: spirv.bytes, values })
 }
 
 fn struct_sizes(module: &naga::Module) -> Vec<(String, u32)> {

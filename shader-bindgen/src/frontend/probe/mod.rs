@@ -1,0 +1,135 @@
+//! Asking the compiler what only it knows.
+//!
+//! A probe is a copy of a job's sources with one more function, which prints an expression for
+//! each question. In SPIR-V each print is one instruction whose operand is a typed constant. A
+//! probe is cached and never embedded.
+
+mod answers;
+mod text;
+
+pub(super) use answers::Answer;
+pub(super) use text::Question;
+
+use super::{
+    compile::{Compilation, Compiled},
+    job::ProbeSetup,
+};
+use crate::{
+    diagnostics::Problem,
+    hash::Hash,
+    toolchain::{Scratch, cache::Entry},
+};
+use std::collections::{BTreeSet, HashSet};
+use text::{Item, ProbeText};
+
+/// The most runs of the compiler that go into finding which questions do not compile.
+const MOST_RUNS: u32 = 48;
+
+/// One answer for each question. `compilation.job` must be scanned with the compiler's file list.
+pub(super) fn ask(
+    compilation: Compilation<'_>,
+    compiled: &Compiled,
+    setup: &ProbeSetup,
+    questions: &[Question],
+) -> Result<Vec<Answer>, Problem> {
+    if questions.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (slot, key) = compilation.cache_slot(compiled.target, "probe");
+    let key = questions.iter().fold(key.add_number(compiled.inputs.hash.0), Question::add_to);
+    let cached = slot.read(|_| key).and_then(|entry| answers::decode(&entry.outcome));
+    if let Some(answers) = cached.filter(|answers| answers.len() == questions.len()) {
+        return Ok(answers);
+    }
+    let compilation = Compilation { job: &setup.job, ..compilation };
+    let answers = vec![Answer::Unasked; questions.len()];
+    let mut prober = Prober { compilation, compiled, setup, questions, answers, runs: 0 };
+    prober.ask_all()?;
+    // A compiler that was killed, or could not write, may answer next time.
+    if prober.answers.iter().any(|answer| *answer != Answer::Unasked) {
+        slot.write(key, &Entry { outcome: answers::encode(&prober.answers), ..Entry::default() });
+    }
+    Ok(prober.answers)
+}
+
+impl Question {
+    fn add_to(hash: Hash, question: &Self) -> Hash {
+        hash.add(question.expression.as_bytes()).add_number(question.module.0 as u64)
+    }
+}
+
+struct Prober<'a> {
+    compilation: Compilation<'a>,
+    compiled: &'a Compiled,
+    setup: &'a ProbeSetup,
+    questions: &'a [Question],
+    answers: Vec<Answer>,
+    runs: u32,
+}
+
+impl Prober<'_> {
+    /// Leaves out what the compiler's errors point at. Where they point at nothing, it halves.
+    fn ask_all(&mut self) -> Result<(), Problem> {
+        let mut batches = vec![(0..self.questions.len()).collect::<BTreeSet<_>>()];
+        let (mut unreachable, mut works_when_empty) = (HashSet::new(), None);
+        while let Some(mut batch) = batches.pop().filter(|_| self.runs < MOST_RUNS) {
+            let Err(blamed) = self.try_batch(&batch, &unreachable)? else { continue };
+            if blamed.is_empty() {
+                if works_when_empty.is_none() {
+                    works_when_empty =
+                        Some(self.try_batch(&BTreeSet::new(), &unreachable)?.is_ok());
+                }
+                let Some(&middle) = batch.iter().nth(batch.len() / 2) else { continue };
+                match (works_when_empty, batch.len()) {
+                    (Some(false), _) => break,
+                    (_, 1) => self.answers[middle] = Answer::Refused,
+                    _ => batches.extend([batch.split_off(&middle), batch]),
+                }
+                continue;
+            }
+            for item in blamed {
+                match item {
+                    Item::Question(index) if batch.remove(&index) => {
+                        self.answers[index] = Answer::Refused
+                    }
+                    Item::Question(_) => {}
+                    Item::Call(module) => drop(unreachable.insert(module)),
+                }
+            }
+            batches.extend(Some(batch).filter(|batch| !batch.is_empty()));
+        }
+        Ok(())
+    }
+
+    /// Records the answers, or returns the lines that the compiler blames for its failure.
+    fn try_batch(
+        &mut self,
+        batch: &BTreeSet<usize>,
+        unreachable: &HashSet<super::scanner::ModuleId>,
+    ) -> Result<Result<(), Vec<Item>>, Problem> {
+        self.runs += 1;
+        let text = ProbeText::new(self.setup, self.questions, batch, unreachable);
+        let mut scratch = Scratch::new(self.compilation.workspace.cache_dir.as_deref())?;
+        let finished = self.compilation.run(
+            self.setup.target,
+            text.edits(),
+            &self.setup.flags,
+            &mut scratch,
+        )?;
+        let printed = answers::printed(&finished.spirv);
+        let disk = self.compilation.workspace.disk();
+        let real = |paths: &[_]| -> HashSet<_> {
+            paths.iter().filter_map(|path: &std::path::PathBuf| disk.locate(path).ok()).collect()
+        };
+        // A probe that read other files than the shader speaks of another shader.
+        let is_faithful = real(&finished.files) == real(&self.compiled.listed);
+        if !finished.status.success() || !is_faithful || !printed.contains_key(text::SENTINEL) {
+            return Ok(Err(text.blamed(&finished.messages)));
+        }
+        for index in text.asked() {
+            self.answers[index] =
+                printed.get(&text::label(index)).copied().unwrap_or(Answer::NotLive);
+        }
+        Ok(Ok(()))
+    }
+}

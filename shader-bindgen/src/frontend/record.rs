@@ -1,0 +1,198 @@
+//! The record that `compile` stores beside a `.spv`: what went in, and what the compiler answered.
+
+use super::{job::Job, probe::Answer, scanner::SourceFile, workspace::Workspace};
+use crate::{config::Tool, hash::Hash, model::Constant};
+use std::{
+    collections::HashSet,
+    ffi::OsString,
+    fmt, fs, iter,
+    path::{Component, Path, PathBuf},
+};
+
+const FIRST_LINE: &str = "shader-bindgen record 1";
+
+#[derive(PartialEq)]
+pub(super) struct Record {
+    spirv_hash: u64,
+    /// `None` for a compiler that is built in.
+    tool: Option<Tool>,
+    settings_hash: u64,
+    sources: Vec<RecordedSource>,
+    pub constants: Vec<Constant>,
+}
+
+#[derive(PartialEq)]
+struct RecordedSource {
+    text_hash: u64,
+    /// 0 for the shader's own folder, or the number of an include folder.
+    root: usize,
+    /// From that folder, with `/`.
+    path: String,
+}
+
+pub(super) fn path_beside(spirv_path: &Path) -> PathBuf {
+    OsString::from_iter([spirv_path.as_os_str(), ".record".as_ref()]).into()
+}
+
+impl Record {
+    pub fn new(
+        job: &Job,
+        tool: Option<Tool>,
+        spirv: &[u8],
+        sources: &[SourceFile],
+        constants: &[Constant],
+    ) -> Self {
+        Self {
+            spirv_hash: Hash::NEW.add(spirv).0,
+            tool,
+            settings_hash: settings_hash(job, sources),
+            sources: sources.iter().map(|file| RecordedSource::new(file, &roots(job))).collect(),
+            constants: constants.into(),
+        }
+    }
+
+    /// The record of this very module, if there is one in a format that we know.
+    pub fn read(spirv_path: &Path, spirv: &[u8]) -> Option<Self> {
+        let record = Self::parse(&fs::read_to_string(path_beside(spirv_path)).ok()?)?;
+        (record.spirv_hash == Hash::NEW.add(spirv).0).then_some(record)
+    }
+
+    /// What has changed since it was made, if anything has.
+    pub fn change(&self, job: &Job, workspace: &Workspace<'_>) -> Option<String> {
+        let job = workspace.job_for(self.tool, job);
+        let (roots, mut files) = (roots(&job), Vec::new());
+        for source in &self.sources {
+            let is_same = |file: &SourceFile| file.text_hash() == source.text_hash;
+            let read =
+                |root: &PathBuf| workspace.read(&root.join(&source.path), job.options.syntax).ok();
+            // A file that was renamed, or is found through other folders now, is still that file.
+            let scanned = || job.scan.files.iter().find(|file| is_same(file)).cloned();
+            match roots.get(source.root).and_then(read).or_else(scanned).filter(is_same) {
+                Some(file) => files.push(file),
+                None => return Some(format!("{} has changed", source.path)),
+            }
+        }
+        let recorded: HashSet<_> = self.sources.iter().map(|source| source.text_hash).collect();
+        if let Some(new) = job.scan.files.iter().find(|file| !recorded.contains(&file.text_hash()))
+        {
+            return Some(format!("it now reads {}", new.path.display()));
+        }
+        let message = "its defines, flags or entry point have changed";
+        (settings_hash(&job, &files) != self.settings_hash).then(|| message.into())
+    }
+
+    /// Comments aside.
+    pub fn has_constants(&self, constants: &[Constant]) -> bool {
+        let key = |constant: &Constant| (constant.name.clone(), constant.scalar, constant.bits());
+        self.constants.iter().map(key).eq(constants.iter().map(key))
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let mut lines = text.trim_start_matches('\u{feff}').lines();
+        let hash = |text: &str| u64::from_str_radix(text, 16).ok();
+        let mut field = |name: &str| lines.next()?.strip_prefix(name);
+        field(FIRST_LINE).filter(|rest| rest.is_empty())?;
+        let (spirv_hash, compiler) = (hash(field("spirv ")?)?, field("compiler ")?);
+        let tool = Tool::ALL.iter().copied().find(|tool| tool.keyword() == compiler);
+        let settings_hash = hash(field("settings ")?)?;
+        let mut record =
+            Self { spirv_hash, tool, settings_hash, sources: Vec::new(), constants: Vec::new() };
+        for line in lines {
+            match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
+                ["source", text_hash, root, path] => {
+                    let (text_hash, root) = (hash(text_hash)?, root.parse().ok()?);
+                    record.sources.push(RecordedSource { text_hash, root, path: path.into() });
+                }
+                ["constant", value, name] => {
+                    let Answer::Scalar(scalar, bits) = Answer::decode(value)? else { return None };
+                    let value = Constant::value_of(scalar, bits)?;
+                    record.constants.push(Constant {
+                        name: name.into(),
+                        scalar,
+                        value,
+                        comment: Vec::new(),
+                    });
+                }
+                ["comment", ..] => {
+                    record.constants.last_mut()?.comment.push(line["comment".len()..].trim().into())
+                }
+                ["end"] => return Some(record),
+                _ => return None,
+            }
+        }
+        None
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{FIRST_LINE}\nspirv {:016x}", self.spirv_hash)?;
+        writeln!(f, "compiler {}", self.tool.map_or("built-in", Tool::keyword))?;
+        writeln!(f, "settings {:016x}", self.settings_hash)?;
+        for RecordedSource { text_hash, root, path } in &self.sources {
+            writeln!(f, "source {text_hash:016x} {root} {}", path.replace(['\n', '\r'], "?"))?;
+        }
+        for constant in &self.constants {
+            let value = Answer::Scalar(constant.scalar, constant.bits()).encode();
+            writeln!(f, "constant {value} {}", constant.name)?;
+            for line in &constant.comment {
+                writeln!(f, "{}", format!("comment {line}").trim_end())?;
+            }
+        }
+        writeln!(f, "end")
+    }
+}
+
+impl RecordedSource {
+    /// Its path starts at the nearest of the roots, so that it is the same on every machine.
+    fn new(file: &SourceFile, roots: &[PathBuf]) -> Self {
+        let from = |(index, root): (usize, &PathBuf)| {
+            let real_root = Path::new(".").join(root).canonicalize().ok()?;
+            let shared = real_root
+                .ancestors()
+                .position(|folder| file.state.real_path.starts_with(folder))?;
+            let rest =
+                file.state.real_path.strip_prefix(real_root.ancestors().nth(shared)?).ok()?;
+            Some((shared, index, rest))
+        };
+        let (steps_up, root, rest) =
+            roots.iter().enumerate().filter_map(from).min().unwrap_or((0, 0, &file.path));
+        let parts = iter::repeat_n(Component::ParentDir, steps_up).chain(rest.components());
+        let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
+        Self { text_hash: file.text_hash(), root, path: parts.join("/") }
+    }
+}
+
+fn roots(job: &Job) -> Vec<PathBuf> {
+    iter::once(job.scan.files[0].folder().into()).chain(job.options.include_dirs.clone()).collect()
+}
+
+/// A define that no source mentions changes nothing.
+fn settings_hash(job: &Job, sources: &[SourceFile]) -> u64 {
+    let is_used = |name: &str| sources.iter().any(|file| file.mentions(name));
+    let used = job.options.defines.iter().filter(|(name, _)| is_used(name));
+    let mut defines: Vec<_> = used.collect();
+    defines.sort_by_key(|(name, _)| name);
+    let defines = defines.into_iter().flat_map(|(name, value)| [name, value]);
+    let flags = job.options.unread_flags.iter().chain(&job.entry.function).chain(&job.shader_model);
+    let stage = Hash::NEW.add(job.entry.stage.map_or("", |stage| stage.suffix).as_bytes());
+    defines.chain(flags).fold(stage, |hash, word| hash.add(word.as_bytes())).0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RECORD: &str = "shader-bindgen record 1\nspirv 00000000000000ab\ncompiler dxc\n\
+        settings 0000000000000001\nsource 0000000000000002 1 ../my lib/a.h\n\
+        constant i32=ffffffff N\ncomment One.\ncomment\ncomment Two  words.\nend\n";
+
+    #[test]
+    fn a_record_is_read_with_any_line_ends_but_only_whole_and_of_this_version() {
+        let record = Record::parse(&RECORD.replace('\n', "\r\n")).unwrap();
+        assert_eq!(record.to_string(), RECORD);
+        assert_eq!(record.constants[0].value, spirv_reflect_core::Value::Int(-1));
+        assert!(Record::parse(&RECORD.replace("record 1", "record 12")).is_none());
+        assert!(Record::parse(RECORD.trim_end_matches("end\n")).is_none());
+    }
+}

@@ -1,0 +1,166 @@
+//! The macros of one module, and what conditions on them are certain to give.
+
+use super::{
+    evaluate::{Number, evaluate},
+    pieces::Definition,
+    syntax::Literals,
+};
+use std::{collections::HashMap, sync::Arc};
+
+/// The start of some text that the compiler may or may not take for live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Mark {
+    /// An index into the scan's files.
+    pub file: usize,
+    pub offset: usize,
+}
+
+/// One `#define` that may have been live, or a definition on the command line.
+pub(super) struct Defined {
+    pub definition: Arc<Definition>,
+    /// `None` if it is certain.
+    pub mark: Option<Mark>,
+    /// How many runs of code came before it. `None` on the command line.
+    pub position: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Macro {
+    pub history: Vec<Defined>,
+    is_defined: Option<bool>,
+    /// What it stands for now, if that is certain.
+    current: Option<Arc<Definition>>,
+}
+
+impl Macro {
+    /// Its definition, if it is certain and the only one that it has had.
+    pub fn sole_definition(&self) -> Option<&Definition> {
+        let current = self.current.as_deref()?;
+        self.history.iter().all(|old| old.definition.body == current.body).then_some(current)
+    }
+
+    pub fn is_surely_redefined(&self) -> bool {
+        let certain = self.history.iter().filter(|defined| defined.mark.is_none());
+        let mut bodies = certain.map(|defined| &defined.definition.body);
+        bodies.next().is_some_and(|first| bodies.any(|body| body != first))
+    }
+
+    pub fn may_be_defined(&self) -> bool {
+        self.is_defined != Some(false)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Macros {
+    pub by_name: HashMap<String, Macro>,
+    /// Flags of the compiler that we do not read. Any name in them may be a macro.
+    unread_flags: Vec<String>,
+    missed_a_file: bool,
+}
+
+impl Macros {
+    pub fn new(unread_flags: Vec<String>) -> Self {
+        Self { unread_flags, ..Self::default() }
+    }
+
+    pub fn is_in_flags(&self, name: &str) -> bool {
+        self.unread_flags.iter().any(|flag| flag.contains(name))
+    }
+
+    pub fn define(&mut self, defined: Defined) {
+        let found = self.by_name.entry(defined.definition.name.clone()).or_default();
+        let is_certain = defined.mark.is_none();
+        found.is_defined = (is_certain || found.is_defined == Some(true)).then_some(true);
+        found.current = is_certain.then(|| defined.definition.clone());
+        found.history.push(defined);
+    }
+
+    pub fn undefine(&mut self, name: &str, is_certain: bool) {
+        let is_undefined = is_certain || self.is_defined(name) == Some(false);
+        let found = self.by_name.entry(name.into()).or_default();
+        (found.is_defined, found.current) = (is_undefined.then_some(false), None);
+    }
+
+    /// After a file that we could not read, any name may be a macro. If the compiler is certain
+    /// to have read it, it may also have changed those that we know.
+    pub fn miss_a_file(&mut self, is_certain: bool) {
+        self.missed_a_file = true;
+        for found in self.by_name.values_mut().filter(|_| is_certain) {
+            (found.is_defined, found.current) = (None, None);
+        }
+    }
+
+    /// `None` if that depends on the compiler.
+    pub fn is_defined(&self, name: &str) -> Option<bool> {
+        match self.by_name.get(name) {
+            Some(found) => found.is_defined,
+            None if self.missed_a_file || self.is_in_flags(name) || may_be_predefined(name) => None,
+            None => Some(false),
+        }
+    }
+
+    /// What a macro without parameters is certain to stand for now.
+    pub fn body(&self, name: &str) -> Option<&[String]> {
+        let current = self.by_name.get(name)?.current.as_ref()?;
+        current.parameters.is_none().then_some(&current.body)
+    }
+
+    /// Whether the condition of an `#if` holds. `None` if that depends on the compiler.
+    pub fn holds(&self, condition: &[String]) -> Option<bool> {
+        let words: Vec<_> = condition.iter().map(String::as_str).collect();
+        let (mut rest, mut tokens) = (&words[..], Vec::new());
+        while let [first, after @ ..] = rest {
+            rest = after;
+            tokens.push(match (*first, after) {
+                ("defined", ["(", name, ")", later @ ..] | [name, later @ ..]) => {
+                    rest = later;
+                    if self.is_defined(name)? { "1" } else { "0" }
+                }
+                (other, _) => other,
+            });
+        }
+        let tokens = expand(&tokens, &|name| match self.by_name.get(name) {
+            Some(found) if found.may_be_defined() => self.body(name).map(Some),
+            _ => Some(None),
+        })?;
+        // To DXC `true` is 1, and to the others a name like any other.
+        if tokens.contains(&"true") {
+            return None;
+        }
+        let undefined =
+            |name: &str| (self.is_defined(name) == Some(false)).then_some(Number::Bool(false));
+        let [signed, unsigned] = [true, false].map(|large_hex_is_signed| {
+            evaluate(&tokens, Literals { large_hex_is_signed, long_bits: 32 }, &undefined)?
+                .is_true()
+        });
+        signed.filter(|_| signed == unsigned)
+    }
+}
+
+/// Says of a word: `None` if it is in doubt, else its body if it is a macro.
+pub(super) type Lookup<'a, 'b> = &'b dyn Fn(&str) -> Option<Option<&'a [String]>>;
+
+/// Replaces macros without parameters. Gives up on doubt, and on anything long or circular.
+pub(super) fn expand<'a>(tokens: &[&'a str], lookup: Lookup<'a, '_>) -> Option<Vec<&'a str>> {
+    let mut pending: Vec<&str> = tokens.iter().rev().copied().collect();
+    let mut expanded = Vec::new();
+    for _ in 0..1024 {
+        let Some(token) = pending.pop() else { return Some(expanded) };
+        match lookup(token)? {
+            Some(body) => pending.extend(body.iter().rev().map(String::as_str)),
+            None => expanded.push(token),
+        }
+    }
+    None
+}
+
+/// Compilers define names such as `__HLSL_VERSION`, but no guard such as `__LIGHT_H__`.
+fn may_be_predefined(name: &str) -> bool {
+    const STARTS: &str =
+        "hlsl spirv slang shader version target dxc line file counter clang llvm has_ stdc gnuc";
+    let reserved = name.strip_prefix("__").map(str::to_ascii_lowercase);
+    name == "VULKAN"
+        || name.starts_with("GL_")
+        || name.starts_with("SLANG_")
+        || reserved.is_some_and(|name| STARTS.split(' ').any(|start| name.starts_with(start)))
+}

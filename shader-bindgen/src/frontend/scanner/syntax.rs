@@ -1,0 +1,44 @@
+//! What the scanner must know of a language.
+
+/// Where a language departs from C.
+pub(crate) struct Syntax {
+    pub is_scanned: bool,
+    /// Without one, comments nest and a backslash does not continue a line.
+    pub has_preprocessor: bool,
+    pub imports: Option<Imports>,
+    /// `name: Type`, with `fn` before functions and commas between members.
+    pub types_follow_names: bool,
+    /// A `const` without `static` is a uniform.
+    pub constants_are_static: bool,
+    /// Each way in which one of its compilers reads literals.
+    pub literals: &'static [Literals],
+}
+
+impl Syntax {
+    pub const C_LIKE: Self = Self {
+        is_scanned: true,
+        has_preprocessor: true,
+        imports: None,
+        types_follow_names: false,
+        constants_are_static: false,
+        literals: &[Literals { large_hex_is_signed: false, long_bits: 64 }],
+    };
+}
+
+/// Modules, which share no macros with their importers.
+pub(crate) struct Imports {
+    pub keywords: &'static [&'static str],
+    /// The paths that a module of this name may have, best first and without an extension.
+    pub stems: fn(&str) -> Vec<String>,
+    pub source_extension: &'static str,
+    /// That of precompiled modules, which the compiler reads but does not list.
+    pub binary_extension: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Literals {
+    /// `0xffffffff` is the `int` -1.
+    pub large_hex_is_signed: bool,
+    /// The width of `1l`.
+    pub long_bits: u8,
+}

@@ -1,0 +1,129 @@
+//! What all jobs of a run share.
+
+use super::{
+    job::Job,
+    scanner::{Scan, ScanOptions, Scanner, SourceFile, Syntax},
+};
+use crate::{
+    config::{CompileSettings, Tool},
+    diagnostics::{Listener, Problem},
+    hash::Hash,
+    toolchain::{Disk, Memo, Toolchain},
+};
+use std::{
+    borrow::Cow,
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// The files that some include names lead to from some folders.
+pub(crate) struct Reachable {
+    pub paths: Vec<PathBuf>,
+    /// Of those paths, and of where links take them.
+    pub hash: Hash,
+}
+
+pub(crate) struct Workspace<'a> {
+    pub settings: &'a CompileSettings,
+    pub listener: Listener,
+    pub toolchain: Toolchain<'a>,
+    pub scanner: Scanner,
+    pub cache_dir: Option<PathBuf>,
+    /// By a file and a list of folders.
+    pub reachable: Memo<(usize, u64), Arc<Reachable>>,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(settings: &'a CompileSettings, listener: Listener) -> Self {
+        Self {
+            settings,
+            toolchain: Toolchain::new(&settings.tools, listener.clone()),
+            listener,
+            scanner: Scanner::default(),
+            cache_dir: settings.cache_folder(),
+            reachable: Memo::default(),
+        }
+    }
+
+    pub fn disk(&self) -> &Disk {
+        &self.scanner.sources.disk
+    }
+
+    pub fn read(&self, path: &Path, syntax: &'static Syntax) -> Result<SourceFile, Problem> {
+        self.scanner.sources.read(path, syntax)
+    }
+
+    pub fn scan(&self, source: &SourceFile, options: &ScanOptions) -> Arc<Scan> {
+        Arc::new(self.scanner.scan(source.clone(), options))
+    }
+
+    /// The job as a tool's own flags make it.
+    pub fn job_for<'j>(&self, tool: Option<Tool>, job: &'j Job) -> Cow<'j, Job> {
+        let tool = tool.filter(|tool| !self.user_flags(*tool).is_empty());
+        if tool == job.scanned_for {
+            return Cow::Borrowed(job);
+        }
+        let options = self.scan_options(tool, job.options.syntax, &job.defines);
+        Cow::Owned(Job { scanned_for: tool, ..self.rescan(job, options) })
+    }
+
+    /// The job, with includes that lead to the files which the compiler listed.
+    pub fn job_with_list<'j>(&self, job: &'j Job, listed: &[PathBuf]) -> Cow<'j, Job> {
+        let read = listed.iter().filter_map(|path| self.read(path, job.options.syntax).ok());
+        let read: HashSet<_> = read.map(|file| file.id()).chain([job.scan.files[0].id()]).collect();
+        let scanned: HashSet<_> = job.scan.files.iter().map(SourceFile::id).collect();
+        if listed.is_empty() || read == scanned && !job.scan.lost_track {
+            return Cow::Borrowed(job);
+        }
+        Cow::Owned(
+            self.rescan(job, ScanOptions { listed: Some(listed.into()), ..job.options.clone() }),
+        )
+    }
+
+    fn rescan(&self, job: &Job, options: ScanOptions) -> Job {
+        Job { scan: self.scan(&job.scan.files[0], &options), options, ..job.clone() }
+    }
+
+    /// What `tool_flag` adds for a tool.
+    pub fn user_flags(&self, tool: Tool) -> Vec<String> {
+        let flags = self.settings.tool_flags.iter().filter(|(own, _)| *own == tool);
+        flags.map(|(_, flag)| flag.clone()).collect()
+    }
+
+    /// What the settings tell a tool's preprocessor.
+    pub fn scan_options(
+        &self,
+        tool: Option<Tool>,
+        syntax: &'static Syntax,
+        defines: &[(String, String)],
+    ) -> ScanOptions {
+        let (include_dirs, unread_flags) = Default::default();
+        let mut options = ScanOptions {
+            syntax,
+            include_dirs,
+            defines: defines.into(),
+            unread_flags,
+            listed: None,
+        };
+        let mut flags = tool.map_or(Vec::new(), |tool| self.user_flags(tool)).into_iter();
+        while let Some(flag) = flags.next() {
+            let mut value =
+                |rest: &str| if rest.is_empty() { flags.next() } else { Some(rest.into()) };
+            match flag.split_at_checked(2) {
+                Some(("-I", rest)) => options.include_dirs.extend(value(rest).map(PathBuf::from)),
+                Some(("-D", rest)) => options.defines.extend(value(rest).map(|define| {
+                    let (name, value) = define.split_once('=').unwrap_or((&define, "1"));
+                    (name.into(), value.into())
+                })),
+                _ => options.unread_flags.push(flag),
+            }
+        }
+        // The flags come first on the command line.
+        options.include_dirs.extend(self.settings.include_dirs.iter().cloned());
+        if !syntax.has_preprocessor {
+            (options.include_dirs, options.defines) = Default::default();
+        }
+        options
+    }
+}
