@@ -18,6 +18,8 @@
 //! # Features
 //!
 //! - `wgsl` compiles `.wgsl` files, with naga.
+//! - `wesl` adds WESL: `.wesl` files, `import` and `@if`.
+//! - `naga-oil` adds naga_oil's `#import` and `#ifdef`.
 //! - `cli` builds the `shader-bindgen` command.
 
 #![forbid(unsafe_code)]

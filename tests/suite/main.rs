@@ -24,4 +24,5 @@ mod settings;
 mod shared_sets;
 mod sources;
 mod specification;
+mod wgsl_imports;
 mod wgsl_values;

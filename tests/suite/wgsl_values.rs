@@ -48,3 +48,36 @@ fn an_external_texture_has_wgsl_and_no_spirv() {
     assert_contains!(rust, "const WGSL", "const FRAME", "const STILL");
     assert!(!rust.contains("const SPIRV"));
 }
+
+#[test]
+fn a_file_with_overrides_keeps_all_that_it_declares() {
+    let project = Project::with(&[(
+        "a.wgsl",
+        "override gain = 1.0;
+         var<immediate> first: f32;
+         var<immediate> second: vec2f;
+         @group(0) @binding(0) var colour: texture_2d<f32>;
+         @group(0) @binding(0) var ids: texture_2d<u32>;
+         @group(0) @binding(1) var pages: binding_array<texture_2d<f32>, 4>;
+         @group(0) @binding(2) var<storage> spare: array<f32>;
+         @compute @workgroup_size(1) fn one() { _ = textureLoad(colour, vec2(0), 0) * gain * first; }
+         @compute @workgroup_size(1) fn two() { _ = textureLoad(ids, vec2(0), 0); _ = second; }",
+    )]);
+    let rust = project.generate(|builder| builder);
+    assert_contains!(
+        rust,
+        "const FIRST",
+        "const SECOND",
+        "const IDS",
+        "const PAGES",
+        "const SPARE"
+    );
+}
+
+#[test]
+fn a_workgroup_size_that_rust_cannot_repeat_is_a_warning() {
+    let source = "override area = 64.0; @compute @workgroup_size(u32(sqrt(area))) fn main() {}";
+    let project = Project::with(&[("a.wgsl", source)]);
+    assert!(!project.generate(|builder| builder).contains("fn workgroup_size"));
+    assert_contains!(project.warnings(), "a.wgsl", "workgroup size of `main`");
+}

@@ -49,7 +49,18 @@ options! {
             .also_for_compile(),
     }
 
-    /// Defines a preprocessor macro in every source.
+    /// Names a folder of WESL or naga_oil modules, which shaders then import as `name::module`.
+    pub fn wgsl_package(name: impl Into<String>, path: impl Into<PathBuf>) {
+        field: wgsl_packages: Vec<(String, PathBuf)>,
+        set: |packages| packages.push((name.into(), path.into())),
+        flag: Flag::text("NAME=DIR", "Name a folder of WESL or naga_oil modules", |builder, text| {
+            pair(text).map(|(name, path)| builder.wgsl_package(name, path))
+        })
+        .also_for_compile(),
+    }
+
+    /// Defines a preprocessor macro in every source. To WESL it is a condition for `@if`, which
+    /// `"0"` and `"false"` turn off, and the constant `constants::NAME`.
     pub fn define(name: impl Into<String>, value: impl Into<String>) {
         field: defines: Vec<(String, String)>,
         set: |defines| defines.push((name.into(), value.into())),

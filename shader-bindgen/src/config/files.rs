@@ -15,6 +15,14 @@ options! {
         flag: None,
     }
 
+    /// Adds a WGSL or WESL shader that is a string. It stands for a file of this name, such as
+    /// `"post/blur.wgsl"`, in the shader directory, and replaces one that is there.
+    pub fn wgsl_source(name: impl Into<String>, text: impl Into<String>) {
+        field: wgsl_sources: Vec<(String, String)>,
+        set: |sources| sources.push((name.into(), text.into())),
+        flag: None,
+    }
+
     /// Leaves out the files and folders that match a glob.
     pub fn exclude(glob: impl Into<String>) {
         field: excluded: Vec<String>,

@@ -59,6 +59,11 @@ impl Builder {
         Self(Settings::default()).input(path)
     }
 
+    /// Starts without a directory, from one shader as [`wgsl_source`](Self::wgsl_source) takes it.
+    pub fn from_wgsl(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self(Settings::default()).wgsl_source(name, text)
+    }
+
     /// A copy for one run, in which no rule has matched yet.
     pub(crate) fn settings(&self) -> Settings {
         self.0.clone()

@@ -63,6 +63,8 @@ warning_kinds! {
     Unsupported = "unsupported",
     /// A shader needs a later version of SPIR-V than `target_env` has.
     VersionTooLow = "version-too-low",
+    /// A define changes no shader, where some are WGSL.
+    UnusedDefine = "unused-define",
 }
 
 /// Something that is probably a mistake, but does not stop generation.

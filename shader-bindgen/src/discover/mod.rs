@@ -3,7 +3,7 @@
 mod file_name;
 
 use crate::{
-    config::{InputSettings, glob},
+    config::{InputSettings, Language, glob},
     diagnostics::{Event, Problem, Report, WarningKind},
     model::{File, FileName},
 };
@@ -30,8 +30,27 @@ pub(crate) fn find_files(
             search.report.error(problem);
         }
     }
+    for given in settings.wgsl_sources.iter().map(|(name, text)| given_file(name, text, settings)) {
+        search.files.retain(|file| file.label != given.label);
+        search.files.push(given);
+    }
     search.files.sort_by(|a, b| a.label.cmp(&b.label));
     search.files
+}
+
+/// A source that was given as a string, as if it lay in the first input's folder.
+fn given_file(name: &str, text: &str, settings: &InputSettings) -> File {
+    let parse = |label: &str| file_name::parse(label.rsplit('/').next().unwrap_or(label), false);
+    let mut label = name.trim_start_matches('/').to_string();
+    if parse(&label).language != Some(Language::Wgsl) || parse(&label).is_spirv {
+        label += ".wgsl";
+    }
+    let folder = settings.paths.first().map_or(Path::new(""), |first| match first.is_file() {
+        true => first.parent().unwrap_or(first),
+        false => first,
+    });
+    let (path, name, text) = (folder.join(&label), parse(&label), Some(text.into()));
+    File { path, label, variant_label: None, name, text }
 }
 
 fn names_in(directory: &Path) -> io::Result<Vec<OsString>> {
@@ -62,7 +81,7 @@ impl Search<'_, '_> {
             self.files.extend(self.named_file(input));
             self.seen.insert(root);
         }
-        if self.files.len() > before {
+        if self.files.len() > before || !self.settings.wgsl_sources.is_empty() {
             return Ok(());
         }
         let help = match self.settings.precompiled {
@@ -79,7 +98,13 @@ impl Search<'_, '_> {
         let label = path.file_name().unwrap_or_default().to_string_lossy();
         self.classify(path, &label).or_else(|| {
             let name = FileName { is_spirv: true, ..file_name::parse(&label, false) };
-            let file = File { path: path.into(), label: label.into(), variant_label: None, name };
+            let file = File {
+                path: path.into(),
+                label: label.into(),
+                variant_label: None,
+                name,
+                text: None,
+            };
             file.name.language.is_none().then_some(file)
         })
     }
@@ -133,6 +158,7 @@ impl Search<'_, '_> {
             label: label.into(),
             variant_label: None,
             name: file_name::parse(name, false),
+            text: None,
         };
         if file.name.is_spirv {
             return Some(file);

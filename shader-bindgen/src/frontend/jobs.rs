@@ -56,6 +56,7 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
         }
     }
     plan.modules = claim_spirv(&mut plan.jobs, modules.into_iter().cloned().collect());
+    pass_over_optional_sources(&mut plan);
     if !plan.jobs.is_empty() || !plan.modules.is_empty() {
         let message = "it has an entry function but no stage, so it is not compiled";
         let warning = |file: &File| {
@@ -66,6 +67,25 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
         );
     }
     plan
+}
+
+/// Beside other shaders, a file that only a missing feature reads may be meant for another tool.
+fn pass_over_optional_sources(plan: &mut Plan) {
+    let warning = |job: &Job| {
+        let frontend = job.language.frontend();
+        let is_optional =
+            job.file.path.extension()?.eq_ignore_ascii_case(frontend.optional_extension()?);
+        let (language, advice) =
+            frontend.missing_compiler(job).filter(|_| is_optional && !job.has_spirv)?;
+        let message = format!("no compiler for {language} was found, so it is passed over");
+        let problem = Problem::new(&job.file.path, message, advice + ", or `exclude` the file");
+        Some(Warning::new(WarningKind::NoCompiler, problem))
+    };
+    let warnings: Vec<_> = plan.jobs.iter().filter_map(warning).collect();
+    if warnings.len() < plan.jobs.len() + plan.modules.len() {
+        plan.jobs.retain(|job| warning(job).is_none());
+        plan.warnings.extend(warnings);
+    }
 }
 
 /// A source without a stage is an include. But one that has an entry function, that nothing

@@ -5,7 +5,7 @@ use super::{
     constants,
     inputs::Inputs,
     job::{Job, Profile},
-    probe::Answer,
+    languages::{Translated, Translation},
     record::Record,
     stored::Stored,
     workspace::Workspace,
@@ -17,7 +17,7 @@ use crate::{
     toolchain::Compiler,
 };
 use spirv_reflect_core::{Change, Module, diff, reflect};
-use std::{collections::HashSet, mem, path::PathBuf};
+use std::{collections::HashSet, path::PathBuf};
 
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
@@ -42,6 +42,8 @@ pub(super) struct SideResults {
     pub record: Option<Record>,
     /// A source was saved while it was compiled, so the job should be done again.
     pub is_unsettled: bool,
+    /// The defines that have an effect, where the compiler tells.
+    pub tested_defines: Option<Vec<String>>,
 }
 
 pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Loaded {
@@ -77,15 +79,8 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn shader(&mut self) -> Result<Shader, Failure> {
         let (job, frontend) = (self.job, self.job.language.frontend());
-        if let Some(translated) = frontend.translate(job, self.workspace.settings).transpose()? {
-            let answers = translated.values.iter().map(|value| match *value {
-                Some((scalar, bits)) => Answer::Scalar(scalar, bits),
-                None => Answer::Other,
-            });
-            let constants = constants::resolve(job.scan.nominees.iter().zip(answers));
-            let inputs = Inputs::of(job, &[], self.workspace);
-            self.settle_stored(job, None, &inputs, &translated.spirv, &constants, || None);
-            return Ok(finished(job, translated.shader, constants));
+        if let Some(translation) = frontend.translate(job, self.workspace) {
+            return Ok(self.translated(translation)?);
         }
         for compiler in self.workspace.toolchain.compilers(frontend.tools()) {
             let compiler = compiler?;
@@ -104,6 +99,27 @@ impl Loader<'_> {
             Some(stored) => Ok(self.fall_back(stored.as_ref().map_err(Problem::clone)?, true)?),
             None => Err(self.no_compiler().into()),
         }
+    }
+
+    fn translated(&mut self, translation: Translation) -> Result<Shader, Problem> {
+        let inputs = Inputs::of(self.job, &translation.imports, self.workspace);
+        self.depend_on(&inputs);
+        self.side.paths.extend(translation.folders);
+        self.side.tested_defines = Some(translation.tested_defines);
+        let Translated { shader, spirv, warnings } = translation.result?;
+        self.side.warnings.extend(warnings);
+        self.settle_stored(self.job, None, &inputs, &spirv, &shader.declarations.constants, || {
+            None
+        });
+        Ok(shader)
+    }
+
+    /// The job's language, and how to get a compiler for it.
+    fn missing_compiler(&self) -> (&'static str, String) {
+        let frontend = self.job.language.frontend();
+        frontend
+            .missing_compiler(self.job)
+            .unwrap_or_else(|| (frontend.name(), frontend.install_advice()))
     }
 
     fn compile(&mut self, compiler: &Compiler) -> Result<Shader, Failure> {
@@ -236,17 +252,14 @@ impl Loader<'_> {
     }
 
     fn fall_back(&mut self, stored: &Stored, warns: bool) -> Result<Shader, Problem> {
-        let (job, frontend) = (self.job, self.job.language.frontend());
+        let job = self.job;
         if warns {
+            let (language, advice) = self.missing_compiler();
             let message = format!(
-                "no compiler for {} was found, so the `.spv` beside each source is used, and edits \
-                 to the sources have no effect",
-                frontend.name()
+                "no compiler for {language} was found, so the `.spv` beside each source is used, and edits \
+                 to the sources have no effect"
             );
-            self.warn(
-                WarningKind::NoCompiler,
-                Problem::in_settings(message, frontend.install_advice()),
-            );
+            self.warn(WarningKind::NoCompiler, Problem::in_settings(message, advice));
         }
         if let Some(change) =
             stored.record.as_ref().and_then(|record| record.change(job, self.workspace))
@@ -262,13 +275,13 @@ impl Loader<'_> {
     }
 
     fn no_compiler(&self) -> Problem {
-        let frontend = self.job.language.frontend();
+        let (language, advice) = self.missing_compiler();
         let neither = match self.purpose {
             Purpose::Embed(_) => ", and no `.spv` lies beside it",
             Purpose::Store => "",
         };
-        let message = format!("no compiler for {} was found{neither}", frontend.name());
-        Problem::new(&self.job.file.path, message, frontend.install_advice())
+        let message = format!("no compiler for {language} was found{neither}");
+        Problem::new(&self.job.file.path, message, advice)
     }
 
     fn depend_on(&mut self, inputs: &Inputs) {
@@ -299,9 +312,7 @@ fn finished(job: &Job, mut shader: Shader, constants: Vec<Constant>) -> Shader {
     let valued: HashSet<_> = constants.iter().map(|constant| &constant.name).collect();
     let valueless_names =
         job.scan.constant_names.iter().filter(|name| !valued.contains(name)).cloned().collect();
-    let struct_sizes = mem::take(&mut shader.declarations.struct_sizes);
-    shader.declarations =
-        Declarations { constants, valueless_names, struct_sizes, ..job.scan.declarations() };
+    shader.declarations = Declarations { constants, valueless_names, ..job.scan.declarations() };
     job.language.frontend().finish(job, &mut shader);
     shader
 }

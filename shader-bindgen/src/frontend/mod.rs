@@ -8,6 +8,7 @@ mod binary;
 mod compile;
 mod constants;
 mod dialect;
+mod idle_defines;
 mod inputs;
 mod job;
 mod jobs;
@@ -94,6 +95,7 @@ fn run_jobs(
         }
     }
     report.extend(plan.problems.drain(..));
+    plan.warnings.extend(idle_defines::warnings(&plan.jobs, &loaded, settings));
     tell_paths(loaded.iter().flat_map(|job| &job.side.paths), &report.listener);
     let warnings = loaded.iter_mut().flat_map(|job| job.side.warnings.drain(..));
     plan.warnings.drain(..).chain(warnings).for_each(|warning| report.pass_on(warning));
@@ -101,6 +103,9 @@ fn run_jobs(
 }
 
 fn attempt(files: &[File], workspace: &Workspace<'_>, purpose: Purpose) -> (Plan, Vec<Loaded>) {
+    for (file, text) in files.iter().filter_map(|file| Some((file, file.text.as_ref()?))) {
+        workspace.disk().pretend(&file.path, text.as_bytes());
+    }
     let (plan, done) = (jobs::plan(files, workspace), AtomicUsize::new(0));
     if !plan.jobs.is_empty() {
         Scratch::clear_abandoned(workspace.cache_dir.as_deref());

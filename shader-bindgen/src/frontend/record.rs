@@ -170,7 +170,9 @@ fn roots(job: &Job) -> Vec<PathBuf> {
 /// A define that no source mentions changes nothing.
 fn settings_hash(job: &Job, sources: &[SourceFile]) -> u64 {
     let is_used = |name: &str| sources.iter().any(|file| file.mentions(name));
-    let used = job.options.defines.iter().filter(|(name, _)| is_used(name));
+    let defines =
+        if job.options.syntax.has_preprocessor { &job.options.defines } else { &job.defines };
+    let used = defines.iter().filter(|(name, _)| is_used(name));
     let mut defines: Vec<_> = used.collect();
     defines.sort_by_key(|(name, _)| name);
     let defines = defines.into_iter().flat_map(|(name, value)| [name, value]);

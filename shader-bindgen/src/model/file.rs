@@ -14,6 +14,8 @@ pub(crate) struct File {
     /// The label that a variant goes by: its source's, with the variant's stem.
     pub variant_label: Option<String>,
     pub name: FileName,
+    /// What the builder was given in place of the file's contents.
+    pub text: Option<String>,
 }
 
 impl File {

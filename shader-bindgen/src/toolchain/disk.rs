@@ -33,6 +33,17 @@ impl Disk {
         })
     }
 
+    /// Makes a path hold these bytes for this run. Call it before anything is read.
+    pub fn pretend(&self, path: &Path, bytes: &[u8]) {
+        let folder = Path::new(".").join(path).with_file_name("").canonicalize().ok();
+        let real =
+            folder.zip(path.file_name()).map_or(path.into(), |(folder, name)| folder.join(name));
+        let hash = Hash::NEW.add(bytes).0;
+        let state = FileState { real_path: real.clone(), bytes: bytes.into(), hash, changed: None };
+        let _ = self.real_paths.get(path, || Ok(real.as_path().into()));
+        let _ = self.states.get(&real, || Ok(Arc::new(state)));
+    }
+
     pub fn read(&self, path: &Path) -> Result<Arc<FileState>, Problem> {
         let read = |real: Arc<Path>| {
             self.states.get(&*real, || {

@@ -44,6 +44,10 @@ impl<'a> EntryClues<'a> {
         Ok(clues)
     }
 
+    pub(super) fn text(&self) -> &str {
+        &self.scan.files[0].text
+    }
+
     /// Whether an attribute gives some function a stage.
     pub(super) fn has_marked_functions(&self) -> bool {
         self.scan.functions().any(|function| function.stage.is_some())

@@ -13,14 +13,16 @@ use super::{
     job::{Edit, Entry, Job, ProbeSetup, Target},
     messages,
     scanner::Syntax,
+    workspace::Workspace,
 };
 use crate::{
-    config::{CompileSettings, Language, Tool},
+    config::{Language, Tool},
     diagnostics::{Problem, Warning},
     model::Shader,
 };
 
-use spirv_reflect_core::{Module, Scalar};
+use spirv_reflect_core::Module;
+use std::path::PathBuf;
 
 /// In the order of [`Language`]'s variants.
 const FRONTENDS: &[&dyn Frontend] =
@@ -29,11 +31,22 @@ const FRONTENDS: &[&dyn Frontend] =
 /// What a compiler that is built in made of a job.
 #[cfg_attr(not(feature = "wgsl"), allow(dead_code))]
 pub(crate) struct Translated {
+    /// With its declarations and constants.
     pub shader: Shader,
     /// Before any specialization.
     pub spirv: Vec<u8>,
-    /// The type and bits of each of the scan's nominees.
-    pub values: Vec<Option<(Scalar, u64)>>,
+    pub warnings: Vec<Warning>,
+}
+
+/// A built-in compiler's result, and what that depends on even if it failed.
+#[cfg_attr(not(feature = "wgsl"), allow(dead_code))]
+pub(crate) struct Translation {
+    pub result: Result<Translated, Problem>,
+    pub imports: Vec<PathBuf>,
+    /// Where it looked for imports.
+    pub folders: Vec<PathBuf>,
+    /// The names that a define would have an effect on.
+    pub tested_defines: Vec<String>,
 }
 
 /// All that is particular to one language.
@@ -43,6 +56,11 @@ pub(crate) trait Frontend: Sync {
 
     /// The extension of its files.
     fn extension(&self) -> &'static str;
+
+    /// That of files which only an optional compiler reads, and which may be meant for another tool.
+    fn optional_extension(&self) -> Option<&'static str> {
+        None
+    }
 
     /// How the scanner reads it.
     fn syntax(&self) -> &'static Syntax;
@@ -106,16 +124,17 @@ pub(crate) trait Frontend: Sync {
     }
 
     /// Compiles without an outside program.
-    fn translate(
-        &self,
-        _job: &Job,
-        _settings: &CompileSettings,
-    ) -> Option<Result<Translated, Problem>> {
+    fn translate(&self, _job: &Job, _workspace: &Workspace<'_>) -> Option<Translation> {
         None
     }
 
-    /// Adds what only this language has to a shader, however it was made.
+    /// Adds what only this language has to a shader that was not translated.
     fn finish(&self, _job: &Job, _shader: &mut Shader) {}
+
+    /// What the job is written in and how to get its compiler, if this build lacks that one.
+    fn missing_compiler(&self, _job: &Job) -> Option<(&'static str, String)> {
+        None
+    }
 
     /// What to do when it has no compiler.
     fn install_advice(&self) -> String {
@@ -132,7 +151,10 @@ impl Language {
     pub(crate) const OF_STAGE_FILES: Self = Self::Glsl;
 
     pub(crate) fn of_extension(extension: &str) -> Option<Self> {
-        let has_it = |own: &Self| own.frontend().extension().eq_ignore_ascii_case(extension);
+        let has_it = |own: &Self| {
+            let all = [Some(own.frontend().extension()), own.frontend().optional_extension()];
+            all.iter().flatten().any(|own| own.eq_ignore_ascii_case(extension))
+        };
         Self::ALL.iter().copied().find(has_it)
     }
 }

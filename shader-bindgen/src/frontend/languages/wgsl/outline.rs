@@ -45,6 +45,11 @@ impl<'t> Outline<'t> {
         outline
     }
 
+    /// The number of tokens.
+    pub fn len(&self) -> usize {
+        self.spans.len()
+    }
+
     /// Empty beyond the end.
     pub fn token(&self, index: usize) -> &'t str {
         self.spans.get(index).map_or("", |span| &self.text[span.text.clone()])
@@ -70,7 +75,71 @@ impl<'t> Outline<'t> {
         lex::comment_lines(&format!("{above}\n{after}"))
     }
 
-    pub fn items_in(&self, tokens: Range<usize>) -> Vec<Item> {
+    /// The space and comments between a token and the one before.
+    pub fn gap_before(&self, index: usize) -> &'t str {
+        let start = index.checked_sub(1).map_or(0, |before| self.spans[before].text.end);
+        &self.text[start..self.spans[index].text.start]
+    }
+
+    /// The text up to its last token, with other words for some.
+    pub fn respelled<'w>(&self, spelling: impl Fn(usize) -> Option<&'w str>) -> String {
+        let parts = |at| [self.gap_before(at), spelling(at).unwrap_or(self.token(at))];
+        (0..self.len()).flat_map(parts).collect()
+    }
+
+    /// Whether WESL's `@if`, `@elif` or `@else` starts here.
+    pub fn is_condition(&self, at: usize) -> bool {
+        self.token(at) == "@" && matches!(self.token(at + 1), "if" | "elif" | "else")
+    }
+
+    /// Whether an attribute among these tokens makes an entry point.
+    pub fn has_stage(&self, mut tokens: Range<usize>) -> bool {
+        const STAGES: &[&str] = &[
+            "vertex",
+            "fragment",
+            "compute",
+            "task",
+            "mesh",
+            "ray_generation",
+            "any_hit",
+            "closest_hit",
+            "miss",
+        ];
+        tokens.any(|at| self.token(at) == "@" && STAGES.contains(&self.token(at + 1)))
+    }
+
+    /// The items in a block's braces.
+    pub fn inside(&self, block: &Item) -> Vec<Item> {
+        self.items_in(block.keyword + 1..block.tokens.end - 1)
+    }
+
+    /// With those in blocks.
+    pub fn all_items(&self) -> Vec<Item> {
+        let (mut all, mut next) = (self.items.clone(), 0);
+        while let Some(item) = all.get(next) {
+            all.extend(if item.kind == Kind::Block { self.inside(item) } else { Vec::new() });
+            next += 1;
+        }
+        all
+    }
+
+    /// A struct's members, each with its comma.
+    pub fn members(&self, structure: &Item) -> Vec<Item> {
+        let (mut members, close) = (Vec::new(), structure.tokens.end - 1);
+        let mut start = self.find(structure.keyword..close, "{") + 1;
+        while start < close {
+            let name = self.after_attributes(start);
+            // A comma in a type's arguments is not followed by another member.
+            let starts_member = |at: usize| self.token(self.after_attributes(at) + 1) == ":";
+            let next = (name + 1..close).find(|at| self.token(at - 1) == "," && starts_member(*at));
+            let tokens = start..next.unwrap_or(close);
+            start = tokens.end;
+            members.push(Item { kind: Kind::Unknown, tokens, keyword: name, name: Some(name) });
+        }
+        members
+    }
+
+    fn items_in(&self, tokens: Range<usize>) -> Vec<Item> {
         let (mut items, mut start) = (Vec::new(), tokens.start);
         while start < tokens.end {
             let keyword = self.after_attributes(start);
@@ -116,9 +185,13 @@ impl<'t> Outline<'t> {
 
     fn after_attributes(&self, mut at: usize) -> usize {
         while self.token(at) == "@" {
-            at = if self.token(at + 2) == "(" { self.after_group(at + 2) } else { at + 2 };
+            at = self.after_attribute(at);
         }
         at
+    }
+
+    pub fn after_attribute(&self, at: usize) -> usize {
+        if self.token(at + 2) == "(" { self.after_group(at + 2) } else { at + 2 }
     }
 
     /// The first such token outside all brackets, or else the range's end.

@@ -1,6 +1,6 @@
 //! A module's `override`s: their defaults, their users, and the workgroup sizes that follow them.
 
-use super::{constants, formula};
+use super::{constants, formula, program::Program};
 use crate::model::{
     overrides::{Override, OverrideDefault, Overrides},
     values::{Nested, Number},
@@ -12,7 +12,7 @@ use naga::{
 };
 use spirv_reflect_core::{Scalar, ScalarKind, Value};
 
-pub(super) fn read(module: &Module, info: &ModuleInfo) -> Overrides {
+pub(super) fn read(module: &Module, info: &ModuleInfo, program: &Program) -> Overrides {
     if module.overrides.is_empty() {
         return Overrides::default();
     }
@@ -28,8 +28,8 @@ pub(super) fn read(module: &Module, info: &ModuleInfo) -> Overrides {
                 scalar: host_scalar(constants::scalar(module.types[own.ty].inner.scalar()?)),
                 default: default(module, own),
                 users: users.map(|(entry, _)| entry.name.clone()).collect(),
-                comment: Vec::new(),
-                name,
+                comment: program.comment(&name),
+                name: program.rust_name(&name),
             };
             Some((handle, declared))
         })

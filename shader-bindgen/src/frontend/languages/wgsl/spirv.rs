@@ -3,7 +3,8 @@
 use super::overrides::key;
 use crate::config::TargetEnv;
 use naga::{
-    EntryPoint, Expression, Function, ImageClass, Module, ScalarKind, ShaderStage, Span, TypeInner,
+    AddressSpace, EntryPoint, Expression, Function, GlobalVariable, Handle, ImageClass, Module,
+    ScalarKind, ShaderStage, Span, Statement, TypeInner,
     back::{PipelineConstants, pipeline_constants::process_overrides, spv},
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
@@ -38,7 +39,11 @@ pub(super) fn lacks_values(module: &Module) -> bool {
 
 /// Gives each override its default, or else the first made-up value that the shader accepts.
 fn with_values(mut module: Module, info: &ModuleInfo) -> Result<(Module, ModuleInfo), String> {
-    module.entry_points.push(keeper_of_resources(&module));
+    let own_count = module.entry_points.len();
+    let variables = module.global_variables.iter();
+    let resources =
+        variables.filter(|(_, own)| own.binding.is_some() || own.space == AddressSpace::Immediate);
+    module.entry_points.extend(resources.map(keeper));
     let open = || module.overrides.iter().filter(|(_, own)| own.init.is_none());
     let attempt = |value: f64| {
         let values: PipelineConstants =
@@ -50,22 +55,24 @@ fn with_values(mut module: Module, info: &ModuleInfo) -> Result<(Module, ModuleI
         .fold(attempt(1.0), |result, value| result.or_else(|_| attempt(value)))
         .map_err(|error| error.to_string())?;
     let (mut resolved, info) = (resolved.into_owned(), info.into_owned());
-    resolved.entry_points.pop();
+    resolved.entry_points.truncate(own_count);
     Ok((resolved, info))
 }
 
-/// naga drops what no entry point names when it applies overrides. This one names every resource.
-fn keeper_of_resources(module: &Module) -> EntryPoint {
+/// naga drops what no entry point names when it applies overrides. Each resource needs a keeper of
+/// its own, since two may not share a binding within one entry point.
+fn keeper((handle, variable): (Handle<GlobalVariable>, &GlobalVariable)) -> EntryPoint {
     let mut function = Function::default();
-    for (handle, variable) in module.global_variables.iter() {
-        if variable.binding.is_some() || variable.space == naga::AddressSpace::Immediate {
-            let named = Expression::GlobalVariable(handle);
-            let named = function.expressions.append(named, Span::UNDEFINED);
-            function.named_expressions.insert(named, String::new());
-        }
+    let mut named =
+        function.expressions.append(Expression::GlobalVariable(handle), Span::UNDEFINED);
+    // naga lets an immediate be read, but not merely named.
+    if variable.space == AddressSpace::Immediate {
+        named = function.expressions.append(Expression::Load { pointer: named }, Span::UNDEFINED);
+        function.body.push(Statement::Emit(function.expressions.range_from(1)), Span::UNDEFINED);
     }
+    function.named_expressions.insert(named, String::new());
     EntryPoint {
-        name: "keeps resources".into(),
+        name: format!("keeper {}", handle.index()),
         stage: ShaderStage::Compute,
         early_depth_test: None,
         workgroup_size: [1; 3],

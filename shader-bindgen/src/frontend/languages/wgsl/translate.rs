@@ -1,95 +1,143 @@
-//! Compiling WGSL with naga.
+//! From a job to its shader: resolving its imports, and compiling it with naga.
 
-use super::{constants, outline::Outline, overrides, spirv};
+use super::{
+    constants, declarations, flavor::Flavor, guard::guarded, imports, messages, modules::Modules,
+    outline::Outline, overrides, program::Program, spirv,
+};
 use crate::{
     config::CompileSettings,
-    diagnostics::Problem,
-    frontend::{job::Job, languages::Translated},
+    diagnostics::{Problem, Warning, WarningKind, code},
+    frontend::{
+        job::Job,
+        languages::{Translated, Translation},
+        workspace::Workspace,
+    },
     model::{
-        Shader,
+        Constant, Shader,
         values::{ComputedConstant, Nested},
     },
 };
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use std::{path::Path, thread};
+use naga::{
+    Module, Span,
+    front::wgsl::ParseError,
+    valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
+};
+use std::{error::Error, iter, path::Path};
 
-pub(super) fn translate(job: &Job, settings: &CompileSettings) -> Result<Translated, Problem> {
-    guarded(&job.file.path, || compile(job, settings))
-}
-
-/// Runs a compiler that may panic, on a stack for its deep recursion.
-fn guarded<T: Send>(
-    path: &Path,
-    compile: impl FnOnce() -> Result<T, Problem> + Send,
-) -> Result<T, Problem> {
-    let outcome = thread::scope(|scope| {
-        let thread = thread::Builder::new().name("WGSL compiler".into()).stack_size(64 << 20);
-        thread.spawn_scoped(scope, compile).map(|thread| thread.join())
+pub(super) fn translate(job: &Job, flavor: Flavor, workspace: &Workspace<'_>) -> Translation {
+    let read = |path: &Path| {
+        workspace.disk().locate(path).ok()?;
+        Some(workspace.read(path, &super::SYNTAX).map(|file| file.text.clone()))
+    };
+    let translation = guarded(&job.file.path, || {
+        let modules = Modules::new(&job.file, &job.scan.files[0].text, &read, workspace.settings);
+        let program = imports::resolve(flavor, &modules, &job.defines);
+        Ok(Translation {
+            result: program.and_then(|program| compile(job, program, workspace.settings)),
+            imports: modules.paths(),
+            folders: modules.folders.take().into_iter().collect(),
+            tested_defines: modules.tested.take().into_iter().collect(),
+        })
     });
-    let outcome = outcome.map_err(|error| Problem::io(path, "start a thread for it", &error))?;
-    outcome.unwrap_or_else(|cause| {
-        let text = cause.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(cause.downcast_ref::<&str>().copied()).unwrap_or_default();
-        let help = "this is a fault in naga, wesl or naga_oil: write that part another way";
-        Err(Problem::new(path, format!("the WGSL compiler panicked\n{text}"), help))
+    translation.unwrap_or_else(|problem| {
+        let (imports, folders, tested_defines) = Default::default();
+        Translation { result: Err(problem), imports, folders, tested_defines }
     })
 }
 
-fn compile(job: &Job, settings: &CompileSettings) -> Result<Translated, Problem> {
-    let (text, path) = (&job.scan.files[0].text, job.file.path.to_string_lossy());
-    let failed = |message: String| {
-        Problem::new(&job.file.path, format!("naga failed\n{}", message.trim_end()), "")
-    };
-    let module = naga::front::wgsl::parse_str(text)
-        .map_err(|error| failed(error.emit_to_string_with_path(text, &path)))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all())
-        .validate(&module)
-        .map_err(|error| failed(error.emit_to_string_with_path(text, &path)))?;
-    let (mut overrides, struct_sizes) = (overrides::read(&module, &info), struct_sizes(&module));
-    let lacks_values = spirv::lacks_values(&module);
+fn compile(
+    job: &Job,
+    mut program: Program,
+    settings: &CompileSettings,
+) -> Result<Translated, Problem> {
+    let path = &job.file.path;
+    let failed =
+        |message: String| Problem::new(path, format!("naga failed\n{}", message.trim_end()), "");
+    let (mut module, info) = validated(&mut program, &path.to_string_lossy()).map_err(failed)?;
+    let overrides = overrides::read(&module, &info, &program);
+    let (declarations, lacks_values) =
+        (declarations::read(&module, &program), spirv::lacks_values(&module));
+    declarations::rename(&mut module, &program);
     let spirv = spirv::write(module, info, settings.target_env).map_err(failed)?;
 
-    let outline = Outline::of(text);
-    let comment = |name: &str| {
-        let item = outline.items.iter().find(|item| outline.name(item) == name);
-        item.map(|item| outline.comment(&item.tokens)).unwrap_or_default()
-    };
-    overrides.declared.iter_mut().for_each(|own| own.comment = comment(&own.name));
     let mut shader = Shader::new(&job.file, spirv.bytes.clone(), None, settings)?;
-    shader.declarations.struct_sizes = struct_sizes;
     shader.spirv.take_if(|_| spirv.is_stand_in);
     if lacks_values {
         shader.open_workgroups = overrides.workgroups.iter().map(|own| own.0.clone()).collect();
     }
-    shader.overrides = overrides;
-    shader.computed_constants = (constants::evaluate(&outline).into_iter())
-        .map(|(name, value)| ComputedConstant { name: name.into(), value, comment: comment(name) })
-        .collect();
-    let scalar =
-        |name: &str| match shader.computed_constants.iter().find(|own| own.name == name)?.value {
-            Nested::One(number) => Some((number.scalar, number.bits)),
-            _ => None,
+    let unfollowed = overrides.workgroups.iter().filter(|(_, axes)| axes.is_none());
+    let warnings = unfollowed.map(|(entry, _)| unfollowed_workgroup(path, entry)).collect();
+    shader.computed_constants = computed_constants(&program);
+    shader.declarations = declarations;
+    shader.declarations.constants = shader.computed_constants.iter().filter_map(plain).collect();
+    (shader.overrides, shader.wgsl) = (overrides, Some(program.text));
+    Ok(Translated { shader, spirv: spirv.bytes, warnings })
+}
+
+/// Older versions of wgpu have some of its extensions without an `enable`, so that is added.
+fn parse(program: &mut Program) -> Result<Module, ParseError> {
+    let mut added = Vec::new();
+    loop {
+        let error = match naga::front::wgsl::parse_str(&program.text) {
+            Ok(module) => return Ok(module),
+            Err(error) => error,
         };
-    let values = job.scan.nominees.iter().map(|nominee| scalar(&nominee.name)).collect();
-    Ok(Translated { shader, spirv: spirv.bytes, values })
-}
-
-fn struct_sizes(module: &naga::Module) -> Vec<(String, u32)> {
-    let sizes = module.types.iter().filter_map(|(_, ty)| match ty.inner {
-        naga::TypeInner::Struct { span, .. } => Some((ty.name.clone()?, span)),
-        _ => None,
-    });
-    sizes.collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_is_an_error_that_names_the_file() {
-        let problem = guarded::<()>(Path::new("lit.wgsl"), || unimplemented!("this")).unwrap_err();
-        assert!(problem.to_string().starts_with("lit.wgsl: the WGSL compiler panicked"));
-        assert!(problem.message.ends_with("not implemented: this"));
+        let name = error.message().strip_suffix("` enable extension is not enabled");
+        let name = name.and_then(|name| name.rsplit('`').next()).map(String::from);
+        match name.filter(|name| name.starts_with("wgpu_") && !added.contains(name)) {
+            Some(name) => added.push(name),
+            None => return Err(error),
+        }
+        program.enable(&added[added.len() - 1]);
     }
+}
+
+fn validated(program: &mut Program, path: &str) -> Result<(Module, ModuleInfo), String> {
+    let (module, program) = (parse(program), &*program);
+    let (text, is_linked) = (&program.text, !program.origins.is_empty());
+    let place = |span: Span| messages::locate(program, span.to_range()?);
+    let module = module.map_err(|error| match is_linked {
+        true => {
+            let labels = error.labels().filter_map(|(span, label)| Some((place(span)?, label)));
+            messages::render(error.message(), labels, error.notes().map(Into::into))
+        }
+        false => error.emit_to_string_with_path(text, path),
+    })?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
+    let info = info.map_err(|error| match is_linked {
+        true => {
+            let labels = error.spans().filter_map(|(span, label)| Some((place(*span)?, &**label)));
+            let causes = iter::successors(error.as_inner().source(), |&cause| cause.source());
+            messages::render(&error.to_string(), labels, causes.map(ToString::to_string))
+        }
+        false => error.emit_to_string_with_path(text, path),
+    })?;
+    Ok((module, info))
+}
+
+fn computed_constants(program: &Program) -> Vec<ComputedConstant> {
+    let values = constants::evaluate(&Outline::of(&program.text)).into_iter();
+    let constant = |(name, value)| ComputedConstant {
+        name: program.rust_name(name),
+        value,
+        comment: program.comment(name),
+    };
+    values.map(constant).collect()
+}
+
+/// A scalar that the record beside a `.spv` can hold.
+fn plain(ComputedConstant { name, value, comment }: &ComputedConstant) -> Option<Constant> {
+    let Nested::One(number) = value else { return None };
+    let value = Constant::value_of(number.scalar, number.bits)?;
+    Some(Constant { name: name.clone(), scalar: number.scalar, value, comment: comment.clone() })
+}
+
+fn unfollowed_workgroup(path: &Path, entry: &str) -> Warning {
+    let message = format!(
+        "generated code cannot compute the workgroup size of {} from its overrides, so it has \
+         no `workgroup_size`",
+        code(entry)
+    );
+    let help = "use operators, conversions, `min`, `max`, `clamp` and `select` only";
+    Warning::new(WarningKind::Unsupported, Problem::new(path, message, help))
 }

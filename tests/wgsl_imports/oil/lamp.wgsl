@@ -1,0 +1,11 @@
+#define_import_path scene::lamp
+// How many fit.
+const MOST_LAMPS = 4;
+override lanes2 = 64u;
+struct Light { @size(16) power: f32, @align(16) reach2: f32 }
+#ifdef FOG
+@group(0) @binding(9) var<uniform> lamps: array<Light, 1>;
+#else
+@group(#{GROUP}) @binding(0) var<uniform> lamps: array<Light, MOST_LAMPS>;
+#endif
+fn saturate(value: f32) -> f32 { return value * lamps[0].power; }

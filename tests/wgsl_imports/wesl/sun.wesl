@@ -1,0 +1,1 @@
+struct Light { direction: vec4f }

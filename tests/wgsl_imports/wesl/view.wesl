@@ -1,0 +1,8 @@
+// What the camera sees.
+struct View {
+    to_clip: mat4x4f,
+    @if(FOG) fog: vec4f,
+    eye: vec3f, // Where it stands.
+}
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<uniform> unreached: View;
