@@ -46,5 +46,5 @@ mod toolchain;
 
 #[cfg(feature = "cli")]
 pub use command::run_command;
-pub use config::{Builder, Language, Math, TargetEnv, Tool, VertexBuffer};
+pub use config::{Builder, Language, Math, Permutations, TargetEnv, Tool, VertexBuffer};
 pub use diagnostics::{Error, Event, Warning, WarningKind};

@@ -5,7 +5,7 @@ use crate::{
     config::{Builder, ReportSettings, Settings},
     diagnostics::{Error, Listener, Report},
     discover, emit,
-    frontend::{self, Profile},
+    frontend::{self, Profile, permutations},
     link::{self, LinkSettings},
     model::Shader,
     output::{self, Destination, Output, PrintCache},
@@ -55,9 +55,13 @@ impl Builder {
     ///
     /// When a source does not compile, its compiler is missing, or a file cannot be written.
     pub fn refresh_spirv(&self) -> Result<(), Error> {
-        let settings = self.settings();
+        let mut settings = self.settings();
         let mut report = report_to(&settings.reporting);
+        report.extend(settings.name_pipeline_variants());
+        report.extend(settings.permuting.problems());
+        report.checkpoint()?;
         let files = discover::find_files(&settings.input, None, &mut report);
+        let files = permutations::expand(files, &settings.permuting, &mut report);
         let compiled = frontend::compile_sources(files, &settings.compiling, &mut report);
         report.checkpoint()?;
         let folders: HashSet<_> = compiled.iter().filter_map(|(path, _)| path.parent()).collect();
@@ -76,10 +80,15 @@ fn report_to(settings: &ReportSettings) -> Report {
 
 fn build(mut settings: Settings, destination: Option<&Destination>) -> Result<Output, Error> {
     if settings.input.precompiled {
-        // Variants are of sources, so they are not expected to match.
+        // These are for sources, so they are not expected to match.
         settings.compiling.variants = Default::default();
+        (settings.permuting.defines, settings.permuting.tool_flags) = Default::default();
     }
-    let (settings, report) = (&settings, &mut report_to(&settings.reporting));
+    let report = &mut report_to(&settings.reporting);
+    report.extend(settings.name_pipeline_variants());
+    report.extend(settings.permuting.problems());
+    report.checkpoint()?;
+    let settings = &settings;
     report.extend(settings.syntax_problems());
     let backends = backend::enabled(&settings.apis);
     let embedded = destination.map(Destination::folder);
@@ -118,7 +127,9 @@ pub(crate) fn load(
     report: &mut Report,
 ) -> Vec<Shader> {
     let files = discover::find_files(&settings.input, embedded, report);
-    frontend::load_shaders(files, &settings.compiling, profile, report)
+    let files = permutations::expand(files, &settings.permuting, report);
+    let shaders = frontend::load_shaders(files, &settings.compiling, profile, report);
+    permutations::gather(shaders, &settings.permuting, report)
 }
 
 pub(crate) fn link_settings(settings: &Settings) -> LinkSettings<'_> {

@@ -17,6 +17,7 @@ mod limits;
 mod manual;
 mod modules;
 mod offsets;
+mod permutations;
 mod pipelines;
 mod reflection;
 mod release;

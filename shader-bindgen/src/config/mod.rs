@@ -10,6 +10,7 @@ mod files;
 pub(crate) mod flag;
 pub(crate) mod glob;
 mod options;
+mod permutations;
 mod pipelines;
 mod reporting;
 mod rules;
@@ -20,6 +21,8 @@ pub use choices::{Language, Math, TargetEnv, Tool};
 pub(crate) use code::{ApiSettings, CodeSettings, NameSettings};
 pub(crate) use compiling::{CompileSettings, Variant};
 pub(crate) use files::{InputSettings, OutputSettings};
+pub use permutations::Permutations;
+pub(crate) use permutations::{AxisValue, FEWER, MOST_PERMUTATIONS, PermutationSettings};
 pub(crate) use pipelines::{PipelineSettings, SharedSet};
 pub(crate) use reporting::ReportSettings;
 pub(crate) use rules::{Rule, Rules};
@@ -75,6 +78,7 @@ settings! {
     output: OutputSettings,
     reporting: ReportSettings,
     compiling: CompileSettings,
+    permuting: PermutationSettings,
     pipelines: PipelineSettings,
     names: NameSettings,
     code: CodeSettings,

@@ -50,7 +50,7 @@ fn given_file(name: &str, text: &str, settings: &InputSettings) -> File {
         false => first,
     });
     let (path, name, text) = (folder.join(&label), parse(&label), Some(text.into()));
-    File { path, label, variant_label: None, name, text }
+    File { path, label, variant_label: None, name, text, own: Default::default() }
 }
 
 fn names_in(directory: &Path) -> io::Result<Vec<OsString>> {
@@ -103,6 +103,7 @@ impl Search<'_, '_> {
                 label: label.into(),
                 variant_label: None,
                 name,
+                own: Default::default(),
                 text: None,
             };
             file.name.language.is_none().then_some(file)
@@ -157,6 +158,7 @@ impl Search<'_, '_> {
             path: path.into(),
             label: label.into(),
             variant_label: None,
+            own: Default::default(),
             name: file_name::parse(name, false),
             text: None,
         };

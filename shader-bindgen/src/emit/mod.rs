@@ -3,6 +3,7 @@
 mod bindings;
 mod convert;
 mod overrides;
+mod permutations;
 mod specialization;
 mod stages;
 mod structs;
@@ -136,6 +137,7 @@ impl Emit for Item {
             Item::Pipeline { hash, ranges, stages } => {
                 bindings::pipeline(*hash, ranges, stages.as_deref(), here)
             }
+            Item::Permutations(plan) => permutations::key(plan, here),
             Item::Stage(stage) => stages::stage(stage, here),
             Item::Specialization(plan) => specialization::specialization(plan),
             Item::Overrides(plan) => overrides::definition(plan, here),

@@ -34,15 +34,23 @@ pub(super) fn stage(plan: &StagePlan, here: Here<'_>) -> TokenStream {
     quote!(#code #entry #workgroup #overrides #buffers #outputs)
 }
 
-fn code(plan: &StagePlan, here: Here<'_>) -> TokenStream {
-    let spirv = plan.spirv.iter().map(|code| match code {
+pub(super) fn spirv(code: &Code, here: Here<'_>) -> TokenStream {
+    match code {
         Code::File(path) => quote!(support::as_words!(include_bytes!(#path))),
         Code::SameAs(module) => here.path(&module.item("SPIRV")),
-    });
-    let wgsl = plan.wgsl.iter().map(|code| match code {
+    }
+}
+
+pub(super) fn wgsl(code: &Code, here: Here<'_>) -> TokenStream {
+    match code {
         Code::File(path) => quote!(include_str!(#path)),
         Code::SameAs(module) => here.path(&module.item("WGSL")),
-    });
+    }
+}
+
+fn code(plan: &StagePlan, here: Here<'_>) -> TokenStream {
+    let spirv = plan.spirv.iter().map(|code| spirv(code, here));
+    let wgsl = plan.wgsl.iter().map(|code| wgsl(code, here));
     quote! {
         #(
             /// The SPIR-V module.

@@ -162,7 +162,7 @@ impl Compilation<'_> {
         if job.options.syntax.has_preprocessor {
             flags.extend(job.defines.iter().map(|(name, value)| format!("-D{name}={value}")));
         }
-        [flags, self.workspace.user_flags(tool)].concat()
+        [flags, self.workspace.user_flags(tool, &job.file)].concat()
     }
 
     fn run_plain(&self, target: Target) -> Result<Finished, Problem> {

@@ -116,9 +116,9 @@ fn forgotten_sources<'a>(
 }
 
 /// The tool that is likely to compile a language, if the user gave it flags.
-fn tool_with_flags(language: Language, workspace: &Workspace<'_>) -> Option<Tool> {
+fn tool_with_flags(source: &File, language: Language, workspace: &Workspace<'_>) -> Option<Tool> {
     let ranks = language.frontend().tools();
-    let has_flags = |tool: &Tool| !workspace.user_flags(*tool).is_empty();
+    let has_flags = |tool: &Tool| !workspace.user_flags(*tool, source).is_empty();
     let first = ranks.concat().into_iter().find(has_flags)?;
     let installed = workspace.toolchain.compilers(ranks).find_map(Result::ok);
     Some(installed.map_or(first, |compiler| compiler.tool)).filter(has_flags)
@@ -136,8 +136,9 @@ fn jobs_of(
     if text.text.trim_end_matches('\0').contains('\0') && !text.text.contains("main") {
         return Ok((Vec::new(), Arc::default()));
     }
-    let (defines, scanned_for) = (defines(settings, variant), tool_with_flags(language, workspace));
-    let options = workspace.scan_options(scanned_for, syntax, &defines);
+    let (defines, scanned_for) =
+        (defines(settings, source, variant), tool_with_flags(source, language, workspace));
+    let options = workspace.scan_options(scanned_for, source, syntax, &defines);
     let scan = workspace.scan(&text, &options);
     let entries = language.frontend().entries(&EntryClues::gather(source, &scan, settings)?)?;
     let (file, name) = named_for(source, variant, &entries);
@@ -156,11 +157,21 @@ fn jobs_of(
     Ok((entries.iter().map(job).collect(), scan))
 }
 
-fn defines(settings: &CompileSettings, variant: Option<&Variant>) -> Vec<(String, String)> {
+fn defines(
+    settings: &CompileSettings,
+    source: &File,
+    variant: Option<&Variant>,
+) -> Vec<(String, String)> {
+    let of_variant = variant
+        .iter()
+        .flat_map(|variant| &variant.defines)
+        .map(|(name, value)| (name, Some(value)));
     let mut defines = settings.defines.clone();
-    for define in variant.iter().flat_map(|variant| &variant.defines) {
-        defines.retain(|(name, _)| *name != define.0);
-        defines.push(define.clone());
+    for (name, value) in
+        source.own.defines.iter().map(|(name, value)| (name, value.as_ref())).chain(of_variant)
+    {
+        defines.retain(|(known, _)| known != name);
+        defines.extend(value.map(|value| (name.clone(), value.clone())));
     }
     defines
 }
@@ -168,14 +179,18 @@ fn defines(settings: &CompileSettings, variant: Option<&Variant>) -> Vec<(String
 /// The file as a variant sees it, and the file name that it goes by.
 fn named_for(source: &File, variant: Option<&Variant>, entries: &[Entry]) -> (File, OsString) {
     let own_name = source.path.file_name().unwrap_or_default();
-    let Some(variant) = variant else { return (source.clone(), own_name.into()) };
-    let name = match (source.name.stage, entries) {
-        (None, [Entry { stage: Some(stage), .. }]) => format!("{}.{}", variant.name, stage.suffix),
-        _ => variant.name.clone() + &own_name.to_string_lossy()[source.name.stem.len()..],
+    if variant.is_none() && source.own.marks.is_empty() {
+        return (source.clone(), own_name.into());
+    }
+    let stem =
+        variant.map_or(&source.name.stem, |variant| &variant.name).clone() + &source.own.marks;
+    let name = match (variant, source.name.stage, entries) {
+        (Some(_), None, [Entry { stage: Some(stage), .. }]) => format!("{stem}.{}", stage.suffix),
+        _ => stem.clone() + &own_name.to_string_lossy()[source.name.stem.len()..],
     };
     let folder = &source.label[..source.label.rfind('/').map_or(0, |slash| slash + 1)];
     let mut file = File { variant_label: Some(format!("{folder}{name}")), ..source.clone() };
-    file.name.stem.clone_from(&variant.name);
+    file.name.stem = stem;
     (file, name.into())
 }
 

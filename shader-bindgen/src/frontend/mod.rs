@@ -15,6 +15,7 @@ mod jobs;
 mod languages;
 mod load;
 mod messages;
+pub(crate) mod permutations;
 mod probe;
 mod record;
 mod scanner;

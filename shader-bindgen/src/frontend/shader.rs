@@ -4,7 +4,7 @@ use super::dialect::dialect;
 use crate::{
     config::{CompileSettings, Rule, glob},
     diagnostics::Problem,
-    model::{Declarations, File, Shader},
+    model::{Declarations, File, FileName, Shader},
 };
 use spirv_reflect_core::{Module, Patch, Value};
 
@@ -22,18 +22,10 @@ impl Shader {
             module = super::spirv_file::reflect(&file.path, &plain)?;
         }
 
-        let stages: Vec<_> = module.entry_points().iter().map(|entry| entry.stage).collect();
-        let mut place: Vec<String> = file.label.split('/').map(Into::into).collect();
-        place.pop();
-        match file.name.pipeline_stem(&stages) {
-            "" if place.is_empty() => place.push("shader".into()),
-            "" => {}
-            stem => place.push(stem.into()),
-        }
         Ok(Self {
             path: file.path.clone(),
             label: file.variant_label.as_ref().unwrap_or(&file.label).clone(),
-            place,
+            place: place(&file.label, &file.name, &module),
             hashes: module.layout_hashes(),
             dialect: dialect(&module, file.name.language),
             module,
@@ -44,8 +36,24 @@ impl Shader {
             open_workgroups: Vec::new(),
             overrides: Default::default(),
             computed_constants: Vec::new(),
+            permutation: Vec::new(),
+            other_permutations: Vec::new(),
+            varying_constants: Vec::new(),
+            only_in: None,
         })
     }
+}
+
+pub(super) fn place(label: &str, name: &FileName, module: &Module<'_>) -> Vec<String> {
+    let stages: Vec<_> = module.entry_points().iter().map(|entry| entry.stage).collect();
+    let mut place: Vec<String> = label.split('/').map(Into::into).collect();
+    place.pop();
+    match name.pipeline_stem(&stages) {
+        "" if place.is_empty() => place.push("shader".into()),
+        "" => {}
+        stem => place.push(stem.into()),
+    }
+    place
 }
 
 /// Makes the builder's values the modules' defaults. Returns each id set.

@@ -8,6 +8,7 @@ use crate::{
     config::{CompileSettings, Tool},
     diagnostics::{Listener, Problem},
     hash::Hash,
+    model::File,
     toolchain::{Disk, Memo, Toolchain},
 };
 use std::{
@@ -60,11 +61,11 @@ impl<'a> Workspace<'a> {
 
     /// The job as a tool's own flags make it.
     pub fn job_for<'j>(&self, tool: Option<Tool>, job: &'j Job) -> Cow<'j, Job> {
-        let tool = tool.filter(|tool| !self.user_flags(*tool).is_empty());
+        let tool = tool.filter(|tool| !self.user_flags(*tool, &job.file).is_empty());
         if tool == job.scanned_for {
             return Cow::Borrowed(job);
         }
-        let options = self.scan_options(tool, job.options.syntax, &job.defines);
+        let options = self.scan_options(tool, &job.file, job.options.syntax, &job.defines);
         Cow::Owned(Job { scanned_for: tool, ..self.rescan(job, options) })
     }
 
@@ -85,9 +86,14 @@ impl<'a> Workspace<'a> {
         Job { scan: self.scan(&job.scan.files[0], &options), options, ..job.clone() }
     }
 
-    /// What `tool_flag` adds for a tool.
-    pub fn user_flags(&self, tool: Tool) -> Vec<String> {
-        let flags = self.settings.tool_flags.iter().filter(|(own, _)| *own == tool);
+    /// What `tool_flag` and `tool_flag_for` add for a tool.
+    pub fn user_flags(&self, tool: Tool, file: &File) -> Vec<String> {
+        let flags = self
+            .settings
+            .tool_flags
+            .iter()
+            .chain(&file.own.tool_flags)
+            .filter(|(own, _)| *own == tool);
         flags.map(|(_, flag)| flag.clone()).collect()
     }
 
@@ -95,6 +101,7 @@ impl<'a> Workspace<'a> {
     pub fn scan_options(
         &self,
         tool: Option<Tool>,
+        file: &File,
         syntax: &'static Syntax,
         defines: &[(String, String)],
     ) -> ScanOptions {
@@ -106,7 +113,7 @@ impl<'a> Workspace<'a> {
             unread_flags,
             listed: None,
         };
-        let mut flags = tool.map_or(Vec::new(), |tool| self.user_flags(tool)).into_iter();
+        let mut flags = tool.map_or(Vec::new(), |tool| self.user_flags(tool, file)).into_iter();
         while let Some(flag) = flags.next() {
             let mut value =
                 |rest: &str| if rest.is_empty() { flags.next() } else { Some(rest.into()) };

@@ -33,7 +33,7 @@ pub(super) fn group<'s>(
     report: &mut Report,
 ) -> Vec<Pipeline<'s>> {
     let mut top = Place::default();
-    for shader in shaders {
+    for shader in shaders.iter().filter(|shader| shader.only_in.is_none()) {
         top.below(&shader.place).stages.extend(stages_of(shader));
     }
     add_named_pipelines(&mut top, &named_pipelines(shaders, settings, report), report);
@@ -73,7 +73,7 @@ fn named_pipelines<'s>(
         let place = name.replace("::", "/").split('/').map(Into::into).collect();
         let stages = named.entry(place).or_default();
         for wanted in files {
-            let found = find_stages(wanted, shaders);
+            let found = super::permutations::compiled_for(name, find_stages(wanted, shaders));
             if found.is_empty() {
                 let message =
                     format!("the pipeline {} names {wanted:?}, which matches nothing", code(name));

@@ -6,6 +6,7 @@ mod groups;
 mod import;
 mod layout;
 mod merge;
+mod permutations;
 mod push_constants;
 mod resources;
 mod shader_stages;
@@ -53,13 +54,19 @@ pub(crate) fn link<'s>(
 
 fn link_stages(pipeline: &mut Pipeline<'_>, settings: LinkSettings<'_>, report: &mut Report) {
     let mut importer = Importer::new(settings.keeps_bools);
-    pipeline.resources = resources::link(pipeline, |_| true, &mut importer, report);
-    pipeline.push_blocks = push_constants::link(pipeline, &mut importer, report);
-    pipeline.unbound_blocks = unbound_blocks::link(pipeline, &mut importer, report);
-    pipeline.specializations = specialization::link(pipeline);
+    let declared = permutations::with_all_interfaces(pipeline, |pipeline| {
+        pipeline.resources = resources::link(pipeline, |_| true, &mut importer, report);
+        pipeline.push_blocks = push_constants::link(pipeline, &mut importer, report);
+        pipeline.unbound_blocks = unbound_blocks::link(pipeline, &mut importer, report);
+        pipeline.specializations = specialization::link(pipeline);
+    });
+    report.ok(declared);
     let mut shapes = importer.shapes;
-    pipeline.vertex_inputs =
-        vertices::link(pipeline, &mut shapes, settings.pipelines, settings.names, report);
+    let inputs = permutations::with_widest(pipeline, |pipeline| {
+        vertices::link(pipeline, &mut shapes, settings.pipelines, settings.names, report)
+    });
+    pipeline.vertex_inputs = report.ok(inputs).unwrap_or_default();
+    pipeline.permutations = report.ok(permutations::combinations(pipeline)).unwrap_or_default();
     pipeline.shapes = shapes;
     pipeline.layout = layout::of(pipeline, settings.pipelines, settings.names);
 }

@@ -3,7 +3,10 @@
 //! A shared set is linked as if it were a pipeline, of all its members' stages and of nothing but
 //! that set. Its resources then leave the members, which keep its slots.
 
-use super::{LinkSettings, import::Importer, layout, resources, shared_layouts};
+use super::{
+    LinkSettings, import::Importer, layout, permutations::other_interfaces, resources,
+    shared_layouts,
+};
 use crate::{
     config::{SharedSet, glob},
     diagnostics::{Problem, Report, code},
@@ -128,6 +131,7 @@ fn link_set<'s>(
     // These modules come to exist only for what their stages disagree on.
     let mut modules = Namespace::of_modules(false);
     let stages = members.iter().flat_map(|member| &member.stages);
+    let stages = stages.flat_map(|own| [own.clone()].into_iter().chain(other_interfaces(own)));
     let stages = stages.map(|own| PipelineStage {
         module: home.child(modules.take(&own.module.join(" "))),
         ..own.clone()

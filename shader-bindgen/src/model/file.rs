@@ -1,7 +1,7 @@
 //! A file that may be a shader, and what its name says.
 
 use super::stages::StageNames;
-use crate::config::{Language, Rules, glob};
+use crate::config::{Language, Rules, Tool, glob};
 use spirv_reflect_core::Stage;
 use std::path::PathBuf;
 
@@ -16,6 +16,17 @@ pub(crate) struct File {
     pub name: FileName,
     /// What the builder was given in place of the file's contents.
     pub text: Option<String>,
+    pub own: OwnSettings,
+}
+
+/// What one compilation of a source has besides the settings for all.
+#[derive(Clone, Default)]
+pub(crate) struct OwnSettings {
+    /// What follows the stem in its label and in its `.spv`'s name, to tell it from the others.
+    pub marks: String,
+    /// Later ones win, and `None` undefines.
+    pub defines: Vec<(String, Option<String>)>,
+    pub tool_flags: Vec<(Tool, String)>,
 }
 
 impl File {

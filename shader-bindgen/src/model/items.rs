@@ -47,6 +47,7 @@ pub(crate) enum Item {
     },
     Stage(Rc<StagePlan>),
     Specialization(Rc<Specialization>),
+    Permutations(super::permutations::PermutationsPlan),
     Overrides(Rc<OverridesPlan>),
     /// A constant of any shape.
     Values {

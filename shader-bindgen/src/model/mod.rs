@@ -6,6 +6,7 @@ mod file;
 pub(crate) mod items;
 pub(crate) mod overrides;
 mod path;
+pub(crate) mod permutations;
 mod piece;
 pub(crate) mod pipeline;
 pub(crate) mod plan;
@@ -20,7 +21,7 @@ pub(crate) mod vertex_format;
 
 pub(crate) use declarations::{Constant, Declarations, Declared};
 pub(crate) use dialect::{Dialect, MatrixTerms, ResourceHints};
-pub(crate) use file::{File, FileName};
+pub(crate) use file::{File, FileName, OwnSettings};
 pub(crate) use path::{ItemPath, ModulePath};
 pub(crate) use piece::Piece;
 pub(crate) use shader::Shader;

@@ -5,6 +5,7 @@ use super::{
     shapes::{ShapeId, Shapes},
     vertex_format::Format,
 };
+use crate::config::AxisValue;
 use spirv_reflect_core::{DescriptorKind, EntryPoint, Image, Scalar, Stage, Value};
 use std::{collections::BTreeMap, ops::Index};
 
@@ -35,6 +36,13 @@ pub(crate) struct Pipeline<'s> {
     pub layout: Layout,
     pub specializations: Vec<SpecializationGroup>,
     pub vertex_inputs: Vec<VertexInput>,
+    /// Empty unless a stage has permutations. The first has [`Self::stages`].
+    pub permutations: Vec<Permutation<'s>>,
+}
+
+pub(crate) struct Permutation<'s> {
+    pub values: Vec<AxisValue>,
+    pub stages: Vec<PipelineStage<'s>>,
 }
 
 /// A stage's place in its pipeline.
@@ -54,7 +62,19 @@ pub(crate) struct PipelineStage<'s> {
     pub module: ModulePath,
 }
 
-impl PipelineStage<'_> {
+impl<'s> PipelineStage<'s> {
+    /// Itself, and then the same entry point in each other permutation of its shader.
+    pub fn forms(&self) -> impl Iterator<Item = PipelineStage<'s>> {
+        let others = self.shader.other_permutations.iter().map(|shader| {
+            let mut entries = shader.module.entry_points().iter();
+            let entry = self.entry.and_then(|own| {
+                entries.find(|other| (other.stage, &other.name) == (own.stage, &own.name))
+            });
+            PipelineStage { shader, entry, module: self.module.clone() }
+        });
+        [self.clone()].into_iter().chain(others)
+    }
+
     pub fn stage(&self) -> Option<Stage> {
         self.entry.map(|entry| entry.stage)
     }
@@ -83,6 +103,7 @@ impl<'s> Pipeline<'s> {
             layout: Layout::default(),
             specializations: Vec::new(),
             vertex_inputs: Vec::new(),
+            permutations: Vec::new(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! A shader once it is SPIR-V, with what its source and its file name add.
 
 use super::{Declarations, Dialect, overrides::Overrides, values::ComputedConstant};
+use crate::config::AxisValue;
 use spirv_reflect_core::{LayoutHashes, Module};
 use std::path::PathBuf;
 
@@ -26,4 +27,12 @@ pub(crate) struct Shader {
     pub overrides: Overrides,
     /// Where [`Declarations::constants`] has one of the same name, that stands for it.
     pub computed_constants: Vec<ComputedConstant>,
+    /// Its value on each axis, if its source has permutations.
+    pub permutation: Vec<AxisValue>,
+    /// The first permutation holds the others.
+    pub other_permutations: Vec<Shader>,
+    /// The constants that it has lost, because those others have other values.
+    pub varying_constants: Vec<String>,
+    /// The variant of a named pipeline for which alone it was compiled.
+    pub only_in: Option<String>,
 }

@@ -20,12 +20,14 @@ pub(super) struct Embedder<'a> {
     embedding: Option<&'a Embedding>,
     /// The module that embeds each shader. Others that need it refer to that one.
     homes: HashMap<*const Shader, ModulePath>,
+    /// The path of each further permutation's file, by its extension.
+    permutations: HashMap<(*const Shader, &'static str), String>,
     pub files: Vec<EmbeddedFile>,
 }
 
 impl<'a> Embedder<'a> {
     pub fn new(embedding: Option<&'a Embedding>) -> Self {
-        Self { embedding, homes: HashMap::new(), files: Vec::new() }
+        Self { embedding, homes: HashMap::new(), permutations: HashMap::new(), files: Vec::new() }
     }
 
     /// One form of a stage's code. `None` if nothing is embedded.
@@ -41,17 +43,45 @@ impl<'a> Embedder<'a> {
         if *home != stage.module {
             return Some(Code::SameAs(home.clone()));
         }
-        // Checked-in structs must never meet other code. In `$OUT_DIR`, code may change under the
-        // same name while its interface stays, which leaves the Rust file alone.
-        let hash =
-            if embedding.checked_in { Hash::NEW.add(bytes) } else { interface_hash(stage.shader) };
-        let path = home.join(".");
-        let stem: String = path.chars().take(120).collect();
-        let name = format!("{stem}-{:016x}.{extension}", hash.add(path.as_bytes()).0);
-        let code = Code::File(format!("{}/{name}", embedding.folder));
-        self.files.push(EmbeddedFile { name, bytes: bytes.to_vec() });
-        Some(code)
+        Some(Code::File(add_file(&mut self.files, embedding, stage, "", bytes, extension)))
     }
+
+    /// Likewise for any permutation of a stage that is already embedded.
+    pub fn embed_permutation(
+        &mut self,
+        stage: &PipelineStage<'_>,
+        bytes: &[u8],
+        extension: &'static str,
+    ) -> Option<Code> {
+        let (embedding, shader) = (self.embedding?, ptr::from_ref(stage.shader));
+        if let Some(home) = self.homes.get(&shader) {
+            return Some(Code::SameAs(home.clone()));
+        }
+        let add =
+            || add_file(&mut self.files, embedding, stage, &stage.shader.label, bytes, extension);
+        Some(Code::File(self.permutations.entry((shader, extension)).or_insert_with(add).clone()))
+    }
+}
+
+/// Returns its path from the generated file. `mark` tells it from the stage's other files.
+fn add_file(
+    files: &mut Vec<EmbeddedFile>,
+    embedding: &Embedding,
+    stage: &PipelineStage<'_>,
+    mark: &str,
+    bytes: &[u8],
+    extension: &str,
+) -> String {
+    // Checked-in structs must never meet other code. In `$OUT_DIR`, code may change under the
+    // same name while its interface stays, which leaves the Rust file alone.
+    let hash =
+        if embedding.checked_in { Hash::NEW.add(bytes) } else { interface_hash(stage.shader) };
+    let module = stage.module.join(".");
+    let stem: String = module.chars().take(120).collect();
+    let name = format!("{stem}-{:016x}.{extension}", hash.add((module + mark).as_bytes()).0);
+    let path = format!("{}/{name}", embedding.folder);
+    files.push(EmbeddedFile { name, bytes: bytes.to_vec() });
+    path
 }
 
 /// Changes whenever structs made for a shader would not fit it any more.

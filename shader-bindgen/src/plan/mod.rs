@@ -10,6 +10,7 @@ mod member_types;
 mod modules;
 mod numbers;
 mod overrides;
+mod permutations;
 mod roots;
 mod sets;
 mod share;
@@ -108,6 +109,7 @@ fn plan_pipeline<'s>(
     computed_constants::plan(settings.code, modules);
     let overrides = overrides.map(|planned| planned.plan);
 
+    permutations::plan(embedder, modules);
     let has_code = stages.iter().all(|stage| stage.entry.is_some() && stage.spirv.is_some());
     let entries = pipeline.stages.iter().filter_map(|own| Some((&own.shader.module, own.entry?)));
     let summary = Item::Pipeline {
