@@ -7,7 +7,12 @@ use end_to_end::{
     rustc::{Libraries, compile},
     tools,
 };
-use std::{fs, process::Output, thread, time::Duration};
+use std::{
+    fs,
+    process::{Command, Output},
+    thread,
+    time::Duration,
+};
 
 struct Crate {
     project: Project,
@@ -176,6 +181,15 @@ fn an_untouched_crate_stays_fresh_and_a_new_include_is_seen() {
     fs::rename(older, project.path("over rides/c.h")).unwrap();
     assert_contains!(run(), "const N: i32 = 3;");
     assert_contains!(run(), "Fresh app");
+
+    // Cargo's variables for `debug = "line-tables-only"`, without and with optimisation.
+    for (level, has_source_text) in [("0", true), ("3", false)] {
+        let (out_dir, mut script) = (project.path(level), Command::new(&program));
+        script.current_dir(project.path("my app")).env("OUT_DIR", &out_dir);
+        tools::succeed(script.env("DEBUG", "true").env("OPT_LEVEL", level));
+        let code = crate::constants::disassembly(&files_in(&out_dir, ".spv")[0]);
+        assert_eq!((code.contains("a.comp"), code.contains("void main")), (true, has_source_text));
+    }
 }
 
 #[test]

@@ -49,20 +49,6 @@ fn source_line(diagnostic: &str, job: &Job) -> Option<String> {
     })
 }
 
-pub(super) fn asks_for_newer_spirv(message: &str) -> bool {
-    let message = message.to_ascii_lowercase();
-    [
-        "spir-v 1.",
-        "spir-v version",
-        "spirv1.",
-        "vulkan 1.",
-        "targeted spir-v",
-        "invalid capability operand",
-    ]
-    .iter()
-    .any(|hint| message.contains(hint))
-}
-
 /// As the DXC of the Windows SDK says.
 pub(super) fn lacks_spirv(message: &str) -> bool {
     message.contains("SPIR-V CodeGen not available")

@@ -30,6 +30,10 @@ fn watchable(path: &Path, out_dir: Option<&Path>) -> Vec<PathBuf> {
     let holds = |folder: &Path, inner: Option<&Path>| {
         inner.is_some_and(|inner| folder.canonicalize().is_ok_and(|real| inner.starts_with(real)))
     };
+    // What lies in `OUT_DIR` is of the build script's own making.
+    if out_dir.is_some_and(|own| path.canonicalize().is_ok_and(|real| real.starts_with(own))) {
+        return Vec::new();
+    }
     if !holds(path, out_dir) {
         return vec![path.into()];
     }

@@ -39,7 +39,7 @@ impl Invocation<'_> {
         let rule = String::from_utf8_lossy(&fs::read(&depfile).unwrap_or_default()).into_owned();
         let opened = said.lines().filter_map(opened_file).map(PathBuf::from);
         let files = prerequisites(&rule, Path::is_file).into_iter().chain(opened);
-        let messages: Vec<_> = said.lines().filter(|line| opened_file(line).is_none()).collect();
+        let messages: Vec<_> = said.lines().filter(|line| !is_listing(line)).collect();
         Ok(Finished {
             status: printed.status,
             messages: scratch.restore_paths(&messages.join("\n")),
@@ -66,9 +66,18 @@ impl Invocation<'_> {
     }
 }
 
-/// The path in a line that DXC prints under `-Vi`.
+/// The path in a line that DXC prints under `-Vi`. Later releases print such lines as comments.
 fn opened_file(line: &str) -> Option<&str> {
-    Some(line.strip_prefix("Opening file [")?.rsplit_once("], stack top")?.0)
+    Some(
+        line.trim_start_matches("; ")
+            .strip_prefix("Opening file [")?
+            .rsplit_once("], stack top")?
+            .0,
+    )
+}
+
+fn is_listing(line: &str) -> bool {
+    opened_file(line).is_some() || line.trim_end_matches([' ', '\0']) == ";"
 }
 
 /// A leading `-` would start a flag, and `@` a file of flags.
@@ -102,6 +111,8 @@ mod tests {
     #[test]
     fn dxc_names_the_files_that_it_opens() {
         assert_eq!(opened_file("Opening file [.\\a [b].h], stack top [0]"), Some(".\\a [b].h"));
+        assert_eq!(opened_file("; Opening file [./b.h], stack top [1]"), Some("./b.h"));
+        assert!(is_listing("; ") && !is_listing("  return 1;"));
         assert_eq!(opened_file("a.hlsl:1:2: warning: Opening file ["), None);
     }
 

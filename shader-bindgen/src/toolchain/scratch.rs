@@ -10,6 +10,7 @@ use std::{
     time::Duration,
 };
 
+const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 const PREFIX: &str = "shader-bindgen-";
 
 /// Removed when dropped.
@@ -28,7 +29,9 @@ impl Scratch {
         loop {
             let number = NEXT.fetch_add(1, Ordering::Relaxed);
             let path = parent.join(format!("{PREFIX}{}-{number}", process::id()));
-            match fs::create_dir_all(&parent).and_then(|()| fs::create_dir(&path)) {
+            let made = fs::create_dir_all(&parent).and_then(|()| fs::create_dir(&path));
+            // The tag keeps the copies from being taken for shaders, should they lie among them.
+            match made.and_then(|()| fs::write(path.join("CACHEDIR.TAG"), CACHE_TAG)) {
                 Ok(()) => return Ok(Self { folder: path, originals: HashMap::new() }),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists && parent.is_dir() => {}
                 Err(error) => return Err(Problem::io(&parent, "make a folder in it", &error)),

@@ -1,13 +1,12 @@
 //! HLSL, by DXC, or else by glslc or glslang.
 
-use super::{EntryClues, Frontend, flags_where, glsl::glslang_flags};
+use super::{EntryClues, Frontend, asks_for_newer_spirv, flags_where, glsl::glslang_flags};
 use crate::{
     config::{TargetEnv, Tool},
     diagnostics::{Problem, Warning, WarningKind},
     frontend::{
         binary::retain_entry_points,
         job::{Edit, Entry, Job, PROBE_ENTRY, ProbeSetup, Profile, Target},
-        messages,
         scanner::{Literals, SourceFile, Syntax},
     },
     model::stages::StageNames,
@@ -83,7 +82,7 @@ impl Frontend for Hlsl {
         let may_raise = tool == Tool::Dxc
             && job.shader_model.is_none()
             && newer_model.least_model <= NEWEST_MODEL;
-        match messages::asks_for_newer_spirv(said) {
+        match asks_for_newer_spirv(said) {
             true => target.newer(),
             false => (may_raise && asks_for_newer_model(said)).then_some(newer_model),
         }
@@ -175,7 +174,8 @@ fn for_dxc(mut setup: ProbeSetup, job: &Job) -> ProbeSetup {
     let limits_extensions =
         job.options.unread_flags.iter().any(|flag| flag.starts_with("-fspv-extension"));
     setup.flags = flags_where(&[
-        (true, &["-O3", "-no-warnings"]),
+        // `-no-warnings` would hide the list of files in some releases.
+        (true, &["-T", &format!("cs_{model}"), "-E", PROBE_ENTRY, "-O3", "-Wno-everything"]),
         (limits_extensions, &["-fspv-extension=SPV_KHR_non_semantic_info"]),
     ]);
     setup.target.profile = Profile { optimize: true, ..Profile::default() };

@@ -11,7 +11,6 @@ pub(super) use entries::EntryClues;
 
 use super::{
     job::{Edit, Entry, Job, ProbeSetup, Target},
-    messages,
     scanner::Syntax,
     workspace::Workspace,
 };
@@ -95,7 +94,7 @@ pub(crate) trait Frontend: Sync {
 
     /// What to try next after a failure with these messages.
     fn retry(&self, _tool: Tool, _job: &Job, target: Target, messages: &str) -> Option<Target> {
-        target.newer().filter(|_| messages::asks_for_newer_spirv(messages))
+        target.newer().filter(|_| asks_for_newer_spirv(messages))
     }
 
     /// A likely cause of a failure, which the compiler cannot know.
@@ -157,6 +156,20 @@ impl Language {
         };
         Self::ALL.iter().copied().find(has_it)
     }
+}
+
+fn asks_for_newer_spirv(message: &str) -> bool {
+    let message = message.to_ascii_lowercase();
+    [
+        "spir-v 1.",
+        "spir-v version",
+        "spirv1.",
+        "vulkan 1.",
+        "targeted spir-v",
+        "invalid capability operand",
+    ]
+    .iter()
+    .any(|hint| message.contains(hint))
 }
 
 /// The words of those groups whose condition holds.
