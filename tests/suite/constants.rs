@@ -197,6 +197,7 @@ fn slang_modules_keep_their_scopes() {
             "#define SIZE 16\nimport lib;",
             &["DEEP: i32 = 2", "N: i32 = 8", "SIZE: i32 = 4", "SIZE_2: i32 = 16"],
         ),
+        ("mixed", "int", "import modern;", &["N: i32 = 14", "OWN: i32 = 15"]),
         ("dash", "int", "import a_b;", &["N: i32 = 11"]),
         ("computed", "int", "#define N 4\n#define CONFIG \"big.h\"\n#include CONFIG", &[]),
         (
@@ -218,6 +219,8 @@ fn slang_modules_keep_their_scopes() {
             "import deep;\nstatic const int SIZE = 4;\nstatic const int N = SIZE * DEEP;",
         ),
         ("deep.slang", "static const int DEEP = true ? 2 : 3;"),
+        ("modern.slang", "#include \"public.h\"\nstatic const int OWN = true ? 15 : 0;"),
+        ("public.h", "public static const int N = true ? 14 : 0;"),
         ("a_b.slang", "static const int N = 11;"),
         ("a-b.slang", "static const int N = 12;"),
         ("big.h", "#undef N\n#define N 8\n"),

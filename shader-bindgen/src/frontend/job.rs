@@ -135,8 +135,8 @@ pub(crate) struct ProbeSetup {
     pub entry_head: String,
     /// The name of its `printf`.
     pub print: &'static str,
-    /// The modifier by which an imported module lets its importer call a function.
-    pub export: fn(&SourceFile) -> &'static str,
+    /// The modifier by which an imported module lets its importer call a function, given its files.
+    pub export: fn(&[&SourceFile]) -> &'static str,
     /// A literal takes its type from where it is used.
     pub has_untyped_literals: bool,
 }

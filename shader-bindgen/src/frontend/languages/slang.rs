@@ -6,7 +6,7 @@ use crate::{
     diagnostics::Problem,
     frontend::{
         job::{Entry, Job, PROBE_ENTRY, ProbeSetup, Target},
-        scanner::{Imports, Literals, Syntax},
+        scanner::{Imports, Literals, SourceFile, Syntax},
     },
 };
 
@@ -75,19 +75,19 @@ impl Frontend for Slang {
         (setup.job.entry, setup.job.shader_model) = (Entry::probe(Stage::Compute), None);
         setup.entry_head =
             format!("[shader(\"compute\")] [numthreads(1, 1, 1)] void {PROBE_ENTRY}()");
-        // All of a module is public until it declares itself or says `public` once.
-        setup.export = |file| {
-            let words: Vec<_> = file.tokens().map(|(word, _)| word).collect();
-            let is_explicit = |pair: &[&str]| match *pair {
-                ["module" | "public" | "internal" | "private", next] => {
-                    next.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '"')
-                }
-                _ => false,
-            };
-            if words.windows(2).any(is_explicit) { "public" } else { "" }
-        };
+        setup.export = export;
         Some(setup)
     }
+}
+
+/// All of a module is public until it declares itself or gives anything a visibility.
+fn export(files: &[&SourceFile]) -> &'static str {
+    let words: Vec<_> = files.iter().flat_map(|file| file.tokens()).map(|(word, _)| word).collect();
+    let is_explicit = |pair: &[&str]| {
+        matches!(pair[0], "module" | "public" | "internal" | "private")
+            && pair[1].starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '"')
+    };
+    if words.windows(2).any(is_explicit) { "public" } else { "" }
 }
 
 /// `import a.b_c` finds `a/b_c` or else `a/b-c`.

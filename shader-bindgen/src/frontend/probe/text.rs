@@ -90,7 +90,8 @@ impl<'a> ProbeText<'a> {
                 None => format!("{}\n{{ {}(\"{SENTINEL}\");", setup.entry_head, setup.print),
                 Some(_) if body.is_empty() => continue,
                 Some(_) => {
-                    format!("{} void {}() {{", (setup.export)(file), function(ModuleId(index)))
+                    let files: Vec<_> = module.files.iter().map(|at| &scan.files[*at]).collect();
+                    format!("{} void {}() {{", (setup.export)(&files), function(ModuleId(index)))
                 }
             };
             let text = format!("\n\n#undef {}\n{head}\n{body}#line 1\n}}\n", setup.print);

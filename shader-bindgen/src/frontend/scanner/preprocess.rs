@@ -37,10 +37,11 @@ impl ModuleId {
 }
 
 /// The source or a file that it imports: text with macros and names of its own.
-#[derive(Clone, Copy)]
 pub(crate) struct SourceModule {
     /// An index into the scan's files.
     pub file: usize,
+    /// That file and those that it includes.
+    pub files: Vec<usize>,
     /// The module that first imported it.
     pub importer: Option<ModuleId>,
 }
@@ -254,7 +255,7 @@ impl Preprocessor<'_> {
             }
         }
         let importer = self.stack.last().map(|frame| frame.module);
-        self.out.modules.push(SourceModule { file, importer });
+        self.out.modules.push(SourceModule { file, files: Vec::new(), importer });
         self.out.macros.push(macros);
         self.open(source, ModuleId(self.out.modules.len() - 1), is_certain);
     }
@@ -273,6 +274,7 @@ impl Preprocessor<'_> {
             *readings = u32::MAX;
             return macros.miss_a_file(is_certain);
         }
+        self.out.modules[module.0].files.push(file);
         let mut folders = self.stack.last().map_or(Rc::default(), |frame| frame.folders.clone());
         if !folders.iter().any(|known| known == source.folder()) {
             folders = folders.iter().cloned().chain([source.folder().into()]).collect();
