@@ -3,33 +3,20 @@
 //! Everything is kept until the [`Gpu`] goes, every submission is waited for, and driver errors
 //! panic: right for a short program, and not for an engine.
 
+mod acceleration;
+mod adapter;
+mod canvas;
 mod memory;
 mod target;
 
+pub use acceleration::{Geometry, Instance};
+pub use adapter::Adapter;
+pub use canvas::Canvas;
 pub use memory::{Buffer, Image};
 pub use target::Target;
 
-use ash::{Device, Entry, Instance, ext::debug_utils, vk};
-use std::{
-    cell::RefCell,
-    ffi::{CStr, c_void},
-    sync::Mutex,
-};
-
-/// What the validation layer has said, in this whole process.
-static MESSAGES: Mutex<Vec<String>> = Mutex::new(Vec::new());
-
-unsafe extern "system" fn record(
-    _: vk::DebugUtilsMessageSeverityFlagsEXT,
-    _: vk::DebugUtilsMessageTypeFlagsEXT,
-    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
-    _: *mut c_void,
-) -> vk::Bool32 {
-    // SAFETY: the loader passes a valid message.
-    let text = unsafe { (*data).message_as_c_str() }.unwrap_or_default();
-    MESSAGES.lock().unwrap().push(text.to_string_lossy().into_owned());
-    vk::FALSE
-}
+use ash::{Device, khr, vk};
+use std::{cell::RefCell, ffi::CStr};
 
 /// A handle that the [`Gpu`] can destroy.
 pub trait Owned: Copy + 'static {
@@ -73,86 +60,61 @@ impl<T: Owned, const N: usize> Owned for [T; N] {
 
 type Cleanup = Box<dyn FnOnce(&Device)>;
 
-/// A Vulkan 1.2 device with all its core features.
+/// A device with one queue.
 pub struct Gpu {
     pub device: Device,
     pub name: String,
     pub limits: vk::PhysicalDeviceLimits,
+    /// Those that are enabled.
     pub features: vk::PhysicalDeviceVulkan12Features<'static>,
+    /// What its extensions add to the usage of every buffer.
+    buffer_usage: vk::BufferUsageFlags,
     memory: vk::PhysicalDeviceMemoryProperties,
-    family: u32,
     cleanup: RefCell<Vec<Cleanup>>,
-    messenger: Option<vk::DebugUtilsMessengerEXT>,
-    instance: Instance,
-    entry: Entry,
+    pub adapter: Adapter,
 }
 
 impl Gpu {
-    /// Prefers a real GPU. With `validate`, the validation layer must be installed.
+    /// A Vulkan 1.2 device with all its core features.
     pub fn new(validate: bool) -> Result<Self, String> {
-        // SAFETY: each call follows the Vulkan specification's rules for creating a device.
+        let adapter = Adapter::new(validate, vk::API_VERSION_1_2)?;
+        let mut features_1_1 = vk::PhysicalDeviceVulkan11Features::default();
+        let mut features_1_2 = vk::PhysicalDeviceVulkan12Features::default();
+        let mut all = vk::PhysicalDeviceFeatures2::default()
+            .push_next(&mut features_1_1)
+            .push_next(&mut features_1_2);
+        // SAFETY: the features are the device's own.
         unsafe {
-            let entry = Entry::load().map_err(|error| format!("no Vulkan loader: {error}"))?;
-            let (layers, extensions) =
-                ([c"VK_LAYER_KHRONOS_validation".as_ptr()], [debug_utils::NAME.as_ptr()]);
-            let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
-            let info = vk::InstanceCreateInfo::default().application_info(&application);
-            let info = if validate {
-                info.enabled_layer_names(&layers).enabled_extension_names(&extensions)
-            } else {
-                info
-            };
-            let instance = entry
-                .create_instance(&info, None)
-                .map_err(|error| format!("no Vulkan instance: {error}"))?;
-            let Some((physical, family)) = choose_device(&instance) else {
-                instance.destroy_instance(None);
-                return Err("no Vulkan 1.2 device".into());
-            };
-            let messenger = validate.then(|| {
-                type Severity = vk::DebugUtilsMessageSeverityFlagsEXT;
-                type Kind = vk::DebugUtilsMessageTypeFlagsEXT;
-                let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
-                    .message_severity(Severity::WARNING | Severity::ERROR)
-                    .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
-                    .pfn_user_callback(Some(record));
-                debug_utils::Instance::new(&entry, &instance)
-                    .create_debug_utils_messenger(&info, None)
-                    .unwrap()
-            });
+            adapter.instance.get_physical_device_features2(adapter.physical, &mut all);
+            Self::open(adapter, vk::DeviceCreateInfo::default().push_next(&mut all))
+        }
+    }
 
-            let mut features_1_1 = vk::PhysicalDeviceVulkan11Features::default();
-            let mut features_1_2 = vk::PhysicalDeviceVulkan12Features::default();
-            let mut all = vk::PhysicalDeviceFeatures2::default()
-                .push_next(&mut features_1_1)
-                .push_next(&mut features_1_2);
-            instance.get_physical_device_features2(physical, &mut all);
-            let queues = [vk::DeviceQueueCreateInfo::default()
-                .queue_family_index(family)
-                .queue_priorities(&[1.0])];
-            let info =
-                vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut all);
-            let device =
-                instance.create_device(physical, &info, None).map_err(|error| error.to_string())?;
-            let properties = instance.get_physical_device_properties(physical);
+    /// A device with the extensions and features of `info`.
+    ///
+    /// # Safety
+    ///
+    /// `info` is valid for the adapter, but for its queues.
+    pub unsafe fn open(adapter: Adapter, info: vk::DeviceCreateInfo<'_>) -> Result<Self, String> {
+        let Adapter { instance, physical, family, .. } = &adapter;
+        let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(*family);
+        let queues = [queue.queue_priorities(&[1.0])];
+        unsafe {
+            let device = instance.create_device(*physical, &info.queue_create_infos(&queues), None);
+            let properties = instance.get_physical_device_properties(*physical);
             Ok(Self {
-                device,
+                device: device.map_err(|error| error.to_string())?,
                 name: properties
                     .device_name_as_c_str()
-                    .map(CStr::to_string_lossy)
                     .unwrap_or_default()
-                    .into_owned(),
+                    .to_string_lossy()
+                    .into(),
                 limits: properties.limits,
-                features: vk::PhysicalDeviceVulkan12Features {
-                    p_next: std::ptr::null_mut(),
-                    ..features_1_2
-                },
-                memory: instance.get_physical_device_memory_properties(physical),
-                family,
+                features: features_in(&info),
+                buffer_usage: buffer_usage_for(&info),
+                memory: instance.get_physical_device_memory_properties(*physical),
                 cleanup: RefCell::default(),
-                messenger,
-                instance,
-                entry,
+                adapter,
             })
         }
     }
@@ -161,8 +123,13 @@ impl Gpu {
     pub fn keep<T: Owned>(&self, created: ash::prelude::VkResult<T>) -> T {
         let handle = created.expect("the driver refused");
         // SAFETY: all work is waited for before cleaning up.
-        self.cleanup.borrow_mut().push(Box::new(move |device| unsafe { handle.destroy(device) }));
+        self.defer(move |device| unsafe { handle.destroy(device) });
         handle
+    }
+
+    /// Runs this before all that was kept earlier is destroyed.
+    pub fn defer(&self, destroy: impl FnOnce(&Device) + 'static) {
+        self.cleanup.borrow_mut().push(Box::new(destroy));
     }
 
     /// Destroys all that was made so far.
@@ -173,7 +140,7 @@ impl Gpu {
     /// Destroys the device, and returns what the validation layer has said.
     pub fn finish(self) -> Vec<String> {
         drop(self);
-        std::mem::take(&mut MESSAGES.lock().unwrap())
+        std::mem::take(&mut adapter::MESSAGES.lock().unwrap())
     }
 
     /// One set for each layout.
@@ -232,7 +199,7 @@ impl Gpu {
         // SAFETY: the command buffer is new, and used by this call alone.
         unsafe {
             let pool = self.keep(device.create_command_pool(
-                &vk::CommandPoolCreateInfo::default().queue_family_index(self.family),
+                &vk::CommandPoolCreateInfo::default().queue_family_index(self.adapter.family),
                 None,
             ));
             let info =
@@ -244,7 +211,7 @@ impl Gpu {
             record(buffers[0]);
             self.barrier(buffers[0]);
             device.end_command_buffer(buffers[0]).unwrap();
-            let queue = device.get_device_queue(self.family, 0);
+            let queue = device.get_device_queue(self.adapter.family, 0);
             device
                 .queue_submit(
                     queue,
@@ -257,31 +224,38 @@ impl Gpu {
     }
 }
 
-unsafe fn choose_device(instance: &Instance) -> Option<(vk::PhysicalDevice, u32)> {
-    let properties = |physical| unsafe { instance.get_physical_device_properties(physical) };
-    let mut all = unsafe { instance.enumerate_physical_devices() }.ok()?;
-    all.retain(|physical| properties(*physical).api_version >= vk::API_VERSION_1_2);
-    all.sort_by_key(|physical| properties(*physical).device_type == vk::PhysicalDeviceType::CPU);
-    all.into_iter().find_map(|physical| {
-        let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
-        let family = families.iter().position(|family| {
-            family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
-        })?;
-        Some((physical, family as u32))
-    })
+unsafe fn features_in(
+    info: &vk::DeviceCreateInfo<'_>,
+) -> vk::PhysicalDeviceVulkan12Features<'static> {
+    let mut next = info.p_next.cast::<vk::BaseInStructure<'_>>();
+    while let Some(own) = unsafe { next.as_ref() } {
+        if own.s_type == vk::StructureType::PHYSICAL_DEVICE_VULKAN_1_2_FEATURES {
+            let p_next = std::ptr::null_mut();
+            return vk::PhysicalDeviceVulkan12Features { p_next, ..unsafe { *next.cast() } };
+        }
+        next = own.p_next;
+    }
+    Default::default()
+}
+
+unsafe fn buffer_usage_for(info: &vk::DeviceCreateInfo<'_>) -> vk::BufferUsageFlags {
+    type Usage = vk::BufferUsageFlags;
+    let usage = |index| match unsafe { CStr::from_ptr(*info.pp_enabled_extension_names.add(index)) }
+    {
+        name if name == khr::ray_tracing_pipeline::NAME => Usage::SHADER_BINDING_TABLE_KHR,
+        name if name == khr::acceleration_structure::NAME => {
+            Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
+                | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR
+        }
+        _ => Usage::empty(),
+    };
+    (0..info.enabled_extension_count as usize).map(usage).fold(Usage::empty(), |all, own| all | own)
 }
 
 impl Drop for Gpu {
     fn drop(&mut self) {
         self.clear();
         // SAFETY: all that the device made is gone.
-        unsafe {
-            self.device.destroy_device(None);
-            if let Some(messenger) = self.messenger {
-                debug_utils::Instance::new(&self.entry, &self.instance)
-                    .destroy_debug_utils_messenger(messenger, None);
-            }
-            self.instance.destroy_instance(None);
-        }
+        unsafe { self.device.destroy_device(None) };
     }
 }

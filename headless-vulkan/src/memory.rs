@@ -3,7 +3,7 @@
 use crate::Gpu;
 use ash::vk;
 
-/// A zeroed buffer for any use, mapped for as long as it lives.
+/// A zeroed buffer for any common use, mapped for as long as it lives.
 pub struct Buffer<'gpu> {
     pub handle: vk::Buffer,
     /// 0 on a device without buffer addresses.
@@ -28,7 +28,7 @@ pub(crate) fn whole_image(size: [u32; 2]) -> vk::BufferImageCopy {
     })
 }
 
-fn first_level(aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
+pub(crate) fn first_level(aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
     vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1)
 }
 
@@ -55,6 +55,11 @@ impl Gpu {
     }
 
     pub fn buffer(&self, size: usize) -> Buffer<'_> {
+        self.buffer_for(size, vk::BufferUsageFlags::empty())
+    }
+
+    /// A buffer that also has this usage.
+    pub fn buffer_for(&self, size: usize, special: vk::BufferUsageFlags) -> Buffer<'_> {
         type Usage = vk::BufferUsageFlags;
         let (device, has_address) = (&self.device, self.features.buffer_device_address == vk::TRUE);
         let (address_usage, flags) = if has_address {
@@ -66,7 +71,10 @@ impl Gpu {
             | Usage::STORAGE_BUFFER
             | Usage::VERTEX_BUFFER
             | Usage::TRANSFER_SRC
-            | Usage::TRANSFER_DST;
+            | Usage::TRANSFER_DST
+            | Usage::INDIRECT_BUFFER
+            | self.buffer_usage
+            | special;
         // SAFETY: the memory is new, and stays mapped while `self` is borrowed.
         unsafe {
             let handle = self.keep(device.create_buffer(

@@ -1,13 +1,13 @@
 //! An image to draw into, with a depth buffer.
 
-use crate::{Gpu, Image, memory::whole_image};
+use crate::{Gpu, Image, canvas::cover, memory::whole_image};
 use ash::vk;
 
 pub struct Target<'gpu> {
     gpu: &'gpu Gpu,
     size: [u32; 2],
     color: Image,
-    pass: vk::RenderPass,
+    pub pass: vk::RenderPass,
     framebuffer: vk::Framebuffer,
 }
 
@@ -137,6 +137,7 @@ impl<'gpu> Target<'gpu> {
         // SAFETY: the buffer is recording, and the sizes agree.
         self.gpu.run(|commands| unsafe {
             device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
+            cover(device, commands, self.size);
             record(commands);
             device.cmd_end_render_pass(commands);
             self.gpu.barrier(commands);

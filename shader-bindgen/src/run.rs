@@ -90,6 +90,7 @@ fn build(mut settings: Settings, destination: Option<&Destination>) -> Result<Ou
     report.checkpoint()?;
     let settings = &settings;
     report.extend(settings.syntax_problems());
+    report.extend(settings.vulkan.problems());
     let backends = backend::enabled(&settings.apis);
     let embedded = destination.map(Destination::folder);
     let profile = destination.map_or_else(Profile::default, |_| profile(settings, &backends));
@@ -109,7 +110,8 @@ fn build(mut settings: Settings, destination: Option<&Destination>) -> Result<Ou
     report.extend(settings.unmatched());
     report.checkpoint()?;
 
-    let api_support = backends.iter().flat_map(|backend| backend.support()).collect();
+    let api_support =
+        backends.iter().flat_map(|backend| backend.support(&plan.pipelines)).collect();
     let pieces = emit::file(plan.modules, &plan.support, api_modules, api_support);
     let cache = settings.compiling.cache_folder().zip(destination);
     let mut cache =
@@ -135,6 +137,7 @@ pub(crate) fn load(
 pub(crate) fn link_settings(settings: &Settings) -> LinkSettings<'_> {
     LinkSettings {
         pipelines: &settings.pipelines,
+        vulkan: &settings.vulkan,
         names: &settings.names,
         keeps_bools: settings.code.bool32,
         target: settings.compiling.target_env,

@@ -287,7 +287,18 @@ pub struct PoolSize {
     pub kind: DescriptorKind,
     /// How many.
     pub count: u32,
-    pub(super) _private: (),
+    /// The pool must allow updates after binding.
+    is_updated_after_bind: bool,
+}
+
+impl PoolSize {
+    pub(super) const fn new(kind: DescriptorKind, count: u32) -> Self {
+        Self { kind, count, is_updated_after_bind: false }
+    }
+
+    pub(super) const fn updated_after_bind(self) -> Self {
+        Self { is_updated_after_bind: true, ..self }
+    }
 }
 
 /// Adds up what a descriptor pool needs for several sets.
@@ -304,7 +315,7 @@ impl PoolSizes {
 
     /// An empty pool.
     pub const fn new() -> Self {
-        let unused = PoolSize { kind: DescriptorKind::SAMPLER, count: 0, _private: () };
+        let unused = PoolSize::new(DescriptorKind::SAMPLER, 0);
         Self { sizes: [unused; Self::KINDS], len: 0, max_sets: 0 }
     }
 
@@ -314,8 +325,10 @@ impl PoolSizes {
         for size in sizes.iter().filter(|_| sets > 0) {
             let known = self.sizes().iter().position(|total| total.kind == size.kind);
             let index = known.unwrap_or(self.len);
-            let count = self.sizes[index].count.saturating_add(size.count.saturating_mul(sets));
-            self.sizes[index] = PoolSize { count, ..*size };
+            let total = &mut self.sizes[index];
+            total.kind = size.kind;
+            total.count = total.count.saturating_add(size.count.saturating_mul(sets));
+            total.is_updated_after_bind |= size.is_updated_after_bind;
             self.len = self.len.max(index + 1);
         }
         self.max_sets = self.max_sets.saturating_add(sets);

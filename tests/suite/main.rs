@@ -25,5 +25,7 @@ mod settings;
 mod shared_sets;
 mod sources;
 mod specification;
+mod vulkan;
+mod vulkan_ray_tracing;
 mod wgsl_imports;
 mod wgsl_values;

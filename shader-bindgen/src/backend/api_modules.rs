@@ -96,7 +96,11 @@ pub(super) fn sets_by_index(
 pub(super) fn binding_field(binding: &SetBinding, ty: &TokenStream) -> TokenStream {
     let (slot, name) = (&binding.slot, ident(&binding.field));
     let docs = doc(format!("Binding {}: {}.", slot.binding, code(&slot.name)));
-    match slot.count.filter(|_| !slot.is_partially_bound).map(number) {
+    match slot
+        .count
+        .filter(|_| !slot.is_partially_bound && !slot.options.has_variable_count)
+        .map(number)
+    {
         _ if !slot.is_array => quote!(#docs pub #name: #ty,),
         Some(count) => quote!(#docs pub #name: &'a [#ty; #count],),
         None => quote!(#docs pub #name: &'a [#ty],),

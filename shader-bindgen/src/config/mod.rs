@@ -16,6 +16,7 @@ mod reporting;
 mod rules;
 mod rust_syntax;
 mod vertex_buffer;
+mod vulkan;
 
 pub use choices::{Language, Math, TargetEnv, Tool};
 pub(crate) use code::{ApiSettings, CodeSettings, NameSettings};
@@ -27,6 +28,7 @@ pub(crate) use pipelines::{PipelineSettings, SharedSet};
 pub(crate) use reporting::ReportSettings;
 pub(crate) use rules::{Rule, Rules};
 pub use vertex_buffer::VertexBuffer;
+pub(crate) use vulkan::{VulkanSettings, stage_flags};
 
 use crate::diagnostics::Problem;
 use options::{options, settings};
@@ -83,6 +85,7 @@ settings! {
     names: NameSettings,
     code: CodeSettings,
     apis: ApiSettings,
+    vulkan: VulkanSettings,
 }
 
 fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {

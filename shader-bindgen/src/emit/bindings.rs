@@ -23,6 +23,9 @@ pub(super) fn stages(flags: u32) -> TokenStream {
 }
 
 fn kind(binding: &Binding) -> TokenStream {
+    if binding.is_mutable {
+        return quote!(support::DescriptorKind::MUTABLE);
+    }
     let dynamic = if binding.is_dynamic { "_DYNAMIC" } else { "" };
     let name = ident(&(binding.kind.name().to_ascii_uppercase() + dynamic));
     quote!(support::DescriptorKind::#name)
@@ -82,9 +85,11 @@ pub(super) fn set(set: &SetPlan, here: Here<'_>) -> TokenStream {
             None => binding(&own.value),
         }
     });
+    let is_late = set.bindings.iter().any(|own| own.slot.options.needs_update_after_bind());
+    let late = is_late.then(|| quote!(.updated_after_bind()));
     let sizes = set.pool_sizes.iter().map(|total| {
         let (kind, count) = (kind(total), number(total.count));
-        quote!(support::PoolSize { kind: #kind, count: #count, _private: () })
+        quote!(support::PoolSize::new(#kind, #count) #late)
     });
     quote! {
         /// The set's number.

@@ -96,6 +96,10 @@ fn workgroup(plan: &Workgroup, has_overrides: bool, here: Here<'_>) -> TokenStre
         quote! {
             /// The size of a workgroup under these constants, for [`support::workgroups_for`].
             pub const fn workgroup_size(specialization: &#ty) -> [u32; 3] { [#(#axes),*] }
+            /// How many workgroups cover these invocations under these constants, rounding up.
+            pub const fn specialized_workgroups_for(specialization: &#ty, items: [u32; 3]) -> [u32; 3] {
+                support::workgroups_for(workgroup_size(specialization), items)
+            }
         }
     });
     let summary = doc(match specialized {

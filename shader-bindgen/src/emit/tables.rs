@@ -81,6 +81,7 @@ fn kinds() -> Constants {
     }
     add("uniform_buffer_dynamic", 8);
     add("storage_buffer_dynamic", 9);
+    add("mutable", 1_000_351_000);
     add(Kind::Unknown.name(), -1);
     add(Kind::AtomicCounter.name(), -2);
     all

@@ -39,6 +39,10 @@ pub(super) fn check_binding(
     shapes: &Shapes,
     report: &mut Report,
 ) -> bool {
+    // The views of a heap are meant to overlap.
+    if here.iter().all(Resource::is_heap) {
+        return false;
+    }
     // One pair shows a disagreement, and comparing a few against all finds one.
     let pairs = || {
         here.iter()

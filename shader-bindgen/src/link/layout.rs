@@ -1,9 +1,10 @@
 //! What each binding of a pipeline's layout holds, and its push-constant ranges.
 
+use super::{LinkSettings, binding_options};
 use crate::{
-    config::{NameSettings, PipelineSettings, Rules},
+    config::{NameSettings, Rules},
     model::{
-        ResourceHints,
+        BindingOptions, ModulePath, ResourceHints,
         pipeline::{BindingSlot, Layout, Pipeline, PushRange, Resource},
         shapes::{Shape, ShapeId, Shapes},
     },
@@ -11,29 +12,31 @@ use crate::{
 };
 use spirv_reflect_core::DescriptorKind;
 
-pub(super) fn of(
-    pipeline: &Pipeline<'_>,
-    settings: &PipelineSettings,
-    names: &NameSettings,
-) -> Layout {
+pub(super) fn of(pipeline: &Pipeline<'_>, settings: LinkSettings<'_>) -> Layout {
     let mut layout = Layout::default();
     let bindings = pipeline.resources.chunk_by(|a, b| a.place() == b.place());
     for here in bindings.filter(|here| here[0].kind != DescriptorKind::AtomicCounter) {
-        let slots =
-            deciding(here).into_iter().map(|resource| slot(resource, pipeline, settings, names));
+        let slots = deciding(here).into_iter().map(|resource| slot(resource, pipeline, settings));
         match slots.reduce(|a, b| widened(&a, &b)) {
             Some(slot) => layout.slots.push(slot),
             None => layout.broken_sets.push(here[0].set),
         }
     }
     for block in &pipeline.push_blocks {
-        add_range(&mut layout.push_ranges, block.range);
+        let spellings =
+            spellings(&block.names, &block.block_names, &pipeline.module, settings.names);
+        let wider = binding_options::wider_stages(&spellings, pipeline, settings.vulkan);
+        let range = PushRange { stages: block.range.stages | wider, ..block.range };
+        add_range(&mut layout.push_ranges, range);
     }
     layout
 }
 
 /// Of the resources on one binding, those that it must serve. None, if no layout can.
 fn deciding(here: &[Resource]) -> Vec<&Resource> {
+    if here.iter().all(|resource| resource.is_heap() && resource.binding.is_some()) {
+        return here.iter().collect();
+    }
     let all_agree = here.iter().all(|resource| resource.kind == here[0].kind);
     let mut deciding: Vec<_> =
         here.iter().filter(|own| all_agree || !own.users.is_empty()).collect();
@@ -50,21 +53,28 @@ fn deciding(here: &[Resource]) -> Vec<&Resource> {
     deciding
 }
 
-fn slot(
-    resource: &Resource,
-    pipeline: &Pipeline<'_>,
-    settings: &PipelineSettings,
+/// The names that a setting may know an item by.
+fn spellings(
+    own: &[String],
+    of_blocks: &[String],
+    module: &ModulePath,
     names: &NameSettings,
-) -> BindingSlot {
-    let module = &pipeline.module;
-    let mut spellings = [&resource.names[..], &resource.block_names].concat();
-    for name in &resource.names {
+) -> Vec<String> {
+    let mut spellings = [own, of_blocks].concat();
+    for name in own {
         let renamed = names.renamed(module, name, Case::Screaming);
         spellings.extend([Case::Screaming.convert(renamed), Case::Snake.convert(renamed)]);
     }
+    spellings
+}
+
+fn slot(resource: &Resource, pipeline: &Pipeline<'_>, link: LinkSettings<'_>) -> BindingSlot {
+    let (module, settings) = (&pipeline.module, link.pipelines);
+    let spellings = spellings(&resource.names, &resource.block_names, module, link.names);
     let is_in = |rules: &Rules<()>| rules.select(module, &spellings).is_some();
     let is_uniform = resource.kind == DescriptorKind::UniformBuffer;
-    BindingSlot {
+    let heap_kinds = Vec::from_iter(resource.is_heap().then_some(resource.kind));
+    let mut slot = BindingSlot {
         set: resource.set,
         binding: resource.binding.unwrap_or(0),
         name: resource.names[0].clone(),
@@ -89,7 +99,10 @@ fn slot(
         min_size: resource
             .block
             .map_or(0, |block| min_size(&pipeline.shapes, block.shape, is_uniform)),
-    }
+        options: BindingOptions { heap_kinds, ..BindingOptions::default() },
+    };
+    binding_options::apply(&mut slot, &spellings, pipeline, link.vulkan);
+    slot
 }
 
 /// A slot that serves all that these two do.
@@ -109,6 +122,7 @@ pub(super) fn widened(a: &BindingSlot, b: &BindingSlot) -> BindingSlot {
             ..a.hints
         },
         min_size: a.min_size.max(b.min_size),
+        options: a.options.union(&b.options),
         ..a.clone()
     }
 }

@@ -1,5 +1,6 @@
 //! From shaders to pipelines: merged bindings, blocks and stages, and what they disagree on.
 
+mod binding_options;
 mod checks;
 mod disputes;
 mod groups;
@@ -8,6 +9,7 @@ mod layout;
 mod merge;
 mod permutations;
 mod push_constants;
+mod ray_tracing;
 mod resources;
 mod shader_stages;
 mod shared_layouts;
@@ -19,7 +21,7 @@ mod vertex_inputs;
 mod vertices;
 
 use crate::{
-    config::{NameSettings, PipelineSettings, TargetEnv},
+    config::{NameSettings, PipelineSettings, TargetEnv, VulkanSettings},
     diagnostics::Report,
     model::{Shader, pipeline::Pipeline},
 };
@@ -28,6 +30,7 @@ use import::Importer;
 #[derive(Clone, Copy)]
 pub(crate) struct LinkSettings<'a> {
     pub pipelines: &'a PipelineSettings,
+    pub vulkan: &'a VulkanSettings,
     pub names: &'a NameSettings,
     /// Members that the source declares `bool` stay apart from integers.
     pub keeps_bools: bool,
@@ -41,6 +44,8 @@ pub(crate) fn link<'s>(
     report: &mut Report,
 ) -> Vec<Pipeline<'s>> {
     let mut pipelines = groups::group(shaders, settings.pipelines, settings.names, report);
+    ray_tracing::name_stages(&mut pipelines, settings.names);
+    ray_tracing::add_folder_pipelines(&mut pipelines, settings.names);
     for pipeline in &mut pipelines {
         link_stages(pipeline, settings, report);
         checks::check(pipeline, settings.target, report);
@@ -68,7 +73,9 @@ fn link_stages(pipeline: &mut Pipeline<'_>, settings: LinkSettings<'_>, report: 
     pipeline.vertex_inputs = report.ok(inputs).unwrap_or_default();
     pipeline.permutations = report.ok(permutations::combinations(pipeline)).unwrap_or_default();
     pipeline.shapes = shapes;
-    pipeline.layout = layout::of(pipeline, settings.pipelines, settings.names);
+    pipeline.layout = layout::of(pipeline, settings);
+    pipeline.ray_tracing.groups =
+        ray_tracing::shader_groups(pipeline, &settings.vulkan.hit_groups, report);
 }
 
 #[cfg(test)]

@@ -54,7 +54,7 @@ pub(super) fn union<'p>(
         for slot in &own.slots {
             let (owner, known) =
                 slots.entry((slot.set, slot.binding)).or_insert((pipeline, slot.clone()));
-            if (known.kind, known.count) == (slot.kind, slot.count) {
+            if known.agrees_with(slot) {
                 *known = widened(known, slot);
             } else {
                 report.error(disagreement([(owner, known), (pipeline, slot)], shared));

@@ -151,7 +151,7 @@ fn link_set<'s>(
     set.resources = resources::link(&set, |own| own == index, &mut importer, report);
     set.shapes = importer.shapes;
     // Settings may name a binding by the set's module, too.
-    layouts.push((&set, layout::of(&set, settings.pipelines, settings.names)));
+    layouts.push((&set, layout::of(&set, settings)));
     set.layout = shared_layouts::union(
         layouts.iter().map(|(owner, layout)| (*owner, layout)),
         "a set",

@@ -16,18 +16,19 @@ pub(super) fn link(
     let mut blocks = Vec::new();
     for own in ShaderStages::of(pipeline) {
         let (module, first) = (&own.shader.module, own.stages[0].0);
-        let mut add = |ty, name, usage, stage, is_shell: bool| {
+        let mut add = |ty, name, usage, stages, is_shell: bool| {
             let Some(shape) = importer.block(own.shader, ty, name, report) else { return };
             let shape = if is_shell { importer.shapes.unwrapped(shape) } else { shape };
-            blocks.push(UnboundBlock { shape, usage, stage });
+            blocks.push(UnboundBlock { shape, usage, stages });
         };
         for record in module.shader_records() {
-            if let Some(&stage) = own.having(record.id, record.used).first() {
+            let stages = own.having(record.id, record.used);
+            if !stages.is_empty() {
                 add(
                     record.ty,
                     first_named([&record.name, "shader record"]),
                     Usage::Record,
-                    stage,
+                    stages,
                     true,
                 );
             }
@@ -37,7 +38,7 @@ pub(super) fn link(
                 uniform.std140_type,
                 first_named([&uniform.name, "uniform"]),
                 Usage::Uniform,
-                first,
+                vec![first],
                 false,
             );
         }
@@ -47,7 +48,7 @@ pub(super) fn link(
             .filter_map(|(_, entry)| *entry)
             .flat_map(|entry| &entry.heap_accesses);
         for access in accesses.filter(|access| module.as_struct(access.ty).is_some()) {
-            add(access.ty, "heap buffer", Usage::of_buffer(access.kind), first, true);
+            add(access.ty, "heap buffer", Usage::of_buffer(access.kind), vec![first], true);
         }
         importer.stray_pointees(own.shader, report);
     }

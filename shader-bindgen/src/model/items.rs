@@ -26,6 +26,11 @@ pub(crate) enum Item {
     Reexport(String),
     /// The re-export of an item or a module of a shared set.
     Import(ItemPath),
+    /// The name that the docs show for a child module, whose own they then hide.
+    ModuleAlias {
+        name: String,
+        target: ModulePath,
+    },
     Constant {
         name: String,
         docs: Vec<String>,
@@ -106,6 +111,8 @@ pub(crate) struct Binding {
     pub binding: u32,
     pub kind: DescriptorKind,
     pub is_dynamic: bool,
+    /// Each descriptor may be of another kind, of which `kind` is one.
+    pub is_mutable: bool,
     /// 0 for an unbounded array that the builder gave no bound.
     pub count: u32,
     pub stages: u32,
@@ -153,6 +160,8 @@ pub(crate) struct StagePlan {
     pub vertex_buffers: Option<Vec<VertexBufferPlan>>,
     /// For a fragment stage.
     pub outputs: Option<Vec<FragmentOutput>>,
+    /// What a ray-tracing stage reads from its record in the shader binding table.
+    pub record: Option<Ty>,
 }
 
 #[derive(Debug, PartialEq)]

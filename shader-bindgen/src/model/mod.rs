@@ -1,5 +1,6 @@
 //! The data that passes between the steps of a run. It imports none of them.
 
+mod binding_options;
 mod declarations;
 mod dialect;
 mod file;
@@ -10,6 +11,7 @@ pub(crate) mod permutations;
 mod piece;
 pub(crate) mod pipeline;
 pub(crate) mod plan;
+mod ray_tracing;
 mod shader;
 pub(crate) mod shapes;
 mod source_names;
@@ -19,10 +21,12 @@ pub(crate) mod types;
 pub(crate) mod values;
 pub(crate) mod vertex_format;
 
+pub(crate) use binding_options::BindingOptions;
 pub(crate) use declarations::{Constant, Declarations, Declared};
 pub(crate) use dialect::{Dialect, MatrixTerms, ResourceHints};
 pub(crate) use file::{File, FileName, OwnSettings};
 pub(crate) use path::{ItemPath, ModulePath};
 pub(crate) use piece::Piece;
+pub(crate) use ray_tracing::{GroupKind, RayTracing, ShaderGroup};
 pub(crate) use shader::Shader;
 pub(crate) use source_names::{Wrapper, stage_variable_name};

@@ -1,7 +1,7 @@
 //! A pipeline: its stages, and all that they declare, merged.
 
 use super::{
-    ModulePath, ResourceHints, Shader,
+    BindingOptions, ModulePath, RayTracing, ResourceHints, Shader,
     shapes::{ShapeId, Shapes},
     vertex_format::Format,
 };
@@ -36,6 +36,7 @@ pub(crate) struct Pipeline<'s> {
     pub layout: Layout,
     pub specializations: Vec<SpecializationGroup>,
     pub vertex_inputs: Vec<VertexInput>,
+    pub ray_tracing: RayTracing,
     /// Empty unless a stage has permutations. The first has [`Self::stages`].
     pub permutations: Vec<Permutation<'s>>,
 }
@@ -103,6 +104,7 @@ impl<'s> Pipeline<'s> {
             layout: Layout::default(),
             specializations: Vec::new(),
             vertex_inputs: Vec::new(),
+            ray_tracing: RayTracing::default(),
             permutations: Vec::new(),
         }
     }
@@ -166,6 +168,11 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
+    /// Whether it is one of the arrays that a compiler lays over its descriptor heap.
+    pub fn is_heap(&self) -> bool {
+        super::source_names::is_descriptor_heap(&self.names[0])
+    }
+
     /// Equal for resources on one binding. OpenGL numbers atomic counters apart from all else.
     pub fn place(&self) -> (bool, u32, Option<u32>) {
         (self.kind == DescriptorKind::AtomicCounter, self.set, self.binding)
@@ -200,7 +207,8 @@ impl Usage {
 pub(crate) struct UnboundBlock {
     pub shape: ShapeId,
     pub usage: Usage,
-    pub stage: StageId,
+    /// Never empty. The first is the one that its struct is named for.
+    pub stages: Vec<StageId>,
 }
 
 /// What a pipeline layout is made from.
@@ -241,6 +249,21 @@ pub(crate) struct BindingSlot {
     pub image: Option<Image>,
     /// A buffer's size with one element in its runtime array, rounded up to its alignment.
     pub min_size: u64,
+    pub options: BindingOptions,
+}
+
+impl BindingSlot {
+    /// Whether a resource of this kind can be on it.
+    pub fn holds(&self, kind: DescriptorKind) -> bool {
+        self.kind == kind || self.options.heap_kinds.contains(&kind)
+    }
+
+    /// Whether one binding can serve for both.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let are_heaps = [self, other].iter().all(|slot| !slot.options.heap_kinds.is_empty());
+        let are_bindless = self.options.is_bindless && other.options.is_bindless;
+        (are_heaps || self.kind == other.kind) && (are_bindless || self.count == other.count)
+    }
 }
 
 pub(crate) struct PushBlock {

@@ -80,3 +80,8 @@ pub(crate) fn stage_variable_name(name: &str) -> &str {
         None => name.split_once('.').map_or(name, |(_, field)| field),
     }
 }
+
+/// Whether a resource is a view of the heap behind Slang's `DescriptorHandle`.
+pub(super) fn is_descriptor_heap(name: &str) -> bool {
+    name == "__slang_resource_heap"
+}

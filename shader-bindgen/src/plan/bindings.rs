@@ -83,12 +83,13 @@ pub(super) fn binding_of(resource: &Resource, pipeline: &Pipeline<'_>) -> Option
     let (&Resource { set, kind, reads, writes, .. }, binding) = (resource, resource.binding?);
     let slots = &pipeline.layout.slots;
     let slot = slots.binary_search_by_key(&(set, binding), |slot| (slot.set, slot.binding)).ok();
-    Some(match slot.map(|index| &slots[index]).filter(|slot| slot.kind == kind) {
-        Some(slot) => Binding { reads, writes, ..slot.into() },
+    Some(match slot.map(|index| &slots[index]).filter(|slot| slot.holds(kind)) {
+        Some(slot) => Binding { kind, is_mutable: false, reads, writes, ..slot.into() },
         None => {
             let (count, stages) =
                 (resource.count.unwrap_or(0), pipeline.stage_flags(&resource.stages));
-            Binding { set, binding, kind, is_dynamic: false, count, stages, reads, writes }
+            let (is_dynamic, is_mutable) = (false, false);
+            Binding { set, binding, kind, is_dynamic, is_mutable, count, stages, reads, writes }
         }
     })
 }
@@ -96,7 +97,8 @@ pub(super) fn binding_of(resource: &Resource, pipeline: &Pipeline<'_>) -> Option
 impl From<&BindingSlot> for Binding {
     fn from(slot: &BindingSlot) -> Self {
         let &BindingSlot { set, binding, kind, is_dynamic, stages, reads, writes, .. } = slot;
-        let count = slot.count.or(slot.bound).unwrap_or(0);
-        Self { set, binding, kind, is_dynamic, count, stages, reads, writes }
+        let (count, is_mutable) =
+            (slot.count.or(slot.bound).unwrap_or(0), slot.options.is_mutable());
+        Self { set, binding, kind, is_dynamic, is_mutable, count, stages, reads, writes }
     }
 }

@@ -48,7 +48,12 @@ pub(super) fn of(pipeline: &Pipeline<'_>, names: &BlockNames) -> Vec<Root> {
     }
     let name_of = |shape| shapes.as_struct(shape).map_or("", |found| &found.name);
     for block in &pipeline.unbound_blocks {
-        roots.push(Root::new(block.shape, block.usage, name_of(block.shape), Some(block.stage)));
+        roots.push(Root::new(
+            block.shape,
+            block.usage,
+            name_of(block.shape),
+            Some(block.stages[0]),
+        ));
     }
     for pointee in shapes.pointees() {
         let Some(shape) = pointee.shape else { continue };

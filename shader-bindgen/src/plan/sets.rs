@@ -91,7 +91,7 @@ fn resources_on<'p>(
     let first = pipeline.resources.partition_point(|resource| resource.place() < place);
     let here = pipeline.resources[first..].iter().take_while(|resource| resource.place() == place);
     let here =
-        here.zip(&names.resources[first..]).filter(|(resource, _)| resource.kind == slot.kind);
+        here.zip(&names.resources[first..]).filter(|(resource, _)| slot.holds(resource.kind));
     here.map(|(resource, own)| (resource, pipeline.module_of(own.owner).item(&own.names[0])))
         .collect()
 }
@@ -110,11 +110,9 @@ fn field_name(
 
 fn pool_sizes(slots: &[BindingSlot]) -> Vec<Binding> {
     let mut totals: Vec<Binding> = Vec::new();
+    let kind = |own: &Binding| (!own.is_mutable).then_some((own.kind, own.is_dynamic));
     for value in slots.iter().map(Binding::from).filter(|value| value.count > 0) {
-        match totals
-            .iter_mut()
-            .find(|total| (total.kind, total.is_dynamic) == (value.kind, value.is_dynamic))
-        {
+        match totals.iter_mut().find(|total| kind(total) == kind(&value)) {
             Some(total) => total.count = total.count.saturating_add(value.count),
             None => totals.push(value),
         }

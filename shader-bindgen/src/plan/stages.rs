@@ -10,7 +10,7 @@ use crate::{
     diagnostics::code,
     model::{
         items::{FragmentOutput, Item, Specialization, StagePlan, VertexBufferPlan, Workgroup},
-        pipeline::{Pipeline, StageId, VertexElement, VertexInput},
+        pipeline::{Pipeline, StageId, Usage, VertexElement, VertexInput},
         stage_variable_name,
         types::Ty,
         vertex_format::Format,
@@ -28,6 +28,11 @@ pub(super) fn plan(
     modules: &mut PipelineModules<'_>,
 ) -> Vec<Rc<StagePlan>> {
     let pipeline = modules.pipeline;
+    for (id, name) in &pipeline.ray_tracing.aliases {
+        let target = pipeline[*id].module.clone();
+        let parent = modules.all.at(&target.parent());
+        parent.items.push(Item::ModuleAlias { name: name.clone(), target });
+    }
     let plans = pipeline.stage_ids().map(|id| {
         let stage = &pipeline[id];
         if let Some(entry) = stage.entry.filter(|_| stage.module != pipeline.module) {
@@ -53,11 +58,17 @@ pub(super) fn plan(
             overrides: overrides.and_then(|overrides| overrides.of_stage(id, pipeline)),
             vertex_buffers: input.map(|input| vertex_buffers(input, types, modules)),
             outputs: fragment.map(|entry| outputs(id, entry, modules)),
+            record: record(id, pipeline, types),
         });
         modules.add(Some(id), Item::Stage(plan.clone()));
         plan
     });
     plans.collect()
+}
+
+fn record(id: StageId, pipeline: &Pipeline<'_>, types: &MemberTypes<'_>) -> Option<Ty> {
+    let mut records = pipeline.unbound_blocks.iter().filter(|block| block.usage == Usage::Record);
+    records.find(|block| block.stages.contains(&id)).map(|block| types.contents(block.shape))
 }
 
 fn workgroup(

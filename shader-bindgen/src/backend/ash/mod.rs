@@ -1,14 +1,20 @@
-//! The `for_ash` modules. `support.rs` is not a module, but the text of `support::for_ash`.
+//! The `for_ash` modules. The files in `support/` are no modules, but the text of `support::for_ash`.
 
+mod checks;
 mod emit;
 mod plan;
+mod requirements;
 
 use super::{Backend, api_modules::support_module};
 use crate::{
     config::ApiSettings,
     diagnostics::Report,
     emit::AnyModule,
-    model::{Piece, plan::PipelinePlan},
+    model::{
+        Piece,
+        pipeline::{Pipeline, PipelineKind},
+        plan::PipelinePlan,
+    },
 };
 
 struct Ash;
@@ -19,10 +25,37 @@ pub(super) fn enabled(settings: &ApiSettings) -> Option<Box<dyn Backend>> {
 
 impl Backend for Ash {
     fn plan(&self, pipeline: &PipelinePlan<'_>, report: &mut Report) -> Vec<AnyModule> {
-        plan::plan(pipeline, report).finish()
+        checks::check(&pipeline.linked, report);
+        plan::pipeline(pipeline, report).finish()
     }
 
-    fn support(&self) -> Vec<Piece> {
-        support_module("ash", [Piece::Text(include_str!("support.rs").into())])
+    fn plan_shared_set(&self, set: &PipelinePlan<'_>, report: &mut Report) -> Vec<AnyModule> {
+        checks::check(&set.linked, report);
+        plan::shared_set(set, report).finish()
+    }
+
+    fn support(&self, pipelines: &[PipelinePlan<'_>]) -> Vec<Piece> {
+        let any = |test: fn(&Pipeline<'_>) -> bool| pipelines.iter().any(|own| test(&own.linked));
+        // rustc is spared what no pipeline can use.
+        let texts = [
+            (true, include_str!("support/common.rs")),
+            (true, include_str!("support/descriptors.rs")),
+            (true, include_str!("support/conversions.rs")),
+            (true, include_str!("support/writes.rs")),
+            (true, include_str!("support/sets.rs")),
+            (true, include_str!("support/pieces.rs")),
+            (true, include_str!("support/pipelines.rs")),
+            (any(|own| own.kind == PipelineKind::Graphics), include_str!("support/graphics.rs")),
+            (
+                any(|own| own.kind == PipelineKind::RayTracing),
+                include_str!("support/ray_tracing.rs"),
+            ),
+            (any(plan::uses_descriptor_buffers), include_str!("support/descriptor_buffers.rs")),
+            (true, include_str!("support/requirements.rs")),
+        ];
+        let texts = texts.into_iter().filter(|(is_used, _)| *is_used);
+        let all = requirements::of_all(pipelines.iter().map(|own| &own.linked));
+        let union = Piece::Items(emit::union_of_requirements(&all));
+        support_module("ash", texts.map(|(_, text)| Piece::Text(text.into())).chain([union]))
     }
 }

@@ -23,7 +23,7 @@ impl Backend for Wgpu {
         plan::plan(pipeline, report).finish()
     }
 
-    fn support(&self) -> Vec<Piece> {
+    fn support(&self, _: &[PipelinePlan<'_>]) -> Vec<Piece> {
         let text = Piece::Text(include_str!("support.rs").into());
         support_module("wgpu", [text, Piece::Items(emit::vertex_formats())])
     }

@@ -1,0 +1,73 @@
+//! What a device must have.
+
+use crate::{
+    backend::ash::requirements::{Need, NeedKind, Requirements},
+    emit::tokens::{ident, number},
+};
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+use std::ffi::CString;
+
+fn version(minor: u8) -> TokenStream {
+    // ash has no constant after 1.3.
+    let (name, minor) =
+        (format_ident!("API_VERSION_1_{minor}"), (minor > 3).then(|| number(minor)));
+    minor.map_or(quote!(vk::#name), |minor| quote!(vk::make_api_version(0, 1, #minor, 0)))
+}
+
+fn need(Need { name, kind, until }: &Need) -> TokenStream {
+    let name = Literal::c_string(&CString::new(&**name).unwrap_or_default());
+    let place = |s_type: i32, any_of: &[usize]| {
+        let (s_type, members) = (number(s_type), any_of.iter().copied().map(number));
+        quote!(#s_type, &[#(#members),*])
+    };
+    let value = match kind {
+        NeedKind::Extension => quote!(Need::extension(#name)),
+        NeedKind::Feature { s_type, any_of } => {
+            let place = place(*s_type, any_of);
+            quote!(Need::feature(#name, #place))
+        }
+        NeedKind::Property { s_type, any_of, bits } => {
+            let (place, bits) = (place(*s_type, any_of), number(*bits));
+            quote!(Need::property(#name, #place, #bits))
+        }
+    };
+    let until = until.map(version).into_iter();
+    quote!(#value #(.until(#until))*)
+}
+
+/// `module` leads to `support::for_ash`.
+fn value(all: &Requirements, module: &TokenStream) -> TokenStream {
+    let (version, needs) = (version(all.minor_version), all.needs.keys().map(|name| ident(name)));
+    quote!(#module Requirements::new(#version, &[#(#module Need::#needs),*]))
+}
+
+pub(super) fn of_pipeline(own: &Requirements) -> TokenStream {
+    let value = value(own, &quote!(support::for_ash::));
+    quote! {
+        /// What a device must have for this pipeline.
+        pub const REQUIREMENTS: support::for_ash::Requirements = #value;
+    }
+}
+
+/// For `support::for_ash`, with a constant for each need.
+pub(crate) fn union_of_requirements(all: &Requirements) -> TokenStream {
+    let constants = all.needs.iter().map(|(name, own)| {
+        let (name, value) = (ident(name), need(own));
+        quote!(pub(in super::super) const #name: Self = #value;)
+    });
+    let rendering = Requirements::of_words("dynamicRendering");
+    let (version, needs) = (version(rendering.minor_version), rendering.needs.values().map(need));
+    let value = value(all, &TokenStream::new());
+    quote! {
+        impl Need { #(#constants)* }
+
+        impl Requirements {
+            /// What a pipeline for dynamic rendering needs besides its own.
+            pub const DYNAMIC_RENDERING: Self = Self::new(#version, &[#(#needs),*]);
+        }
+
+        /// What a device must have for all pipelines.
+        pub const REQUIREMENTS: Requirements = #value;
+    }
+}

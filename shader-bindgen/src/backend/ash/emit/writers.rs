@@ -1,0 +1,116 @@
+//! The struct with a field for each resource of a set, and the constants that write one alone.
+
+use super::{
+    safety,
+    sets::{Names, kind},
+};
+use crate::{
+    backend::{
+        api_modules::binding_field,
+        ash::plan::{DescriptorType, Home, SetLayout, Slot},
+    },
+    diagnostics::code,
+    emit::tokens::{Here, doc, ident, number, parsed},
+    model::items::SetBinding,
+};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+fn rust_type(ty: &DescriptorType, here: Here<'_>) -> TokenStream {
+    let (range, contents) = match ty {
+        DescriptorType::Plain(path) => return parsed(path),
+        DescriptorType::BufferRange(contents) => (quote!(BufferRange), contents),
+        DescriptorType::AddressRange(contents) => (quote!(AddressRange), contents),
+    };
+    let contents = here.contents(contents.as_ref());
+    quote!(support::for_ash::#range<#contents>)
+}
+
+pub(super) fn writer(layout: &SetLayout, here: Here<'_>) -> TokenStream {
+    if layout.slots.is_empty() {
+        return TokenStream::new();
+    }
+    let Names { writer, set_type, .. } = Names::of(layout);
+    let with_fields = layout.slots.iter().filter(|slot| slot.view.is_none());
+    let with_fields: Vec<_> =
+        with_fields.map(|slot| (slot, &layout.set.bindings[slot.position])).collect();
+    let fields =
+        with_fields.iter().map(|(slot, own)| binding_field(own, &rust_type(&slot.ty, here)));
+    let constants = layout.slots.iter().map(|slot| constant(slot, layout, here));
+    let writes = with_fields.iter().map(|(slot, own)| {
+        let (constant, field) = (ident(&slot.constant), ident(&own.field));
+        match own.slot.is_array {
+            true => quote!(Self::#constant.elements(0, self.#field)),
+            false => quote!(Self::#constant.write(self.#field)),
+        }
+    });
+    let methods = (layout.home == Home::InPool).then(|| {
+        let each = with_fields.iter().map(|(slot, own)| write_one(slot, own, here));
+        let safety = safety("vkUpdateDescriptorSets");
+        quote! {
+            /// Writes every field, in one call to the device.
+            #safety
+            pub unsafe fn write(&self, device: &::ash::Device, set: vk::DescriptorSet) {
+                unsafe { support::for_ash::write(device, set, &self.writes()) }
+            }
+            #(#each)*
+        }
+    });
+    let borrows = with_fields.iter().any(|(_, own)| own.slot.is_array);
+    let (declared, elided) =
+        if borrows { (quote!(<'a>), quote!(<'_>)) } else { Default::default() };
+    let (summary, count) =
+        (doc(format!("Every resource of set {}.", layout.set.index)), number(with_fields.len()));
+    quote! {
+        #summary
+        #[derive(Clone, Copy, Debug)]
+        pub struct #writer #declared { #(#fields)* }
+
+        impl #writer #elided {
+            #(#constants)*
+            /// A write for each field.
+            pub fn writes(&self) -> [support::for_ash::Write<'_, #set_type>; #count] {
+                [#(#writes),*]
+            }
+            #methods
+        }
+    }
+}
+
+fn constant(slot: &Slot, layout: &SetLayout, here: Here<'_>) -> TokenStream {
+    let Names { module, set_type, .. } = Names::of(layout);
+    let (name, ty, position) =
+        (ident(&slot.constant), rust_type(&slot.ty, here), number(slot.position));
+    let at = quote!(super::#module::BINDINGS[#position]);
+    let (what, value) = match slot.view.map(|view| (view.name().replace('_', " "), kind(view))) {
+        Some((words, kind)) => (format!("the heap's {words}s"), quote!(of_kind(#at, #kind))),
+        None => (code(&layout.set.bindings[slot.position].field), quote!(new(#at))),
+    };
+    let summary = doc(format!("Makes writes of {what}."));
+    quote! {
+        #summary
+        pub const #name: support::for_ash::Slot<#set_type, #ty> = support::for_ash::Slot::#value;
+    }
+}
+
+fn write_one(slot: &Slot, binding: &SetBinding, here: Here<'_>) -> TokenStream {
+    let (own, constant, ty) =
+        (ident(&binding.field), ident(&slot.constant), rust_type(&slot.ty, here));
+    let method = format_ident!("write_{}", binding.field.trim_start_matches('_'));
+    let (summary, parameters, write) = if binding.slot.is_array {
+        let summary = format!(
+            "Writes elements of `{own}` alone, from `first` on. Panics past the array's end."
+        );
+        (doc(summary), quote!(first: u32, values: &[#ty]), quote!(elements(first, values)))
+    } else {
+        (doc(format!("Writes `{own}` alone.")), quote!(value: #ty), quote!(write(value)))
+    };
+    let safety = safety("vkUpdateDescriptorSets");
+    quote! {
+        #summary
+        #safety
+        pub unsafe fn #method(device: &::ash::Device, set: vk::DescriptorSet, #parameters) {
+            unsafe { support::for_ash::write(device, set, &[Self::#constant.#write]) }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The call that makes a whole pipeline.
+
+use super::sets::Sources;
+use crate::model::{
+    ModulePath,
+    pipeline::{Pipeline, PipelineKind, PipelineStage},
+    plan::PipelinePlan,
+};
+use spirv_reflect_core::Stage;
+use std::rc::Rc;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Creation {
+    pub kind: Kind,
+    pub sources: Rc<Sources>,
+    pub constants: Constants,
+    /// Its first stage's module, if that has workgroups, and whether their size is specialized.
+    pub workgroup: Option<(ModulePath, bool)>,
+}
+
+/// With the modules of the stages that the fixed functions meet.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Kind {
+    Compute,
+    Graphics { vertex: Option<ModulePath>, fragment: Option<ModulePath> },
+    RayTracing,
+}
+
+/// Whose specialization constants it takes.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Constants {
+    None,
+    /// The pipeline's, for this many stages.
+    Common(usize),
+    /// For each stage that has some, its module and its field in a struct of them all.
+    ByStage(Vec<Option<(ModulePath, String)>>),
+}
+
+impl Creation {
+    /// Or why there is none.
+    pub(super) fn of(
+        pipeline: &PipelinePlan<'_>,
+        sources: Rc<Sources>,
+    ) -> Result<Self, &'static str> {
+        let linked = &pipeline.linked;
+        if !pipeline.has_code {
+            return Err("its SPIR-V is not embedded");
+        }
+        let kind = match linked.kind {
+            PipelineKind::Graphics => graphics(linked)?,
+            PipelineKind::RayTracing => Kind::RayTracing,
+            _ => Kind::Compute,
+        };
+        let workgroup = pipeline.stages[0].workgroup.as_ref();
+        let workgroup =
+            workgroup.map(|own| (linked.stages[0].module.clone(), own.specialized.is_some()));
+        Ok(Self { kind, sources, constants: constants(pipeline), workgroup })
+    }
+}
+
+fn graphics(pipeline: &Pipeline<'_>) -> Result<Kind, &'static str> {
+    let module = |stage| {
+        pipeline.stages.iter().find(|own| own.stage() == Some(stage)).map(|own| own.module.clone())
+    };
+    let (vertex, fragment) = (module(Stage::Vertex), module(Stage::Fragment));
+    if pipeline.stages.windows(2).any(|pair| pair[0].stage() == pair[1].stage())
+        || vertex.is_some() && module(Stage::Mesh).is_some()
+    {
+        return Err("not all of its stages can run together. The builder's `pipeline` picks some");
+    }
+    if vertex.is_some() && pipeline.vertex_inputs.is_empty() {
+        return Err("no vertex buffer can feed its inputs");
+    }
+    Ok(Kind::Graphics { vertex, fragment })
+}
+
+fn constants(pipeline: &PipelinePlan<'_>) -> Constants {
+    let linked = &pipeline.linked;
+    let own = |stage: &PipelineStage<'_>| {
+        let has_some = pipeline.specializations.iter().any(|own| own.module == stage.module);
+        let alias =
+            linked.ray_tracing.aliases.iter().find(|(id, _)| linked[*id].module == stage.module);
+        let field = alias.map_or(stage.module.name(), |(_, name)| name);
+        has_some.then(|| (stage.module.clone(), field.into()))
+    };
+    match &pipeline.specializations[..] {
+        [] => Constants::None,
+        [only] if only.module == linked.module => Constants::Common(linked.stages.len()),
+        _ => Constants::ByStage(linked.stages.iter().map(own).collect()),
+    }
+}

@@ -1,0 +1,71 @@
+//! A folder with one ray-generation shader is a pipeline.
+
+use super::names::{descriptions, free_names, place};
+use crate::{
+    config::NameSettings,
+    model::{
+        ModulePath, RayTracing,
+        pipeline::{Pipeline, PipelineKind, PipelineStage},
+    },
+    names::{Case, Namespace},
+};
+use spirv_reflect_core::Stage;
+use std::{collections::BTreeMap, ptr};
+
+/// Each is the module `ray_tracing` of its folder, since the stems' own modules stay.
+pub(in crate::link) fn add_folder_pipelines(
+    pipelines: &mut Vec<Pipeline<'_>>,
+    names: &NameSettings,
+) {
+    let mut folders: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+    for pipeline in pipelines.iter().filter(|own| own.kind == PipelineKind::RayTracing) {
+        // Only the builder joins stems.
+        let is_named = pipeline.stages.iter().any(|own| place(own) != place(&pipeline.stages[0]));
+        for stage in &pipeline.stages {
+            folders.entry(folder_of(stage)).or_default().push((stage.clone(), is_named));
+        }
+    }
+    for stages in folders.into_values().filter_map(stages_to_join) {
+        let depth = stages[0].shader.label.matches('/').count();
+        let folder = stages[0]
+            .module
+            .iter()
+            .take(depth)
+            .fold(ModulePath::default(), |path, name| path.child(name));
+        pipelines.push(folder_pipeline(stages, &folder, pipelines, names));
+    }
+}
+
+fn folder_of<'s>(stage: &PipelineStage<'s>) -> &'s str {
+    stage.shader.label.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// From a folder's stages, once for each pipeline that has them, and whether the builder named
+/// that. The ray-generation stage comes first, and is the one in its stem's module.
+fn stages_to_join(all: Vec<(PipelineStage<'_>, bool)>) -> Option<Vec<PipelineStage<'_>>> {
+    let mut generators = all.iter().filter(|(own, _)| own.stage() == Some(Stage::RayGeneration));
+    let (Some((_, false)), None) = (generators.next(), generators.next()) else { return None };
+    let mut stages: Vec<_> = all.into_iter().map(|(stage, _)| stage).collect();
+    stages.sort_by_key(|own| (own.stage(), &own.shader.label, own.entry.map(|entry| &entry.name)));
+    stages.dedup_by_key(|own| own.entry.map(ptr::from_ref));
+    stages.iter().any(|own| place(own) != place(&stages[0])).then_some(stages)
+}
+
+fn folder_pipeline<'s>(
+    mut stages: Vec<PipelineStage<'s>>,
+    folder: &ModulePath,
+    others: &[Pipeline<'s>],
+    names: &NameSettings,
+) -> Pipeline<'s> {
+    let name = free_names(folder, others).take(names.renamed(folder, "ray_tracing", Case::Snake));
+    let module = folder.child(name);
+    let descriptions = descriptions(&stages);
+    let wanted: Vec<_> =
+        descriptions.iter().map(|name| names.renamed(&module, name, Case::Snake)).collect();
+    for (stage, name) in stages.iter_mut().zip(Namespace::of_modules(false).take_all(&wanted)) {
+        stage.module = module.child(name);
+    }
+    let first = stages[0].clone();
+    let ray_tracing = RayTracing { is_folder: true, ..RayTracing::default() };
+    Pipeline { stages, ray_tracing, ..Pipeline::new(PipelineKind::RayTracing, module, first) }
+}
