@@ -53,7 +53,8 @@ pub(super) fn with_all_interfaces(
         *stages =
             stages.iter().map(|id| originals[id.0]).collect::<BTreeSet<_>>().into_iter().collect();
     }
-    pipeline.unbound_blocks.iter_mut().for_each(|block| block.stage = originals[block.stage.0]);
+    let users = pipeline.unbound_blocks.iter_mut().flat_map(|block| &mut block.stages);
+    users.for_each(|stage| *stage = originals[stage.0]);
 
     // Where each stage has constants of its own, its permutations must have no others.
     let groups = std::mem::take(&mut pipeline.specializations);
