@@ -20,6 +20,7 @@
 //! - `wgsl` compiles `.wgsl` files, with naga.
 //! - `wesl` adds WESL: `.wesl` files, `import` and `@if`.
 //! - `naga-oil` adds naga_oil's `#import` and `#ifdef`.
+//! - `wgpu-check` reads SPIR-V as wgpu will, and warns of what it refuses.
 //! - `cli` builds the `shader-bindgen` command.
 
 #![forbid(unsafe_code)]

@@ -91,7 +91,7 @@ fn build(mut settings: Settings, destination: Option<&Destination>) -> Result<Ou
     let settings = &settings;
     report.extend(settings.syntax_problems());
     report.extend(settings.vulkan.problems());
-    let backends = backend::enabled(&settings.apis);
+    let backends = backend::enabled(settings, report);
     let embedded = destination.map(Destination::folder);
     let profile = destination.map_or_else(Profile::default, |_| profile(settings, &backends));
     let shaders = load(settings, embedded.as_deref(), profile, report);
@@ -105,7 +105,10 @@ fn build(mut settings: Settings, destination: Option<&Destination>) -> Result<Ou
 
     let embedding =
         destination.map(|to| Embedding { folder: to.folder_name(), checked_in: to.is_checked_in });
-    let plan = plan::plan(pipelines, plan_settings(settings, embedding.as_ref()), report);
+    let pads_short_buffers = !backends.iter().all(|backend| backend.binds_short_buffers());
+    let planning =
+        PlanSettings { pads_short_buffers, ..plan_settings(settings, embedding.as_ref()) };
+    let plan = plan::plan(pipelines, planning, report);
     let api_modules = backend::plan(&backends, &plan, report);
     report.extend(settings.unmatched());
     report.checkpoint()?;
@@ -148,7 +151,12 @@ pub(crate) fn plan_settings<'a>(
     settings: &'a Settings,
     embedding: Option<&'a Embedding>,
 ) -> PlanSettings<'a> {
-    PlanSettings { names: &settings.names, code: &settings.code, embedding }
+    PlanSettings {
+        names: &settings.names,
+        code: &settings.code,
+        embedding,
+        pads_short_buffers: false,
+    }
 }
 
 /// Only SPIR-V that is embedded in `$OUT_DIR` follows the cargo profile.

@@ -137,6 +137,7 @@ pub struct Buffer<T: ?Sized> {
     pub access: Access,
     /// The hash of the block's layout, as `spirv-reflect-core` computes it from SPIR-V.
     pub layout_hash: u64,
+    least_size: u64,
     contents: ::core::marker::PhantomData<fn(&T)>,
 }
 
@@ -144,7 +145,11 @@ impl<T: ?Sized> Buffer<T> {
     pub(super) const fn new(layout_hash: u64, at: Binding) -> Self {
         let Binding { set, binding, kind, count, stages, access, .. } = at;
         let contents = ::core::marker::PhantomData;
-        Self { set, binding, kind, count, stages, access, layout_hash, contents }
+        Self { set, binding, kind, count, stages, access, layout_hash, least_size: 0, contents }
+    }
+
+    pub(super) const fn at_least(self, least_size: u64) -> Self {
+        Self { least_size, ..self }
     }
 
     /// The same binding, without its type.
@@ -190,16 +195,27 @@ impl<E: ::bytemuck::Pod> Buffer<[E]> {
 }
 
 impl<E> Buffer<[E]> {
-    /// The bytes that `len` elements take, or `None` on overflow.
+    /// The bytes that `len` elements take, or `None` on overflow. With code for wgpu, it is never
+    /// less than wgpu binds.
     pub const fn size_for(self, len: usize) -> Option<usize> {
-        size_of::<E>().checked_mul(len)
+        padded_size(size_of::<E>().checked_mul(len), self.least_size)
     }
 }
 
 impl<H, E> Buffer<Tail<H, E>> {
-    /// The bytes that the header and `len` elements take, or `None` on overflow.
+    /// The bytes that the header and `len` elements take, or `None` on overflow. With code for
+    /// wgpu, it is never less than wgpu binds.
     pub const fn size_for(self, len: usize) -> Option<usize> {
-        Tail::<H, E>::size_for(len)
+        padded_size(Tail::<H, E>::size_for(len), self.least_size)
+    }
+}
+
+/// Where there is a least size, buffers also hold whole words.
+pub(super) const fn padded_size(size: Option<usize>, least: u64) -> Option<usize> {
+    match size {
+        Some(size) if (size as u64) < least => (least as usize).checked_next_multiple_of(4),
+        Some(size) if least > 0 => size.checked_next_multiple_of(4),
+        _ => size,
     }
 }
 

@@ -35,7 +35,10 @@ fn capped(spirv: &[u8]) -> String {
             arguments.ends_with("--json") && text.contains("members in a JSON report");
         assert_eq!(succeeded, is_readable && !is_too_long, "{arguments}: {text}");
     }
-    run("generate a.spv --ash --wgpu").1
+    // wgpu takes few of these modules, and the command says so.
+    let (succeeded, text) = run("generate a.spv --ash");
+    assert_eq!(run("generate a.spv --wgpu").0, succeeded);
+    text
 }
 
 /// Structs that each hold the one before `copies` times. `size` is the innermost one's.

@@ -27,5 +27,6 @@ mod sources;
 mod specification;
 mod vulkan;
 mod vulkan_ray_tracing;
+mod wgpu;
 mod wgsl_imports;
 mod wgsl_values;

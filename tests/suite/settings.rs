@@ -180,8 +180,8 @@ fn binding_settings_change_only_what_they_name() {
         use wgpu::{BindingType::*, SamplerBindingType::*, TextureSampleType::*};
         let types = |entries: &[wgpu::BindGroupLayoutEntry]| entries.iter().map(|entry| entry.ty).collect::<Vec<_>>();
         let texture = |sample_type| Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false };
-        let with = |image, how| [texture(image), Sampler(how), texture(Float { filterable: true }), Sampler(Filtering)];
-        assert_eq!(types(plain::for_wgpu::SET0_ENTRIES), with(Float { filterable: true }, Filtering));
+        let with = |image, how| [texture(image), Sampler(how), texture(Float { filterable: false }), Sampler(Filtering)];
+        assert_eq!(types(plain::for_wgpu::SET0_ENTRIES), with(Float { filterable: false }, Filtering));
         assert_eq!(types(exact::for_wgpu::SET0_ENTRIES), with(Float { filterable: false }, NonFiltering));
         assert_eq!(types(depth::for_wgpu::SET0_ENTRIES), with(Depth, Comparison));
         assert_eq!(exact::for_ash::SET0_BINDING_FLAGS.map(|flags| flags.as_raw()), [0, 0, 0, 4]);");

@@ -5,24 +5,19 @@ mod ash;
 mod wgpu;
 
 use crate::{
-    config::ApiSettings,
+    config::Settings,
     diagnostics::Report,
     emit::AnyModule,
     model::{
         Piece,
-        pipeline::PipelineKind,
         plan::{PipelinePlan, Plan},
     },
 };
 
 pub(crate) trait Backend {
-    /// This API's modules below a pipeline's. What it cannot express, it reports and leaves out.
-    fn plan(&self, pipeline: &PipelinePlan<'_>, report: &mut Report) -> Vec<AnyModule>;
-
-    /// Likewise for a shared set, which comes before its members.
-    fn plan_shared_set(&self, _set: &PipelinePlan<'_>, _report: &mut Report) -> Vec<AnyModule> {
-        Vec::new()
-    }
+    /// This API's modules below the pipelines', of which shared sets come first.
+    /// What it cannot express, it reports and leaves out.
+    fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule>;
 
     /// Its module in `support`.
     fn support(&self, pipelines: &[PipelinePlan<'_>]) -> Vec<Piece>;
@@ -31,11 +26,18 @@ pub(crate) trait Backend {
     fn takes_debug_info(&self) -> bool {
         true
     }
+
+    /// Whether it binds a buffer that ends before the first element of its runtime array does.
+    fn binds_short_buffers(&self) -> bool {
+        true
+    }
 }
 
 /// The back ends that the user has asked for.
-pub(crate) fn enabled(settings: &ApiSettings) -> Vec<Box<dyn Backend>> {
-    [ash::enabled, wgpu::enabled].iter().filter_map(|enabled| enabled(settings)).collect()
+pub(crate) fn enabled(settings: &Settings, report: &mut Report) -> Vec<Box<dyn Backend>> {
+    let each =
+        [ash::enabled(&settings.apis), wgpu::enabled(&settings.apis, &settings.wgpu, report)];
+    each.into_iter().flatten().collect()
 }
 
 pub(crate) fn plan(
@@ -43,13 +45,5 @@ pub(crate) fn plan(
     plan: &Plan<'_>,
     report: &mut Report,
 ) -> Vec<AnyModule> {
-    let mut modules = Vec::new();
-    for pipeline in &plan.pipelines {
-        modules.extend(backends.iter().flat_map(|backend| match pipeline.linked.kind {
-            PipelineKind::Library => Vec::new(),
-            PipelineKind::SharedSet => backend.plan_shared_set(pipeline, report),
-            _ => backend.plan(pipeline, report),
-        }));
-    }
-    modules
+    backends.iter().flat_map(|backend| backend.plan(&plan.pipelines, report)).collect()
 }

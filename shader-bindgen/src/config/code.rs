@@ -127,7 +127,8 @@ options! {
         flag: Flag::switch("Add code for ash", Builder::ash),
     }
 
-    /// Adds a module `for_wgpu` to each pipeline. Your crate needs `wgpu` 31.
+    /// Adds a module `for_wgpu` to each pipeline. Your crate needs `wgpu` 31; for another,
+    /// see [`wgpu_version`](Self::wgpu_version).
     pub fn wgpu(wgpu: bool) {
         field: wgpu: bool,
         set: |is_on| *is_on = wgpu,

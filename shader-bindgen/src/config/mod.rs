@@ -17,6 +17,7 @@ mod rules;
 mod rust_syntax;
 mod vertex_buffer;
 mod vulkan;
+mod wgpu;
 
 pub use choices::{Language, Math, TargetEnv, Tool};
 pub(crate) use code::{ApiSettings, CodeSettings, NameSettings};
@@ -29,6 +30,7 @@ pub(crate) use reporting::ReportSettings;
 pub(crate) use rules::{Rule, Rules};
 pub use vertex_buffer::VertexBuffer;
 pub(crate) use vulkan::{VulkanSettings, stage_flags};
+pub(crate) use wgpu::WgpuSettings;
 
 use crate::diagnostics::Problem;
 use options::{options, settings};
@@ -86,6 +88,7 @@ settings! {
     code: CodeSettings,
     apis: ApiSettings,
     vulkan: VulkanSettings,
+    wgpu: WgpuSettings,
 }
 
 fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {

@@ -115,7 +115,8 @@ options! {
         }),
     }
 
-    /// Declares the named texture or sampler as not filtering, in wgpu, as `R32Float` needs.
+    /// Declares the named texture or sampler as not filtering, in wgpu, as sampling `R32Float`
+    /// needs. The samplers that meet such a texture follow it.
     pub fn non_filtering(name: impl Into<String>) {
         field: non_filtering: Rules<()>,
         set: |rules| rules.add(name, ()),
@@ -128,7 +129,7 @@ options! {
     }
 
     /// Declares the named texture or sampler as used for depth comparison, in wgpu.
-    /// Only needed where it reaches the comparison through a function's parameter.
+    /// Only needed where no stage uses it, so that its use cannot show that.
     pub fn depth_comparison(name: impl Into<String>) {
         field: depth_comparisons: Rules<()>,
         set: |rules| rules.add(name, ()),

@@ -63,7 +63,8 @@ pub(super) fn resource(constant: &BindingConstant, here: Here<'_>) -> TokenStrea
         return quote!(#docs pub const #name: support::Binding = #value;);
     };
     let (ty, hash) = (here.ty(ty), hash(*layout));
-    quote!(#docs pub const #name: support::Buffer<#ty> = support::Buffer::new(#hash, #value);)
+    let least = constant.least_size.map(number).map(|size| quote!(.at_least(#size)));
+    quote!(#docs pub const #name: support::Buffer<#ty> = support::Buffer::new(#hash, #value) #least;)
 }
 
 pub(super) fn push_constant(

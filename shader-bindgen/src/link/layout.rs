@@ -32,6 +32,15 @@ pub(super) fn of(pipeline: &Pipeline<'_>, settings: LinkSettings<'_>) -> Layout 
     layout
 }
 
+/// Gives each resource the slot that it would have alone.
+pub(super) fn add_own_slots(pipeline: &mut Pipeline<'_>, settings: LinkSettings<'_>) {
+    for index in 0..pipeline.resources.len() {
+        let resource = &pipeline.resources[index];
+        let own = resource.binding.map(|_| slot(resource, pipeline, settings));
+        pipeline.resources[index].slot = own;
+    }
+}
+
 /// Of the resources on one binding, those that it must serve. None, if no layout can.
 fn deciding(here: &[Resource]) -> Vec<&Resource> {
     if here.iter().all(|resource| resource.is_heap() && resource.binding.is_some()) {

@@ -73,6 +73,7 @@ fn link_stages(pipeline: &mut Pipeline<'_>, settings: LinkSettings<'_>, report: 
     pipeline.vertex_inputs = report.ok(inputs).unwrap_or_default();
     pipeline.permutations = report.ok(permutations::combinations(pipeline)).unwrap_or_default();
     pipeline.shapes = shapes;
+    layout::add_own_slots(pipeline, settings);
     pipeline.layout = layout::of(pipeline, settings);
     pipeline.ray_tracing.groups =
         ray_tracing::shader_groups(pipeline, &settings.vulkan.hit_groups, report);

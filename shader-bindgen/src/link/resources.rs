@@ -115,6 +115,7 @@ fn declare(
         },
         hints,
         type_name,
+        slot: None,
         comment: comments.find(|comment| !comment.is_empty()).cloned().unwrap_or_default(),
     })
 }

@@ -27,7 +27,8 @@ pub(super) fn share(
     }
     for members in &groups {
         let layouts = members.iter().map(|&index| (&pipelines[index], &pipelines[index].layout));
-        let layout = union(layouts, "a layout", report);
+        let first_sharer = members.first().map(|&index| pipelines[index].module.clone());
+        let layout = Layout { first_sharer, ..union(layouts, "a layout", report) };
         members.iter().for_each(|&index| pipelines[index].layout = layout.clone());
     }
     groups

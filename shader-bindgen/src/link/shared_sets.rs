@@ -150,6 +150,7 @@ fn link_set<'s>(
     let mut importer = Importer::new(settings.keeps_bools);
     set.resources = resources::link(&set, |own| own == index, &mut importer, report);
     set.shapes = importer.shapes;
+    layout::add_own_slots(&mut set, settings);
     // Settings may name a binding by the set's module, too.
     layouts.push((&set, layout::of(&set, settings)));
     set.layout = shared_layouts::union(

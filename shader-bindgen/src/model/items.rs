@@ -102,6 +102,8 @@ pub(crate) struct BindingConstant {
     pub value: Binding,
     /// What a buffer holds, and the hash of its layout.
     pub contents: Option<(Ty, u64)>,
+    /// The least that a buffer with a runtime array may hold, where a graphics API says so.
+    pub least_size: Option<u64>,
 }
 
 /// The fields of `support::Binding`.

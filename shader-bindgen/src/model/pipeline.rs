@@ -164,6 +164,8 @@ pub(crate) struct Resource {
     pub hints: ResourceHints,
     /// Its type, for a resource that is not a block.
     pub type_name: String,
+    /// The slot that it would have, if it were alone on its binding.
+    pub slot: Option<BindingSlot>,
     pub comment: Vec<String>,
 }
 
@@ -222,6 +224,8 @@ pub(crate) struct Layout {
     pub push_ranges: Vec<PushRange>,
     /// It also serves other pipelines.
     pub is_shared: bool,
+    /// Of the pipelines that share all of it, the one by which they know each other.
+    pub first_sharer: Option<ModulePath>,
     /// The module of each set that is shared on its own. That has its resources, and this its slots.
     pub shared_sets: BTreeMap<u32, ModulePath>,
 }

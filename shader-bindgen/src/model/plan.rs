@@ -28,12 +28,13 @@ pub(crate) struct Module<I> {
 /// A pipeline with the items that a graphics API's code builds on.
 pub(crate) struct PipelinePlan<'s> {
     pub linked: Pipeline<'s>,
+    /// What each of the linked pipeline's resources holds, if it is a buffer.
+    pub contents: Vec<Option<Ty>>,
     /// Those that have bindings and are not broken.
     pub sets: Vec<Rc<SetPlan>>,
     /// One for each of the linked pipeline's, but none for a shared set.
     pub stages: Vec<Rc<StagePlan>>,
     pub specializations: Vec<Rc<Specialization>>,
-    #[allow(dead_code, reason = "no back end takes overrides yet")]
     pub overrides: Option<Rc<OverridesPlan>>,
     /// Every stage's SPIR-V is embedded.
     pub has_code: bool,

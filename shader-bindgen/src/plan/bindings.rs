@@ -33,9 +33,16 @@ pub(super) fn plan(
             let docs = docs(&resource.comment, summary(resource, &value));
             let contents =
                 resource.block.map(|block| (types.contents(block.shape), block.layout_hash));
+            let least_size = resource.block.and_then(|block| modules.least_size(block.shape));
             modules.add(
                 *owner,
-                Item::Binding(BindingConstant { name: name.clone(), docs, value, contents }),
+                Item::Binding(BindingConstant {
+                    name: name.clone(),
+                    docs,
+                    value,
+                    contents,
+                    least_size,
+                }),
             );
         }
     }

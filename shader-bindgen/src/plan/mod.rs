@@ -46,6 +46,8 @@ pub(crate) struct PlanSettings<'a> {
     pub code: &'a CodeSettings,
     /// Without one, no shader's code is embedded.
     pub embedding: Option<&'a Embedding>,
+    /// The size for a runtime array leaves room for one element, and for the block's padding.
+    pub pads_short_buffers: bool,
 }
 
 pub(crate) fn plan<'s>(
@@ -73,7 +75,12 @@ fn plan_pipeline<'s>(
     modules: &mut Modules,
     embedder: &mut Embedder<'_>,
 ) -> (PipelinePlan<'s>, Vec<Rc<StructPlan>>) {
-    let modules = &mut PipelineModules { pipeline: &pipeline, names: settings.names, all: modules };
+    let modules = &mut PipelineModules {
+        pipeline: &pipeline,
+        names: settings.names,
+        pads_short_buffers: settings.pads_short_buffers,
+        all: modules,
+    };
     describe(modules);
 
     let block_names = BlockNames::take(modules);
@@ -86,12 +93,15 @@ fn plan_pipeline<'s>(
     bindings::plan(&block_names, &structs, &types, modules);
     let sets = sets::plan(&block_names, &structs, &types, modules);
     shared_sets::reexport(modules);
+    let blocks = pipeline.resources.iter().map(|resource| resource.block);
+    let contents = blocks.map(|block| Some(types.contents(block?.shape))).collect();
     let structs = structs.into_values().collect();
     if pipeline.kind == PipelineKind::SharedSet {
         let (stages, specializations) = Default::default();
         return (
             PipelinePlan {
                 linked: pipeline,
+                contents,
                 sets,
                 stages,
                 specializations,
@@ -118,8 +128,15 @@ fn plan_pipeline<'s>(
         stages: has_code.then(|| pipeline.stages.iter().map(|own| own.module.clone()).collect()),
     };
     modules.add(None, summary);
-    let plan =
-        PipelinePlan { linked: pipeline, sets, stages, specializations, overrides, has_code };
+    let plan = PipelinePlan {
+        linked: pipeline,
+        contents,
+        sets,
+        stages,
+        specializations,
+        overrides,
+        has_code,
+    };
     (plan, structs)
 }
 

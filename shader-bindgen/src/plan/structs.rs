@@ -40,6 +40,7 @@ pub(super) fn plan(
             packed: layout.packed,
             fields: with_gaps(source.fields(types, settings, modules.names), layout.size),
             tail: types.tail(id),
+            least_size: modules.least_size(id),
             foreign: settings
                 .mapped_structs
                 .select(&name.path.module, &source.spellings())

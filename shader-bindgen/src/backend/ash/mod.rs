@@ -24,14 +24,16 @@ pub(super) fn enabled(settings: &ApiSettings) -> Option<Box<dyn Backend>> {
 }
 
 impl Backend for Ash {
-    fn plan(&self, pipeline: &PipelinePlan<'_>, report: &mut Report) -> Vec<AnyModule> {
-        checks::check(&pipeline.linked, report);
-        plan::pipeline(pipeline, report).finish()
-    }
-
-    fn plan_shared_set(&self, set: &PipelinePlan<'_>, report: &mut Report) -> Vec<AnyModule> {
-        checks::check(&set.linked, report);
-        plan::shared_set(set, report).finish()
+    fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule> {
+        let mut modules = Vec::new();
+        for pipeline in pipelines.iter().filter(|own| own.linked.kind != PipelineKind::Library) {
+            checks::check(&pipeline.linked, report);
+            modules.extend(match pipeline.linked.kind {
+                PipelineKind::SharedSet => plan::shared_set(pipeline, report).finish(),
+                _ => plan::pipeline(pipeline, report).finish(),
+            });
+        }
+        modules
     }
 
     fn support(&self, pipelines: &[PipelinePlan<'_>]) -> Vec<Piece> {

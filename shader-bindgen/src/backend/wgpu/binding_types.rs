@@ -1,10 +1,11 @@
 //! Descriptors as wgpu's binding types, and vertex formats by its names.
 
-use crate::model::{pipeline::BindingSlot, vertex_format::Format};
+use super::usage::Reading;
+use crate::model::vertex_format::Format;
 use spirv_reflect_core::{DescriptorKind, Dimension, Image, ScalarKind};
 
 /// Each `&str` is the name of a variant of the matching wgpu enum.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum BindingType {
     Buffer {
         storage_read_only: Option<bool>,
@@ -23,11 +24,14 @@ pub(super) enum BindingType {
         format: &'static str,
         dimension: &'static str,
     },
-    AccelerationStructure,
+    AccelerationStructure {
+        returns_vertices: bool,
+    },
+    ExternalTexture,
 }
 
 /// What wgpu cannot bind, and how to write it instead.
-type Unbindable = (&'static str, &'static str);
+pub(super) type Unbindable = (&'static str, &'static str);
 
 /// By SPIR-V's `ImageFormat` number; empty where wgpu has none.
 const FORMATS: [&str; 42] = [
@@ -75,25 +79,40 @@ const FORMATS: [&str; 42] = [
     "",
 ];
 
-pub(super) fn binding_type(slot: &BindingSlot, min_size: u64) -> Result<BindingType, Unbindable> {
-    Ok(match (slot.kind, slot.image) {
+/// What only the builder, or the other bindings, can say of a binding.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Circumstances {
+    pub is_dynamic: bool,
+    pub compares_depth: bool,
+    /// A sampler may filter; a texture meets one that may.
+    pub is_filtering: bool,
+}
+
+pub(super) fn binding_type(
+    reading: &Reading,
+    given: Circumstances,
+) -> Result<BindingType, Unbindable> {
+    let Circumstances { is_dynamic, is_filtering, .. } = given;
+    let compares_depth = given.compares_depth || reading.hints.compares_depth;
+    Ok(match (reading.kind, reading.image) {
         (DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer, _) => {
             let storage_read_only =
-                (slot.kind == DescriptorKind::StorageBuffer).then_some(!slot.writes);
-            BindingType::Buffer { storage_read_only, is_dynamic: slot.is_dynamic, min_size }
+                (reading.kind == DescriptorKind::StorageBuffer).then_some(!reading.writes);
+            BindingType::Buffer { storage_read_only, is_dynamic, min_size: reading.size }
         }
-        (DescriptorKind::Sampler, _) if slot.hints.compares_depth => {
-            BindingType::Sampler("Comparison")
-        }
+        (DescriptorKind::Sampler, _) if compares_depth => BindingType::Sampler("Comparison"),
         (DescriptorKind::Sampler, _) => {
-            BindingType::Sampler(if slot.is_non_filtering { "NonFiltering" } else { "Filtering" })
+            BindingType::Sampler(if is_filtering { "Filtering" } else { "NonFiltering" })
+        }
+        (DescriptorKind::SampledImage, _) if reading.hints.is_external => {
+            BindingType::ExternalTexture
         }
         (DescriptorKind::SampledImage, Some(image)) => {
             let (sample_type, filterable) = match image.sampled_type.map(|scalar| scalar.kind) {
                 Some(ScalarKind::Int) => ("Sint", None),
                 Some(ScalarKind::Uint) => ("Uint", None),
-                _ if image.depth == Some(true) || slot.hints.compares_depth => ("Depth", None),
-                _ => ("Float", Some(!image.multisampled && !slot.is_non_filtering)),
+                _ if image.depth == Some(true) || compares_depth => ("Depth", None),
+                _ => ("Float", Some(!image.multisampled && is_filtering)),
             };
             BindingType::Texture {
                 sample_type,
@@ -103,7 +122,7 @@ pub(super) fn binding_type(slot: &BindingSlot, min_size: u64) -> Result<BindingT
             }
         }
         (DescriptorKind::StorageImage, Some(image)) => {
-            let format = slot
+            let format = reading
                 .hints
                 .is_bgra
                 .then_some("Bgra8Unorm")
@@ -112,15 +131,17 @@ pub(super) fn binding_type(slot: &BindingSlot, min_size: u64) -> Result<BindingT
                 "a storage image without a format that wgpu has",
                 "declare one, as in `layout(rgba8)`",
             ))?;
-            let access = match (slot.reads, slot.writes) {
-                _ if slot.hints.is_atomic => "Atomic",
+            let access = match (reading.reads, reading.writes) {
+                _ if reading.hints.is_atomic => "Atomic",
                 (true, true) => "ReadWrite",
                 (true, false) => "ReadOnly",
                 (false, _) => "WriteOnly",
             };
             BindingType::StorageTexture { access, format, dimension: dimension(&image)? }
         }
-        (DescriptorKind::AccelerationStructure, _) => BindingType::AccelerationStructure,
+        (DescriptorKind::AccelerationStructure, _) => {
+            BindingType::AccelerationStructure { returns_vertices: reading.returns_vertices }
+        }
         (DescriptorKind::CombinedImageSampler, _) => {
             let help = "give the texture and its sampler a binding each; in GLSL, declare a \
                         `texture2D` and a `sampler`, and write `texture(sampler2D(t, s), uv)`";
@@ -137,6 +158,36 @@ pub(super) fn binding_type(slot: &BindingSlot, min_size: u64) -> Result<BindingT
         }
         _ => return Err(("of a kind that only Vulkan has", "use a plain texture or buffer")),
     })
+}
+
+impl BindingType {
+    /// One that wgpu accepts for the shaders of both, if there is one.
+    pub fn serving(self, other: Self) -> Option<Self> {
+        use BindingType::{Buffer, StorageTexture};
+        match (self, other) {
+            (Buffer { storage_read_only, is_dynamic, min_size }, Buffer { min_size: size, .. }) => {
+                let sized = |min_size| Buffer { storage_read_only, is_dynamic, min_size };
+                (sized(size) == other).then(|| sized(min_size.max(size)))
+            }
+            (StorageTexture { format, dimension, .. }, _) if self != other => {
+                let [write, both] = ["WriteOnly", "ReadWrite"].map(|access| StorageTexture {
+                    access,
+                    format,
+                    dimension,
+                });
+                [[write, both], [both, write]].contains(&[self, other]).then_some(both)
+            }
+            _ => (self == other).then_some(self),
+        }
+    }
+
+    pub fn is_writable(self) -> bool {
+        match self {
+            Self::Buffer { storage_read_only, .. } => storage_read_only == Some(false),
+            Self::StorageTexture { access, .. } => access != "ReadOnly",
+            _ => false,
+        }
+    }
 }
 
 fn dimension(image: &Image) -> Result<&'static str, Unbindable> {

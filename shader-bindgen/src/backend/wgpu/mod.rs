@@ -1,35 +1,66 @@
-//! The `for_wgpu` modules. `support.rs` is not a module, but the text of `support::for_wgpu`.
+//! The `for_wgpu` modules. `support/` holds no modules, but the text of `support::for_wgpu`.
 
 mod binding_types;
+mod buffer_sizes;
 mod emit;
+mod features;
+mod groups;
+mod items;
+mod layouts;
+mod older_wgsl;
+mod pipelines;
 mod plan;
+#[cfg(feature = "wgsl")]
+mod reader;
+mod shaders;
+mod stages;
+mod usage;
+mod versions;
 
 use super::{Backend, api_modules::support_module};
 use crate::{
-    config::ApiSettings,
-    diagnostics::Report,
+    config::{ApiSettings, WgpuSettings},
+    diagnostics::{Problem, Report},
     emit::AnyModule,
     model::{Piece, plan::PipelinePlan},
 };
+use versions::{VERSIONS, Version};
 
-struct Wgpu;
+struct Wgpu(&'static Version);
 
-pub(super) fn enabled(settings: &ApiSettings) -> Option<Box<dyn Backend>> {
-    settings.wgpu.then(|| Box::new(Wgpu) as _)
+pub(super) fn enabled(
+    apis: &ApiSettings,
+    settings: &WgpuSettings,
+    report: &mut Report,
+) -> Option<Box<dyn Backend>> {
+    /// What `wgpu(true)` means, whichever versions follow.
+    const DEFAULT_VERSION: u32 = 31;
+    let major = settings.version.or(apis.wgpu.then_some(DEFAULT_VERSION))?;
+    let version = Version::numbered(major).ok_or_else(|| {
+        let (oldest, newest) = (VERSIONS[0].major, VERSIONS[VERSIONS.len() - 1].major);
+        Problem::in_settings(
+            format!("there is no code for wgpu {major}"),
+            format!("give `wgpu_version` a major version from {oldest} to {newest}"),
+        )
+    });
+    report.ok(version).map(|version| Box::new(Wgpu(version)) as _)
 }
 
 impl Backend for Wgpu {
-    fn plan(&self, pipeline: &PipelinePlan<'_>, report: &mut Report) -> Vec<AnyModule> {
-        plan::plan(pipeline, report).finish()
+    fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule> {
+        plan::plan(pipelines, self.0, report).finish()
     }
 
     fn support(&self, _: &[PipelinePlan<'_>]) -> Vec<Piece> {
-        let text = Piece::Text(include_str!("support.rs").into());
-        support_module("wgpu", [text, Piece::Items(emit::vertex_formats())])
+        support_module("wgpu", emit::support(self.0))
     }
 
     /// Its SPIR-V reader refuses the line information that glslang writes.
     fn takes_debug_info(&self) -> bool {
+        false
+    }
+
+    fn binds_short_buffers(&self) -> bool {
         false
     }
 }

@@ -1,72 +1,82 @@
-//! The items of the `for_wgpu` modules.
+//! Which items each `for_wgpu` module gets.
 
-use super::binding_types::{BindingType, binding_type, vertex_format};
+use super::{
+    features::{self, Features},
+    groups::STAGES,
+    items::{Group, Layout, WgpuItem},
+    layouts::{LayoutPlanner, SharedGroups},
+    pipelines::Choice,
+    shaders::ShaderNeeds,
+    stages::StageItems,
+    usage::Usage,
+    versions::Version,
+};
 use crate::{
     backend::api_modules::{ApiModules, Refusal, sets_by_index},
-    diagnostics::{Problem, Report, WarningKind, code},
+    diagnostics::{Problem, Report, WarningKind, code, list},
     model::{
-        ItemPath,
-        items::{SetBinding, SetPlan, StagePlan},
-        pipeline::{Pipeline, PipelineStage},
+        ModulePath,
+        pipeline::{Pipeline, PipelineKind, PipelineStage, StageId},
         plan::PipelinePlan,
     },
 };
-use spirv_reflect_core::Stage;
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
-#[derive(Debug, PartialEq)]
-pub(super) enum WgpuItem {
-    /// With a type for each binding.
-    BindGroup {
-        set: Rc<SetPlan>,
-        types: Vec<BindingType>,
-        label: String,
-    },
-    /// For each group up to the last, whether it has bindings.
-    GroupLayouts {
-        groups: Vec<bool>,
-        label: String,
-    },
-    PipelineLayout {
-        groups: Vec<bool>,
-        immediate_size: u64,
-        label: String,
-    },
-    ShaderModule {
-        is_wgsl: bool,
-        label: String,
-    },
-    /// Each buffer's constant, and its number of attributes.
-    VertexBuffers(Vec<(ItemPath, usize)>),
-}
+type Modules = ApiModules<WgpuItem>;
 
-pub(super) fn plan(pipeline: &PipelinePlan<'_>, report: &mut Report) -> ApiModules<WgpuItem> {
-    let (linked, mut modules) = (&pipeline.linked, ApiModules::new("wgpu"));
-    if let Err(refusal) = check_stages(linked) {
-        modules.refuse(pipeline, refusal, report);
-        return modules;
-    }
-    for (stage, plan) in linked.stages.iter().zip(&pipeline.stages) {
-        let module =
-            (plan.spirv.is_some() || plan.wgsl.is_some()).then(|| WgpuItem::ShaderModule {
-                is_wgsl: plan.wgsl.is_some(),
-                label: stage.shader.label.clone(),
-            });
-        for item in module.into_iter().chain(vertex_buffers(stage, plan, report)) {
-            modules.below(&stage.module).items.push(item);
+/// Shared sets come before their members.
+pub(super) fn plan(
+    pipelines: &[PipelinePlan<'_>],
+    version: &'static Version,
+    report: &mut Report,
+) -> Modules {
+    let (mut modules, mut shaders) = (Modules::new("wgpu"), ShaderNeeds::new(version));
+    let (shared_usages, mut shared) = (usages_of_shared_layouts(pipelines), SharedGroups::new());
+    for pipeline in pipelines.iter().filter(|own| own.linked.kind != PipelineKind::Library) {
+        let own_usage;
+        let usage = match &pipeline.linked.layout.first_sharer {
+            Some(first) => &shared_usages[first],
+            None => {
+                own_usage = Usage::of(pipeline.linked.stages.iter().filter(|own| is_in_wgpu(own)));
+                &own_usage
+            }
+        };
+        let layouts = LayoutPlanner { version, pipeline, usage, shared: &shared };
+        let mut planner = Planner { layouts, modules: &mut modules, shaders: &mut shaders, report };
+        let planned = match pipeline.linked.kind {
+            PipelineKind::SharedSet => planner.shared_set(),
+            _ => planner.pipeline().map(|()| SharedGroups::new()),
+        };
+        match planned {
+            Ok(groups) => shared.extend(groups),
+            Err(refusal) => modules.refuse(pipeline, refusal, report),
         }
-    }
-    match layout_items(pipeline) {
-        Ok(items) => modules.below(&linked.module).items.extend(items),
-        Err(refusal) => modules.refuse(pipeline, refusal, report),
     }
     modules
 }
 
+/// Pipelines that share a layout must get equal entries.
+fn usages_of_shared_layouts<'p>(
+    pipelines: &'p [PipelinePlan<'_>],
+) -> BTreeMap<&'p ModulePath, Usage> {
+    let mut stages: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for PipelinePlan { linked, .. } in pipelines {
+        if let Some(first) = &linked.layout.first_sharer {
+            stages
+                .entry(first)
+                .or_default()
+                .extend(linked.stages.iter().filter(|own| is_in_wgpu(own)));
+        }
+    }
+    stages.into_iter().map(|(first, stages)| (first, Usage::of(stages))).collect()
+}
+
+fn is_in_wgpu(stage: &PipelineStage<'_>) -> bool {
+    stage.stage().is_none_or(|own| STAGES.contains(&own))
+}
+
 fn check_stages(pipeline: &Pipeline<'_>) -> Result<(), Refusal> {
-    use Stage::{Compute, Fragment, Mesh, Task, Vertex};
-    let mut stages = pipeline.stages.iter().filter_map(PipelineStage::stage);
-    match stages.find(|stage| !matches!(stage, Vertex | Fragment | Compute | Task | Mesh)) {
+    match pipeline.stages.iter().find(|own| !is_in_wgpu(own)).and_then(PipelineStage::stage) {
         None => Ok(()),
         Some(stage) => {
             let reason = format!("wgpu has no {} stage", stage.name().replace('_', " "));
@@ -75,66 +85,155 @@ fn check_stages(pipeline: &Pipeline<'_>) -> Result<(), Refusal> {
     }
 }
 
-fn layout_items(pipeline: &PipelinePlan<'_>) -> Result<Vec<WgpuItem>, Refusal> {
-    let (linked, sets) = (&pipeline.linked, sets_by_index(pipeline)?);
-    let (label, mut items) = (linked.module.to_string(), Vec::new());
-    for set in sets.iter().flatten() {
-        let types = set.bindings.iter().map(|own| {
-            binding_type(&own.slot, min_binding_size(own, linked)).map_err(|(what, help)| {
-                Refusal::new(format!("{} is {what}", code(&own.slot.name)), help)
-            })
-        });
-        let types = types.collect::<Result<_, _>>()?;
-        items.push(WgpuItem::BindGroup { set: set.clone(), types, label: label.clone() });
-    }
-    let groups: Vec<_> = sets.iter().map(Option::is_some).collect();
-    items.push(WgpuItem::GroupLayouts { groups: groups.clone(), label: label.clone() });
-    if linked.is_complete() {
-        items.push(WgpuItem::PipelineLayout {
-            groups,
-            immediate_size: immediate_size(linked),
-            label,
-        });
-    }
-    Ok(items)
+/// Plans one pipeline or shared set.
+struct Planner<'p> {
+    layouts: LayoutPlanner<'p>,
+    modules: &'p mut Modules,
+    shaders: &'p mut ShaderNeeds,
+    report: &'p mut Report,
 }
 
-/// A struct that is also an array's element may be smaller than a block would be.
-fn min_binding_size(binding: &SetBinding, pipeline: &Pipeline<'_>) -> u64 {
-    let own_size = binding.struct_size.filter(|_| !pipeline.layout.is_shared);
-    binding.slot.min_size.min(own_size.unwrap_or(u64::MAX))
-}
-
-/// wgpu counts a struct's padding at the end too.
-fn immediate_size(pipeline: &Pipeline<'_>) -> u64 {
-    let alignments = pipeline
-        .push_blocks
-        .iter()
-        .map(|block| pipeline.shapes.measures(block.shape).std430_alignment);
-    let alignment = if pipeline.layout.is_shared { 16 } else { alignments.max().unwrap_or(4) };
-    let end = pipeline.layout.push_ranges.last().map_or(0, |range| range.end);
-    end.next_multiple_of(alignment).min(u32::MAX.into())
-}
-
-fn vertex_buffers(
-    stage: &PipelineStage<'_>,
-    plan: &StagePlan,
-    report: &mut Report,
-) -> Option<WgpuItem> {
-    let buffers = plan.vertex_buffers.as_ref()?;
-    let mut attributes = buffers.iter().flat_map(|buffer| &buffer.attributes);
-    if let Some(lacking) = attributes.find(|attribute| vertex_format(attribute.format).is_none()) {
-        let message = format!(
-            "wgpu has no vertex format {} for location {}",
-            lacking.format.name, lacking.location
-        );
-        let help = "feed it from another with `VertexBuffer::format`, such as one of four lanes";
-        report.warn(WarningKind::Unsupported, Problem::new(&stage.shader.path, message, help));
-        return None;
+impl Planner<'_> {
+    fn add(&mut self, home: &ModulePath, item: WgpuItem) {
+        self.modules.below(home).items.push(item);
     }
-    let constants =
-        buffers.iter().map(|buffer| (stage.module.item(&buffer.name), buffer.attributes.len()));
-    Some(WgpuItem::VertexBuffers(constants.collect()))
+
+    fn warn(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        problems.into_iter().for_each(|own| self.report.warn(WarningKind::Unsupported, own));
+    }
+
+    fn shared_set(&mut self) -> Result<SharedGroups, Refusal> {
+        let (set, mut groups) = (self.layouts.pipeline, SharedGroups::new());
+        for plan in sets_by_index(set)?.iter().flatten() {
+            let group = self.layouts.group(plan)?;
+            self.warn(self.layouts.faults(&group, self.layouts.usage));
+            self.add_group(&group.home, &group);
+            self.add_features(&group.home, features::of_group(&group));
+            groups.insert(group.home.clone(), group);
+        }
+        Ok(groups)
+    }
+
+    fn pipeline(&mut self) -> Result<(), Refusal> {
+        let (pipeline, version) = (self.layouts.pipeline, self.layouts.version);
+        let linked = &pipeline.linked;
+        check_stages(linked)?;
+        let stages =
+            linked.stage_ids().map(|id| StageItems::plan(pipeline, id, version, self.report));
+        let stages: Vec<_> = stages.collect();
+        let planned = self.layouts_and_pipelines(&stages);
+        for (stage, own) in linked.stages.iter().zip(stages) {
+            own.into_items().for_each(|item| self.add(&stage.module, item));
+        }
+        planned
+    }
+
+    fn layouts_and_pipelines(&mut self, stages: &[StageItems]) -> Result<(), Refusal> {
+        let linked = &self.layouts.pipeline.linked;
+        let (whole, choices) = (self.layouts.whole().map(Rc::new), Choice::all(linked));
+        if let Ok(layout) = &whole {
+            self.add_layout(&linked.module, layout, &linked.stage_ids().collect::<Vec<_>>());
+        }
+        if choices.len() > 1 {
+            return self.add_choices(&choices, stages, whole.err());
+        }
+        let layout = whole?;
+        self.warn_of_faults(&linked.module, &layout, self.layouts.usage);
+        choices.iter().for_each(|choice| self.add_pipeline(choice, stages, &layout));
+        Ok(())
+    }
+
+    /// Each may have a layout even where all stages together were refused one.
+    fn add_choices(
+        &mut self,
+        choices: &[Choice<'_>],
+        stages: &[StageItems],
+        refusal: Option<Refusal>,
+    ) -> Result<(), Refusal> {
+        let (linked, common) = (&self.layouts.pipeline.linked, self.layouts.common_groups());
+        let of_choice = |own: &Choice<'_>| self.layouts.of_choice(own.home, &own.stages(), &common);
+        let layouts: Vec<_> = choices.iter().map(of_choice).collect();
+        match refusal {
+            Some(refusal) if layouts.iter().all(Result::is_err) => return Err(refusal),
+            Some(_) => common.iter().for_each(|group| self.add_group(&linked.module, group)),
+            None => {}
+        }
+        let homes: Vec<_> = choices.iter().map(|own| code(own.home.name())).collect();
+        let hint =
+            format!("Each of {} has a `Pipeline`, with a layout that fits it.", list(&homes));
+        self.modules.below(&linked.module).docs.extend([String::new(), hint]);
+        if let Some(variants) = choices[0].vertex_variants(linked) {
+            self.add(&linked.module, WgpuItem::VertexStages(variants));
+        }
+        for (choice, layout) in choices.iter().zip(layouts) {
+            self.add_choice(choice, stages, layout);
+        }
+        Ok(())
+    }
+
+    fn add_choice(
+        &mut self,
+        choice: &Choice<'_>,
+        stages: &[StageItems],
+        layout: Result<Layout, Refusal>,
+    ) {
+        let (linked, own) = (&self.layouts.pipeline.linked, choice.stages());
+        match layout.map(Rc::new) {
+            Ok(layout) => {
+                let usage = Usage::of(own.iter().map(|&id| &linked[id]));
+                self.warn_of_faults(&linked.module, &layout, &usage);
+                self.warn_of_faults(choice.home, &layout, &usage);
+                self.add_layout(choice.home, &layout, &own);
+                self.add_pipeline(choice, stages, &layout);
+            }
+            Err(Refusal { reason, help }) => {
+                let name = code(&choice.home.to_string());
+                let message = format!("{name} gets no wgpu layout: {reason}");
+                self.warn([Problem::new(&linked[own[0]].shader.path, message, help)]);
+            }
+        }
+    }
+
+    /// In the groups that `home` defines.
+    fn warn_of_faults(&mut self, home: &ModulePath, layout: &Layout, usage: &Usage) {
+        for group in layout.groups.iter().flatten().filter(|group| group.home == *home) {
+            self.warn(self.layouts.faults(group, usage));
+        }
+    }
+
+    fn add_group(&mut self, home: &ModulePath, group: &Rc<Group>) {
+        let item = if group.home == *home { WgpuItem::Group } else { WgpuItem::SharedGroup };
+        self.add(home, item(group.clone()));
+    }
+
+    fn add_layout(&mut self, home: &ModulePath, layout: &Rc<Layout>, stages: &[StageId]) {
+        layout.groups.iter().flatten().for_each(|group| self.add_group(home, group));
+        self.add(home, WgpuItem::GroupLayouts(layout.clone()));
+        let pipeline = self.layouts.pipeline;
+        if pipeline.linked.is_complete() {
+            self.add(home, WgpuItem::PipelineLayout(layout.clone()));
+        }
+        let mut needed = features::of_layout(layout);
+        for &id in stages {
+            needed.extend(self.shaders.of(pipeline.linked[id].shader, self.report));
+            let buffers = pipeline.stages[id.0].vertex_buffers.iter().flatten();
+            let mut attributes = buffers.flat_map(|buffer| &buffer.attributes);
+            let has_doubles = attributes.any(|attribute| attribute.format.scalar.bits == 64);
+            needed.extend(has_doubles.then_some("VERTEX_ATTRIBUTE_64BIT"));
+        }
+        self.add_features(home, needed);
+    }
+
+    fn add_features(&mut self, home: &ModulePath, needed: Features) {
+        let names = needed.into_iter().map(|name| self.layouts.version.feature_name(name));
+        self.add(home, WgpuItem::Features(names.collect()));
+    }
+
+    fn add_pipeline(&mut self, choice: &Choice<'_>, stages: &[StageItems], layout: &Rc<Layout>) {
+        if let Some(whole) = choice.plan(self.layouts.pipeline, stages, layout.clone()) {
+            self.add(choice.home, WgpuItem::Pipeline(whole));
+        }
+    }
 }
 
 #[cfg(test)]
@@ -146,12 +245,16 @@ mod tests {
     fn a_layout_is_planned_or_refused_with_its_reason() {
         let example = Example::new(|builder| builder);
         let pipelines = example.plan().pipelines;
-        assert_eq!(
-            layout_items(&pipelines[0]).unwrap_err().reason,
-            "`albedo` is a combined image sampler"
-        );
-        let label = "particles::comp".into();
-        let expected = WgpuItem::PipelineLayout { groups: vec![true], immediate_size: 4, label };
-        assert_eq!(layout_items(&pipelines[1]).unwrap().last(), Some(&expected));
+        let layout = |pipeline: &PipelinePlan<'_>| {
+            let (usage, shared) = (&Usage::of(&pipeline.linked.stages), &SharedGroups::new());
+            LayoutPlanner { version: Version::numbered(31).unwrap(), pipeline, usage, shared }
+                .whole()
+        };
+        let refusal = layout(&pipelines[0]).unwrap_err();
+        assert_eq!(refusal.reason, "`albedo` is a combined image sampler");
+        let layout = layout(&pipelines[1]).unwrap();
+        assert_eq!((&*layout.label, layout.groups.len()), ("particles::comp", 1));
+        assert_eq!(layout.immediate_size, 4);
+        assert_eq!(features::of_layout(&layout), ["IMMEDIATES"].into());
     }
 }

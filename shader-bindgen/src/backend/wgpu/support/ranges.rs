@@ -1,5 +1,9 @@
+extern crate alloc;
+
 use super::super::support::{self, Tail};
+use ::bytemuck::Pod;
 use ::core::marker::PhantomData;
+use alloc::vec::Vec;
 
 /// A part of a buffer that holds a `T`.
 pub struct BufferRange<'a, T: ?Sized> {
@@ -29,6 +33,18 @@ impl<'a, T: ?Sized> BufferRange<'a, T> {
         let ::wgpu::BufferBinding { buffer, offset, size } = self.binding;
         ::wgpu::BufferBinding { buffer, offset, size }
     }
+
+    /// A header with few elements may end before the least that wgpu binds, which is whole words.
+    pub(in super::super) fn padded_binding(&self, least_size: u64) -> ::wgpu::BufferBinding<'a> {
+        let padded = |size: ::wgpu::BufferSize| size.get().max(least_size).next_multiple_of(4);
+        let size = self.binding.size.map(padded).and_then(::wgpu::BufferSize::new);
+        ::wgpu::BufferBinding { size, ..self.binding }
+    }
+
+    pub(in super::super) fn buffer_slice(self) -> ::wgpu::BufferSlice<'a> {
+        let ::wgpu::BufferBinding { buffer, offset, size } = self.binding;
+        buffer.slice(offset..size.map_or(buffer.size(), |size| offset + size.get()))
+    }
 }
 
 impl<'a, T> BufferRange<'a, T> {
@@ -42,6 +58,12 @@ impl<'a, E> BufferRange<'a, [E]> {
     /// `len` elements at `offset`.
     pub const fn slice(buffer: &'a ::wgpu::Buffer, offset: u64, len: u32) -> Self {
         Self::from_bytes(buffer, offset, size_of::<E>() as u64 * len as u64)
+    }
+
+    /// As other elements of the same size: what one shader writes may be another's vertices.
+    pub const fn cast<F>(self) -> BufferRange<'a, [F]> {
+        const { assert!(size_of::<E>() == size_of::<F>(), "the elements differ in size") };
+        BufferRange { binding: self.binding(), contents: PhantomData }
     }
 }
 
@@ -63,42 +85,4 @@ impl<T: ?Sized> ::core::fmt::Debug for BufferRange<'_, T> {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         self.binding.fmt(f)
     }
-}
-
-pub(in super::super) fn create_layout(
-    device: &::wgpu::Device,
-    label: &str,
-    entries: &[::wgpu::BindGroupLayoutEntry],
-) -> ::wgpu::BindGroupLayout {
-    device.create_bind_group_layout(&::wgpu::BindGroupLayoutDescriptor {
-        label: Some(label),
-        entries,
-    })
-}
-
-pub(in super::super) const fn attributes<const N: usize>(
-    buffer: support::VertexBuffer,
-) -> [::wgpu::VertexAttribute; N] {
-    let format = ::wgpu::VertexFormat::Float32;
-    let mut all = [::wgpu::VertexAttribute { format, offset: 0, shader_location: 0 }; N];
-    let mut index = 0;
-    while index < N {
-        let support::VertexAttribute { location, format, offset, .. } = buffer.attributes[index];
-        let format = format.to_wgpu().expect("wgpu lacks the format of a vertex field");
-        all[index] =
-            ::wgpu::VertexAttribute { format, offset: offset as u64, shader_location: location };
-        index += 1;
-    }
-    all
-}
-
-pub(in super::super) const fn vertex_buffer(
-    buffer: support::VertexBuffer,
-    attributes: &'static [::wgpu::VertexAttribute],
-) -> Option<::wgpu::VertexBufferLayout<'static>> {
-    let step_mode = match buffer.per_instance {
-        true => ::wgpu::VertexStepMode::Instance,
-        false => ::wgpu::VertexStepMode::Vertex,
-    };
-    Some(::wgpu::VertexBufferLayout { array_stride: buffer.stride as u64, step_mode, attributes })
 }

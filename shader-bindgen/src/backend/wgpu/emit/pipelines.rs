@@ -1,0 +1,210 @@
+//! The struct `Pipeline`, which creates a whole pipeline and sets it with its bind groups.
+
+use super::groups::{GroupNames, offsets_type};
+use crate::{
+    backend::wgpu::items::{
+        Fragment, Layout, Parameter, PipelineStages, StageCall, VertexChoice, VertexVariant,
+        WholePipeline, WorkgroupSize, for_wgpu,
+    },
+    diagnostics::code,
+    emit::tokens::{Here, doc, ident, number},
+};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+/// What differs between a compute pipeline and a render pipeline.
+#[derive(Default)]
+struct Parts {
+    raw_type: TokenStream,
+    /// Of `new`, each with its comma.
+    parameters: TokenStream,
+    /// Statements that end by defining `raw`.
+    creation: TokenStream,
+    fields: TokenStream,
+    values: TokenStream,
+    /// The start of `set`'s signature, and its first statement.
+    set_signature: TokenStream,
+    set_generics: TokenStream,
+    set_pipeline: TokenStream,
+    methods: TokenStream,
+}
+
+pub(super) fn pipeline(plan: &WholePipeline, here: Here<'_>) -> TokenStream {
+    let label = &plan.layout.label;
+    let mut parts = match &plan.stages {
+        PipelineStages::Compute { stage, workgroup_size } => {
+            compute(stage, workgroup_size.as_ref(), label, here)
+        }
+        PipelineStages::Render { vertex, fragment } => {
+            render(vertex, fragment.as_ref(), label, here)
+        }
+    };
+    if plan.layout.gaps_to_fill().next().is_some() {
+        parts.fields.extend(quote!(empty_group: ::wgpu::BindGroup,));
+        parts.values.extend(quote!(empty_group: support::for_wgpu::empty_group(device, #label),));
+    }
+    let set = set(&plan.layout, &parts);
+    let Parts { raw_type, parameters, creation, fields, values, methods, .. } = parts;
+    let constants = plan.parameters.iter().map(|Parameter { name, ty }| {
+        let (name, ty) = (ident(name), here.path(ty));
+        quote!(#name: &#ty)
+    });
+    let create_module = here.path(&for_wgpu(&plan.first_module).item("create_shader_module"));
+    quote! {
+        /// The whole pipeline.
+        #[derive(Clone, Debug)]
+        pub struct Pipeline {
+            /// wgpu's own.
+            pub raw: #raw_type,
+            #fields
+        }
+
+        impl Pipeline {
+            /// Creates it, with its layout and its shaders. The device needs [`FEATURES`].
+            pub fn new(device: &::wgpu::Device, #parameters #(#constants),*) -> Self {
+                let layout = create_pipeline_layout(device, &create_bind_group_layouts(device));
+                let module = #create_module(device);
+                #creation
+                Self { raw, #values }
+            }
+            #set
+            #methods
+        }
+    }
+}
+
+fn set(layout: &Layout, parts: &Parts) -> TokenStream {
+    let Parts { set_generics, set_signature, set_pipeline, .. } = parts;
+    let (mut parameters, mut calls) = (Vec::new(), Vec::new());
+    for group in layout.groups.iter().flatten() {
+        let (name, ty) = (format_ident!("group{}", group.index), GroupNames::of(group).group);
+        parameters.push(quote!(#name: &#ty));
+        let offsets = offsets_type(group).map(|ty| {
+            let offsets = format_ident!("offsets{}", group.index);
+            parameters.push(quote!(#offsets: #ty));
+            offsets
+        });
+        calls.push(quote!(#name.set(pass, #offsets);));
+    }
+    let gaps = layout.gaps_to_fill().map(number);
+    quote! {
+        /// Sets it, and each of its bind groups.
+        pub fn set #set_generics(#set_signature, #(#parameters),*) {
+            #set_pipeline
+            #(#calls)*
+            #(support::for_wgpu::Pass::bind_group(pass, #gaps, &self.empty_group, &[]);)*
+        }
+    }
+}
+
+fn compute(call: &StageCall, size: Option<&WorkgroupSize>, label: &str, here: Here<'_>) -> Parts {
+    let stage = stage(call, here);
+    let mut parts = Parts {
+        raw_type: quote!(::wgpu::ComputePipeline),
+        creation: quote! {
+            let stage = #stage;
+            let raw = support::for_wgpu::compute_pipeline(device, #label, &layout, stage);
+        },
+        set_signature: quote!(&self, pass: &mut ::wgpu::ComputePass<'_>),
+        set_pipeline: quote!(pass.set_pipeline(&self.raw);),
+        ..Parts::default()
+    };
+    let constants = call.constants.as_deref().map(ident);
+    let size = match size {
+        None => return parts,
+        Some(WorkgroupSize::Fixed) => quote!(super::WORKGROUP_SIZE),
+        Some(WorkgroupSize::Computed) => quote!(super::workgroup_size(#constants)),
+    };
+    parts.fields = quote!(workgroup_size: [u32; 3],);
+    parts.values = quote!(workgroup_size: #size,);
+    parts.methods = quote! {
+        /// Dispatches the workgroups that cover these invocations, rounding up.
+        pub fn dispatch(&self, pass: &mut ::wgpu::ComputePass<'_>, items: [u32; 3]) {
+            let [x, y, z] = support::workgroups_for(self.workgroup_size, items);
+            pass.dispatch_workgroups(x, y, z);
+        }
+    };
+    parts
+}
+
+fn render(
+    choice: &VertexChoice,
+    fragment: Option<&Fragment>,
+    label: &str,
+    here: Here<'_>,
+) -> Parts {
+    let (choice, vertex) = match choice {
+        VertexChoice::Only(call) => (quote!(), vertex_stage(call, here)),
+        VertexChoice::OneOf(ty, arms) => {
+            let ty = here.path(ty);
+            let arms = arms.iter().map(|(variant, call)| {
+                let (variant, stage) = (ident(variant), vertex_stage(call, here));
+                quote!(#ty::#variant => #stage,)
+            });
+            (quote!(vertex: #ty,), quote!(match vertex { #(#arms)* }))
+        }
+    };
+    let (targets, spread) = targets(fragment.map_or(&[], |fragment| &fragment.targets));
+    let fragment = fragment.map(|fragment| stage(&fragment.stage, here));
+    let fragment = fragment.map_or(quote!(None), |stage| quote!(Some((#stage, &targets[..]))));
+    Parts {
+        raw_type: quote!(::wgpu::RenderPipeline),
+        parameters: quote!(#choice #targets state: support::for_wgpu::RenderState,),
+        creation: quote! {
+            #spread
+            let vertex = #vertex;
+            let fragment = #fragment;
+            let raw =
+                support::for_wgpu::render_pipeline(device, #label, &layout, vertex, fragment, state);
+        },
+        set_generics: quote!(<'a>),
+        set_signature: quote!(&'a self, pass: &mut impl support::for_wgpu::DrawPass<'a>),
+        set_pipeline: quote!(pass.pipeline(&self.raw);),
+        ..Parts::default()
+    }
+}
+
+/// The parameter with a target for each output, and what moves each to its output's location.
+fn targets(has_output: &[bool]) -> (TokenStream, TokenStream) {
+    let name = |location: usize| has_output[location].then(|| format_ident!("target{location}"));
+    let at_locations: Vec<_> = (0..has_output.len()).map(name).collect();
+    let given: Vec<_> = at_locations.iter().flatten().collect();
+    let count = number(given.len());
+    let parameter = quote!(targets: [Option<::wgpu::ColorTargetState>; #count],);
+    if given.is_empty() {
+        return (quote!(), quote!(let targets: [Option<::wgpu::ColorTargetState>; 0] = [];));
+    } else if given.len() == at_locations.len() {
+        return (parameter, quote!());
+    }
+    let spread =
+        at_locations.iter().map(|own| own.as_ref().map_or(quote!(None), |own| quote!(#own)));
+    (parameter, quote!(let [#(#given),*] = targets; let targets = [#(#spread),*];))
+}
+
+fn vertex_stage(call: &StageCall, here: Here<'_>) -> TokenStream {
+    let (stage, buffers) = (stage(call, here), here.path(&call.module.item("VERTEX_BUFFERS")));
+    quote!((#stage, #buffers))
+}
+
+fn stage(call: &StageCall, here: Here<'_>) -> TokenStream {
+    let own = |name| here.path(&for_wgpu(&call.module).item(name));
+    let (create_module, to_constants) = (own("create_shader_module"), own("constants"));
+    let module =
+        if call.has_first_module { quote!(module.clone()) } else { quote!(#create_module(device)) };
+    let constants = call.constants.as_deref().map(ident);
+    let constants = constants.map_or(quote!(Default::default()), |own| quote!(#to_constants(#own)));
+    let entry_point = here.path(&call.module.item("ENTRY_POINT_NAME"));
+    quote!(support::for_wgpu::Stage { module: #module, entry_point: #entry_point, constants: #constants })
+}
+
+pub(super) fn vertex_stages(variants: &[VertexVariant]) -> TokenStream {
+    let variants = variants.iter().map(|VertexVariant { name, entry_point }| {
+        let (docs, name) = (doc(format!("{}.", code(entry_point))), ident(name));
+        quote!(#docs #name,)
+    });
+    quote! {
+        /// The vertex stages that a fragment stage's `Pipeline` may have.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum VertexStage { #(#variants)* }
+    }
+}

@@ -1,0 +1,144 @@
+//! Bind groups whose entries ask for no more than wgpu would derive from the same stages.
+
+use super::{
+    binding_types::{BindingType, Circumstances, Unbindable, binding_type},
+    items::{Entry, EntryArray, Group},
+    usage::{Place, Reading, Usage},
+};
+use crate::{
+    backend::api_modules::Refusal,
+    diagnostics::code,
+    model::{ModulePath, pipeline::BindingSlot, types::Ty},
+    names::{Case, Namespace},
+};
+use spirv_reflect_core::{DescriptorKind, ScalarKind, Stage};
+
+/// A binding as the API-neutral plan has it.
+pub(super) struct Planned<'p> {
+    pub slot: &'p BindingSlot,
+    pub field: String,
+    pub contents: Option<&'p Ty>,
+}
+
+/// The stages that a group is for, and the settings of all their bindings.
+pub(super) struct GroupPlanner<'p> {
+    pub usage: &'p Usage,
+    /// Sorted by set and binding.
+    pub slots: &'p [BindingSlot],
+}
+
+impl GroupPlanner<'_> {
+    /// `bindings` are of one set, and not empty.
+    pub fn group(&self, home: &ModulePath, bindings: &[Planned<'_>]) -> Result<Group, Refusal> {
+        let mut builders = Namespace::new(Case::Screaming);
+        let entries = bindings.iter().map(|own| {
+            self.entry(own, &mut builders).map_err(|(what, help)| {
+                Refusal::new(format!("{} is {what}", code(&own.slot.name)), help)
+            })
+        });
+        let (index, entries) = (bindings[0].slot.set, entries.collect::<Result<_, _>>()?);
+        Ok(Group { index, home: home.clone(), label: format!("{home}::set{index}"), entries })
+    }
+
+    fn entry(&self, own: &Planned<'_>, builders: &mut Namespace) -> Result<Entry, Unbindable> {
+        let slot = own.slot;
+        let unbounded = ("an unbounded array", "set its length with `array_bound`");
+        let count = slot.count.or(slot.bound).ok_or(unbounded)?;
+        let ty = match self.type_for_users(slot) {
+            Some(ty) => ty,
+            None => binding_type(&self.as_declared(slot), self.circumstances(slot))?,
+        };
+        Ok(Entry {
+            binding: slot.binding,
+            name: slot.name.clone(),
+            field: own.field.clone(),
+            ty,
+            visibility: self.visibility(slot, ty),
+            array: slot.is_array.then(|| EntryArray {
+                count,
+                is_open: slot.count.is_none() || slot.is_partially_bound,
+                is_partially_bound: slot.is_partially_bound,
+            }),
+            contents: own.contents.cloned(),
+            builder: matches!(ty, BindingType::Buffer { .. }).then(|| builders.take(&own.field)),
+        })
+    }
+
+    /// Whether stages use this binding in ways that no one type serves.
+    pub fn is_disputed(&self, slot: &BindingSlot) -> bool {
+        self.usage.used(place(slot)).next().is_some() && self.type_for_users(slot).is_none()
+    }
+
+    /// Whether stages use this binding as different types, or buffers of different sizes.
+    pub fn is_read_differently(&self, slot: &BindingSlot) -> bool {
+        let mut types = self.types_of_users(slot);
+        types.next().is_some_and(|first| types.any(|other| other != first))
+    }
+
+    fn types_of_users(&self, slot: &BindingSlot) -> impl Iterator<Item = Option<BindingType>> {
+        let given = self.circumstances(slot);
+        self.usage.used(place(slot)).map(move |reading| binding_type(reading, given).ok())
+    }
+
+    fn type_for_users(&self, slot: &BindingSlot) -> Option<BindingType> {
+        self.types_of_users(slot).reduce(|a, b| a?.serving(b?))?
+    }
+
+    fn as_declared(&self, slot: &BindingSlot) -> Reading {
+        let alike = self.usage.declared(place(slot)).filter(|own| own.kind == slot.kind);
+        let size = alike.map(|own| own.size).max().unwrap_or(slot.min_size);
+        let BindingSlot { kind, image, reads, writes, hints, .. } = *slot;
+        let (name, returns_vertices) = (slot.name.clone(), false);
+        Reading { name, kind, image, reads, writes, hints, returns_vertices, size, users: 0 }
+    }
+
+    fn circumstances(&self, slot: &BindingSlot) -> Circumstances {
+        let is_filtering = match slot.kind {
+            DescriptorKind::Sampler => self.may_filter(place(slot)),
+            _ => self.usage.samplers_of(place(slot)).any(|sampler| self.may_filter(sampler)),
+        };
+        // Where a stage uses it and the builder is silent, that stage's own reading decides.
+        let is_read_from_shader =
+            self.usage.declared(place(slot)).any(|reading| reading.hints.compares_depth);
+        Circumstances {
+            is_dynamic: slot.is_dynamic,
+            compares_depth: slot.hints.compares_depth && !is_read_from_shader,
+            is_filtering: is_filtering && !slot.is_non_filtering,
+        }
+    }
+
+    fn may_filter(&self, sampler: Place) -> bool {
+        let is_integer = |reading: &Reading| {
+            let scalar = reading.image.and_then(|image| image.sampled_type);
+            scalar.is_some_and(|scalar| scalar.kind != ScalarKind::Float)
+        };
+        let cannot_be_filtered =
+            |texture| self.is_non_filtering(texture) || self.usage.used(texture).any(is_integer);
+        !self.is_non_filtering(sampler) && !self.usage.textures_of(sampler).any(cannot_be_filtered)
+    }
+
+    fn is_non_filtering(&self, wanted: Place) -> bool {
+        let found = self.slots.binary_search_by_key(&wanted, place);
+        found.is_ok_and(|index| self.slots[index].is_non_filtering)
+    }
+
+    /// A vertex stage sees what is writable only with a feature, so only if it has to.
+    fn visibility(&self, slot: &BindingSlot, ty: BindingType) -> u32 {
+        let users = self.usage.used(place(slot)).fold(0, |all, reading| all | reading.users);
+        let idle_vertex = if ty.is_writable() { Stage::Vertex.vk_flag() } else { 0 };
+        let in_wgpu = STAGES.iter().fold(0, |all, stage| all | stage.vk_flag());
+        let present = self.usage.stages | ORDINARY_STAGES;
+        (slot.stages & present & !idle_vertex | users) & in_wgpu
+    }
+}
+
+pub(super) const STAGES: [Stage; 5] =
+    [Stage::Vertex, Stage::Fragment, Stage::Compute, Stage::Task, Stage::Mesh];
+
+/// Those that need no feature.
+const ORDINARY_STAGES: u32 =
+    Stage::Vertex.vk_flag() | Stage::Fragment.vk_flag() | Stage::Compute.vk_flag();
+
+pub(super) fn place(slot: &BindingSlot) -> Place {
+    (slot.set, slot.binding)
+}

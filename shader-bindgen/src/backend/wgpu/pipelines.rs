@@ -1,0 +1,168 @@
+//! Whole pipelines: which stages go together, and what creating one takes.
+
+use super::{
+    items::{
+        Constants, Fragment, Layout, Parameter, PipelineStages, StageCall, VertexChoice,
+        VertexVariant, WholePipeline, WorkgroupSize, for_wgpu,
+    },
+    stages::StageItems,
+};
+use crate::{
+    model::{
+        ModulePath,
+        pipeline::{Pipeline, StageId},
+        plan::PipelinePlan,
+    },
+    names::{Case, Namespace},
+};
+use spirv_reflect_core::Stage;
+use std::{ptr, rc::Rc};
+
+/// Stages that wgpu can make one pipeline of. A file may have several of a kind.
+pub(super) struct Choice<'p> {
+    /// The pipeline's module, or that of the stage which sets this choice apart.
+    pub home: &'p ModulePath,
+    /// The compute stage, or the vertex stages of which the user picks one.
+    first: Vec<StageId>,
+    fragment: Option<StageId>,
+}
+
+impl<'p> Choice<'p> {
+    pub fn all(pipeline: &'p Pipeline<'_>) -> Vec<Self> {
+        let of_kind = |wanted: &[Stage]| -> Vec<_> {
+            let is_wanted = |&id: &_| pipeline[id].stage().is_some_and(|own| wanted.contains(&own));
+            pipeline.stage_ids().filter(is_wanted).collect()
+        };
+        let (first, fragments) =
+            (of_kind(&[Stage::Vertex, Stage::Compute]), of_kind(&[Stage::Fragment]));
+        let (home_of, fragment) = (|id: StageId| &pipeline[id].module, fragments.first().copied());
+        match (first.len(), fragments.len()) {
+            (0, _) => Vec::new(),
+            (1, 0..=1) => vec![Self { home: &pipeline.module, first, fragment }],
+            (_, 0..=1) => first
+                .iter()
+                .map(|&id| Self { home: home_of(id), first: vec![id], fragment })
+                .collect(),
+            _ => {
+                let choice =
+                    |id| Self { home: home_of(id), first: first.clone(), fragment: Some(id) };
+                fragments.into_iter().map(choice).collect()
+            }
+        }
+    }
+
+    pub fn stages(&self) -> Vec<StageId> {
+        self.first.iter().copied().chain(self.fragment).collect()
+    }
+
+    /// The variants of `VertexStage`, if the user has to pick one.
+    pub fn vertex_variants(&self, pipeline: &Pipeline<'_>) -> Option<Vec<VertexVariant>> {
+        let stages = self.first.iter().map(|&id| &pipeline[id]);
+        let wanted: Vec<_> = stages.clone().map(|stage| stage.module.name()).collect();
+        let names = Namespace::new(Case::Camel).take_all(&wanted);
+        let variants = stages.zip(names).map(|(stage, name)| VertexVariant {
+            name,
+            entry_point: stage.entry.map(|entry| entry.name.to_string()).unwrap_or_default(),
+        });
+        (self.first.len() > 1).then(|| variants.collect())
+    }
+
+    /// `None` if a stage has no code, or inputs that wgpu cannot feed.
+    pub fn plan(
+        &self,
+        pipeline: &PipelinePlan<'_>,
+        items: &[StageItems],
+        layout: Rc<Layout>,
+    ) -> Option<WholePipeline> {
+        let linked = &pipeline.linked;
+        let is_usable = |id: &StageId| {
+            items[id.0].module.is_some()
+                && (linked[*id].stage() != Some(Stage::Vertex)
+                    || items[id.0].vertex_buffers.is_some())
+        };
+        if !self.stages().iter().all(is_usable) {
+            return None;
+        }
+        let first = self.fragment.unwrap_or(self.first[0]);
+        let mut calls = Calls { pipeline: linked, items, first, parameters: Vec::new() };
+        let stages = match linked[first].stage() {
+            Some(Stage::Compute) => PipelineStages::Compute {
+                stage: calls.of(first),
+                workgroup_size: workgroup_size(pipeline, first, &items[first.0]),
+            },
+            _ => PipelineStages::Render {
+                vertex: self.vertex(&mut calls),
+                fragment: self
+                    .fragment
+                    .map(|id| Fragment { stage: calls.of(id), targets: targets(pipeline, id) }),
+            },
+        };
+        let first_module = linked[first].module.clone();
+        Some(WholePipeline { layout, parameters: calls.parameters, first_module, stages })
+    }
+
+    fn vertex(&self, calls: &mut Calls<'_>) -> VertexChoice {
+        let Some(variants) = self.vertex_variants(calls.pipeline) else {
+            return VertexChoice::Only(calls.of(self.first[0]));
+        };
+        let ty = for_wgpu(&calls.pipeline.module).item("VertexStage");
+        let arms = variants.into_iter().zip(&self.first).map(|(own, &id)| (own.name, calls.of(id)));
+        VertexChoice::OneOf(ty, arms.collect())
+    }
+}
+
+/// Gathers the parameters that a pipeline's stages need.
+struct Calls<'p> {
+    pipeline: &'p Pipeline<'p>,
+    items: &'p [StageItems],
+    first: StageId,
+    parameters: Vec<Parameter>,
+}
+
+impl Calls<'_> {
+    fn of(&mut self, id: StageId) -> StageCall {
+        let stage = &self.pipeline[id];
+        let parameter = self.items[id.0].constants.as_ref().map(|constants| {
+            let (name, ty) = match constants {
+                Constants::Overrides(ty) => ("overrides".into(), ty),
+                Constants::Specialization(ty, _) if ty.module == self.pipeline.module => {
+                    ("specialization".into(), ty)
+                }
+                Constants::Specialization(ty, _) => {
+                    (format!("{}_specialization", ty.module.name()), ty)
+                }
+            };
+            Parameter { name, ty: ty.clone() }
+        });
+        self.parameters.extend(parameter.clone().filter(|new| !self.parameters.contains(new)));
+        StageCall {
+            module: stage.module.clone(),
+            has_first_module: ptr::eq(stage.shader, self.pipeline[self.first].shader),
+            constants: parameter.map(|parameter| parameter.name),
+        }
+    }
+}
+
+/// `None` where generated code cannot know it.
+fn workgroup_size(
+    pipeline: &PipelinePlan<'_>,
+    id: StageId,
+    items: &StageItems,
+) -> Option<WorkgroupSize> {
+    let (stage, plan) = (&pipeline.linked[id], &pipeline.stages[id.0]);
+    let mut overridden = stage.shader.overrides.workgroups.iter();
+    if overridden.any(|(name, _)| stage.entry.is_some_and(|entry| entry.name == **name)) {
+        return plan.overrides.as_ref()?.workgroup_size.as_ref().map(|_| WorkgroupSize::Computed);
+    }
+    let is_specialized =
+        plan.workgroup.as_ref()?.specialized.is_some() && items.constants.is_some();
+    Some(if is_specialized { WorkgroupSize::Computed } else { WorkgroupSize::Fixed })
+}
+
+fn targets(pipeline: &PipelinePlan<'_>, fragment: StageId) -> Vec<bool> {
+    /// No device has this many.
+    const MOST_TARGETS: u32 = 64;
+    let outputs = pipeline.stages[fragment.0].outputs.as_deref().unwrap_or_default();
+    let count = outputs.last().map_or(0, |last| last.location.min(MOST_TARGETS) + 1);
+    (0..count).map(|location| outputs.iter().any(|own| own.location == location)).collect()
+}

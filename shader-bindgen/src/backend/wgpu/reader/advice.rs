@@ -1,0 +1,52 @@
+//! The known fixes for what naga's SPIR-V reader refuses.
+
+/// Words in naga's message, and what to do.
+const FIXES: &[(&[&str], &str)] = &[
+    (
+        &["DrawParameters", "shader_draw_parameters"],
+        "in Slang, write `SV_VulkanVertexID` and `SV_VulkanInstanceID` for `SV_VertexID` and \
+         `SV_InstanceID`; they count from the draw's first vertex and instance. No language may \
+         read the base vertex, the base instance or the draw's index",
+    ),
+    (
+        &["WithoutFormat", "without format", "unsupported image format"],
+        "give each storage image a format, as in `layout(rgba8)` or `[[vk::image_format(\"rgba8\")]]`",
+    ),
+    (
+        &["ShaderNonUniform", "DynamicIndexing"],
+        "for an array's index, leave out `nonuniformEXT` or `NonUniformResourceIndex`: naga finds \
+         that out itself",
+    ),
+    (
+        &["CopyLogical"],
+        "compile for Vulkan 1.1 with `target_env`, where a struct is copied member by member",
+    ),
+    (&["hlsl_functionality", "GOOGLE_user_type"], "compile without DXC's `-fspv-reflect`"),
+    (
+        &["Alignment requirements"],
+        "lay the block out by std140 or std430, not by scalar or DX rules",
+    ),
+    (&["entry point inputs or outputs"], "pass each element or column as a variable of its own"),
+    (&["PhysicalStorageBuffer"], "bind a storage buffer in place of each pointer"),
+    (&["write-only", "WriteOnly"], "leave `writeonly` off the buffer"),
+    (&["matrix stride"], "give a matrix in a uniform buffer three or four rows, or use vectors"),
+    (
+        &["DemoteToHelperInvocation", "demote_to_helper", "TerminateInvocation"],
+        "compile for an older Vulkan with `target_env`, where `discard` is `OpKill`",
+    ),
+    (
+        &["SpecConstantOp", "SpecConstantComposite", "ExecutionModeId", "const-expression"],
+        "use specialization constants only as they are, in functions; not in other constants, \
+         an array's length or the workgroup size",
+    ),
+    (&["instruction Line", "NonSemantic"], "turn `debug_info` off, and remove any `printf`"),
+    (&["RayQuery", "MeshShading"], "write this shader in WGSL, in which wgpu has that"),
+];
+
+pub(super) fn for_cause(cause: &str) -> &'static str {
+    let known = FIXES.iter().find(|(signs, _)| signs.iter().any(|sign| cause.contains(sign)));
+    known.map_or(
+        "wgpu translates SPIR-V with naga, which reads only what WGSL could say; do without this",
+        |(_, fix)| fix,
+    )
+}

@@ -1,0 +1,108 @@
+//! Reading a shader as wgpu will, with naga: whether it is taken, and with which features.
+
+mod advice;
+mod capabilities;
+
+use super::features::Features;
+use crate::{diagnostics::Problem, model::Shader};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use std::{error::Error, iter, thread};
+
+/// The least features that wgpu takes a shader with, starting from a guess.
+/// `None` if it cannot be read here.
+pub(super) fn read(shader: &Shader, guess: &Features) -> Option<Result<Features, Problem>> {
+    let code = Code::of(shader)?;
+    // naga recurses deeply, and panics on some modules.
+    let reader = thread::Builder::new().name("naga".into()).stack_size(64 << 20);
+    let found = thread::scope(|scope| {
+        Some(reader.spawn_scoped(scope, || least_features(&code, guess)).ok()?.join())
+    });
+    let found = found?.unwrap_or_else(|_| Err("naga panics on it".into()));
+    Some(found.map_err(|cause| {
+        let message = format!("wgpu will refuse this shader: {cause}");
+        Problem::new(&shader.path, message, advice::for_cause(&cause))
+    }))
+}
+
+fn least_features(code: &Code<'_>, guess: &Features) -> Result<Features, String> {
+    let check = |features: &Features| code.check(capabilities::given_by(features));
+    let mut needed = guess.clone();
+    if check(&needed).is_err() {
+        needed = capabilities::all_features();
+        check(&needed)?;
+    }
+    // Backwards, so that `SUBGROUP_VERTEX` goes before `SUBGROUP` does.
+    for feature in needed.clone().into_iter().rev() {
+        needed.remove(feature);
+        if check(&needed).is_err() {
+            needed.insert(feature);
+        }
+    }
+    // The wider of these two would have done, and fewer devices have it.
+    if needed.remove("SHADER_INT64_ATOMIC_ALL_OPS") {
+        needed.insert("SHADER_INT64_ATOMIC_MIN_MAX");
+        if check(&needed).is_err() {
+            needed.remove("SHADER_INT64_ATOMIC_MIN_MAX");
+            needed.insert("SHADER_INT64_ATOMIC_ALL_OPS");
+        }
+    }
+    Ok(needed)
+}
+
+enum Code<'s> {
+    Wgsl(&'s str),
+    #[cfg(feature = "wgpu-check")]
+    Spirv(&'s [u8]),
+}
+
+impl<'s> Code<'s> {
+    fn of(shader: &'s Shader) -> Option<Self> {
+        match (&shader.wgsl, &shader.spirv) {
+            (Some(wgsl), _) => Some(Self::Wgsl(wgsl)),
+            #[cfg(feature = "wgpu-check")]
+            (_, Some(spirv)) if has_modest_types(&shader.module) => Some(Self::Spirv(spirv)),
+            _ => None,
+        }
+    }
+
+    /// With the options of `wgpu::Device::create_shader_module`.
+    fn check(&self, capabilities: Capabilities) -> Result<(), String> {
+        let module = match self {
+            Self::Wgsl(text) => {
+                use naga::front::wgsl::{Frontend, Options};
+                let options = Options { capabilities, ..Options::new() };
+                Frontend::new_with_options(options).parse(text).map_err(|error| causes(&error))?
+            }
+            #[cfg(feature = "wgpu-check")]
+            Self::Spirv(bytes) => {
+                let options = naga::front::spv::Options {
+                    adjust_coordinate_space: false,
+                    strict_capabilities: true,
+                    block_ctx_dump_prefix: None,
+                };
+                naga::front::spv::parse_u8_slice(bytes, &options).map_err(|error| causes(&error))?
+            }
+        };
+        let validated = Validator::new(ValidationFlags::all(), capabilities).validate(&module);
+        validated.map(drop).map_err(|error| causes(error.as_inner()))
+    }
+}
+
+/// naga visits a struct once for each place that it has in another, which can take for ever.
+#[cfg(feature = "wgpu-check")]
+fn has_modest_types(module: &spirv_reflect_core::Module<'_>) -> bool {
+    const MOST_MEMBERS: u64 = 100_000;
+    let mut counts = std::collections::HashMap::new();
+    module.types().all(|(id, _)| {
+        let members = module.as_struct(id).into_iter().flat_map(|found| &found.members);
+        let inside = members.map(|own| counts.get(&module.without_arrays(own.ty)).unwrap_or(&0));
+        let count = 1 + inside.sum::<u64>();
+        counts.insert(id, count);
+        count <= MOST_MEMBERS
+    })
+}
+
+fn causes(error: &(dyn Error + 'static)) -> String {
+    let chain = iter::successors(Some(error), |&error| error.source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

@@ -1,0 +1,133 @@
+//! How the versions of wgpu differ. A new version is one more row.
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Version {
+    pub major: u32,
+    /// What it is the first to have: vertex formats, features and WGSL's `enable` extensions.
+    adds: &'static [&'static str],
+    /// The features that it renames, each by its old name and its new one.
+    renames: &'static [(&'static str, &'static str)],
+    /// Before, they are push constants, which have ranges and stages.
+    pub has_immediates: bool,
+    /// Before, a gap between bind groups needs an empty layout and an empty group.
+    pub has_optional_groups: bool,
+    pub has_optional_vertex_buffers: bool,
+    /// The field of `RenderPipelineDescriptor`.
+    pub multiview_field: &'static str,
+}
+
+const V27: Version = Version {
+    major: 27,
+    adds: &[],
+    renames: &[],
+    has_immediates: false,
+    has_optional_groups: false,
+    has_optional_vertex_buffers: false,
+    multiview_field: "multiview",
+};
+
+const V28: Version = Version {
+    major: 28,
+    // 27 has the first of these, but cannot compile a shader that needs it.
+    adds: &[
+        "EXPERIMENTAL_MESH_SHADER",
+        "EXPERIMENTAL_MESH_SHADER_POINTS",
+        "SHADER_BARYCENTRICS",
+        "wgpu_mesh_shader",
+        "wgpu_ray_query",
+        "wgpu_ray_query_vertex_return",
+    ],
+    renames: &[("PUSH_CONSTANTS", "IMMEDIATES")],
+    has_immediates: true,
+    multiview_field: "multiview_mask",
+    ..V27
+};
+
+const V29: Version = Version {
+    major: 29,
+    adds: &[
+        "ACCELERATION_STRUCTURE_BINDING_ARRAY",
+        "EXPERIMENTAL_COOPERATIVE_MATRIX",
+        "MEMORY_DECORATION_COHERENT",
+        "MEMORY_DECORATION_VOLATILE",
+        "SHADER_DRAW_INDEX",
+        "SHADER_PER_VERTEX",
+        "draw_index",
+        "primitive_index",
+        "wgpu_cooperative_matrix",
+        "wgpu_ray_tracing_pipeline",
+    ],
+    renames: &[("SHADER_PRIMITIVE_INDEX", "PRIMITIVE_INDEX")],
+    has_optional_groups: true,
+    ..V28
+};
+
+const V30: Version = Version {
+    major: 30,
+    // Earlier ones have the second, but cannot compile a shader that needs it.
+    adds: &[
+        "EXPERIMENTAL_RAY_TRACING_PIPELINES",
+        "SHADER_I16",
+        "wgpu_binding_array",
+        "wgpu_int16",
+        "wgpu_per_vertex",
+    ],
+    renames: &[],
+    has_optional_vertex_buffers: true,
+    ..V29
+};
+
+const V31: Version = Version {
+    major: 31,
+    adds: &[
+        "DEBUG_PRINTF",
+        "EXPERIMENTAL_RAY_TRACING_INVOCATION_REORDER",
+        "Snorm10_10_10_2",
+        "wgpu_debug_printf",
+        "wgpu_f64",
+        "wgpu_ray_tracing_invocation_reorder",
+    ],
+    renames: &[],
+    ..V30
+};
+
+pub(super) const VERSIONS: &[Version] = &[V27, V28, V29, V30, V31];
+
+impl Version {
+    pub fn numbered(major: u32) -> Option<&'static Self> {
+        VERSIONS.iter().find(|version| version.major == major)
+    }
+
+    fn later(&self) -> impl DoubleEndedIterator<Item = &'static Self> {
+        VERSIONS.iter().filter(|other| other.major > self.major)
+    }
+
+    /// The later version that adds this name, if this one lacks it.
+    pub fn lacks(&self, name: &str) -> Option<u32> {
+        self.later().find(|later| later.adds.contains(&name)).map(|later| later.major)
+    }
+
+    /// This version's name for a feature of the newest.
+    pub fn feature_name(&self, newest: &'static str) -> &'static str {
+        let renames = self.later().rev().flat_map(|later| later.renames);
+        renames.fold(newest, |name, &(old, new)| if name == new { old } else { name })
+    }
+}
+
+/// What to do about something that came with wgpu `major`.
+pub(super) fn upgrade_advice(major: u32) -> String {
+    format!("do without it, or move to wgpu {major} or later and say so with `wgpu_version`")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_version_has_what_no_later_one_adds() {
+        let lacks = |major| Version::numbered(major).unwrap().lacks("SHADER_DRAW_INDEX");
+        assert_eq!([27, 28, 29, 31].map(lacks), [Some(29), Some(29), None, None]);
+        assert_eq!(V27.feature_name("IMMEDIATES"), "PUSH_CONSTANTS");
+        assert_eq!(V28.feature_name("IMMEDIATES"), "IMMEDIATES");
+    }
+}

@@ -1,0 +1,222 @@
+//! The code for wgpu: on a device with each version, and what it refuses or warns of.
+
+use crate::gpu::device;
+use end_to_end::{assert_contains, project::Project, repository, require, rustc::Libraries, tools};
+use shader_bindgen::{Builder, VertexBuffer};
+use std::{env, path::Path, process::Command};
+
+const NEWEST: u32 = 31;
+
+fn cases(version: u32) -> Project {
+    let project = Project::copy_of("tests/wgpu");
+    let instances = VertexBuffer::per_instance("Instance").inputs(["offset", "blue"]);
+    project.generate(|builder| {
+        builder
+            .wgpu_version(version)
+            .optimize(true)
+            .share_set_among("frame", 0, ["sky", "solid"])
+            .dynamic_buffer("crowd::red")
+            .vertex_buffer("crowd", VertexBuffer::per_vertex("Mesh"))
+            .vertex_buffer("crowd", instances)
+    });
+    let warnings = project.warnings();
+    assert!(!warnings.contains("wgpu"), "{warnings}");
+    project
+}
+
+/// rustc with an older wgpu, which is built first.
+fn rustc_with(version: u32, source: &Path) -> Command {
+    let mut cargo = tools::cargo(&repository("tests/older-wgpu"), "older-wgpu");
+    cargo.args([
+        "build",
+        "--locked",
+        "--message-format=json",
+        &format!("--features=wgpu{version}"),
+    ]);
+    let mut rustc = Command::new("rustc");
+    rustc.arg(source).arg("--cfg=older_wgpu");
+    rustc.arg(format!("-Ldependency={}", tools::target_dir("older-wgpu/debug/deps").display()));
+    for line in tools::succeed(&mut cargo).lines() {
+        let message: serde_json::Value = serde_json::from_str(line).unwrap();
+        let found = message["target"]["name"].as_str().zip(message["filenames"][0].as_str());
+        if let Some((name @ ("bytemuck" | "pollster" | "wgpu"), path)) = found {
+            rustc.arg(format!("--extern={name}={path}"));
+        }
+    }
+    rustc
+}
+
+/// `scripts/test-wgpu-versions` names all of them.
+#[test]
+fn the_cases_run_on_each_version() {
+    require!(device());
+    let versions = env::var("WGPU_VERSIONS").unwrap_or(format!("27 {NEWEST}"));
+    for version in versions.split(' ').map(|version| version.parse().unwrap()) {
+        let project = cases(version);
+        let program = include_str!("../programs/wgpu_cases.rs");
+        let source = format!("{program}\nmod shaders {{ include!(\"shaders.rs\"); }}");
+        let source = project.write("main.rs", source);
+        let mut rustc = match version {
+            NEWEST => Libraries::All.command("rustc", &source),
+            _ => rustc_with(version, &source),
+        };
+        tools::succeed(
+            rustc.args(["--edition=2024", "-Dwarnings", "-o"]).arg(project.path("main")),
+        );
+        let output = tools::succeed(&mut Command::new(project.path("main")));
+        assert_contains!(output, "all cases passed");
+        tools::say(&format!("wgpu {version}: {}", output.trim()));
+    }
+}
+
+#[test]
+fn mistakes_do_not_compile() {
+    require!(tools::compilers());
+    let project = cases(NEWEST);
+    project.lint(Libraries::All);
+    let errors = project.compile_error(
+        Libraries::All,
+        "fn wrong(device: &wgpu::Device, pass: &mut wgpu::RenderPass<'_>) {
+            let pipeline = sky::for_wgpu::Pipeline::new(device, [None, None], Default::default());
+            let _ = |frame, tint: &solid::for_wgpu::BindGroup1| pipeline.set(pass, frame, tint);
+            let _ = |group: &crowd::for_wgpu::BindGroup1| group.set(pass);
+            double::for_wgpu::Set0::VALUES.create(device, &[1_u32]);
+            fill::for_wgpu::Pipeline::new(device);
+        }",
+    );
+    assert_contains!(
+        errors,
+        "expected an array with a size of 1",
+        "expected `shaders::sky::for_wgpu::BindGroup1`",
+        "of type `[u32; 1]` is missing",
+        "expected `f32`, found `u32`",
+        "fill::comp::Overrides` is missing",
+    );
+}
+
+#[test]
+fn what_a_version_lacks_is_said() {
+    let project = Project::with(&[
+        (
+            "draws.wgsl",
+            "enable draw_index;
+            @vertex fn main(@builtin(draw_index) draw: u32, @location(0) normal: vec4f)
+                -> @builtin(position) vec4f { return normal * f32(draw); }",
+        ),
+        (
+            "scenes.wgsl",
+            "enable wgpu_ray_query, wgpu_binding_array;
+            @group(0) @binding(0) var scenes: binding_array<acceleration_structure, 2>;
+            @compute @workgroup_size(1) fn main() {
+                var query: ray_query;
+                rayQueryInitialize(&query, scenes[1], RayDesc());
+            }",
+        ),
+    ]);
+    let packed = VertexBuffer::per_vertex("Vertex").format("normal", "snorm10_10_10_2");
+    let generate = |version| {
+        project.generate(|all| all.wgpu_version(version).vertex_buffer("draws", packed.clone()));
+        project.warnings()
+    };
+    assert_contains!(
+        generate(28),
+        "draws.wgsl: wgpu 28 has no vertex format snorm10_10_10_2 for location 0",
+        "move to wgpu 31 or later",
+        "draws.wgsl: this shader needs `SHADER_DRAW_INDEX`, which wgpu 28 lacks",
+        "set 0 needs `ACCELERATION_STRUCTURE_BINDING_ARRAY`, which wgpu 28 lacks",
+        "move to wgpu 29 or later",
+    );
+    assert_eq!(generate(NEWEST), "");
+    assert_contains!(project.error(|builder| builder.wgpu_version(26)), "from 27 to 31");
+}
+
+/// By the command, which has the feature `wgpu-check`.
+fn warnings_of_command(project: &Project) -> String {
+    let mut command = tools::command();
+    command.args(["generate", "shaders", "--wgpu", "-o", "shaders.rs"]);
+    let output = command.current_dir(project.path("")).output().unwrap();
+    assert!(output.status.success(), "{}", tools::text(&output));
+    tools::text(&output)
+}
+
+#[test]
+fn a_module_that_wgpu_refuses_is_reported_with_a_fix_that_works() {
+    require!(tools::compilers().and(tools::slangc()));
+    let cover = "[shader(\"vertex\")] float4 cover(uint n: SV_VertexID): SV_Position {
+        return float4(float2(n & 1, n >> 1) * 4 - 1, 0, 1); }";
+    let store = "#version 450\nlayout(binding = 0) writeonly buffer Out { float value; };
+        void main() { value = 1; }";
+    let project = Project::with(&[("cover.slang", cover), ("store.comp", store)]);
+    assert_contains!(
+        warnings_of_command(&project),
+        "cover.slang: wgpu will refuse this shader",
+        "`SV_VulkanVertexID`",
+        "store.comp: wgpu will refuse this shader",
+        "leave `writeonly` off",
+    );
+    project.write("shaders/cover.slang", cover.replace("SV_VertexID", "SV_VulkanVertexID"));
+    project.write("shaders/store.comp", store.replace("writeonly", ""));
+    assert_eq!(warnings_of_command(&project), "");
+}
+
+#[test]
+fn a_layout_that_wgpu_refuses_is_reported() {
+    require!(tools::compilers());
+    let glsl = |declarations: &str, body: &str| {
+        format!("#version 450\n{declarations}\nvoid main() {{ {body} }}")
+    };
+    let project = Project::with(&[
+        ("a.vert", &glsl("layout(binding = 0) readonly buffer B { vec4 v; };", "gl_Position = v;")),
+        ("a.frag", &glsl("layout(binding = 0) buffer B { vec4 v; };", "v = vec4(1);")),
+        (
+            "b.comp",
+            &glsl(
+                "layout(binding = 0) uniform U { vec4 v; };
+                layout(binding = 1) uniform texture2D images[2];",
+                "",
+            ),
+        ),
+    ]);
+    project.generate(|builder| builder.wgpu(true));
+    assert_contains!(
+        project.warnings(),
+        "wgpu will refuse `a::set0`: its stages use binding 0 as different types",
+        "wgpu will refuse `b::comp::set0`: it has the array `images` and the uniform",
+    );
+}
+
+/// The words that tell how each sampled texture and sampler of some pipelines filters.
+fn filtering(project: &Project, configure: impl FnOnce(Builder) -> Builder) -> Vec<String> {
+    let rust = project.generate(|builder| configure(builder.wgpu(true)));
+    let words = ["filterable: true", "filterable: false", "::Filtering", "::NonFiltering"];
+    let found = rust.lines().filter_map(|line| words.into_iter().find(|word| line.contains(word)));
+    found.map(|word| word.rsplit([' ', ':']).next().unwrap().into()).collect()
+}
+
+#[test]
+fn filtering_follows_use_across_what_is_shared() {
+    let shader = |read: &str| {
+        format!(
+            "@group(0) @binding(0) var image: texture_2d<f32>;
+            @group(0) @binding(1) var how: sampler;
+            @compute @workgroup_size(1) fn main() {{ let texel = {read}; }}"
+        )
+    };
+    let project = Project::with(&[
+        ("loads.wgsl", &shader("textureLoad(image, vec2i(0), 0)")),
+        ("samples.wgsl", &shader("textureSampleLevel(image, how, vec2f(0), 0)")),
+    ]);
+    assert_eq!(filtering(&project, |all| all), ["false", "Filtering", "true", "Filtering"]);
+    assert_eq!(
+        filtering(&project, |all| all.share_layout(["loads", "samples"])),
+        ["true", "Filtering", "true", "Filtering"]
+    );
+    assert_eq!(filtering(&project, |all| all.share_set("both", 0)), ["true", "Filtering"]);
+    // Either half of a pair decides for the other.
+    for name in ["samples::image", "samples::how"] {
+        assert_eq!(
+            filtering(&project, |all| all.non_filtering(name))[2..],
+            ["false", "NonFiltering"]
+        );
+    }
+}
