@@ -195,11 +195,9 @@ fn an_untouched_crate_stays_fresh_and_a_new_include_is_seen() {
 #[test]
 fn the_examples_run() {
     require!(tools::compilers().and(crate::gpu::device().map(drop)));
-    for (name, words) in [
-        ("minimal", "[0.0, 4.0, 0.0, 20.0"),
-        ("hot-reload", "Light.radius: offset 12 -> 0"),
-        ("wgpu-example", "[0.0, 3.0, 6.0"),
-    ] {
+    for (name, words) in
+        [("minimal", "[0.0, 4.0, 0.0, 20.0"), ("hot-reload", "Light.radius: offset 12 -> 0")]
+    {
         assert_contains!(
             tools::succeed(
                 tools::cargo(&repository("examples"), "outside")

@@ -131,9 +131,9 @@ fn what_a_version_lacks_is_said() {
 }
 
 /// By the command, which has the feature `wgpu-check`.
-fn warnings_of_command(project: &Project) -> String {
+fn warnings_of_command(project: &Project, flags: &[&str]) -> String {
     let mut command = tools::command();
-    command.args(["generate", "shaders", "--wgpu", "-o", "shaders.rs"]);
+    command.args(["generate", "shaders", "--wgpu", "-o", "shaders.rs"]).args(flags);
     let output = command.current_dir(project.path("")).output().unwrap();
     assert!(output.status.success(), "{}", tools::text(&output));
     tools::text(&output)
@@ -146,9 +146,15 @@ fn a_module_that_wgpu_refuses_is_reported_with_a_fix_that_works() {
         return float4(float2(n & 1, n >> 1) * 4 - 1, 0, 1); }";
     let store = "#version 450\nlayout(binding = 0) writeonly buffer Out { float value; };
         void main() { value = 1; }";
-    let project = Project::with(&[("cover.slang", cover), ("store.comp", store)]);
+    let copy = "struct Lamp { float3 at; float reach[2]; };
+        ConstantBuffer<Lamp> lamp; RWStructuredBuffer<Lamp> copies;
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { copies[0] = lamp; }";
+    let project =
+        Project::with(&[("cover.slang", cover), ("store.comp", store), ("copy.slang", copy)]);
     assert_contains!(
-        warnings_of_command(&project),
+        warnings_of_command(&project, &[]),
+        "copy.slang: wgpu will refuse this shader",
+        "compile for Vulkan 1.1",
         "cover.slang: wgpu will refuse this shader",
         "`SV_VulkanVertexID`",
         "store.comp: wgpu will refuse this shader",
@@ -156,7 +162,7 @@ fn a_module_that_wgpu_refuses_is_reported_with_a_fix_that_works() {
     );
     project.write("shaders/cover.slang", cover.replace("SV_VertexID", "SV_VulkanVertexID"));
     project.write("shaders/store.comp", store.replace("writeonly", ""));
-    assert_eq!(warnings_of_command(&project), "");
+    assert_eq!(warnings_of_command(&project, &["--target-env=vulkan1.1"]), "");
 }
 
 #[test]
@@ -219,4 +225,18 @@ fn filtering_follows_use_across_what_is_shared() {
             ["false", "NonFiltering"]
         );
     }
+}
+
+#[test]
+fn the_example_draws_what_the_cpu_expects() {
+    require!(device());
+    let cargo = |verb| {
+        let mut cargo = tools::cargo(&repository("examples"), "outside");
+        cargo.args([verb, "--locked", "-p", "wgpu-example"]);
+        cargo
+    };
+    assert_contains!(tools::succeed(&mut cargo("test")), "the_picture_is_what_rays_see ... ok");
+    let project = Project::default();
+    tools::succeed(cargo("run").arg(project.path("pillars.png")));
+    assert!(std::fs::read(project.path("pillars.png")).unwrap().starts_with(b"\x89PNG"));
 }
