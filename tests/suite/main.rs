@@ -28,5 +28,6 @@ mod specification;
 mod vulkan;
 mod vulkan_ray_tracing;
 mod wgpu;
+mod wgpu_derived;
 mod wgsl_imports;
 mod wgsl_values;
