@@ -34,15 +34,17 @@ fn rust_snippets() {
     for (page, text) in pages() {
         let sections =
             if page.ends_with("README.md") { vec![&*text] } else { text.split("\n## ").collect() };
-        for snippets in sections
-            .into_iter()
-            .map(|section| blocks(section, "rust"))
-            .filter(|snippets| !snippets.is_empty())
-        {
+        for section in sections.into_iter().filter(|section| section.contains("```rust")) {
+            let snippets = blocks(section, "rust");
             let (scripts, programs): (Vec<&str>, Vec<&str>) = snippets
                 .iter()
                 .partition(|snippet| snippet.lines().next().unwrap().ends_with("build.rs"));
             let project = user_folder();
+            for shader in blocks(section, "wgsl") {
+                if let Some(name) = shader.lines().next().unwrap().strip_prefix("// shaders/") {
+                    project.write(&format!("shaders/{name}"), shader);
+                }
+            }
             let run = |prelude: &str, snippet: &str| {
                 let wrapped = format!(
                     "#![allow(unused)]\n{prelude}\nfn main() -> Result<(), Box<dyn std::error::Error>> {{\n{snippet}\nOk(())\n}}"
