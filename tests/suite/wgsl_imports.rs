@@ -96,6 +96,7 @@ fn mistakes_in_conditions_are_explained() {
         ("a.wesl", "\nconst N = constants::SIZE;", ["a.wesl:2:22", ".define(\"SIZE\""]),
         ("a.wesl", "\n@else { const N = 1; }", ["a.wesl:2:1", "preceded by a @if"]),
         ("a.wesl", "import lights::N; const M = N;", ["a.wesl:1:8", ".wgsl_package(\"lights\""]),
+        ("a.wesl", "const A = 1;\nconst N = #A;", ["a.wesl:2:11", "WESL has no `#`"]),
         ("a.wgsl", "\nconst N = #{SIZE};", ["a.wgsl:2:1", ".define(\"SIZE\""]),
         ("a.wgsl", "\n#if SIZE == 2\n#endif", ["a.wgsl:2:1", ".define(\"SIZE\""]),
         ("a.wgsl", "\nconst N = #GAIN;", ["a.wgsl:2:12", "integers"]),
@@ -123,6 +124,10 @@ fn a_define_that_nothing_uses_is_a_warning() {
         "no shader uses the define `SIZE`",
         "no shader of the variant `misty` uses the define `FOG`"
     );
+    project.generate(|builder| builder.define_for("fog.*", "FOG", "1"));
+    assert_eq!(project.warnings(), "");
+    project.generate(|builder| builder.define_for("plain.*", "FOG", "1"));
+    assert_contains!(project.warnings(), "no shader that is given it uses the define `FOG`");
 }
 
 #[test]

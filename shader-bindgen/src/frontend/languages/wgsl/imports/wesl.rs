@@ -170,6 +170,11 @@ impl Files<'_> {
                 "",
             )
         };
+        // wesl's lexer would drop it without a word.
+        if let Some(at) = (0..outline.len()).find(|at| outline.token(*at) == "#") {
+            let message = "WESL has no `#`: it has `import`, `@if` and `constants::NAME`";
+            return Err(failed((outline.bytes(&(at..at + 1)), message.into())));
+        }
         let text = blocks::flatten_items(&outline, self.features).map_err(failed)?;
         let mut unit = wgsl_parse::parse_str(&text)
             .map_err(|error| failed((error.span.range(), error.to_string())))?;
