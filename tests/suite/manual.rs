@@ -40,7 +40,7 @@ fn rust_snippets() {
                 .iter()
                 .partition(|snippet| snippet.lines().next().unwrap().ends_with("build.rs"));
             let project = user_folder();
-            for shader in blocks(section, "wgsl") {
+            for shader in ["glsl", "wgsl"].iter().flat_map(|language| blocks(section, language)) {
                 if let Some(name) = shader.lines().next().unwrap().strip_prefix("// shaders/") {
                     project.write(&format!("shaders/{name}"), shader);
                 }

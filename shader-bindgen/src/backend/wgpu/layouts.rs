@@ -49,6 +49,10 @@ impl LayoutPlanner<'_> {
         if let Some(shared_in) = set.shared_in.as_ref().filter(|shared_in| *shared_in != home) {
             return self.shared.get(shared_in).cloned().ok_or_else(|| lacks_shared_set(shared_in));
         }
+        if set.bindings.iter().any(|own| own.slot.options.is_mutable()) {
+            let reason = format!("set {} is a heap with several kinds on one binding", set.index);
+            return Err(Refusal::new(reason, "declare an array for each kind of resource"));
+        }
         let bindings = set.bindings.iter().map(|own| Planned {
             slot: &own.slot,
             field: own.field.clone(),

@@ -1,0 +1,11 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "frame.glsl"
+
+layout(location = 0) in vec2 uv;
+layout(location = 1) flat in uint texture_index;
+layout(location = 0) out vec4 pixel;
+
+void main() {
+    pixel = vec4(texel(texture_index, uv).rgb, 1.0);
+}
