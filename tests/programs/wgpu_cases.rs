@@ -199,14 +199,27 @@ fn the_dispatch_follows_the_overrides(gpu @ Gpu { device, .. }: &Gpu) {
 fn spirv_is_specialized(gpu @ Gpu { device, .. }: &Gpu) {
     use tuned::for_wgpu::{Pipeline, Set0};
     let specialization = tuned::Specialization { step: 3, negates: true, unused: 2.0 };
-    let pipeline = Pipeline::new(device, &specialization);
+    let pipeline = Pipeline::new(device, tuned::Permutation { twice: true }, &specialization);
     let numbers = Set0::NUMBERS.create_zeroed(device, 4);
     gpu.compute(|pass| {
         pipeline.set(pass, &Set0 { numbers: numbers.range() }.create(device));
         tuned::START.set_immediates(pass, &tuned::Start { first: 10 });
         pipeline.dispatch(pass, [4, 1, 1]);
     });
-    assert_eq!(gpu.read::<i32>(&numbers), [-10, -13, -16, -19]);
+    assert_eq!(gpu.read::<i32>(&numbers), [-20, -26, -32, -38]);
+}
+
+fn a_key_picks_the_code(gpu @ Gpu { device, .. }: &Gpu) {
+    use mode::for_wgpu::{Pipeline, Set0};
+    for (half, expected) in [(false, 1.0), (true, 0.5)] {
+        let pipeline = Pipeline::new(device, mode::Permutation { half });
+        let out = Set0::OUT.create_zeroed(device);
+        gpu.compute(|pass| {
+            pipeline.set(pass, &Set0 { out: out.range() }.create(device));
+            pipeline.dispatch(pass, [1; 3]);
+        });
+        assert_eq!(gpu.read::<f32>(&out), [expected]);
+    }
 }
 
 fn one_group_serves_two_pipelines(gpu @ Gpu { device, .. }: &Gpu) {
@@ -337,6 +350,7 @@ fn main() {
     a_vertex_stage_does_not_see_what_it_never_writes(plain);
     each_entry_point_has_a_layout_that_fits(plain);
     spirv_is_specialized(&Gpu::new(&adapter, tuned::for_wgpu::FEATURES));
+    a_key_picks_the_code(&Gpu::new(&adapter, mode::for_wgpu::FEATURES));
     a_whole_render_pipeline_draws(&Gpu::new(&adapter, crowd::for_wgpu::FEATURES));
     the_named_features_are_enough(&Gpu::new(&adapter, needs::for_wgpu::FEATURES));
     an_external_texture_has_its_own_type();

@@ -2,7 +2,7 @@
 
 use crate::gpu::device;
 use end_to_end::{assert_contains, project::Project, repository, require, rustc::Libraries, tools};
-use shader_bindgen::{Builder, VertexBuffer};
+use shader_bindgen::{Builder, Permutations, VertexBuffer};
 use std::{env, path::Path, process::Command};
 
 const NEWEST: u32 = 31;
@@ -16,6 +16,8 @@ fn cases(version: u32) -> Project {
             .optimize(true)
             .share_set_among("frame", 0, ["sky", "solid"])
             .dynamic_buffer("crowd::red")
+            .permutations("mode.wesl", Permutations::new().switch("HALF"))
+            .permutations("tuned.comp", Permutations::new().switch("TWICE"))
             .vertex_buffer("crowd", VertexBuffer::per_vertex("Mesh"))
             .vertex_buffer("crowd", instances)
     });

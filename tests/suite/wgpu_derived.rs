@@ -30,8 +30,8 @@ fn our_layouts_ask_no_more_than_derived_ones() {
         project.run(Libraries::All, &format!("{program}\nconst CASES: &[Case] = &[{cases}];"));
     match other {
         Some(_) => tools::say(&output),
-        // wgpu itself derives none for `fill`, `needs` and `video`.
-        None => assert_contains!(output, "17 pipelines with 22 entry points"),
+        // wgpu itself derives none for `fill` and `video`.
+        None => assert_contains!(output, "19 pipelines with 24 entry points"),
     }
 }
 

@@ -1,4 +1,4 @@
-// Specialization constants, one of which an optimiser drops, and push constants.
+// Specialization constants, one of which an optimiser drops, push constants, and a permutation.
 #version 450
 layout(local_size_x = 2) in;
 layout(constant_id = 3) const int STEP = 1;
@@ -8,5 +8,8 @@ layout(push_constant) uniform Start { int first; } start;
 layout(binding = 0) buffer Numbers { int numbers[]; };
 void main() {
     int number = start.first + STEP * int(gl_GlobalInvocationID.x);
+#ifdef TWICE
+    number *= 2;
+#endif
     numbers[gl_GlobalInvocationID.x] = NEGATES ? -number : number;
 }

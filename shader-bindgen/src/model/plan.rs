@@ -36,6 +36,8 @@ pub(crate) struct PipelinePlan<'s> {
     pub stages: Vec<Rc<StagePlan>>,
     pub specializations: Vec<Rc<Specialization>>,
     pub overrides: Option<Rc<OverridesPlan>>,
+    /// The type of the key that picks one of its permutations.
+    pub permutation: Option<super::ItemPath>,
     /// Every stage's SPIR-V is embedded.
     pub has_code: bool,
 }

@@ -101,6 +101,7 @@ fn plan_pipeline<'s>(
         return (
             PipelinePlan {
                 linked: pipeline,
+                permutation: None,
                 contents,
                 sets,
                 stages,
@@ -119,7 +120,7 @@ fn plan_pipeline<'s>(
     computed_constants::plan(settings.code, modules);
     let overrides = overrides.map(|planned| planned.plan);
 
-    permutations::plan(embedder, modules);
+    let permutation = permutations::plan(embedder, modules);
     let has_code = stages.iter().all(|stage| stage.entry.is_some() && stage.spirv.is_some());
     let entries = pipeline.stages.iter().filter_map(|own| Some((&own.shader.module, own.entry?)));
     let summary = Item::Pipeline {
@@ -130,6 +131,7 @@ fn plan_pipeline<'s>(
     modules.add(None, summary);
     let plan = PipelinePlan {
         linked: pipeline,
+        permutation,
         contents,
         sets,
         stages,

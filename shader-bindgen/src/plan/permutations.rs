@@ -3,7 +3,7 @@
 use super::{embed::Embedder, modules::PipelineModules};
 use crate::{
     model::{
-        Shader,
+        ItemPath, Shader,
         items::Item,
         permutations::{CodeTable, KeyField, PermutationsPlan},
         pipeline::Pipeline,
@@ -12,9 +12,13 @@ use crate::{
 };
 use std::collections::HashMap;
 
-pub(super) fn plan(embedder: &mut Embedder<'_>, modules: &mut PipelineModules<'_>) {
+/// Returns the key's type, if the pipeline has one.
+pub(super) fn plan(
+    embedder: &mut Embedder<'_>,
+    modules: &mut PipelineModules<'_>,
+) -> Option<ItemPath> {
     let pipeline = modules.pipeline;
-    let Some(first) = pipeline.permutations.first() else { return };
+    let first = pipeline.permutations.first()?;
     let wanted: Vec<_> =
         first.values.iter().map(|axis| modules.renamed(None, &axis.name, Case::Snake)).collect();
     let fields = Namespace::new(Case::Snake).take_all(&wanted).into_iter().zip(&first.values);
@@ -40,7 +44,9 @@ pub(super) fn plan(embedder: &mut Embedder<'_>, modules: &mut PipelineModules<'_
             .flat_map(|stage| stage.shader.varying_constants.clone())
             .collect(),
     };
+    let ty = pipeline.module.item(&plan.name);
     modules.add(None, Item::Permutations(plan));
+    Some(ty)
 }
 
 /// `None` unless every stage has code of this form, and it is embedded.

@@ -92,6 +92,7 @@ pub(super) struct WholePipeline {
     pub parameters: Vec<Parameter>,
     /// The stage whose shader module is made first: the fragment stage, if there is one.
     pub first_module: ModulePath,
+    pub permutation: Option<ItemPath>,
     pub stages: PipelineStages,
 }
 
@@ -141,6 +142,9 @@ pub(super) struct StageCall {
     pub has_first_module: bool,
     /// The parameter that has its constants.
     pub constants: Option<String>,
+    pub is_permuted: bool,
+    /// Which of its constants there are depends on the permutation.
+    pub has_permuted_constants: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -148,12 +152,14 @@ pub(super) struct ShaderModule {
     pub label: String,
     /// `None` for SPIR-V.
     pub wgsl: Option<Replacements>,
+    /// The key that picks other code for it.
+    pub permutation: Option<ItemPath>,
 }
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Constants {
     Overrides(ItemPath),
-    Specialization(ItemPath, Vec<SpecializedValue>),
+    Specialization { ty: ItemPath, values: Vec<SpecializedValue>, permutation: Option<ItemPath> },
 }
 
 #[derive(Debug, PartialEq)]

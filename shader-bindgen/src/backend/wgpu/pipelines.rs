@@ -5,7 +5,7 @@ use super::{
         Constants, Fragment, Layout, Parameter, PipelineStages, StageCall, VertexChoice,
         VertexVariant, WholePipeline, WorkgroupSize, for_wgpu,
     },
-    stages::StageItems,
+    stages::{StageItems, permutation},
 };
 use crate::{
     model::{
@@ -67,7 +67,7 @@ impl<'p> Choice<'p> {
         (self.first.len() > 1).then(|| variants.collect())
     }
 
-    /// `None` if a stage has no code, or inputs that wgpu cannot feed.
+    /// `None` if a stage has no code, or inputs that wgpu cannot feed, or if no key picks the code.
     pub fn plan(
         &self,
         pipeline: &PipelinePlan<'_>,
@@ -80,7 +80,8 @@ impl<'p> Choice<'p> {
                 && (linked[*id].stage() != Some(Stage::Vertex)
                     || items[id.0].vertex_buffers.is_some())
         };
-        if !self.stages().iter().all(is_usable) {
+        let permutation = permutation(pipeline);
+        if !self.stages().iter().all(is_usable) || permutation != pipeline.permutation {
             return None;
         }
         let first = self.fragment.unwrap_or(self.first[0]);
@@ -98,7 +99,13 @@ impl<'p> Choice<'p> {
             },
         };
         let first_module = linked[first].module.clone();
-        Some(WholePipeline { layout, parameters: calls.parameters, first_module, stages })
+        Some(WholePipeline {
+            layout,
+            parameters: calls.parameters,
+            first_module,
+            permutation,
+            stages,
+        })
     }
 
     fn vertex(&self, calls: &mut Calls<'_>) -> VertexChoice {
@@ -125,10 +132,10 @@ impl Calls<'_> {
         let parameter = self.items[id.0].constants.as_ref().map(|constants| {
             let (name, ty) = match constants {
                 Constants::Overrides(ty) => ("overrides".into(), ty),
-                Constants::Specialization(ty, _) if ty.module == self.pipeline.module => {
+                Constants::Specialization { ty, .. } if ty.module == self.pipeline.module => {
                     ("specialization".into(), ty)
                 }
-                Constants::Specialization(ty, _) => {
+                Constants::Specialization { ty, .. } => {
                     (format!("{}_specialization", ty.module.name()), ty)
                 }
             };
@@ -139,6 +146,11 @@ impl Calls<'_> {
             module: stage.module.clone(),
             has_first_module: ptr::eq(stage.shader, self.pipeline[self.first].shader),
             constants: parameter.map(|parameter| parameter.name),
+            is_permuted: !self.pipeline.permutations.is_empty(),
+            has_permuted_constants: matches!(
+                self.items[id.0].constants,
+                Some(Constants::Specialization { permutation: Some(_), .. })
+            ),
         }
     }
 }

@@ -215,7 +215,9 @@ impl Planner<'_> {
         }
         let mut needed = features::of_layout(layout);
         for &id in stages {
-            needed.extend(self.shaders.of(pipeline.linked[id].shader, self.report));
+            for form in pipeline.linked[id].forms() {
+                needed.extend(self.shaders.of(form.shader, self.report));
+            }
             let buffers = pipeline.stages[id.0].vertex_buffers.iter().flatten();
             let mut attributes = buffers.flat_map(|buffer| &buffer.attributes);
             let has_doubles = attributes.any(|attribute| attribute.format.scalar.bits == 64);

@@ -5,12 +5,13 @@ use super::{
     items::{
         Constants, ShaderModule, SpecializedValue, ToF64, VertexBuffer, VertexBuffers, WgpuItem,
     },
-    older_wgsl,
+    older_wgsl::{self, Replacements},
     versions::{Version, upgrade_advice},
 };
 use crate::{
     diagnostics::{Problem, Report, WarningKind},
     model::{
+        ItemPath,
         items::{SpecEntry, VertexBufferPlan},
         pipeline::{PipelineStage, StageId, VertexAttribute},
         plan::PipelinePlan,
@@ -18,6 +19,7 @@ use crate::{
     },
     names::{Case, Namespace},
 };
+use std::collections::BTreeSet;
 
 pub(super) struct StageItems {
     /// `None` where no code is embedded.
@@ -37,7 +39,8 @@ impl StageItems {
         let (stage, plan) = (&pipeline.linked[id], &pipeline.stages[id.0]);
         let module = (plan.spirv.is_some() || plan.wgsl.is_some()).then(|| ShaderModule {
             label: stage.shader.label.clone(),
-            wgsl: stage.shader.wgsl.as_ref().map(|text| older_wgsl::replacements(text, version)),
+            wgsl: stage.shader.wgsl.is_some().then(|| replacements(stage, version)),
+            permutation: permutation(pipeline),
         });
         let buffers = plan.vertex_buffers.as_ref().and_then(|buffers| {
             let planned = vertex_buffers(stage, buffers, version);
@@ -56,6 +59,22 @@ impl StageItems {
     }
 }
 
+fn replacements(stage: &PipelineStage<'_>, version: &Version) -> Replacements {
+    let texts = stage.forms().filter_map(|form| form.shader.wgsl.as_deref());
+    let all: BTreeSet<_> = texts.flat_map(|text| older_wgsl::replacements(text, version)).collect();
+    all.into_iter().collect()
+}
+
+/// A key gives all stages as WGSL or all as SPIR-V, so it does not serve a mixture.
+pub(super) fn permutation(pipeline: &PipelinePlan<'_>) -> Option<ItemPath> {
+    let is_wgsl = |stage: &PipelineStage<'_>| stage.shader.wgsl.is_some();
+    let stages = &pipeline.linked.stages;
+    pipeline
+        .permutation
+        .clone()
+        .filter(|_| stages.iter().all(is_wgsl) || !stages.iter().any(is_wgsl))
+}
+
 fn constants(pipeline: &PipelinePlan<'_>, id: StageId, report: &mut Report) -> Option<Constants> {
     let (stage, plan) = (&pipeline.linked[id], &pipeline.stages[id.0]);
     if let Some(overrides) = pipeline.overrides.as_ref().filter(|_| plan.overrides.is_some()) {
@@ -64,7 +83,8 @@ fn constants(pipeline: &PipelinePlan<'_>, id: StageId, report: &mut Report) -> O
     plan.spirv.as_ref().filter(|_| plan.wgsl.is_none())?;
     let modules = [&pipeline.linked.module, &stage.module];
     let all = pipeline.specializations.iter().find(|own| modules.contains(&&own.module))?;
-    let declared = stage.shader.module.spec_constants();
+    let declared: Vec<_> =
+        stage.forms().flat_map(|own| own.shader.module.spec_constants()).collect();
     let own = all.entries.iter().filter(|entry| declared.iter().any(|own| own.id == entry.id));
     let values: Vec<_> = own
         .filter(|entry| !entry.is_frozen)
@@ -79,7 +99,8 @@ fn constants(pipeline: &PipelinePlan<'_>, id: StageId, report: &mut Report) -> O
         })
         .collect();
     let ty = all.module.item("Specialization");
-    (!values.is_empty()).then_some(Constants::Specialization(ty, values))
+    let permutation = permutation(pipeline);
+    (!values.is_empty()).then_some(Constants::Specialization { ty, values, permutation })
 }
 
 fn specialized_value(entry: &SpecEntry) -> Option<SpecializedValue> {

@@ -38,7 +38,7 @@ pub(super) struct Usage {
 impl Usage {
     pub fn of<'s>(stages: impl IntoIterator<Item = &'s PipelineStage<'s>>) -> Self {
         let mut usage = Self::default();
-        stages.into_iter().for_each(|stage| usage.add(stage));
+        stages.into_iter().flat_map(PipelineStage::forms).for_each(|form| usage.add(&form));
         usage
     }
 

@@ -22,7 +22,7 @@ impl Emit for WgpuItem {
             WgpuItem::Features(names) => layouts::features(names),
             WgpuItem::Pipeline(pipeline) => pipelines::pipeline(pipeline, here),
             WgpuItem::VertexStages(variants) => pipelines::vertex_stages(variants),
-            WgpuItem::ShaderModule(module) => stages::shader_module(module),
+            WgpuItem::ShaderModule(module) => stages::shader_module(module, here),
             WgpuItem::Constants(constants) => stages::constants(constants, here),
             WgpuItem::VertexBuffers(buffers) => stages::vertex_buffers(buffers, here),
         }

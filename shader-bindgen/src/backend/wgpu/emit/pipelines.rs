@@ -8,6 +8,7 @@ use crate::{
     },
     diagnostics::code,
     emit::tokens::{Here, doc, ident, number},
+    model::ModulePath,
 };
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -49,7 +50,8 @@ pub(super) fn pipeline(plan: &WholePipeline, here: Here<'_>) -> TokenStream {
         let (name, ty) = (ident(name), here.path(ty));
         quote!(#name: &#ty)
     });
-    let create_module = here.path(&for_wgpu(&plan.first_module).item("create_shader_module"));
+    let module = create_module(&plan.first_module, plan.permutation.is_some(), here);
+    let key = plan.permutation.iter().map(|ty| here.path(ty));
     quote! {
         /// The whole pipeline.
         #[derive(Clone, Debug)]
@@ -61,9 +63,9 @@ pub(super) fn pipeline(plan: &WholePipeline, here: Here<'_>) -> TokenStream {
 
         impl Pipeline {
             /// Creates it, with its layout and its shaders. The device needs [`FEATURES`].
-            pub fn new(device: &::wgpu::Device, #parameters #(#constants),*) -> Self {
+            pub fn new(device: &::wgpu::Device, #(permutation: #key,)* #parameters #(#constants),*) -> Self {
                 let layout = create_pipeline_layout(device, &create_bind_group_layouts(device));
-                let module = #create_module(device);
+                let module = #module;
                 #creation
                 Self { raw, #values }
             }
@@ -186,13 +188,24 @@ fn vertex_stage(call: &StageCall, here: Here<'_>) -> TokenStream {
     quote!((#stage, #buffers))
 }
 
+fn create_module(stage: &ModulePath, is_permuted: bool, here: Here<'_>) -> TokenStream {
+    let name = if is_permuted { "create_shader_module_for" } else { "create_shader_module" };
+    let (function, key) =
+        (here.path(&for_wgpu(stage).item(name)), is_permuted.then(|| quote!(permutation)));
+    quote!(#function(device, #key))
+}
+
 fn stage(call: &StageCall, here: Here<'_>) -> TokenStream {
-    let own = |name| here.path(&for_wgpu(&call.module).item(name));
-    let (create_module, to_constants) = (own("create_shader_module"), own("constants"));
-    let module =
-        if call.has_first_module { quote!(module.clone()) } else { quote!(#create_module(device)) };
-    let constants = call.constants.as_deref().map(ident);
-    let constants = constants.map_or(quote!(Default::default()), |own| quote!(#to_constants(#own)));
+    let module = match call.has_first_module {
+        true => quote!(module.clone()),
+        false => create_module(&call.module, call.is_permuted, here),
+    };
+    let function = here.path(&for_wgpu(&call.module).item("constants"));
+    let (values, key) = (
+        call.constants.as_deref().map(ident),
+        call.has_permuted_constants.then(|| quote!(permutation)),
+    );
+    let constants = values.map_or(quote!(Default::default()), |own| quote!(#function(#own, #key)));
     let entry_point = here.path(&call.module.item("ENTRY_POINT_NAME"));
     quote!(support::for_wgpu::Stage { module: #module, entry_point: #entry_point, constants: #constants })
 }

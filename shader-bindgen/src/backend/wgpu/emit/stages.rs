@@ -9,38 +9,62 @@ use crate::{
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub(super) fn shader_module(ShaderModule { label, wgsl }: &ShaderModule) -> TokenStream {
-    let (feature, source) = match wgsl {
-        Some(replacements) => {
-            let calls = replacements.iter().map(|(old, new)| quote!(.replace(#old, #new)));
-            ("wgsl", quote!(Wgsl(super::WGSL #(#calls)*.into())))
-        }
-        None => ("spirv", quote!(SpirV(super::SPIRV.into()))),
+pub(super) fn shader_module(module: &ShaderModule, here: Here<'_>) -> TokenStream {
+    let (feature, code, permuted_code) = match module.wgsl {
+        Some(_) => ("wgsl", quote!(super::WGSL), permuted(quote!(wgsl))),
+        None => ("spirv", quote!(super::SPIRV), permuted_spirv()),
     };
     let summary = doc(format!("Creates the shader module. Needs wgpu's `{feature}` feature."));
+    let (body, permuted_body) = (creation(module, &code), creation(module, &permuted_code));
+    let key = module.permutation.iter().map(|ty| here.path(ty));
     quote! {
         #summary
-        pub fn create_shader_module(device: &::wgpu::Device) -> ::wgpu::ShaderModule {
-            device.create_shader_module(::wgpu::ShaderModuleDescriptor {
-                label: Some(#label),
-                source: ::wgpu::ShaderSource::#source
-            })
-        }
+        pub fn create_shader_module(device: &::wgpu::Device) -> ::wgpu::ShaderModule { #body }
+        #(
+            /// Likewise for one permutation. Panics if that is not among `ALL`.
+            pub fn create_shader_module_for(
+                device: &::wgpu::Device, permutation: #key
+            ) -> ::wgpu::ShaderModule { #permuted_body }
+        )*
     }
 }
 
+fn creation(ShaderModule { label, wgsl, .. }: &ShaderModule, code: &TokenStream) -> TokenStream {
+    let variant = if wgsl.is_some() { quote!(Wgsl) } else { quote!(SpirV) };
+    let calls = wgsl.iter().flatten().map(|(old, new)| quote!(.replace(#old, #new)));
+    quote!(device.create_shader_module(::wgpu::ShaderModuleDescriptor {
+        label: Some(#label),
+        source: ::wgpu::ShaderSource::#variant(#code #(#calls)*.into())
+    }))
+}
+
+/// This stage's element of what a method of the key gives.
+fn permuted(method: TokenStream) -> TokenStream {
+    quote!(permutation.#method().expect("no such permutation was compiled")[super::INDEX])
+}
+
+fn permuted_spirv() -> TokenStream {
+    let stage = permuted(quote!(stages));
+    quote!(#stage.code)
+}
+
 pub(super) fn constants(constants: &Constants, here: Here<'_>) -> TokenStream {
-    let (ty, body) = match constants {
-        Constants::Overrides(ty) => (ty, quote!(super::override_values(values).collect())),
-        Constants::Specialization(ty, values) => {
+    let (ty, key, body) = match constants {
+        Constants::Overrides(ty) => (ty, None, quote!(super::override_values(values).collect())),
+        Constants::Specialization { ty, values, permutation } => {
             let values = values.iter().map(specialized_value);
-            (ty, quote!(support::for_wgpu::declared_in(super::SPIRV, &[#(#values),*])))
+            let code = if permutation.is_some() { permuted_spirv() } else { quote!(super::SPIRV) };
+            (
+                ty,
+                permutation.as_ref(),
+                quote!(support::for_wgpu::declared_in(#code, &[#(#values),*])),
+            )
         }
     };
-    let ty = here.path(ty);
+    let (ty, key) = (here.path(ty), key.into_iter().map(|key| here.path(key)));
     quote! {
         /// This stage's `constants` in `wgpu::PipelineCompilationOptions`.
-        pub fn constants(values: &#ty) -> support::for_wgpu::Constants { #body }
+        pub fn constants(values: &#ty #(, permutation: #key)*) -> support::for_wgpu::Constants { #body }
     }
 }
 
