@@ -47,5 +47,7 @@ mod toolchain;
 
 #[cfg(feature = "cli")]
 pub use command::run_command;
-pub use config::{Builder, Language, Math, Permutations, TargetEnv, Tool, VertexBuffer};
+pub use config::{
+    BlockLayout, Builder, Language, Math, Permutations, TargetEnv, Tool, VertexBuffer,
+};
 pub use diagnostics::{Error, Event, Warning, WarningKind};

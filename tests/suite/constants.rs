@@ -292,7 +292,7 @@ fn without_a_compiler_the_record_answers_and_without_that_only_what_is_certain()
 fn a_probe_is_one_run_and_only_where_something_is_nominated() {
     require!(tools::compilers());
     let project = crate::pipelines::glsl(&[
-        ("none.comp", "#define IN in\nconst vec2 V = vec2(1);"),
+        ("none.comp", "#define IN in\nvec2 v = vec2(1);"),
         (
             "some.comp",
             "#ifdef VULKAN\nconst int A = 1;\n#else\nconst int B = 2;\n#endif\n#define C (A + 1)",

@@ -23,6 +23,7 @@ mod reflection;
 mod release;
 mod settings;
 mod shared_sets;
+mod source_types;
 mod sources;
 mod specification;
 mod vulkan;

@@ -26,10 +26,21 @@ fn user_folder() -> Project {
     project
 }
 
+/// A shader whose first line is a comment with its path.
+fn add_named_shaders(section: &str, project: &Project) {
+    for text in
+        ["glsl", "hlsl", "slang", "wgsl"].iter().flat_map(|language| blocks(section, language))
+    {
+        if let Some(name) = text.lines().next().and_then(|line| line.strip_prefix("// shaders/")) {
+            project.write(&format!("shaders/{name}"), text);
+        }
+    }
+}
+
 /// Each section's snippets are one crate: a build script, and a program that uses its output.
 #[test]
 fn rust_snippets() {
-    require!(tools::compilers());
+    require!(tools::compilers().and(tools::slangc()));
     let mut count = 0;
     for (page, text) in pages() {
         let sections =
@@ -40,11 +51,7 @@ fn rust_snippets() {
                 .iter()
                 .partition(|snippet| snippet.lines().next().unwrap().ends_with("build.rs"));
             let project = user_folder();
-            for shader in ["glsl", "wgsl"].iter().flat_map(|language| blocks(section, language)) {
-                if let Some(name) = shader.lines().next().unwrap().strip_prefix("// shaders/") {
-                    project.write(&format!("shaders/{name}"), shader);
-                }
-            }
+            add_named_shaders(section, &project);
             let run = |prelude: &str, snippet: &str| {
                 let wrapped = format!(
                     "#![allow(unused)]\n{prelude}\nfn main() -> Result<(), Box<dyn std::error::Error>> {{\n{snippet}\nOk(())\n}}"

@@ -90,3 +90,5 @@ choice! {
         Nalgebra = "nalgebra",
     }
 }
+
+pub(super) use choice;

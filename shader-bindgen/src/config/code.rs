@@ -60,6 +60,13 @@ options! {
         flag: Flag::switch("Use Bool32 for the source's bools", Builder::bool32),
     }
 
+    /// Gives a member that the source declares as an enum the generated enum, not an integer.
+    pub fn typed_enums(typed_enums: bool) {
+        field: typed_enums: bool,
+        set: |is_on| *is_on = typed_enums,
+        flag: Flag::switch("Give members their enums' types", Builder::typed_enums),
+    }
+
     /// Declares that the named struct is the same in all pipelines. It then also appears in the
     /// module `types`, and a difference is an error.
     pub fn share_type(name: impl Into<String>) {

@@ -1,6 +1,6 @@
 //! Options for what is read and what is written.
 
-use super::{Language, Rules, options};
+use super::{Language, Rules, TypesRule, options};
 use std::path::PathBuf;
 
 options! {
@@ -50,6 +50,25 @@ options! {
             |builder, text| {
                 let (glob, name) = pair(text)?;
                 Ok(builder.language(glob, one_of(name, Language::ALL, Language::keyword)?))
+            },
+        )
+        .also_for_compile(),
+    }
+
+    /// Generates the structs, enums and constants of the files that match a glob, whether or not a
+    /// shader uses them, in a module named after each file. Structs are laid out as the language
+    /// does it in storage buffers.
+    pub fn types(glob: impl Into<String>) {
+        field: types: Rules<TypesRule>,
+        set: |rules| rules.add(glob, TypesRule { layout: None }),
+        must_match: "give a source's path from the shader directory, such as \"common/lights.glsl\"",
+        flag: Flag::text(
+            "GLOB[=RULE]",
+            "Generate the types and constants of these files; RULE is std140, std430 or scalar",
+            |builder, text| {
+                use super::BlockLayout as Rule;
+                let Some((glob, rule)) = text.rsplit_once('=') else { return Ok(builder.types(text)) };
+                Ok(builder.types_with_layout(glob, one_of(rule, Rule::ALL, Rule::keyword)?))
             },
         )
         .also_for_compile(),

@@ -5,6 +5,7 @@
 mod choices;
 mod code;
 mod compiling;
+mod declared;
 mod files;
 #[cfg(feature = "cli")]
 pub(crate) mod flag;
@@ -22,6 +23,8 @@ mod wgpu;
 pub use choices::{Language, Math, TargetEnv, Tool};
 pub(crate) use code::{ApiSettings, CodeSettings, NameSettings};
 pub(crate) use compiling::{CompileSettings, Variant};
+pub use declared::BlockLayout;
+pub(crate) use declared::TypesRule;
 pub(crate) use files::{InputSettings, OutputSettings};
 pub use permutations::Permutations;
 pub(crate) use permutations::{AxisValue, FEWER, MOST_PERMUTATIONS, PermutationSettings};

@@ -61,6 +61,10 @@ warning_kinds! {
     SetLimit = "set-limit",
     /// ash or wgpu code is left out, because the API cannot express the shader or needs a setting.
     Unsupported = "unsupported",
+    /// A generic entry point has no arguments, or a declaration that `types` asks for has no Rust form.
+    NotGenerated = "not-generated",
+    /// A declaration in a shader has no Rust form. Nothing asked for it, so `strict` lets this pass.
+    LeftOut = "left-out",
     /// A shader needs a later version of SPIR-V than `target_env` has.
     VersionTooLow = "version-too-low",
     /// A define changes no shader, where some are WGSL.

@@ -57,7 +57,7 @@ impl Report {
         if self.allowed.contains(&warning.kind()) {
             return;
         }
-        if self.warnings_are_errors {
+        if self.warnings_are_errors && warning.kind() != WarningKind::LeftOut {
             self.error(warning.problem);
         } else if self.said.insert(warning.to_string()) {
             self.listener.tell(Event::Warning(&warning));

@@ -50,7 +50,7 @@ fn given_file(name: &str, text: &str, settings: &InputSettings) -> File {
         false => first,
     });
     let (path, name, text) = (folder.join(&label), parse(&label), Some(text.into()));
-    File { path, label, variant_label: None, name, text, own: Default::default() }
+    File { path, label, variant_label: None, name, text, types: None, own: Default::default() }
 }
 
 fn names_in(directory: &Path) -> io::Result<Vec<OsString>> {
@@ -105,6 +105,7 @@ impl Search<'_, '_> {
                 name,
                 own: Default::default(),
                 text: None,
+                types: None,
             };
             file.name.language.is_none().then_some(file)
         })
@@ -161,6 +162,7 @@ impl Search<'_, '_> {
             own: Default::default(),
             name: file_name::parse(name, false),
             text: None,
+            types: None,
         };
         if file.name.is_spirv {
             return Some(file);
@@ -170,6 +172,11 @@ impl Search<'_, '_> {
         if let Some(language) = file.rules(&settings.languages).pop().filter(|_| !is_backup) {
             file.name = FileName { language: Some(*language), ..file_name::parse(name, true) };
         }
-        (file.name.language.is_some() && !settings.precompiled).then_some(file)
+        // What `compile` stores for a header lies beside it.
+        let is_stored = name.ends_with(".types") || name.ends_with(".record");
+        file.types =
+            file.rules(&settings.types).pop().copied().filter(|_| !is_backup && !is_stored);
+        ((file.name.language.is_some() || file.types.is_some()) && !settings.precompiled)
+            .then_some(file)
     }
 }

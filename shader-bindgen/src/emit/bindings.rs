@@ -63,8 +63,9 @@ pub(super) fn resource(constant: &BindingConstant, here: Here<'_>) -> TokenStrea
         return quote!(#docs pub const #name: support::Binding = #value;);
     };
     let (ty, hash) = (here.ty(ty), hash(*layout));
+    let hidden = constant.is_hidden.then(|| quote!(#[doc(hidden)]));
     let least = constant.least_size.map(number).map(|size| quote!(.at_least(#size)));
-    quote!(#docs pub const #name: support::Buffer<#ty> = support::Buffer::new(#hash, #value) #least;)
+    quote!(#docs #hidden pub const #name: support::Buffer<#ty> = support::Buffer::new(#hash, #value) #least;)
 }
 
 pub(super) fn push_constant(

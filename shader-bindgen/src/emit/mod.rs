@@ -2,6 +2,7 @@
 
 mod bindings;
 mod convert;
+mod enums;
 mod overrides;
 mod permutations;
 mod specialization;
@@ -123,6 +124,11 @@ impl Emit for Item {
                     pub type #name = #target;
                 }
             }
+            Item::Instance { name, docs, target } => {
+                let (docs, name, target) = (tokens::doc(docs), ident(name), here.path(target));
+                quote!(#docs pub type #name = #target;)
+            }
+            Item::Enum(plan) => enums::definition(plan),
             Item::Conversion(conversion) => convert::between_layouts(conversion, here),
             Item::Reexport(child) => {
                 let child = ident(child);

@@ -2,6 +2,7 @@
 
 use super::{
     convert::{to_plain, to_stored},
+    enums::accessors,
     tokens::{Here, doc, docs, hash, ident, number, parsed},
 };
 use crate::model::{
@@ -135,6 +136,7 @@ fn inherent_impl(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     let body = if plan.has_twin() { quote!(Self { #(#fields),* }) } else { quote!(fields) };
     let tail = plan.tail.as_ref().map(|element| tail_methods(&here.ty(element), plan.least_size));
     let views = plan.is_huge().then(views);
+    let bit_fields = plan.bit_fields.iter().map(accessors);
     quote! {
         impl #name {
             /// All zeroes.
@@ -144,6 +146,7 @@ fn inherent_impl(plan: &StructPlan, here: Here<'_>) -> TokenStream {
             pub const fn new(fields: #twin) -> Self { #body }
             #tail
             #views
+            #(#bit_fields)*
         }
     }
 }

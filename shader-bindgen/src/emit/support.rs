@@ -23,6 +23,7 @@ pub(super) fn pieces(plan: &SupportPlan, here: Here<'_>) -> Vec<Piece> {
         Piece::Items(padded_instances(plan, here)),
         Piece::Items(tables::constants()),
     ];
+    pieces.extend(plan.has_byte_buffers.then(|| text(include_str!("../../support/any_bytes.rs"))));
     if !plan.vertex_fields.is_empty() {
         pieces.push(text(include_str!("../../support/vertex_fields.rs")));
         pieces.push(Piece::Items(vertex_field_impls(plan, here)));

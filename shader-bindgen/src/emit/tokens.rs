@@ -93,7 +93,7 @@ impl Here<'_> {
                 let (header, element) = (self.path(header), self.ty(element));
                 quote!(support::Tail<#header, #element>)
             }
-            Ty::Struct(path) => self.path(path),
+            Ty::Struct(path) | Ty::Enum(path) => self.path(path),
             Ty::Adapted(_, stored) => self.ty(stored),
             Ty::Scalar(path) => parsed(path),
             Ty::Math(math) => parsed(&math.path),

@@ -190,6 +190,7 @@ impl Compilation<'_> {
         let mut source = job.file.path.clone();
         let mut include_dirs = self.workspace.settings.include_dirs.clone();
         edits.splice(..0, job.language.frontend().amendments(compiler.tool, job));
+        edits.splice(..0, job.header.iter().flat_map(|header| header.edits(&job.scan.files[0])));
         if !edits.is_empty() || job.scan.files.iter().any(|file| file.was_converted) {
             for file in &job.scan.files {
                 scratch.copy(&file.path, Edit::apply(&edits, file).as_bytes())?;

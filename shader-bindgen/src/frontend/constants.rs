@@ -56,6 +56,7 @@ fn questions(nominee: &Nominee, has_untyped_literals: bool) -> Vec<Question> {
         mark: nominee.mark,
         needs_macro: is_macro.then(|| name.clone()),
         hidden_by_macro: (!is_macro).then(|| name.clone()),
+        ..Question::default()
     };
     let cast = casts.iter().map(|cast| format!("{cast}({name})"));
     [name.clone()].into_iter().chain(cast).map(question).collect()

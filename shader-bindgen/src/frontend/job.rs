@@ -1,6 +1,9 @@
 //! What one run of a compiler is asked to make.
 
-use super::scanner::{Scan, ScanOptions, SourceFile};
+use super::{
+    headers::Header,
+    scanner::{Scan, ScanOptions, SourceFile},
+};
 use crate::{
     config::{Language, TargetEnv, Tool},
     model::{File, stages::StageNames},
@@ -55,6 +58,8 @@ pub(crate) struct Job {
     /// Where its `.spv` is, or would be written.
     pub spirv_path: PathBuf,
     pub has_spirv: bool,
+    /// Set if it stands for a file that `types` names.
+    pub header: Option<Header>,
 }
 
 /// How the embedded SPIR-V is built.

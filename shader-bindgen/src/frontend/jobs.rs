@@ -1,8 +1,10 @@
 //! From source files to what must be compiled: a stage, an entry function and defines.
 
 use super::{
+    generics, headers,
     job::{Entry, Job},
     languages::EntryClues,
+    permutations,
     scanner::{Function, Scan},
     stored::claim_spirv,
     workspace::Workspace,
@@ -37,18 +39,23 @@ pub(super) struct Plan {
     pub modules: Vec<File>,
     pub problems: Vec<Problem>,
     pub warnings: Vec<Warning>,
+    /// It has nothing to compile, and one of its problems says why.
+    pub says_why_empty: bool,
 }
 
 pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
     let (modules, sources): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.name.is_spirv);
     let variants = |file: &File| file.rules(&workspace.settings.variants).into_iter().map(Some);
-    let units: Vec<_> = (sources.into_iter())
+    let units: Vec<_> = (sources.into_iter().filter(|file| file.name.language.is_some()))
         .flat_map(|file| iter::once(None).chain(variants(file)).map(move |variant| (file, variant)))
         .collect();
     let planned = parallel_map(&units, |(file, variant)| jobs_of(file, *variant, workspace));
 
     let (mut plan, mut stageless) = (Plan::default(), Vec::new());
     for ((file, _), result) in units.iter().zip(planned) {
+        let scan = result.iter().map(|(_, scan)| scan);
+        plan.warnings
+            .extend(scan.flat_map(|scan| generics::skipped(file, scan, workspace.settings)));
         match result {
             Ok((jobs, scan)) if jobs.is_empty() => stageless.push((*file, scan)),
             Ok((jobs, _)) => plan.jobs.extend(jobs),
@@ -65,6 +72,11 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
         plan.warnings.extend(
             forgotten_sources(&stageless, &plan.jobs, &plan.modules).into_iter().map(warning),
         );
+    }
+    add_headers(&mut plan, files, workspace);
+    if plan.jobs.is_empty() && plan.modules.is_empty() && !plan.warnings.is_empty() {
+        plan.problems.extend(plan.warnings.drain(..).map(|warning| warning.problem));
+        plan.says_why_empty = true;
     }
     plan
 }
@@ -85,6 +97,22 @@ fn pass_over_optional_sources(plan: &mut Plan) {
     if warnings.len() < plan.jobs.len() + plan.modules.len() {
         plan.jobs.retain(|job| warning(job).is_none());
         plan.warnings.extend(warnings);
+    }
+}
+
+fn add_headers(plan: &mut Plan, files: &[File], workspace: &Workspace<'_>) {
+    let headers: Vec<_> = files.iter().filter(|file| file.types.is_some()).collect();
+    let job_of = |file: &&File| {
+        let file = &permutations::without_axes(file);
+        let includer = headers::includer(file, &plan.jobs, workspace);
+        let language = headers::language_of(file, includer, &plan.jobs)?;
+        headers::job_of(unnamed_job(file, language, None, workspace)?, includer)
+    };
+    for job in parallel_map(&headers, job_of) {
+        match job {
+            Ok(job) => plan.jobs.extend(job),
+            Err(problem) => plan.problems.push(problem),
+        }
     }
 }
 
@@ -130,31 +158,48 @@ fn jobs_of(
     workspace: &Workspace<'_>,
 ) -> Result<(Vec<Job>, Arc<Scan>), Problem> {
     let language = source.name.language.unwrap_or(Language::OF_STAGE_FILES);
-    let (settings, syntax) = (workspace.settings, language.frontend().syntax());
-    let text = workspace.read(&source.path, syntax)?;
+    let text = workspace.read(&source.path, language.frontend().syntax())?;
     // Binary data can share an extension with a stage, as `.mesh` does.
     if text.text.trim_end_matches('\0').contains('\0') && !text.text.contains("main") {
         return Ok((Vec::new(), Arc::default()));
     }
-    let (defines, scanned_for) =
-        (defines(settings, source, variant), tool_with_flags(source, language, workspace));
-    let options = workspace.scan_options(scanned_for, source, syntax, &defines);
-    let scan = workspace.scan(&text, &options);
-    let entries = language.frontend().entries(&EntryClues::gather(source, &scan, settings)?)?;
+    let unnamed = unnamed_job(source, language, variant, workspace)?;
+    let clues = EntryClues::gather(source, &unnamed.scan, workspace.settings)?;
+    let entries = language.frontend().entries(&clues)?;
     let (file, name) = named_for(source, variant, &entries);
     let job = |entry: &Entry| Job {
         file: file.clone(),
-        language,
         entry: entry.clone(),
-        defines: defines.clone(),
+        spirv_path: source.path.with_file_name(spirv_name(&name, entry, entries.len())),
+        ..unnamed.clone()
+    };
+    Ok((entries.iter().map(job).collect(), unnamed.scan))
+}
+
+/// A scanned source, still without its entry and its `.spv`.
+fn unnamed_job(
+    source: &File,
+    language: Language,
+    variant: Option<&Variant>,
+    workspace: &Workspace<'_>,
+) -> Result<Job, Problem> {
+    let (settings, syntax) = (workspace.settings, language.frontend().syntax());
+    let (defines, scanned_for) =
+        (defines(settings, source, variant), tool_with_flags(source, language, workspace));
+    let options = workspace.scan_options(scanned_for, source, syntax, &defines);
+    Ok(Job {
+        file: source.clone(),
+        language,
+        entry: Entry::default(),
+        defines,
         shader_model: source.rules(&settings.profiles).pop().cloned(),
         scanned_for,
-        options: options.clone(),
-        scan: scan.clone(),
-        spirv_path: source.path.with_file_name(spirv_name(&name, entry, entries.len())),
+        scan: workspace.scan(&workspace.read(&source.path, syntax)?, &options),
+        options,
+        spirv_path: PathBuf::new(),
         has_spirv: false,
-    };
-    Ok((entries.iter().map(job).collect(), scan))
+        header: None,
+    })
 }
 
 fn defines(
@@ -197,7 +242,7 @@ fn named_for(source: &File, variant: Option<&Variant>, entries: &[Entry]) -> (Fi
 fn spirv_name(source_name: &OsString, entry: &Entry, entry_count: usize) -> OsString {
     let mut name = source_name.clone();
     if entry_count > 1 {
-        name.push(format!(".{}", entry.function_or_main()));
+        name.push(format!(".{}", generics::for_file_name(entry.function_or_main())));
     }
     name.push(".spv");
     name

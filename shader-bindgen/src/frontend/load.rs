@@ -2,7 +2,7 @@
 
 use super::{
     compile::{Compilation, Compiled, Failure},
-    constants,
+    constants, declared, generics, headers,
     inputs::Inputs,
     job::{Job, Profile},
     languages::{Translated, Translation},
@@ -51,6 +51,7 @@ pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Lo
     let mut loader =
         Loader { job, purpose, workspace, stored: stored.as_ref(), side: SideResults::default() };
     let shader = loader.shader().map_err(|failure| match failure {
+        Failure::Problem(problem) if job.header.is_some() => headers::with_advice(problem),
         Failure::Problem(problem) => problem,
         Failure::Unsettled(path) => {
             loader.side.is_unsettled = true;
@@ -106,11 +107,17 @@ impl Loader<'_> {
         self.depend_on(&inputs);
         self.side.paths.extend(translation.folders);
         self.side.tested_defines = Some(translation.tested_defines);
-        let Translated { shader, spirv, warnings } = translation.result?;
+        let Translated { mut shader, spirv, warnings } = translation.result?;
         self.side.warnings.extend(warnings);
-        self.settle_stored(self.job, None, &inputs, &spirv, &shader.declarations.constants, || {
-            None
-        });
+        self.settle_stored(
+            self.job,
+            None,
+            &inputs,
+            &spirv,
+            (&shader.declarations.constants, &[]),
+            || None,
+        );
+        self.side.warnings.extend(headers::finish(self.job, &mut shader));
         Ok(shader)
     }
 
@@ -126,8 +133,10 @@ impl Loader<'_> {
         let (workspace, tool) = (self.workspace, compiler.tool);
         let job = &*workspace.job_for(Some(tool), self.job);
         let compilation = Compilation { compiler, job, workspace };
-        let profile =
-            if let Purpose::Embed(profile) = self.purpose { profile } else { Profile::default() };
+        let profile = match self.purpose {
+            Purpose::Embed(profile) if job.header.is_none() => profile,
+            _ => Profile::default(),
+        };
         let plain =
             compilation.compile(if profile.optimize { Profile::default() } else { profile })?;
         self.depend_on(&plain.inputs);
@@ -136,6 +145,8 @@ impl Loader<'_> {
         let rescanned = &*workspace.job_with_list(job, &plain.listed);
         let constants =
             constants::from_compiler(Compilation { job: rescanned, ..compilation }, &plain)?;
+        let probe =
+            declared::ask(Compilation { job: rescanned, ..compilation }, &plain, &constants)?;
         let without_debug_info = || {
             let has_it = plain.target.profile.debug_info;
             has_it
@@ -148,7 +159,7 @@ impl Loader<'_> {
             Some(tool),
             &plain.inputs,
             &plain.spirv,
-            &constants,
+            (&constants, &probe),
             without_debug_info,
         );
         let optimized = if profile.optimize {
@@ -157,12 +168,16 @@ impl Loader<'_> {
             None
         };
         let shader = Shader::new(&job.file, plain.spirv, optimized, workspace.settings)?;
-        Ok(finished(rescanned, shader, constants))
+        Ok(self.finished(rescanned, shader, constants, Some(&probe))?)
     }
 
     fn warn_of(&mut self, tool: Tool, compiled: &Compiled) {
         let path = &self.job.file.path;
         self.side.warnings.extend(self.job.language.frontend().caveat(tool));
+        // A header is not meant to be compiled alone, and the shaders that include it do warn.
+        if self.job.header.is_some() {
+            return;
+        }
         if !compiled.warnings.is_empty() {
             let message = format!("{} warns\n{}", tool.keyword(), compiled.warnings);
             self.warn(WarningKind::Compiler, Problem::new(path, message, ""));
@@ -207,13 +222,13 @@ impl Loader<'_> {
         tool: Option<Tool>,
         inputs: &Inputs,
         spirv: &[u8],
-        constants: &[Constant],
+        (constants, probe): (&[Constant], &[u8]),
         without_debug_info: impl FnOnce() -> Option<Vec<u8>>,
     ) {
         let stored = match (self.purpose, self.stored) {
             (Purpose::Store, _) => {
                 return self.side.record =
-                    Some(Record::new(job, tool, spirv, &inputs.sources, constants));
+                    Some(Record::new(job, tool, spirv, &inputs.sources, constants, probe));
             }
             (_, Some(Ok(stored))) => stored,
             (_, Some(Err(problem))) => return self.warn_of_interface(&problem.message),
@@ -228,6 +243,7 @@ impl Loader<'_> {
         // An edit to a comment leaves the `.spv` as good as new.
         let is_same = || {
             record.has_constants(constants)
+                && record.probe == probe
                 && without_debug_info().as_deref().unwrap_or(spirv) == stored.spirv
         };
         if let Some(change) = record.change(job, self.workspace).filter(|_| !is_same()) {
@@ -271,7 +287,27 @@ impl Loader<'_> {
             None => constants::without_compiler(&job.scan),
         };
         let shader = Shader::new(&job.file, stored.spirv.clone(), None, self.workspace.settings)?;
-        Ok(finished(job, shader, constants))
+        self.finished(
+            job,
+            shader,
+            constants,
+            stored.record.as_ref().map(|record| &record.probe[..]),
+        )
+    }
+
+    /// Adds what the source says, and what the probe of its types answered.
+    fn finished(
+        &mut self,
+        job: &Job,
+        shader: Shader,
+        constants: Vec<Constant>,
+        probe: Option<&[u8]>,
+    ) -> Result<Shader, Problem> {
+        let mut shader = with_declarations(job, shader, constants);
+        self.side.warnings.extend(declared::add_answers(job, probe, &mut shader)?);
+        shader.types.entry_instance = generics::instance(job);
+        self.side.warnings.extend(headers::finish(job, &mut shader));
+        Ok(shader)
     }
 
     fn no_compiler(&self) -> Problem {
@@ -307,8 +343,7 @@ impl Loader<'_> {
     }
 }
 
-/// Adds what the source says.
-fn finished(job: &Job, mut shader: Shader, constants: Vec<Constant>) -> Shader {
+fn with_declarations(job: &Job, mut shader: Shader, constants: Vec<Constant>) -> Shader {
     let valued: HashSet<_> = constants.iter().map(|constant| &constant.name).collect();
     let valueless_names =
         job.scan.constant_names.iter().filter(|name| !valued.contains(name)).cloned().collect();

@@ -7,7 +7,10 @@
 mod binary;
 mod compile;
 mod constants;
+mod declared;
 mod dialect;
+mod generics;
+mod headers;
 mod idle_defines;
 mod inputs;
 mod job;
@@ -49,7 +52,7 @@ pub(crate) fn load_shaders(
     report: &mut Report,
 ) -> Vec<Shader> {
     let (plan, loaded) = run_jobs(&files, settings, Purpose::Embed(profile), report);
-    if plan.jobs.is_empty() && plan.modules.is_empty() {
+    if plan.jobs.is_empty() && plan.modules.is_empty() && !plan.says_why_empty {
         report.extend(files.first().map(|file| jobs::nothing_to_compile(&file.path)));
     }
     let read = |file: &File| Shader::new(file, spirv_file::read(&file.path)?, None, settings);

@@ -25,10 +25,24 @@ pub(crate) fn expand(
         if file.name.is_spirv {
             all.push(file);
         } else if let Some(compilations) = report.ok(compilations(&file, settings)) {
-            all.extend(compilations.into_iter().map(|own| File { own, ..file.clone() }));
+            // As a header it is compiled once.
+            let copy = |(index, own)| File {
+                own,
+                types: file.types.filter(|_| index == 0),
+                ..file.clone()
+            };
+            all.extend(compilations.into_iter().enumerate().map(copy));
         }
     }
     all
+}
+
+/// The first compilation of a source, less the defines that end its list, one for each axis.
+pub(super) fn without_axes(first: &File) -> File {
+    let mut file = first.clone();
+    let axes = std::mem::take(&mut file.own.marks).matches('=').count();
+    file.own.defines.truncate(first.own.defines.len() - axes);
+    file
 }
 
 /// Each permutation of a source, as it is and for each pipeline's variant that may need it.
@@ -137,7 +151,9 @@ pub(crate) fn gather(
     // What was stored before a source had permutations belongs to none of them.
     let permuted = marked.keys().filter(|(_, pipeline, _)| pipeline.is_none());
     let permuted: HashSet<_> = permuted.map(|(label, ..)| label.trim_end_matches(".spv")).collect();
-    plain.retain(|shader| !permuted.contains(shader.label.trim_end_matches(".spv")));
+    plain.retain(|shader| {
+        shader.types.is_header || !permuted.contains(shader.label.trim_end_matches(".spv"))
+    });
 
     for ((label, ..), all) in marked {
         report.extend(missing_permutations(&label, &all, settings));
@@ -219,6 +235,13 @@ fn drop_varying_constants(first: &mut Shader, others: &[Shader]) {
     }
     first.declarations.constants.retain(|constant| !varying.contains(&constant.name));
     first.computed_constants.retain(|constant| !varying.contains(&constant.name));
+    for found in others.iter().flat_map(|other| &other.types.enums) {
+        match first.types.enums.iter().find(|own| own.name == found.name) {
+            Some(own) => varying.extend((!own.equals(found)).then(|| own.name.clone())),
+            None => first.types.enums.push(found.clone()),
+        }
+    }
+    first.types.enums.retain(|own| !varying.contains(&own.name));
     first.declarations.valueless_names.extend(varying.iter().cloned());
     first.varying_constants = varying.into_iter().collect();
 }

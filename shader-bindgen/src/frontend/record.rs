@@ -19,6 +19,8 @@ pub(super) struct Record {
     settings_hash: u64,
     sources: Vec<RecordedSource>,
     pub constants: Vec<Constant>,
+    /// The SPIR-V of the probe for its [other declarations](super::declared), if it has any.
+    pub probe: Vec<u8>,
 }
 
 #[derive(PartialEq)]
@@ -41,6 +43,7 @@ impl Record {
         spirv: &[u8],
         sources: &[SourceFile],
         constants: &[Constant],
+        probe: &[u8],
     ) -> Self {
         Self {
             spirv_hash: Hash::NEW.add(spirv).0,
@@ -48,6 +51,7 @@ impl Record {
             settings_hash: settings_hash(job, sources),
             sources: sources.iter().map(|file| RecordedSource::new(file, &roots(job))).collect(),
             constants: constants.into(),
+            probe: probe.into(),
         }
     }
 
@@ -95,8 +99,14 @@ impl Record {
         let (spirv_hash, compiler) = (hash(field("spirv ")?)?, field("compiler ")?);
         let tool = Tool::ALL.iter().copied().find(|tool| tool.keyword() == compiler);
         let settings_hash = hash(field("settings ")?)?;
-        let mut record =
-            Self { spirv_hash, tool, settings_hash, sources: Vec::new(), constants: Vec::new() };
+        let mut record = Self {
+            spirv_hash,
+            tool,
+            settings_hash,
+            sources: Vec::new(),
+            constants: Vec::new(),
+            probe: Vec::new(),
+        };
         for line in lines {
             match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
                 ["source", text_hash, root, path] => {
@@ -115,6 +125,11 @@ impl Record {
                 }
                 ["comment", ..] => {
                     record.constants.last_mut()?.comment.push(line["comment".len()..].trim().into())
+                }
+                ["probe", words] => {
+                    for word in words.split(',') {
+                        record.probe.extend(u32::from_str_radix(word, 16).ok()?.to_le_bytes());
+                    }
                 }
                 ["end"] => return Some(record),
                 _ => return None,
@@ -138,6 +153,16 @@ impl fmt::Display for Record {
             for line in &constant.comment {
                 writeln!(f, "{}", format!("comment {line}").trim_end())?;
             }
+        }
+        for line in self.probe.chunks(256) {
+            let words = line
+                .chunks_exact(4)
+                .map(|word| u32::from_le_bytes([word[0], word[1], word[2], word[3]]));
+            writeln!(
+                f,
+                "probe {}",
+                words.map(|word| format!("{word:x}")).collect::<Vec<_>>().join(",")
+            )?;
         }
         writeln!(f, "end")
     }
@@ -187,7 +212,7 @@ mod tests {
 
     const RECORD: &str = "shader-bindgen record 1\nspirv 00000000000000ab\ncompiler dxc\n\
         settings 0000000000000001\nsource 0000000000000002 1 ../my lib/a.h\n\
-        constant i32=ffffffff N\ncomment One.\ncomment\ncomment Two  words.\nend\n";
+        constant i32=ffffffff N\ncomment One.\ncomment\ncomment Two  words.\nprobe 7230203,0\nend\n";
 
     #[test]
     fn a_record_is_read_with_any_line_ends_but_only_whole_and_of_this_version() {

@@ -32,6 +32,7 @@ impl Shader {
             spirv: Some(optimized.unwrap_or(plain)),
             wgsl: None,
             declarations: Declarations::default(),
+            types: Default::default(),
             specialized,
             open_workgroups: Vec::new(),
             overrides: Default::default(),

@@ -17,6 +17,7 @@ use std::{collections::BTreeMap, path::Path, ptr};
 #[derive(Default)]
 struct Place<'s> {
     stages: Vec<PipelineStage<'s>>,
+    headers: Vec<&'s Shader>,
     children: BTreeMap<String, Place<'s>>,
 }
 
@@ -34,7 +35,9 @@ pub(super) fn group<'s>(
 ) -> Vec<Pipeline<'s>> {
     let mut top = Place::default();
     for shader in shaders.iter().filter(|shader| shader.only_in.is_none()) {
-        top.below(&shader.place).stages.extend(stages_of(shader));
+        let place = top.below(&shader.place);
+        place.stages.extend(stages_of(shader));
+        place.headers.extend(shader.types.is_header.then_some(shader));
     }
     add_named_pipelines(&mut top, &named_pipelines(shaders, settings, report), report);
     pipelines_below(top, &ModulePath::default(), names)
@@ -43,6 +46,7 @@ pub(super) fn group<'s>(
 fn stages_of(shader: &Shader) -> Vec<PipelineStage<'_>> {
     let stage = |entry| PipelineStage { shader, entry, module: ModulePath::default() };
     match shader.module.entry_points() {
+        _ if shader.types.is_header => Vec::new(),
         [] => vec![stage(None)],
         entries => entries.iter().map(Some).map(stage).collect(),
     }
@@ -116,7 +120,10 @@ fn find_stages<'s>(wanted: &str, shaders: &'s [Shader]) -> Vec<PipelineStage<'s>
         let mut stages = stages_in_files(wanted, anywhere, shaders);
         if let (true, Some((file, entry))) = (stages.is_empty(), wanted.rsplit_once('#')) {
             stages = stages_in_files(file, anywhere, shaders);
-            stages.retain(|stage| stage.entry.is_some_and(|own| own.name == entry));
+            stages.retain(|stage| {
+                stage.entry.is_some_and(|own| own.name == entry)
+                    || stage.shader.types.entry_instance.as_deref() == Some(entry)
+            });
         }
         if !stages.is_empty() {
             return stages;
@@ -154,7 +161,20 @@ fn pipelines_below<'s>(
         place.children.keys().map(|name| names.renamed(path, name, Case::Snake)).collect();
     let child_names = modules.take_all(&wanted);
     let mut pipelines = pipelines_at(path, place.stages, &mut modules, names);
+    let home = pipelines
+        .first()
+        .filter(|only| only.is_reexported)
+        .map_or(path, |only| &only.module)
+        .clone();
+    pipelines.extend(place.headers.into_iter().map(|shader| {
+        let stage = PipelineStage { shader, entry: None, module: home.clone() };
+        Pipeline::new(PipelineKind::Header, home.clone(), stage)
+    }));
     for (child, name) in place.children.into_values().zip(child_names) {
+        // The shared structs' module can hold a header's items too.
+        let is_header = child.stages.is_empty() && child.children.is_empty();
+        let name =
+            if is_header && path.is_empty() && name == "types_" { "types".into() } else { name };
         pipelines.extend(pipelines_below(child, &path.child(name), names));
     }
     pipelines
@@ -198,8 +218,10 @@ fn pipelines_at<'s>(
 }
 
 fn module_name<'s>(stage: &PipelineStage<'s>, is_one_of_several: bool) -> &'s str {
+    let instance = stage.shader.types.entry_instance.as_deref();
     match stage.entry {
         None => "library",
+        Some(_) if is_one_of_several && instance.is_some() => instance.unwrap_or_default(),
         Some(entry) if is_one_of_several && entry.name != "main" => &entry.name,
         Some(entry) => StageNames::of(entry.stage).map_or(entry.stage.name(), |names| names.suffix),
     }

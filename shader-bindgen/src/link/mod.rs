@@ -3,6 +3,7 @@
 mod binding_options;
 mod checks;
 mod disputes;
+mod further_structs;
 mod groups;
 mod import;
 mod layout;
@@ -23,7 +24,10 @@ mod vertices;
 use crate::{
     config::{NameSettings, PipelineSettings, TargetEnv, VulkanSettings},
     diagnostics::Report,
-    model::{Shader, pipeline::Pipeline},
+    model::{
+        Shader,
+        pipeline::{Pipeline, PipelineKind},
+    },
 };
 use import::Importer;
 
@@ -43,9 +47,14 @@ pub(crate) fn link<'s>(
     settings: LinkSettings<'_>,
     report: &mut Report,
 ) -> Vec<Pipeline<'s>> {
-    let mut pipelines = groups::group(shaders, settings.pipelines, settings.names, report);
+    let all = groups::group(shaders, settings.pipelines, settings.names, report);
+    let (mut headers, mut pipelines): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|own| own.kind == PipelineKind::Header);
     ray_tracing::name_stages(&mut pipelines, settings.names);
     ray_tracing::add_folder_pipelines(&mut pipelines, settings.names);
+    for pipeline in pipelines.iter_mut().chain(&mut headers) {
+        pipeline.further = further_structs::link(pipeline, settings.keeps_bools, report);
+    }
     for pipeline in &mut pipelines {
         link_stages(pipeline, settings, report);
         checks::check(pipeline, settings.target, report);
@@ -53,7 +62,7 @@ pub(crate) fn link<'s>(
     let groups = shared_layouts::share(&mut pipelines, &settings.pipelines.shared_layouts, report);
     // Shared sets come first, since their members build on them.
     let mut all = shared_sets::share(&mut pipelines, &groups, settings, report);
-    all.extend(pipelines);
+    all.extend(pipelines.into_iter().chain(headers));
     all
 }
 

@@ -1,7 +1,7 @@
 //! A file that may be a shader, and what its name says.
 
 use super::stages::StageNames;
-use crate::config::{Language, Rules, Tool, glob};
+use crate::config::{Language, Rules, Tool, TypesRule, glob};
 use spirv_reflect_core::Stage;
 use std::path::PathBuf;
 
@@ -16,6 +16,8 @@ pub(crate) struct File {
     pub name: FileName,
     /// What the builder was given in place of the file's contents.
     pub text: Option<String>,
+    /// Set if `types` names it.
+    pub types: Option<TypesRule>,
     pub own: OwnSettings,
 }
 

@@ -2,6 +2,7 @@
 
 use super::{
     ItemPath, ModulePath,
+    enums::EnumPlan,
     overrides::{OverridesPlan, StageOverrides},
     pipeline::{BindingSlot, PushRange, VertexAttribute},
     types::{StructPlan, Ty},
@@ -21,10 +22,17 @@ pub(crate) enum Item {
         name: String,
         target: ItemPath,
     },
+    /// A generic struct's name with its arguments.
+    Instance {
+        name: String,
+        docs: String,
+        target: ItemPath,
+    },
+    Enum(Rc<EnumPlan>),
     Conversion(Conversion),
     /// All items of a child module.
     Reexport(String),
-    /// The re-export of an item or a module of a shared set.
+    /// The re-export of an equal enum, or of an item or a module of a shared set.
     Import(ItemPath),
     /// The name that the docs show for a child module, whose own they then hide.
     ModuleAlias {
@@ -104,6 +112,8 @@ pub(crate) struct BindingConstant {
     pub contents: Option<(Ty, u64)>,
     /// The least that a buffer with a runtime array may hold, where a graphics API says so.
     pub least_size: Option<u64>,
+    /// It is one view of a byte-address buffer, which has a better constant.
+    pub is_hidden: bool,
 }
 
 /// The fields of `support::Binding`.

@@ -3,6 +3,7 @@
 mod binding_options;
 mod declarations;
 mod dialect;
+pub(crate) mod enums;
 mod file;
 pub(crate) mod items;
 pub(crate) mod overrides;
@@ -15,6 +16,7 @@ mod ray_tracing;
 mod shader;
 pub(crate) mod shapes;
 mod source_names;
+pub(crate) mod source_types;
 mod spelling;
 pub(crate) mod stages;
 pub(crate) mod types;

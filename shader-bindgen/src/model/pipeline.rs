@@ -19,6 +19,8 @@ pub(crate) enum PipelineKind {
     /// One descriptor set that pipelines share. Its stages are all of theirs, each with a module
     /// below the set's, and it has only that set's resources and slots.
     SharedSet,
+    /// A file that `types` names. It has only further structs, and no API gets to see it.
+    Header,
 }
 
 pub(crate) struct Pipeline<'s> {
@@ -33,6 +35,7 @@ pub(crate) struct Pipeline<'s> {
     pub resources: Vec<Resource>,
     pub push_blocks: Vec<PushBlock>,
     pub unbound_blocks: Vec<UnboundBlock>,
+    pub further: FurtherStructs,
     pub layout: Layout,
     pub specializations: Vec<SpecializationGroup>,
     pub vertex_inputs: Vec<VertexInput>,
@@ -101,6 +104,7 @@ impl<'s> Pipeline<'s> {
             resources: Vec::new(),
             push_blocks: Vec::new(),
             unbound_blocks: Vec::new(),
+            further: FurtherStructs::default(),
             layout: Layout::default(),
             specializations: Vec::new(),
             vertex_inputs: Vec::new(),
@@ -211,6 +215,14 @@ pub(crate) struct UnboundBlock {
     pub usage: Usage,
     /// Never empty. The first is the one that its struct is named for.
     pub stages: Vec<StageId>,
+}
+
+/// The structs that no block holds. Their shapes are apart, so that they cannot resize a block's.
+#[derive(Default)]
+pub(crate) struct FurtherStructs {
+    pub shapes: Shapes,
+    /// Each with its stride.
+    pub roots: Vec<(ShapeId, Option<u64>)>,
 }
 
 /// What a pipeline layout is made from.

@@ -52,6 +52,7 @@ pub(crate) struct EmbeddedFile {
 #[derive(Debug, PartialEq)]
 pub(crate) struct SupportPlan {
     pub derives_pod: bool,
+    pub has_byte_buffers: bool,
     /// What each of its data types derives, by the type's name.
     pub derives: Vec<(&'static str, Derives)>,
     /// Each instance of `Padded` that must be made `Pod`, with its size.

@@ -20,6 +20,7 @@ pub(crate) struct Shader {
     pub wgsl: Option<String>,
     pub dialect: &'static dyn Dialect,
     pub declarations: Declarations,
+    pub types: super::source_types::SourceTypes,
     /// The specialization ids that the builder has set.
     pub specialized: Vec<u32>,
     /// Entry points whose workgroup size only the app knows.

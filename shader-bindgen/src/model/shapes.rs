@@ -1,6 +1,6 @@
 //! The data types of one pipeline, free of compilers' wrappers and shared between its stages.
 
-use super::Dialect;
+use super::{Dialect, source_types::StructNotes};
 use spirv_reflect_core::Scalar;
 use std::{collections::HashMap, ops::Index};
 
@@ -88,6 +88,7 @@ pub(crate) struct Origin {
     pub hash: Option<u64>,
     /// The size that the source gives it, or 0.
     pub stated_size: u64,
+    pub notes: StructNotes,
 }
 
 impl Origin {
@@ -99,6 +100,7 @@ impl Origin {
             dialect,
             hash: None,
             stated_size: 0,
+            notes: StructNotes::default(),
         }
     }
 }

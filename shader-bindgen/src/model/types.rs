@@ -1,11 +1,12 @@
 //! Rust types and structs, with every name, pad byte and size settled.
 
-use super::ItemPath;
+use super::{ItemPath, enums::Accessors};
 use crate::config::Math;
 
 /// The paths of the scalars that are not Rust's own.
 pub(crate) const BOOL32: &str = "support::Bool32";
 pub(crate) const F16: &str = "support::F16";
+pub(crate) const ANY_BYTES: &str = "support::AnyBytes";
 pub(crate) const HALF: &str = "::half::f16";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +28,8 @@ pub(crate) enum Ty {
         length: u64,
     },
     Struct(ItemPath),
+    /// By the path of its definition.
+    Enum(ItemPath),
     Pointer(Option<Box<Ty>>),
     Slice(Box<Ty>),
     /// A header, then any number of elements.
@@ -118,6 +121,7 @@ pub(crate) struct StructPlan {
     /// The alignment that it is limited to.
     pub packed: Option<u64>,
     pub fields: Vec<Field>,
+    pub bit_fields: Vec<Accessors>,
     /// The element of the runtime array that follows it.
     pub tail: Option<Ty>,
     /// The least that a buffer of it and its tail may hold, where a graphics API says so.
@@ -136,6 +140,16 @@ impl StructPlan {
     /// Each layer of each member's type, and of the tail's.
     pub fn types(&self) -> impl Iterator<Item = &Ty> {
         self.members().map(|(_, ty)| ty).chain(&self.tail).flat_map(Ty::layers)
+    }
+
+    /// Docs aside.
+    pub fn has_fields_of(&self, other: &Self) -> bool {
+        let [a, b] = [self, other].map(|plan| {
+            let fields = plan.fields.iter().map(|own| (&own.name, own.offset, own.size, &own.ty));
+            let bits = plan.bit_fields.iter().map(|own| &own.bits);
+            (fields.collect::<Vec<_>>(), bits.collect::<Vec<_>>(), plan.packed, &plan.tail)
+        });
+        a == b
     }
 
     pub fn twin_path(&self) -> ItemPath {

@@ -2,6 +2,7 @@
 
 use super::{
     block_names::{BlockNames, ConstantNames},
+    byte_buffers::is_byte_buffer,
     member_types::MemberTypes,
     modules::{Owner, PipelineModules, docs},
     structs::Structs,
@@ -29,6 +30,7 @@ pub(super) fn plan(
             add_aliases(plan, &resource.block_names, *owner, modules);
         }
         let Some(value) = binding_of(resource, pipeline) else { continue };
+        let is_hidden = is_byte_buffer(resource, pipeline);
         for name in names {
             let docs = docs(&resource.comment, summary(resource, &value));
             let contents =
@@ -42,6 +44,7 @@ pub(super) fn plan(
                     value,
                     contents,
                     least_size,
+                    is_hidden,
                 }),
             );
         }

@@ -1,6 +1,7 @@
 //! The Rust type of each member, with the padding that keeps the shader's strides.
 
 use super::{
+    enums::MemberEnums,
     numbers::{math_alignment, math_type, scalar_type},
     sizes::{StructSize, UNLIMITED, element_room, member_room, power_in},
     struct_names::StructName,
@@ -9,7 +10,7 @@ use crate::{
     config::{CodeSettings, Math},
     model::{
         ItemPath,
-        shapes::{PointeeId, RuntimeArray, Shape, ShapeId, Shapes, Struct},
+        shapes::{Member, PointeeId, RuntimeArray, Shape, ShapeId, Shapes, Struct},
         types::{MathType, Ty},
     },
 };
@@ -44,6 +45,7 @@ pub(super) struct MemberTypes<'a> {
     shapes: &'a Shapes,
     sizes: &'a BTreeMap<ShapeId, StructSize>,
     names: &'a BTreeMap<ShapeId, StructName>,
+    enums: &'a MemberEnums,
     settings: &'a CodeSettings,
     pub layouts: BTreeMap<ShapeId, StructLayout>,
 }
@@ -54,19 +56,20 @@ impl<'a> MemberTypes<'a> {
         shapes: &'a Shapes,
         sizes: &'a BTreeMap<ShapeId, StructSize>,
         names: &'a BTreeMap<ShapeId, StructName>,
+        enums: &'a MemberEnums,
         settings: &'a CodeSettings,
     ) -> Self {
-        let mut this = Self { shapes, sizes, names, settings, layouts: BTreeMap::new() };
+        let mut this = Self { shapes, sizes, names, enums, settings, layouts: BTreeMap::new() };
         for (&id, &size) in sizes {
             if let Some(found) = shapes.as_struct(id) {
-                let layout = this.lay_out(found, size);
+                let layout = this.lay_out(id, found, size);
                 this.layouts.insert(id, layout);
             }
         }
         this
     }
 
-    fn lay_out(&self, found: &Struct, chosen: StructSize) -> StructLayout {
+    fn lay_out(&self, id: ShapeId, found: &Struct, chosen: StructSize) -> StructLayout {
         let (mut members, mut natural, mut allowed) = (Vec::new(), 1, chosen.alignment);
         let sized_members =
             found.members.iter().take_while(|member| !self.shapes.measures(member.shape).is_open);
@@ -78,10 +81,27 @@ impl<'a> MemberTypes<'a> {
             if member.offset % measured.alignment != 0 {
                 allowed = allowed.min(power_in(member.offset));
             }
-            members.push(measured);
+            members.push(Measured { ty: self.with_enum(measured.ty, id, member), ..measured });
         }
         let packed = (allowed < natural).then_some(allowed);
         StructLayout { size: chosen.size, packed, alignment: natural.min(allowed), members }
+    }
+
+    /// A member's type, with its enum for its integers if it is declared as one.
+    fn with_enum(&self, ty: Ty, owner: ShapeId, member: &Member) -> Ty {
+        let declared =
+            self.shapes.origin(owner).and_then(|origin| origin.notes.enums.get(&member.name));
+        match (
+            declared.and_then(|name| self.enums.get(name)),
+            &self.shapes[self.shapes.without_arrays(member.shape)],
+        ) {
+            (Some((path, size)), Shape::Vector { scalar, lanes: 1 }) if scalar.size() == *size => {
+                ty.map(&|layer| {
+                    if let Ty::Scalar(_) = layer { Ty::Enum(path.clone()) } else { layer }
+                })
+            }
+            _ => ty,
+        }
     }
 
     fn path(&self, id: ShapeId) -> ItemPath {

@@ -1,11 +1,16 @@
 //! From pipelines to Rust items. Every name, field, pad byte and size is decided here.
 
 mod bindings;
+mod bit_fields;
 mod block_names;
+mod byte_buffers;
 mod computed_constants;
 mod constants;
 mod conversions;
 mod embed;
+mod enums;
+mod further_structs;
+mod headers;
 mod member_types;
 mod modules;
 mod numbers;
@@ -56,10 +61,13 @@ pub(crate) fn plan<'s>(
     report: &mut Report,
 ) -> Plan<'s> {
     let (mut modules, mut embedder) = (Modules::default(), Embedder::new(settings.embedding));
-    let (pipelines, structs): (Vec<_>, Vec<_>) = pipelines
+    let (headers, pipelines): (Vec<_>, Vec<_>) =
+        pipelines.into_iter().partition(|own| own.kind == PipelineKind::Header);
+    let (pipelines, mut structs): (Vec<_>, Vec<_>) = pipelines
         .into_iter()
         .map(|pipeline| plan_pipeline(pipeline, settings, &mut modules, &mut embedder))
         .unzip();
+    structs.extend(headers.iter().map(|header| headers::plan(header, settings, &mut modules)));
     let definitions = share::Definitions::of(structs.concat());
     definitions.add_types_module(&mut modules, &settings.code.shared_types, report);
     let mut modules = modules.finish();
@@ -87,7 +95,8 @@ fn plan_pipeline<'s>(
     let roots = roots::of(&pipeline, &block_names);
     let sizes = sizes::choose(&pipeline.shapes, &roots);
     let struct_names = struct_names::take(&roots, modules);
-    let types = MemberTypes::new(&pipeline.shapes, &sizes, &struct_names, settings.code);
+    let enums = enums::plan(settings.code, modules);
+    let types = MemberTypes::new(&pipeline.shapes, &sizes, &struct_names, &enums, settings.code);
     let structs = structs::plan(&struct_names, &types, settings.code, modules);
     conversions::plan(&structs, modules);
     bindings::plan(&block_names, &structs, &types, modules);
@@ -95,8 +104,11 @@ fn plan_pipeline<'s>(
     shared_sets::reexport(modules);
     let blocks = pipeline.resources.iter().map(|resource| resource.block);
     let contents = blocks.map(|block| Some(types.contents(block?.shape))).collect();
-    let structs = structs.into_values().collect();
+    further_structs::add_instance_names(&pipeline.shapes, &structs, modules);
+    let further = further_structs::plan(&enums, settings.code, modules);
+    let structs = structs.into_values().chain(further.into_values()).collect();
     if pipeline.kind == PipelineKind::SharedSet {
+        byte_buffers::plan(&block_names, modules);
         let (stages, specializations) = Default::default();
         return (
             PipelinePlan {
@@ -118,6 +130,7 @@ fn plan_pipeline<'s>(
     let overrides = overrides::plan(settings.code, modules);
     let stages = stages::plan(&specializations, overrides.as_ref(), &types, embedder, modules);
     computed_constants::plan(settings.code, modules);
+    byte_buffers::plan(&block_names, modules);
     let overrides = overrides.map(|planned| planned.plan);
 
     let permutation = permutations::plan(embedder, modules);

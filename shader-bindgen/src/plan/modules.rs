@@ -4,15 +4,16 @@ use crate::{
     config::NameSettings,
     diagnostics::markdown,
     model::{
-        ModulePath,
+        ItemPath, ModulePath,
         items::Item,
         pipeline::{Pipeline, StageId},
         plan::Module,
         shapes::ShapeId,
+        source_types::Enum,
     },
     names::{Case, Namespace},
 };
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The stage in whose module an item is. `None` is the pipeline's own module.
 pub(super) type Owner = Option<StageId>;
@@ -35,15 +36,19 @@ pub(super) struct ModuleDraft {
 }
 
 #[derive(Default)]
-pub(super) struct Modules(BTreeMap<ModulePath, ModuleDraft>);
+pub(super) struct Modules {
+    drafts: BTreeMap<ModulePath, ModuleDraft>,
+    /// Those that are defined so far, by their names in Rust.
+    pub enums: HashMap<String, Vec<(Enum, ItemPath)>>,
+}
 
 impl Modules {
     /// A new one is added, with those above it.
     pub fn at(&mut self, path: &ModulePath) -> &mut ModuleDraft {
-        if path.len() > 1 && !self.0.contains_key(path) {
+        if path.len() > 1 && !self.drafts.contains_key(path) {
             self.at(&path.parent());
         }
-        self.0.entry(path.clone()).or_insert_with(|| ModuleDraft {
+        self.drafts.entry(path.clone()).or_insert_with(|| ModuleDraft {
             docs: vec![format!("The shaders of `{}`.", path.join("/"))],
             items: Vec::new(),
             types: Namespace::of_types(),
@@ -52,7 +57,7 @@ impl Modules {
     }
 
     pub fn finish(self) -> Vec<Module<Item>> {
-        self.0
+        self.drafts
             .into_iter()
             .map(|(path, own)| Module { path, docs: own.docs, items: own.items })
             .collect()

@@ -20,7 +20,7 @@ pub(super) fn scalar_type(scalar: Scalar, settings: &CodeSettings) -> &'static s
     }
 }
 
-fn primitive(scalar: Scalar) -> &'static str {
+pub(super) fn primitive(scalar: Scalar) -> &'static str {
     match (scalar.kind, scalar.bits) {
         (ScalarKind::Float, 32) => "f32",
         (ScalarKind::Float, 64) => "f64",

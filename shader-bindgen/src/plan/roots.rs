@@ -6,7 +6,7 @@ use super::{
 };
 use crate::model::{
     pipeline::{Pipeline, Usage, VertexElement},
-    shapes::ShapeId,
+    shapes::{ShapeId, Shapes},
 };
 
 /// A shape that the host provides as a whole.
@@ -55,13 +55,7 @@ pub(super) fn of(pipeline: &Pipeline<'_>, names: &BlockNames) -> Vec<Root> {
             Some(block.stages[0]),
         ));
     }
-    for pointee in shapes.pointees() {
-        let Some(shape) = pointee.shape else { continue };
-        let is_shell = shapes.measures(shape).is_open && !pointee.keeps_struct(shapes);
-        let shape = if is_shell { shapes.unwrapped(shape) } else { shape };
-        let root = Root::new(shape, Usage::Pointee, name_of(shape), None);
-        roots.push(Root { stride: pointee.usable_stride(shapes), ..root });
-    }
+    roots.extend(pointees(shapes));
     for input in &pipeline.vertex_inputs {
         for buffer in &input.buffers {
             if let VertexElement::Generated(shape) = buffer.element {
@@ -71,4 +65,17 @@ pub(super) fn of(pipeline: &Pipeline<'_>, names: &BlockNames) -> Vec<Root> {
         }
     }
     roots
+}
+
+pub(super) fn pointees(shapes: &Shapes) -> impl Iterator<Item = Root> {
+    shapes.pointees().iter().filter_map(|pointee| {
+        let shape = pointee.shape?;
+        let is_shell = shapes.measures(shape).is_open && !pointee.keeps_struct(shapes);
+        let shape = if is_shell { shapes.unwrapped(shape) } else { shape };
+        let name = shapes.as_struct(shape).map_or("", |found| &found.name);
+        Some(Root {
+            stride: pointee.usable_stride(shapes),
+            ..Root::new(shape, Usage::Pointee, name, None)
+        })
+    })
 }

@@ -74,6 +74,10 @@ impl Definitions {
         for plan in shared.into_values() {
             let module = modules.at(&ModulePath::default().child("types"));
             module.docs = vec!["The structs that are the same in every pipeline.".into()];
+            // A header named `types` may have put it there.
+            if module.types.has(&plan.path.name) {
+                continue;
+            }
             module.items.push(Item::SharedStruct(self.of_path(&plan.path).clone()));
         }
     }
@@ -97,6 +101,7 @@ fn own_features(plan: &StructPlan) -> impl Hash + Eq {
         plan.size,
         plan.packed,
         fields.collect::<Vec<_>>(),
+        plan.bit_fields.iter().map(|own| &own.bits).collect::<Vec<_>>(),
         plan.tail.as_ref().map(anonymous),
     )
 }

@@ -1,6 +1,7 @@
 //! From a laid-out shape to a struct's fields and docs.
 
 use super::{
+    bit_fields,
     member_types::MemberTypes,
     modules::{PipelineModules, docs},
     struct_names::StructName,
@@ -27,30 +28,46 @@ pub(super) fn plan(
 ) -> Structs {
     let (shapes, mut structs) = (&modules.pipeline.shapes, Structs::new());
     for (&id, name) in names {
-        let Some((found, origin)) = shapes.struct_with_origin(id) else { continue };
-        let source = SourceStruct { id, found, origin, shapes, name };
-        let layout = &types.layouts[&id];
-        let plan = Rc::new(StructPlan {
-            path: name.path.clone(),
-            twin_name: name.twin_name.clone(),
-            shader_name: found.name.clone(),
-            docs: docs(&origin.comment, source.summary(layout.size)),
-            hash: origin.hash,
-            size: layout.size,
-            packed: layout.packed,
-            fields: with_gaps(source.fields(types, settings, modules.names), layout.size),
-            tail: types.tail(id),
-            least_size: modules.least_size(id),
-            foreign: settings
-                .mapped_structs
-                .select(&name.path.module, &source.spellings())
-                .cloned(),
-            derives: derives(settings.derives.clone(), settings),
-        });
+        let Some(plan) =
+            one(id, name, shapes, types, settings, modules.names, modules.least_size(id))
+        else {
+            continue;
+        };
         modules.add(name.owner, Item::Struct(plan.clone()));
         structs.insert(id, plan);
     }
     structs
+}
+
+/// `None` for a shape that is no struct.
+pub(super) fn one(
+    id: ShapeId,
+    name: &StructName,
+    shapes: &Shapes,
+    types: &MemberTypes<'_>,
+    settings: &CodeSettings,
+    names: &NameSettings,
+    least_size: Option<u64>,
+) -> Option<Rc<StructPlan>> {
+    let (found, origin) = shapes.struct_with_origin(id)?;
+    let source = SourceStruct { id, found, origin, shapes, name };
+    let layout = &types.layouts[&id];
+    let fields = source.fields(types, settings, names);
+    Some(Rc::new(StructPlan {
+        path: name.path.clone(),
+        twin_name: name.twin_name.clone(),
+        shader_name: found.name.clone(),
+        docs: docs(&origin.comment, source.summary(layout.size)),
+        hash: origin.hash,
+        size: layout.size,
+        packed: layout.packed,
+        bit_fields: bit_fields::plan(&origin.notes.bit_fields, found, &fields),
+        fields: with_gaps(fields, layout.size),
+        tail: types.tail(id),
+        least_size,
+        foreign: settings.mapped_structs.select(&name.path.module, &source.spellings()).cloned(),
+        derives: derives(settings.derives.clone(), settings),
+    }))
 }
 
 pub(super) fn is_serde(derive: &str) -> bool {

@@ -12,7 +12,7 @@ use crate::{
         pipeline::VertexElement,
         plan::{Module, PipelinePlan, SupportPlan},
         shapes::Shape,
-        types::{BOOL32, Derives, F16, HALF, Ty},
+        types::{ANY_BYTES, BOOL32, Derives, F16, HALF, Ty},
         vertex_format::Format,
     },
 };
@@ -42,6 +42,7 @@ pub(super) fn plan(
         buffers.any(|buffer| matches!(buffer.element, VertexElement::Existing(_)));
     SupportPlan {
         derives_pod: settings.derive_pod,
+        has_byte_buffers: used.contains(&&Ty::Scalar(ANY_BYTES)),
         derives: data_type_derives(&used, settings),
         padded: if settings.derive_pod { Vec::new() } else { padded_instances(&used, definitions) },
         vertex_fields: if reads_users_struct { vertex_fields(settings) } else { Vec::new() },

@@ -4,8 +4,9 @@ use crate::{
     config::CompileSettings,
     diagnostics::{Problem, code},
     frontend::{
+        generics::without_arguments,
         job::Entry,
-        scanner::{Function, Scan},
+        scanner::{Function, ModuleId, Scan},
     },
     model::{File, stages::StageNames},
 };
@@ -62,6 +63,30 @@ impl<'a> EntryClues<'a> {
         }
     }
 
+    /// The entries of a source with a generic one, which the compiler cannot find by itself.
+    pub(super) fn beside_generics(&self) -> Option<Result<Vec<Entry>, Problem>> {
+        let all = self.scan.types.all(|outline| &outline.generic_entries);
+        let generics: Vec<_> = all
+            .filter(|(own, places)| places[own.run].module == ModuleId::SOURCE)
+            .map(|(own, _)| own)
+            .collect();
+        if generics.is_empty() || !self.listed.is_empty() {
+            return None;
+        }
+        let Some(chosen) = self.chosen_function else {
+            let is_plain =
+                |entry: &Entry| generics.iter().all(|own| own.name != entry.function_or_main());
+            return Some(
+                self.marked_entries().map(|all| all.into_iter().filter(is_plain).collect()),
+            );
+        };
+        let generic = generics.iter().find(|own| own.name == without_arguments(chosen))?;
+        Some(
+            self.stage_named(&generic.stage)
+                .and_then(|stage| Ok(vec![self.entry(stage, Some(chosen))?])),
+        )
+    }
+
     fn marked_entries(&self) -> Result<Vec<Entry>, Problem> {
         let mut entries: Vec<Entry> = Vec::new();
         for function in self.scan.functions() {
@@ -91,9 +116,12 @@ impl<'a> EntryClues<'a> {
     fn entry(&self, stage: &'static StageNames, chosen: Option<&String>) -> Result<Entry, Problem> {
         let function = match chosen {
             // A macro may declare it, out of our sight.
-            Some(name) => {
-                self.scan.files.iter().any(|file| file.text.contains(name)).then_some(name)
-            }
+            Some(name) => self
+                .scan
+                .files
+                .iter()
+                .any(|file| file.text.contains(without_arguments(name)))
+                .then_some(name),
             None => self.likeliest_function(stage),
         };
         if function.is_some() {

@@ -1,6 +1,6 @@
 //! GLSL, by glslc or glslang.
 
-use super::{EntryClues, Frontend, flags_where};
+use super::{EntryClues, Frontend, TypePhrases, flags_where, type_phrases};
 use crate::{
     config::Tool,
     diagnostics::Problem,
@@ -63,6 +63,10 @@ impl Frontend for Glsl {
             )
         });
         edit.into_iter().collect()
+    }
+
+    fn type_phrases(&self) -> Option<&'static TypePhrases> {
+        Some(&type_phrases::GLSL)
     }
 
     fn probe(&self, tool: Tool, job: &Job, target: Target) -> Option<ProbeSetup> {

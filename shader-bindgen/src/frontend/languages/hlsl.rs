@@ -1,6 +1,9 @@
 //! HLSL, by DXC, or else by glslc or glslang.
 
-use super::{EntryClues, Frontend, asks_for_newer_spirv, flags_where, glsl::glslang_flags};
+use super::{
+    EntryClues, Frontend, TypePhrases, asks_for_newer_spirv, flags_where, glsl::glslang_flags,
+    type_phrases,
+};
 use crate::{
     config::{TargetEnv, Tool},
     diagnostics::{Problem, Warning, WarningKind},
@@ -133,6 +136,10 @@ impl Frontend for Hlsl {
         );
         let problem = Problem::in_settings(message, self.install_advice());
         (tool != Tool::Dxc).then(|| Warning::new(WarningKind::HlslWithoutDxc, problem))
+    }
+
+    fn type_phrases(&self) -> Option<&'static TypePhrases> {
+        Some(&type_phrases::HLSL)
     }
 
     fn probe(&self, tool: Tool, job: &Job, target: Target) -> Option<ProbeSetup> {

@@ -5,9 +5,11 @@ mod entries;
 mod glsl;
 mod hlsl;
 mod slang;
+mod type_phrases;
 mod wgsl;
 
 pub(super) use entries::EntryClues;
+pub(super) use type_phrases::{HEADER_ENTRY, TypePhrases};
 
 use super::{
     job::{Edit, Entry, Job, ProbeSetup, Target},
@@ -114,6 +116,11 @@ pub(crate) trait Frontend: Sync {
 
     /// How to ask the tool questions about a job that it compiled for this target.
     fn probe(&self, _tool: Tool, _job: &Job, _target: Target) -> Option<ProbeSetup> {
+        None
+    }
+
+    /// How a probe speaks of its types.
+    fn type_phrases(&self) -> Option<&'static TypePhrases> {
         None
     }
 

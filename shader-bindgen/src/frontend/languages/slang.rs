@@ -1,6 +1,6 @@
 //! Slang, by slangc.
 
-use super::{EntryClues, Frontend, flags_where};
+use super::{EntryClues, Frontend, TypePhrases, flags_where, type_phrases};
 use crate::{
     config::Tool,
     diagnostics::Problem,
@@ -41,6 +41,9 @@ impl Frontend for Slang {
 
     fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
         let is_chosen = clues.chosen_function.is_some() || !clues.listed.is_empty();
+        if let Some(entries) = clues.beside_generics() {
+            return entries;
+        }
         if clues.has_marked_functions() && !is_chosen {
             return Ok(vec![Entry::default()]);
         }
@@ -68,6 +71,10 @@ impl Frontend for Slang {
     /// slangc chooses its version itself.
     fn retry(&self, _tool: Tool, _job: &Job, _target: Target, _messages: &str) -> Option<Target> {
         None
+    }
+
+    fn type_phrases(&self) -> Option<&'static TypePhrases> {
+        Some(&type_phrases::SLANG)
     }
 
     fn probe(&self, _tool: Tool, job: &Job, target: Target) -> Option<ProbeSetup> {

@@ -43,7 +43,8 @@ pub(super) fn ask(
     }
     let compilation = Compilation { job: &setup.job, ..compilation };
     let answers = vec![Answer::Unasked; questions.len()];
-    let mut prober = Prober { compilation, compiled, setup, questions, answers, runs: 0 };
+    let mut prober =
+        Prober { compilation, compiled, setup, questions, answers, runs: 0, last: None };
     prober.ask_all()?;
     // A compiler that was killed, or could not write, may answer next time.
     if prober.answers.iter().any(|answer| *answer != Answer::Unasked) {
@@ -52,8 +53,41 @@ pub(super) fn ask(
     Ok(prober.answers)
 }
 
+/// The SPIR-V of one probe with every question that compiles. It is empty if none does.
+pub(super) fn compile_accepted(
+    compilation: Compilation<'_>,
+    compiled: &Compiled,
+    setup: &ProbeSetup,
+    questions: &[Question],
+) -> Result<Vec<u8>, Problem> {
+    let (slot, key) = compilation.cache_slot(compiled.target, "whole probe");
+    let key = setup.flags.iter().fold(key, |key, flag| key.add(flag.as_bytes()));
+    let key = questions.iter().fold(key.add_number(compiled.inputs.hash.0), Question::add_to);
+    if let Some(entry) = slot.read(|_| key) {
+        return Ok(entry.spirv);
+    }
+    let compilation = Compilation { job: &setup.job, ..compilation };
+    let answers = vec![Answer::Unasked; questions.len()];
+    let mut prober =
+        Prober { compilation, compiled, setup, questions, answers, runs: 0, last: None };
+    prober.ask_all()?;
+    let is_accepted =
+        |index: &usize| !matches!(prober.answers[*index], Answer::Refused | Answer::Unasked);
+    let accepted: BTreeSet<_> = (0..questions.len()).filter(is_accepted).collect();
+    if prober.last.as_ref().is_some_and(|(_, count)| *count < accepted.len()) {
+        // They were answered in several runs.
+        let _ = prober.try_batch(&accepted, &HashSet::new())?;
+    }
+    let entry = Entry { spirv: prober.last.unwrap_or_default().0, ..Entry::default() };
+    if prober.answers.iter().any(|answer| *answer != Answer::Unasked) {
+        slot.write(key, &entry);
+    }
+    Ok(entry.spirv)
+}
+
 impl Question {
     fn add_to(hash: Hash, question: &Self) -> Hash {
+        let hash = hash.add(question.declaration.as_bytes()).add(question.statements.as_bytes());
         hash.add(question.expression.as_bytes()).add_number(question.module.0 as u64)
     }
 }
@@ -65,6 +99,8 @@ struct Prober<'a> {
     questions: &'a [Question],
     answers: Vec<Answer>,
     runs: u32,
+    /// The last probe that compiled, and how many questions it held.
+    last: Option<(Vec<u8>, usize)>,
 }
 
 impl Prober<'_> {
@@ -130,6 +166,7 @@ impl Prober<'_> {
             self.answers[index] =
                 printed.get(&text::label(index)).copied().unwrap_or(Answer::NotLive);
         }
+        self.last = Some((finished.spirv, text.asked().count()));
         Ok(Ok(()))
     }
 }

@@ -10,6 +10,10 @@ use std::collections::{BTreeSet, HashSet};
 #[derive(Clone, Default)]
 pub(crate) struct Question {
     pub expression: String,
+    /// What it needs outside any function.
+    pub declaration: String,
+    /// What precedes its print, on one line.
+    pub statements: String,
     pub module: ModuleId,
     /// It is asked only if the text at this mark was live.
     pub mark: Option<Mark>,
@@ -94,7 +98,9 @@ impl<'a> ProbeText<'a> {
                     format!("{} void {}() {{", (setup.export)(&files), function(ModuleId(index)))
                 }
             };
-            let text = format!("\n\n#undef {}\n{head}\n{body}#line 1\n}}\n", setup.print);
+            let declarations = self.declarations(ModuleId(index));
+            let text =
+                format!("\n\n{declarations}#undef {}\n{head}\n{body}#line 1\n}}\n", setup.print);
             edits.push(Edit::insert(file, file.text.len(), text));
         }
         edits
@@ -110,18 +116,38 @@ impl<'a> ProbeText<'a> {
         own.map(|(at, (_, item))| self.statement(*item, FIRST_LINE + at * LINES_APART)).collect()
     }
 
+    fn declarations(&self, module: ModuleId) -> String {
+        let declaration = |(at, (owner, item)): (usize, &(ModuleId, Item))| {
+            let Item::Question(index) = *item else { return None };
+            let (line, text) = (FIRST_LINE + at * LINES_APART, &self.questions[index].declaration);
+            (*owner == module && !text.is_empty())
+                .then(|| self.if_live(index, format!("#line {line}\n{text}\n#line 1\n")))
+        };
+        self.items.iter().enumerate().filter_map(declaration).collect()
+    }
+
     fn statement(&self, item: Item, line: usize) -> String {
         let index = match item {
             Item::Call(module) => return format!("#line {line}\n{}();\n", function(module)),
             Item::Question(index) => index,
         };
         let (question, print) = (&self.questions[index], self.setup.print);
-        let mut text =
-            format!("#line {line}\n{print}(\"{}\", ({}));\n", label(index), question.expression);
+        let mut text = format!(
+            "#line {line}\n{{ {} {print}(\"{}\", ({})); }}\n",
+            question.statements,
+            label(index),
+            question.expression
+        );
         if let Some(name) = &question.hidden_by_macro {
             text = format!("#undef {name}\n{text}");
         }
-        for name in self.mark(index).map(mark_macro).iter().chain(&question.needs_macro) {
+        self.if_live(index, text)
+    }
+
+    fn if_live(&self, index: usize, mut text: String) -> String {
+        for name in
+            self.mark(index).map(mark_macro).iter().chain(&self.questions[index].needs_macro)
+        {
             text = format!("#ifdef {name}\n{text}#endif\n");
         }
         text

@@ -13,6 +13,7 @@ mod pieces;
 mod preprocess;
 mod sources;
 mod syntax;
+pub(crate) mod types;
 
 pub(crate) use macros::Mark;
 pub(crate) use nominate::Nominee;
@@ -34,6 +35,7 @@ pub(crate) struct Scan {
     /// The source, then each module that it may import. Importers come first.
     pub modules: Vec<SourceModule>,
     pub nominees: Vec<Nominee>,
+    pub types: types::ScannedTypes,
     /// Every constant and plain macro that may be live, nominated or not.
     pub constant_names: Vec<String>,
     /// The argument of `#pragma shader_stage`.
@@ -76,12 +78,14 @@ impl Scanner {
         let outlines: Vec<_> =
             groups.map(|runs| (runs, self.outline(runs, &expanded, options))).collect();
         let (nominees, constant_names) = nominate::nominate(&expanded, &outlines, options.syntax);
+        let types = types::ScannedTypes::new(&expanded, &outlines);
         let outlines = outlines.into_iter().map(|(_, outline)| outline).collect();
         let Expanded { files, modules, pragma_stage, has_version, lost_track, .. } = expanded;
         Scan {
             files,
             modules,
             nominees,
+            types,
             constant_names,
             pragma_stage,
             has_version,

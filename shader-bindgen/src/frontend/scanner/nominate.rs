@@ -259,7 +259,7 @@ fn possible_words<'a>(words: &'a [String], macros: &'a Macros) -> HashSet<&'a st
 }
 
 /// Such as `vec3`, `dmat4x2`, `float4x4` and `uint16_t2`.
-fn is_vector(type_name: &str) -> bool {
+pub(super) fn is_vector(type_name: &str) -> bool {
     let element = type_name.trim_end_matches(['1', '2', '3', '4', 'x']);
     let has_shape = element.len() < type_name.len();
     has_shape

@@ -2,12 +2,16 @@
 //!
 //! An outline depends on no macro, so all sources that include a header share its outlines.
 
+mod type_names;
+mod types;
+
 use super::{
     lex::{Kind, Span, comment_lines},
     pieces::depth_change,
     preprocess::Run,
     sources::SourceFile,
     syntax::Syntax,
+    types::TypeOutline,
 };
 use crate::model::{Declared, stages::StageNames};
 use std::{collections::HashMap, ptr, sync::Arc};
@@ -18,6 +22,7 @@ pub(super) struct Outline {
     pub declared: Arc<HashMap<String, Declared>>,
     pub functions: Vec<Function>,
     pub initialized: Vec<Initialized>,
+    pub types: TypeOutline,
 }
 
 pub(crate) struct Function {
@@ -64,7 +69,11 @@ pub(super) fn read(runs: &[Run], files: &[SourceFile], syntax: &Syntax) -> Outli
     }
     let mut reader = Reader { runs, syntax, declared: HashMap::new(), outline: Outline::default() };
     reader.statements(&tokens, None);
-    Outline { declared: Arc::new(reader.declared), ..reader.outline }
+    Outline {
+        declared: Arc::new(reader.declared),
+        types: types::read(&tokens, syntax),
+        ..reader.outline
+    }
 }
 
 fn comment(first: &Token<'_>, last: &Token<'_>) -> Vec<String> {

@@ -5,7 +5,7 @@ mod split_matrices;
 mod types;
 
 use crate::{
-    diagnostics::Report,
+    diagnostics::{Problem, Report},
     model::{
         Shader,
         shapes::{PointeeId, ShapeId, Shapes},
@@ -42,8 +42,19 @@ impl Importer {
         name: &str,
         report: &mut Report,
     ) -> Option<ShapeId> {
-        let block = self.import(shader, report).block(ty, name);
+        let block = self.try_block(shader, ty, name, report);
         report.ok(block)
+    }
+
+    /// As [`Self::block`], for a block whose fault need not end the run.
+    pub fn try_block(
+        &mut self,
+        shader: &Shader,
+        ty: TypeId,
+        name: &str,
+        report: &mut Report,
+    ) -> Result<ShapeId, Problem> {
+        self.import(shader, report).block(ty, name)
     }
 
     /// Adds the structs that are only reached through an address made from integers.

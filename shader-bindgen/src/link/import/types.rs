@@ -121,6 +121,7 @@ impl TypeImport<'_> {
             dialect: self.shader.dialect,
             hash: Some(self.shader.hashes.of_type(ty)),
             stated_size: stated_size.map_or(0, |(_, size)| (*size).into()),
+            notes: self.shader.types.notes.get(&ty).cloned().unwrap_or_default(),
         }
     }
 

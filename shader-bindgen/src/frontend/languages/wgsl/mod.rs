@@ -14,6 +14,8 @@ mod formula;
 #[cfg(feature = "wgsl")]
 mod guard;
 #[cfg(feature = "wgsl")]
+mod header;
+#[cfg(feature = "wgsl")]
 mod imports;
 #[cfg(feature = "wgsl")]
 mod messages;

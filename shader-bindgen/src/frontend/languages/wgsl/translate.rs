@@ -1,8 +1,8 @@
 //! From a job to its shader: resolving its imports, and compiling it with naga.
 
 use super::{
-    constants, declarations, flavor::Flavor, guard::guarded, imports, messages, modules::Modules,
-    outline::Outline, overrides, program::Program, spirv,
+    constants, declarations, flavor::Flavor, guard::guarded, header, imports, messages,
+    modules::Modules, outline::Outline, overrides, program::Program, spirv,
 };
 use crate::{
     config::CompileSettings,
@@ -58,6 +58,7 @@ fn compile(
     let (declarations, lacks_values) =
         (declarations::read(&module, &program), spirv::lacks_values(&module));
     declarations::rename(&mut module, &program);
+    let info = header::add_struct_buffers(job, &mut module, info).map_err(failed)?;
     let spirv = spirv::write(module, info, settings.target_env).map_err(failed)?;
 
     let mut shader = Shader::new(&job.file, spirv.bytes.clone(), None, settings)?;

@@ -1,0 +1,80 @@
+//! The types that a source declares and its SPIR-V forgets.
+
+use super::Shader;
+use spirv_reflect_core::{Scalar, TypeId};
+use std::collections::{HashMap, HashSet};
+
+/// How the buffers start that were declared only to learn a struct's layout.
+pub(crate) const STRUCT_BUFFER: &str = "shader_bindgen_struct_";
+
+#[derive(Default)]
+pub(crate) struct SourceTypes {
+    /// The shader stands for a file that `types` names, and is part of no pipeline.
+    pub is_header: bool,
+    /// Its generic entry function with the arguments, such as `run<Square>`.
+    pub entry_instance: Option<String>,
+    pub enums: Vec<Enum>,
+    pub notes: HashMap<TypeId, StructNotes>,
+    /// The variables and members that are byte-address buffers.
+    pub byte_buffers: HashSet<String>,
+    /// A module whose [`STRUCT_BUFFER`]s hold a header's structs, or else those that the shader
+    /// moves through byte-address buffers.
+    pub layouts: Option<Box<Shader>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Enum {
+    /// With its namespaces, such as `fx::Mode`.
+    pub name: String,
+    pub scalar: Scalar,
+    pub is_flags: bool,
+    /// A header only includes it, so it is generated only as the type of a member.
+    pub is_included: bool,
+    pub comment: Vec<String>,
+    pub values: Vec<Enumerator>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Enumerator {
+    pub name: String,
+    pub bits: u64,
+    pub comment: Vec<String>,
+}
+
+impl Enum {
+    /// Comments aside.
+    pub fn equals(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&Enumerator, &Enumerator)| a.name == b.name && a.bits == b.bits;
+        (self.scalar, self.is_flags) == (other.scalar, other.is_flags)
+            && self.values.len() == other.values.len()
+            && self.values.iter().zip(&other.values).all(is_same)
+    }
+}
+
+/// What the source says of one of a module's structs.
+#[derive(Clone, Default)]
+pub(crate) struct StructNotes {
+    /// A generic struct with its arguments, such as `Range<float3>`.
+    pub instance: Option<String>,
+    /// The enum of each member that is declared as one.
+    pub enums: HashMap<String, String>,
+    pub bit_fields: Vec<BitField>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct BitField {
+    pub name: String,
+    pub scalar: Scalar,
+    /// The member that the compiler packs it into.
+    pub member: String,
+    pub shift: u32,
+    pub width: u32,
+    pub comment: Vec<String>,
+}
+
+impl Shader {
+    /// Whether a resource is a byte-address buffer. Its name may be that of a block's member.
+    pub fn is_byte_buffer(&self, resource: &str) -> bool {
+        self.types.byte_buffers.contains(resource.rsplit('.').next().unwrap_or(resource))
+    }
+}

@@ -1,0 +1,6 @@
+struct ScalarLight {
+    float range;
+    vec3 color;
+    float weights[2];
+    mat2 uv;
+};

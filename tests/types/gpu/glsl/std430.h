@@ -1,0 +1,6 @@
+struct Std430Light {
+    float range;
+    vec3 color;
+    float weights[2];
+    mat2 uv;
+};

@@ -1,0 +1,2 @@
+#include "common.hlsli"
+#include "../round_trip.h"

@@ -1,0 +1,2 @@
+#include "common.slang"
+#include "../round_trip.h"
