@@ -42,9 +42,6 @@ impl GroupPlanner<'_> {
 
     fn entry(&self, own: &Planned<'_>, builders: &mut Namespace) -> Result<Entry, Unbindable> {
         let slot = own.slot;
-        if slot.options.is_mutable() {
-            return Err(("a heap of several kinds", "bind an array of each kind"));
-        }
         let unbounded = ("an unbounded array", "set its length with `array_bound`");
         let count = slot.count.or(slot.bound).ok_or(unbounded)?;
         let ty = match self.type_for_users(slot) {
