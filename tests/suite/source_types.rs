@@ -143,7 +143,7 @@ fn permutations_keep_the_enums_that_they_agree_on() {
     let source = "#ifndef FAST
         #define FAST 7
         #endif
-        enum Side { Front } enum Taps { Most = FAST } struct Unused { uint id; }
+        enum Side { Front }; enum Taps { Most = FAST }; struct Unused { uint id; };
         [shader(\"compute\")] [numthreads(1, 1, 1)] void main() {}";
     let project = Project::with(&[("blur.slang", source)]);
     let permuted = |builder: Builder| {
