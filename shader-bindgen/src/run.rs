@@ -143,6 +143,7 @@ pub(crate) fn link_settings(settings: &Settings) -> LinkSettings<'_> {
         vulkan: &settings.vulkan,
         names: &settings.names,
         keeps_bools: settings.code.bool32,
+        keeps_unused: settings.compiling.keep_unused,
         target: settings.compiling.target_env,
     }
 }

@@ -46,6 +46,7 @@ impl<const N: usize> ::core::hash::Hash for Pad<N> {
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq)]
 // derives of Padded
+// bound of Padded
 pub struct Padded<T, const PAD: usize> {
     /// The element.
     pub value: T,

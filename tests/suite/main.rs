@@ -26,6 +26,8 @@ mod shared_sets;
 mod source_types;
 mod sources;
 mod specification;
+mod trees;
+mod vertices;
 mod vulkan;
 mod vulkan_ray_tracing;
 mod wgpu;

@@ -100,6 +100,17 @@ options! {
         flag: Flag::switch("Embed SPIR-V with debug information", Builder::debug_info).short('g'),
     }
 
+    /// Keeps all that a source declares in its layouts and in `Vertex`, used or not.
+    ///
+    /// The compilers of HLSL and Slang drop unused resources and inputs, and an entry point of a
+    /// file with several has only the resources that it uses. The embedded code is not changed.
+    pub fn keep_unused(keep_unused: bool) {
+        field: keep_unused: bool,
+        set: |is_on| *is_on = keep_unused,
+        flag: Flag::switch("Keep unused resources and vertex inputs", Builder::keep_unused)
+            .also_for_compile(),
+    }
+
     /// Sets the entry function of the HLSL or Slang files that match a glob.
     ///
     /// The default is `main`, or else the only function that looks like the stage's entry.

@@ -69,6 +69,10 @@ warning_kinds! {
     VersionTooLow = "version-too-low",
     /// A define changes no shader, where some are WGSL.
     UnusedDefine = "unused-define",
+    /// The stems of two stages differ only in case or punctuation, so they are two pipelines.
+    SimilarStems = "similar-stems",
+    /// Pipelines declare the same thing and get different layouts, since what is unused is dropped.
+    UnusedDropped = "unused-dropped",
 }
 
 /// Something that is probably a mistake, but does not stop generation.

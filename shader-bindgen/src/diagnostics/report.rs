@@ -28,6 +28,7 @@ pub(crate) struct Report {
     pub listener: Listener,
     warnings_are_errors: bool,
     allowed: Vec<WarningKind>,
+    is_muted: bool,
     errors: Vec<Problem>,
     /// A shader that joins several pipelines would otherwise repeat itself.
     said: HashSet<String>,
@@ -35,7 +36,8 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn new(listener: Listener, warnings_are_errors: bool, allowed: Vec<WarningKind>) -> Self {
-        Self { listener, warnings_are_errors, allowed, errors: Vec::new(), said: HashSet::new() }
+        let (errors, said) = Default::default();
+        Self { listener, warnings_are_errors, allowed, is_muted: false, errors, said }
     }
 
     pub fn error(&mut self, problem: Problem) {
@@ -54,7 +56,7 @@ impl Report {
     }
 
     pub fn pass_on(&mut self, warning: Warning) {
-        if self.allowed.contains(&warning.kind()) {
+        if self.is_muted || self.allowed.contains(&warning.kind()) {
             return;
         }
         if self.warnings_are_errors && warning.kind() != WarningKind::LeftOut {
@@ -62,6 +64,15 @@ impl Report {
         } else if self.said.insert(warning.to_string()) {
             self.listener.tell(Event::Warning(&warning));
         }
+    }
+
+    /// Does some work, and drops its warnings if `is_muted`. Errors still count.
+    pub fn muted_if<T>(&mut self, is_muted: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_muted = self.is_muted;
+        self.is_muted |= is_muted;
+        let result = work(self);
+        self.is_muted = was_muted;
+        result
     }
 
     /// Ends the run if anything has gone wrong.

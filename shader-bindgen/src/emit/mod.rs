@@ -5,6 +5,7 @@ mod convert;
 mod enums;
 mod overrides;
 mod permutations;
+mod serde;
 mod specialization;
 mod stages;
 mod structs;
@@ -117,12 +118,10 @@ impl Emit for Item {
         match self {
             Item::Struct(plan) => structs::definition(plan, here),
             Item::SharedStruct(plan) => structs::reexport(plan, here),
-            Item::Alias { name, target } => {
-                let (name, target) = (ident(name), here.path(target));
-                quote! {
-                    /// Another stage's name for the same block.
-                    pub type #name = #target;
-                }
+            Item::Alias { name, summary, target } => {
+                let (summary, name, target) =
+                    (tokens::doc(summary), ident(name), here.path(target));
+                quote!(#summary pub type #name = #target;)
             }
             Item::Instance { name, docs, target } => {
                 let (docs, name, target) = (tokens::doc(docs), ident(name), here.path(target));

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     model::{
-        items::{Code, FragmentOutput, StagePlan, VertexBufferPlan, Workgroup},
+        items::{Code, FragmentOutput, InputBuffers, StagePlan, VertexBufferPlan, Workgroup},
         pipeline::{ExistingField, VertexAttribute},
         vertex_format::Format,
     },
@@ -30,8 +30,9 @@ pub(super) fn stage(plan: &StagePlan, here: Here<'_>) -> TokenStream {
         plan.workgroup.as_ref().map(|own| workgroup(own, plan.overrides.is_some(), here));
     let overrides = plan.overrides.as_ref().map(|own| overrides::stage(own, here));
     let buffers = plan.vertex_buffers.as_ref().map(|own| vertex_buffers(own, here));
+    let inputs = plan.input_buffers.as_ref().map(|own| input_buffers(own, plan, here));
     let outputs = plan.outputs.as_deref().map(outputs);
-    quote!(#code #entry #workgroup #overrides #buffers #outputs)
+    quote!(#code #entry #workgroup #overrides #buffers #inputs #outputs)
 }
 
 pub(super) fn spirv(code: &Code, here: Here<'_>) -> TokenStream {
@@ -123,28 +124,42 @@ fn workgroup(plan: &Workgroup, has_overrides: bool, here: Here<'_>) -> TokenStre
 }
 
 fn vertex_buffers(buffers: &[VertexBufferPlan], here: Here<'_>) -> TokenStream {
-    let constants = buffers.iter().map(
-        |VertexBufferPlan { name, binding, per_instance, element, attributes }| {
-            let summary = doc(format!("The layout of the vertex buffer in slot {binding}."));
-            let (name, binding, ty) = (ident(name), number(*binding), here.ty(element));
-            let attributes = attributes.iter().map(|own| attribute(own, &ty));
-            quote! {
-                #summary
-                pub const #name: support::VertexBuffer = support::VertexBuffer {
-                    binding: #binding,
-                    stride: size_of::<#ty>() as u32,
-                    per_instance: #per_instance,
-                    attributes: &[#(#attributes),*],
-                    _private: ()
-                };
-            }
-        },
-    );
+    let constants = buffers.iter().map(|buffer| vertex_buffer(buffer, here));
     let names = buffers.iter().map(|buffer| ident(&buffer.name));
     quote! {
         #(#constants)*
         /// The layouts of all vertex buffers, by slot.
         pub const VERTEX_BUFFERS: &[support::VertexBuffer] = &[#(#names),*];
+    }
+}
+
+fn input_buffers(inputs: &InputBuffers, stage: &StagePlan, here: Here<'_>) -> TokenStream {
+    let is_new =
+        |own: &&VertexBufferPlan| !stage.vertex_buffers.iter().flatten().any(|it| it == *own);
+    let constants = inputs.buffers.iter().filter(is_new).map(|buffer| vertex_buffer(buffer, here));
+    let (list, names) = (ident(&inputs.name), inputs.buffers.iter().map(|own| ident(&own.name)));
+    quote! {
+        #(#constants)*
+        /// One buffer for each struct that the entry function takes, with all its members.
+        /// Use these or [`VERTEX_BUFFERS`].
+        pub const #list: &[support::VertexBuffer] = &[#(#names),*];
+    }
+}
+
+fn vertex_buffer(plan: &VertexBufferPlan, here: Here<'_>) -> TokenStream {
+    let VertexBufferPlan { name, binding, per_instance, element, attributes } = plan;
+    let summary = doc(format!("The layout of the vertex buffer in slot {binding}."));
+    let (name, binding, ty) = (ident(name), number(*binding), here.ty(element));
+    let attributes = attributes.iter().map(|own| attribute(own, &ty));
+    quote! {
+        #summary
+        pub const #name: support::VertexBuffer = support::VertexBuffer {
+            binding: #binding,
+            stride: size_of::<#ty>() as u32,
+            per_instance: #per_instance,
+            attributes: &[#(#attributes),*],
+            _private: ()
+        };
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{
     convert::{to_plain, to_stored},
     enums::accessors,
+    serde,
     tokens::{Here, doc, docs, hash, ident, number, parsed},
 };
 use crate::model::{
@@ -67,8 +68,8 @@ fn declaration(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     let skip = plan.derives.has_serde.then(|| quote!(#[serde(skip)]));
     let fields = plan.fields.iter().map(|Field { name, size, ty, docs: lines, .. }| {
         let (docs, name, size) = (docs(lines), ident(name), number(*size));
-        match ty.as_ref().map(|ty| here.ty(ty)) {
-            Some(ty) => quote!(#docs pub #name: #ty,),
+        match ty.as_ref().map(|ty| (serde::stored_field(ty, &plan.derives), here.ty(ty))) {
+            Some((with, ty)) => quote!(#docs #with pub #name: #ty,),
             None => quote!(#[doc(hidden)] #skip pub #name: support::Pad<#size>,),
         }
     });
@@ -217,8 +218,9 @@ fn twin(plan: &StructPlan, here: Here<'_>) -> TokenStream {
         return quote!(#summary pub type #twin = #name;);
     }
     let fields = plan.members().map(|(field, ty)| {
+        let with = serde::plain_field(ty, &plan.derives);
         let (docs, name, ty) = (docs(&field.docs), ident(&field.name), here.plain_ty(ty));
-        quote!(#docs pub #name: #ty,)
+        quote!(#docs #with pub #name: #ty,)
     });
     let values = plan.members().map(|(field, ty)| {
         let name = ident(&field.name);

@@ -28,6 +28,9 @@ pub(super) fn pieces(plan: &SupportPlan, here: Here<'_>) -> Vec<Piece> {
         pieces.push(text(include_str!("../../support/vertex_fields.rs")));
         pieces.push(Piece::Items(vertex_field_impls(plan, here)));
     }
+    if plan.adapts_arrays_to_serde {
+        pieces.push(text(include_str!("../../support/for_serde.rs")));
+    }
     pieces
 }
 
@@ -45,7 +48,13 @@ fn with_derives(text: &str, plan: &SupportPlan) -> String {
             format!("#[derive({})]\n", paths.join(", "))
         };
         let skip = if derives.has_serde { "    #[serde(skip)]\n" } else { "" };
+        // serde copies the fields of a packed struct.
+        let bound = match derives.has_serde && derives.pod {
+            true => "#[serde(bound(serialize = \"T: Copy + ::serde::Serialize\"))]\n",
+            false => "",
+        };
         text = text
+            .replace(&format!("// bound of {name}\n"), bound)
             .replace(&format!("// derives of {name}\n"), &attribute)
             .replace(&format!("    // gap of {name}\n"), skip);
     }

@@ -57,7 +57,12 @@ pub(super) fn job_of(mut job: Job, includer: Option<&Job>) -> Result<Option<Job>
                 .or_else(|| likeliest_stage(&job));
             let stage =
                 stage.filter(|_| phrases.header_needs_stage).or(StageNames::of(Stage::Compute));
-            job.entry = Entry { stage, function: Some(HEADER_ENTRY.into()), is_chosen: true };
+            job.entry = Entry {
+                stage,
+                function: Some(HEADER_ENTRY.into()),
+                is_chosen: true,
+                is_inferred: false,
+            };
             (phrases.surround_header)(&job.scan, includer)
         }
         None if layout.is_none_or(|layout| layout == BlockLayout::Std430) => Default::default(),

@@ -18,6 +18,8 @@ pub(crate) struct Entry {
     pub function: Option<String>,
     /// The user named the function, and wants no other.
     pub is_chosen: bool,
+    /// Nothing but `[numthreads]` says that the source is a shader.
+    pub is_inferred: bool,
 }
 
 /// The entry function of a probe.
@@ -25,7 +27,8 @@ pub(crate) const PROBE_ENTRY: &str = "shader_bindgen_probe";
 
 impl Entry {
     pub fn probe(stage: Stage) -> Self {
-        Self { stage: StageNames::of(stage), function: Some(PROBE_ENTRY.into()), is_chosen: true }
+        let (stage, function) = (StageNames::of(stage), Some(PROBE_ENTRY.into()));
+        Self { stage, function, is_chosen: true, is_inferred: false }
     }
 
     pub fn function_or_main(&self) -> &str {

@@ -10,8 +10,8 @@ use super::{
     workspace::Workspace,
 };
 use crate::{
-    config::{CompileSettings, Language, Tool, Variant},
-    diagnostics::{Problem, Warning, WarningKind},
+    config::{CompileSettings, Language, Tool, Variant, glob},
+    diagnostics::{Problem, Warning, WarningKind, code},
     model::{File, stages::StageNames},
     toolchain::parallel_map,
 };
@@ -25,7 +25,8 @@ use std::{
 
 const NAME_THE_STAGE: &str = "name the stage in the file's name, as in `x.frag.glsl` or \
     `x.ps.hlsl`, or write `[shader(\"vertex\")]` or `[shader(\"pixel\")]` before each entry \
-    function of HLSL and Slang, or `#pragma shader_stage(fragment)` in GLSL";
+    function of HLSL and Slang, or `#pragma shader_stage(fragment)` in GLSL. \
+    `.stage_entry_point(..)` or `--entry-point` does the same by glob";
 
 pub(super) fn nothing_to_compile(first_source: &Path) -> Problem {
     let message = "no shaders found: a source without a stage counts as an include";
@@ -62,6 +63,11 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
             Err(problem) => plan.problems.push(problem),
         }
     }
+    let included = included_files(&stageless, &plan.jobs);
+    plan.jobs.retain(|job| !job.entry.is_inferred || !included.contains(&real(&job.file.path)));
+    if plan.problems.is_empty() {
+        plan.problems = unfound_functions(&units, &plan.jobs, workspace.settings);
+    }
     plan.modules = claim_spirv(&mut plan.jobs, modules.into_iter().cloned().collect());
     pass_over_optional_sources(&mut plan);
     if !plan.jobs.is_empty() || !plan.modules.is_empty() {
@@ -70,7 +76,7 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
             Warning::new(WarningKind::NoStage, Problem::new(&file.path, message, NAME_THE_STAGE))
         };
         plan.warnings.extend(
-            forgotten_sources(&stageless, &plan.jobs, &plan.modules).into_iter().map(warning),
+            forgotten_sources(&stageless, &included, &plan.modules).into_iter().map(warning),
         );
     }
     add_headers(&mut plan, files, workspace);
@@ -116,11 +122,47 @@ fn add_headers(plan: &mut Plan, files: &[File], workspace: &Workspace<'_>) {
     }
 }
 
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+/// By their real paths.
+fn included_files(stageless: &[(&File, Arc<Scan>)], jobs: &[Job]) -> HashSet<PathBuf> {
+    let scans = stageless.iter().map(|(_, scan)| scan).chain(jobs.iter().map(|job| &job.scan));
+    let files = scans.flat_map(|scan| scan.files.iter().skip(1));
+    let paths: HashSet<_> = files.map(|file| &file.path).collect();
+    paths.into_iter().map(|path| real(path)).collect()
+}
+
+/// A glob passes over the files that lack its function, but one of them must have it.
+fn unfound_functions<V>(
+    units: &[(&File, V)],
+    jobs: &[Job],
+    settings: &CompileSettings,
+) -> Vec<Problem> {
+    let unfound = settings.stage_entry_points.iter().filter_map(|rule| {
+        let (function, matches) =
+            (&rule.value.1, |file: &File| glob::matches(&rule.key, &file.label));
+        let (first, _) = units.iter().find(|(file, _)| matches(file))?;
+        let message = format!(
+            "cannot find the entry function {} here, or in another file that matches {:?}",
+            code(function),
+            rule.key
+        );
+        let is_found = jobs
+            .iter()
+            .any(|job| matches(&job.file) && job.entry.function.as_ref() == Some(function));
+        let help = "correct `.stage_entry_point(..)` or `--entry-point`";
+        (!is_found).then(|| Problem::new(&first.path, message, help))
+    });
+    unfound.collect()
+}
+
 /// A source without a stage is an include. But one that has an entry function, that nothing
 /// includes and that has no `.spv` was meant to be compiled.
 fn forgotten_sources<'a>(
     stageless: &[(&'a File, Arc<Scan>)],
-    jobs: &[Job],
+    included: &HashSet<PathBuf>,
     modules: &[File],
 ) -> Vec<&'a File> {
     let is_entry = |function: &Function| {
@@ -130,11 +172,7 @@ fn forgotten_sources<'a>(
     let suspects = stageless.iter().filter(|(_, scan)| scan.functions().any(is_entry));
     let mut suspects: Vec<&File> = suspects.map(|(file, _)| *file).collect();
     if !suspects.is_empty() {
-        let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
         let stem = |file: &File| real(&file.path).with_file_name(&file.name.stem);
-        let scans = stageless.iter().map(|(_, scan)| scan).chain(jobs.iter().map(|job| &job.scan));
-        let included: HashSet<_> =
-            scans.flat_map(|scan| scan.files.iter().skip(1)).map(|file| real(&file.path)).collect();
         let compiled: HashSet<_> = modules.iter().map(stem).collect();
         suspects.retain(|file| {
             !included.contains(&real(&file.path)) && !compiled.contains(&stem(file))

@@ -8,6 +8,7 @@ use super::{
     languages::{Translated, Translation},
     record::Record,
     stored::Stored,
+    unused::Unused,
     workspace::Workspace,
 };
 use crate::{
@@ -69,6 +70,13 @@ pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Lo
     Loaded { shader, side: loader.side }
 }
 
+/// For a source that does not compile, and of which only `[numthreads]` says that it should.
+pub(super) fn failed_inference(mut problem: Problem, outcome: &str) -> Warning {
+    let lead = format!("it has `[numthreads]` but no stage, and does not compile, so {outcome}\n");
+    problem.message.insert_str(0, &lead);
+    Warning::new(WarningKind::NoStage, problem)
+}
+
 struct Loader<'a> {
     job: &'a Job,
     purpose: Purpose,
@@ -91,9 +99,15 @@ impl Loader<'_> {
             if let Some(stored) = self.better_than(compiler.tool) {
                 return Ok(self.fall_back(stored, stored.record.is_none())?);
             }
-            match self.compile(&compiler) {
-                Err(Failure::NoSpirv) => {}
-                result => return result,
+            match (self.compile(&compiler), self.stored) {
+                (Err(Failure::NoSpirv), _) => {}
+                (Err(Failure::Problem(problem)), Some(Ok(stored)))
+                    if job.entry.is_inferred && stored.record.is_none() =>
+                {
+                    self.side.warnings.push(failed_inference(problem, "its `.spv` is used"));
+                    return Ok(self.fall_back(stored, false)?);
+                }
+                (result, _) => return result,
             }
         }
         match self.stored {
@@ -118,6 +132,8 @@ impl Loader<'_> {
             || None,
         );
         self.side.warnings.extend(headers::finish(self.job, &mut shader));
+        let parameters = shader.vertex_parameters.clone();
+        self.settle_unused(self.job, &Unused { parameters, resources: None });
         Ok(shader)
     }
 
@@ -167,8 +183,13 @@ impl Loader<'_> {
         } else {
             None
         };
-        let shader = Shader::new(&job.file, plain.spirv, optimized, workspace.settings)?;
-        Ok(self.finished(rescanned, shader, constants, Some(&probe))?)
+        let shader = Shader::new(&job.file, plain.spirv.clone(), optimized, workspace.settings)?;
+        let mut shader = self.finished(rescanned, shader, constants, Some(&probe))?;
+        let compilation = Compilation { job: rescanned, ..compilation };
+        let unused = Unused::ask(compilation, &plain, &shader, &mut self.side.warnings);
+        self.settle_unused(job, &unused);
+        unused.add_to(&mut shader, job, workspace.settings)?;
+        Ok(shader)
     }
 
     fn warn_of(&mut self, tool: Tool, compiled: &Compiled) {
@@ -251,6 +272,18 @@ impl Loader<'_> {
         }
     }
 
+    /// Adds to a new record, or checks an old one: a member that is not used changes no code.
+    fn settle_unused(&mut self, job: &Job, unused: &Unused) {
+        if let Some(record) = &mut self.side.record {
+            record.unused = unused.clone();
+        }
+        let old = self.stored.and_then(|stored| stored.as_ref().ok()?.record.as_ref());
+        let old = old.filter(|record| record.unused.differs_from(unused));
+        if let Some(change) = old.and_then(|record| record.change(job, self.workspace)) {
+            self.warn_of_age(&change);
+        }
+    }
+
     /// The `.spv`, if a better compiler than this one made it and it is not known to be stale.
     fn better_than<'s>(&self, tool: Tool) -> Option<&'s Stored>
     where
@@ -286,13 +319,21 @@ impl Loader<'_> {
             Some(record) => record.constants.clone(),
             None => constants::without_compiler(&job.scan),
         };
-        let shader = Shader::new(&job.file, stored.spirv.clone(), None, self.workspace.settings)?;
-        self.finished(
+        let settings = self.workspace.settings;
+        let shader = Shader::new(&job.file, stored.spirv.clone(), None, settings)?;
+        let mut shader = self.finished(
             job,
             shader,
             constants,
             stored.record.as_ref().map(|record| &record.probe[..]),
-        )
+        )?;
+        let unused = stored.record.as_ref().map(|record| &record.unused);
+        Unused::recorded(unused, job, settings, &mut self.side.warnings).add_to(
+            &mut shader,
+            job,
+            settings,
+        )?;
+        Ok(shader)
     }
 
     /// Adds what the source says, and what the probe of its types answered.

@@ -25,6 +25,7 @@ mod scanner;
 mod shader;
 mod spirv_file;
 mod stored;
+mod unused;
 mod workspace;
 
 pub(crate) use job::Profile;
@@ -39,6 +40,7 @@ use jobs::Plan;
 use load::{Loaded, Purpose};
 use std::{
     collections::HashSet,
+    mem,
     path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering},
 };
@@ -103,7 +105,27 @@ fn run_jobs(
     tell_paths(loaded.iter().flat_map(|job| &job.side.paths), &report.listener);
     let warnings = loaded.iter_mut().flat_map(|job| job.side.warnings.drain(..));
     plan.warnings.drain(..).chain(warnings).for_each(|warning| report.pass_on(warning));
+    skip_failed_inferences(&mut plan, &mut loaded, report);
     (plan, loaded)
+}
+
+/// A source that only `[numthreads]` marks may be a template that needs defines. Beside shaders
+/// that compile, its failure is a warning.
+fn skip_failed_inferences(plan: &mut Plan, loaded: &mut Vec<Loaded>, report: &mut Report) {
+    if plan.modules.is_empty() && loaded.iter().all(|job| job.shader.is_err()) {
+        return;
+    }
+    for (job, result) in mem::take(&mut plan.jobs).into_iter().zip(mem::take(loaded)) {
+        match result.shader {
+            Err(problem) if job.entry.is_inferred => {
+                report.pass_on(load::failed_inference(problem, "it is left out"));
+            }
+            _ => {
+                plan.jobs.push(job);
+                loaded.push(result);
+            }
+        }
+    }
 }
 
 fn attempt(files: &[File], workspace: &Workspace<'_>, purpose: Purpose) -> (Plan, Vec<Loaded>) {

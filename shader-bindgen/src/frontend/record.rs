@@ -1,6 +1,6 @@
 //! The record that `compile` stores beside a `.spv`: what went in, and what the compiler answered.
 
-use super::{job::Job, probe::Answer, scanner::SourceFile, workspace::Workspace};
+use super::{job::Job, probe::Answer, scanner::SourceFile, unused::Unused, workspace::Workspace};
 use crate::{config::Tool, hash::Hash, model::Constant};
 use std::{
     collections::HashSet,
@@ -21,6 +21,7 @@ pub(super) struct Record {
     pub constants: Vec<Constant>,
     /// The SPIR-V of the probe for its [other declarations](super::declared), if it has any.
     pub probe: Vec<u8>,
+    pub unused: Unused,
 }
 
 #[derive(PartialEq)]
@@ -52,6 +53,7 @@ impl Record {
             sources: sources.iter().map(|file| RecordedSource::new(file, &roots(job))).collect(),
             constants: constants.into(),
             probe: probe.into(),
+            unused: Unused::default(),
         }
     }
 
@@ -106,6 +108,7 @@ impl Record {
             sources: Vec::new(),
             constants: Vec::new(),
             probe: Vec::new(),
+            unused: Unused::default(),
         };
         for line in lines {
             match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
@@ -132,7 +135,7 @@ impl Record {
                     }
                 }
                 ["end"] => return Some(record),
-                _ => return None,
+                _ => record.unused.read_line(line)?,
             }
         }
         None
@@ -164,7 +167,7 @@ impl fmt::Display for Record {
                 words.map(|word| format!("{word:x}")).collect::<Vec<_>>().join(",")
             )?;
         }
-        writeln!(f, "end")
+        writeln!(f, "{}end", self.unused)
     }
 }
 

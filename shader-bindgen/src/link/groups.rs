@@ -1,17 +1,22 @@
 //! Which entry points form a pipeline, and the path that settings and generated code know it by.
 
+use super::similar_stems;
 use crate::{
     config::{NameSettings, PipelineSettings, glob},
     diagnostics::{Problem, Report, code},
     model::{
         ModulePath, Shader,
-        pipeline::{Pipeline, PipelineKind, PipelineStage},
+        pipeline::{Grouping, Pipeline, PipelineKind, PipelineStage},
         stages::StageNames,
     },
     names::{Case, Namespace},
 };
-use spirv_reflect_core::Stage;
-use std::{collections::BTreeMap, path::Path, ptr};
+use spirv_reflect_core::{EntryPoint, Stage};
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::Path,
+    ptr,
+};
 
 /// A folder or a stem, with its names as the files spell them.
 #[derive(Default)]
@@ -19,6 +24,10 @@ struct Place<'s> {
     stages: Vec<PipelineStage<'s>>,
     headers: Vec<&'s Shader>,
     children: BTreeMap<String, Place<'s>>,
+    /// The kinds of its pipelines that the user has named.
+    chosen: Vec<PipelineKind>,
+    /// Its stages once more, by the Rust modules that their entry points are in.
+    by_module: Option<Box<Place<'s>>>,
 }
 
 impl Place<'_> {
@@ -36,11 +45,47 @@ pub(super) fn group<'s>(
     let mut top = Place::default();
     for shader in shaders.iter().filter(|shader| shader.only_in.is_none()) {
         let place = top.below(&shader.place);
-        place.stages.extend(stages_of(shader));
+        for stage in stages_of(shader) {
+            let path = rust_module(&stage);
+            if !path.is_empty() {
+                place.by_module.get_or_insert_default().below(&path).stages.push(stage.clone());
+            }
+            place.stages.push(stage);
+        }
         place.headers.extend(shader.types.is_header.then_some(shader));
     }
-    add_named_pipelines(&mut top, &named_pipelines(shaders, settings, report), report);
-    pipelines_below(top, &ModulePath::default(), names)
+    let named = named_pipelines(shaders, settings, report);
+    add_named_pipelines(&mut top, &named, report);
+    let mut pipelines = pipelines_below(top, &ModulePath::default(), names);
+    let placed: HashSet<_> = named.values().flatten().map(identity).collect();
+    let is_placed = |stage: &PipelineStage<'_>| placed.contains(&identity(stage));
+    for pipeline in pipelines.iter_mut().filter(|own| own.grouping == Grouping::ByName) {
+        if pipeline.stages.len() > 1 && is_regrouped(pipeline, is_placed) {
+            pipeline.grouping = Grouping::Superseded;
+        }
+    }
+    similar_stems::warn(&pipelines, is_placed, report);
+    pipelines
+}
+
+/// `sky` for rust-gpu's `sky::main_vs`, and for `sky::vertex::main`.
+fn rust_module(stage: &PipelineStage<'_>) -> Vec<String> {
+    let path = stage.entry.and_then(|entry| entry.name.rsplit_once("::")).map(|(path, _)| path);
+    let mut path: Vec<String> =
+        path.iter().flat_map(|path| path.split("::")).map(Into::into).collect();
+    let named = path.last().and_then(|last| StageNames::parse(last));
+    let is_main = stage.entry.is_some_and(|entry| entry.name.ends_with("::main"));
+    if is_main && named.is_some_and(|named| Some(named.stage) == stage.stage()) {
+        path.pop();
+    }
+    path
+}
+
+/// Whether each of its stages is also in a pipeline that the user, or a Rust module, has made.
+fn is_regrouped(pipeline: &Pipeline<'_>, is_placed: impl Fn(&PipelineStage<'_>) -> bool) -> bool {
+    let modules: HashSet<_> = pipeline.stages.iter().map(rust_module).collect();
+    let is_merged = modules.len() > 1 && pipeline.is_ambiguous();
+    pipeline.stages.iter().all(|own| is_placed(own) || is_merged && !rust_module(own).is_empty())
 }
 
 fn stages_of(shader: &Shader) -> Vec<PipelineStage<'_>> {
@@ -61,8 +106,12 @@ fn kind_of(stage: &PipelineStage<'_>) -> PipelineKind {
     }
 }
 
+fn identity(stage: &PipelineStage<'_>) -> (*const Shader, Option<*const EntryPoint<'static>>) {
+    (stage.shader, stage.entry.map(ptr::from_ref))
+}
+
 fn is_same(a: &PipelineStage<'_>, b: &PipelineStage<'_>) -> bool {
-    ptr::eq(a.shader, b.shader) && a.entry.map(ptr::from_ref) == b.entry.map(ptr::from_ref)
+    identity(a) == identity(b)
 }
 
 type NamedPipelines<'s> = BTreeMap<Vec<String>, Vec<PipelineStage<'s>>>;
@@ -98,7 +147,8 @@ fn named_pipelines<'s>(
 /// A named pipeline takes the place of its stem's own, unless a shader would be lost.
 fn add_named_pipelines<'s>(top: &mut Place<'s>, named: &NamedPipelines<'s>, report: &mut Report) {
     for (path, stages) in named {
-        let own = &mut top.below(path).stages;
+        let Place { stages: own, chosen, .. } = top.below(path);
+        chosen.extend(stages.iter().map(kind_of));
         let is_replaced =
             |old: &PipelineStage<'_>| stages.iter().any(|new| kind_of(new) == kind_of(old));
         for old in own.iter().filter(|old| is_replaced(old)) {
@@ -161,6 +211,9 @@ fn pipelines_below<'s>(
         place.children.keys().map(|name| names.renamed(path, name, Case::Snake)).collect();
     let child_names = modules.take_all(&wanted);
     let mut pipelines = pipelines_at(path, place.stages, &mut modules, names);
+    for pipeline in pipelines.iter_mut().filter(|own| place.chosen.contains(&own.kind)) {
+        pipeline.grouping = Grouping::Chosen;
+    }
     let home = pipelines
         .first()
         .filter(|only| only.is_reexported)
@@ -170,7 +223,14 @@ fn pipelines_below<'s>(
         let stage = PipelineStage { shader, entry: None, module: home.clone() };
         Pipeline::new(PipelineKind::Header, home.clone(), stage)
     }));
-    for (child, name) in place.children.into_values().zip(child_names) {
+    let mut rust_modules = place.by_module.map(|own| own.children).unwrap_or_default();
+    // The user may have named such a pipeline already.
+    rust_modules.retain(|name, _| place.children.get(name).is_none_or(|own| own.chosen.is_empty()));
+    let mut children: Vec<_> = place.children.into_values().zip(child_names).collect();
+    for (name, child) in rust_modules {
+        children.push((child, modules.take(names.renamed(path, &name, Case::Snake))));
+    }
+    for (child, name) in children {
         // The shared structs' module can hold a header's items too.
         let is_header = child.stages.is_empty() && child.children.is_empty();
         let name =

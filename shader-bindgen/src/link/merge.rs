@@ -1,12 +1,15 @@
 //! One block from the declarations of two stages.
 
-use crate::model::shapes::{Member, Origin, ShapeId, Shapes, Struct};
+use crate::model::shapes::{Member, Origin, Shape, ShapeId, Shapes, Struct};
 use std::collections::HashSet;
 
 /// One block that serves both, if their members agree wherever they overlap.
 pub(super) fn merge_blocks(shapes: &mut Shapes, a: ShapeId, b: ShapeId) -> Option<ShapeId> {
     if shapes.unwrapped(a) == shapes.unwrapped(b) {
         return Some(a);
+    }
+    if are_alike(shapes, a, b, &mut HashSet::new()) {
+        return Some(if shapes.as_struct(a).is_some_and(is_nameless) { b } else { a });
     }
     if let Some(merged) = union(shapes, a, b) {
         return Some(merged);
@@ -15,6 +18,34 @@ pub(super) fn merge_blocks(shapes: &mut Shapes, a: ShapeId, b: ShapeId) -> Optio
     let (shell, origin) = shapes.struct_with_origin(a)?;
     let members = vec![Member { shape: inner, offset: 0, ..shell.members.first()?.clone() }];
     Some(shapes.add_struct(Struct { members, ..shell.clone() }, origin.clone()))
+}
+
+/// Whether its module has no names, so that its own and its members' are made up.
+fn is_nameless(found: &Struct) -> bool {
+    match &found.members[..] {
+        [only] if only.name == "value" => found.name.contains(' '),
+        members => members.iter().all(|member| member.name == format!("at_{}", member.offset)),
+    }
+}
+
+/// Whether two shapes differ in made-up names only. `seen` are the pairs that need no second look.
+fn are_alike(shapes: &Shapes, a: ShapeId, b: ShapeId, seen: &mut HashSet<[ShapeId; 2]>) -> bool {
+    if a == b || !seen.insert([a, b]) {
+        return true;
+    }
+    match (&shapes[a], &shapes[b]) {
+        (
+            &Shape::Array { element: a, length, stride },
+            other @ &Shape::Array { element: b, .. },
+        ) => *other == Shape::Array { element: b, length, stride } && are_alike(shapes, a, b, seen),
+        (Shape::Struct(a), Shape::Struct(b)) => {
+            (is_nameless(a) || is_nameless(b))
+                && a.members.len() == b.members.len()
+                && (a.members.iter().zip(&b.members))
+                    .all(|(a, b)| a.offset == b.offset && are_alike(shapes, a.shape, b.shape, seen))
+        }
+        _ => false,
+    }
 }
 
 fn union(shapes: &mut Shapes, a: ShapeId, b: ShapeId) -> Option<ShapeId> {
@@ -26,7 +57,10 @@ fn union(shapes: &mut Shapes, a: ShapeId, b: ShapeId) -> Option<ShapeId> {
         .flat_map(|(found, origin)| found.members.iter().zip(&origin.member_comments))
         .collect();
     all.sort_by_key(|(member, _)| member.offset);
-    all.dedup_by_key(|(member, _)| *member);
+    all.dedup_by(|(a, _), (b, _)| {
+        (a.offset, &a.name) == (b.offset, &b.name)
+            && are_alike(shapes, a.shape, b.shape, &mut HashSet::new())
+    });
     let (members, member_comments): (Vec<_>, Vec<_>) =
         all.into_iter().map(|(member, comment)| (member.clone(), comment.clone())).unzip();
 

@@ -3,9 +3,11 @@
 mod binding_options;
 mod checks;
 mod disputes;
+mod dropped;
 mod further_structs;
 mod groups;
 mod import;
+mod interfaces;
 mod layout;
 mod merge;
 mod permutations;
@@ -15,6 +17,7 @@ mod resources;
 mod shader_stages;
 mod shared_layouts;
 mod shared_sets;
+mod similar_stems;
 mod specialization;
 mod unbound_blocks;
 mod vertex_element;
@@ -26,7 +29,7 @@ use crate::{
     diagnostics::Report,
     model::{
         Shader,
-        pipeline::{Pipeline, PipelineKind},
+        pipeline::{Grouping, Pipeline, PipelineKind},
     },
 };
 use import::Importer;
@@ -38,6 +41,8 @@ pub(crate) struct LinkSettings<'a> {
     pub names: &'a NameSettings,
     /// Members that the source declares `bool` stay apart from integers.
     pub keeps_bools: bool,
+    /// Each stage has all that its source declares.
+    pub keeps_unused: bool,
     /// The version whose guarantees pipelines are checked against.
     pub target: Option<TargetEnv>,
 }
@@ -56,12 +61,14 @@ pub(crate) fn link<'s>(
         pipeline.further = further_structs::link(pipeline, settings.keeps_bools, report);
     }
     for pipeline in &mut pipelines {
-        link_stages(pipeline, settings, report);
-        checks::check(pipeline, settings.target, report);
+        let is_superseded = pipeline.grouping == Grouping::Superseded;
+        report.muted_if(is_superseded, |report| link_stages(pipeline, settings, report));
     }
+    checks::check(&pipelines, settings.target, report);
     let groups = shared_layouts::share(&mut pipelines, &settings.pipelines.shared_layouts, report);
     // Shared sets come first, since their members build on them.
     let mut all = shared_sets::share(&mut pipelines, &groups, settings, report);
+    dropped::warn(&pipelines, report);
     all.extend(pipelines.into_iter().chain(headers));
     all
 }
@@ -69,15 +76,17 @@ pub(crate) fn link<'s>(
 fn link_stages(pipeline: &mut Pipeline<'_>, settings: LinkSettings<'_>, report: &mut Report) {
     let mut importer = Importer::new(settings.keeps_bools);
     let declared = permutations::with_all_interfaces(pipeline, |pipeline| {
-        pipeline.resources = resources::link(pipeline, |_| true, &mut importer, report);
-        pipeline.push_blocks = push_constants::link(pipeline, &mut importer, report);
+        pipeline.resources =
+            resources::link(pipeline, |_| true, settings.keeps_unused, &mut importer, report);
+        pipeline.push_blocks =
+            push_constants::link(pipeline, settings.keeps_unused, &mut importer, report);
         pipeline.unbound_blocks = unbound_blocks::link(pipeline, &mut importer, report);
         pipeline.specializations = specialization::link(pipeline);
     });
     report.ok(declared);
     let mut shapes = importer.shapes;
     let inputs = permutations::with_widest(pipeline, |pipeline| {
-        vertices::link(pipeline, &mut shapes, settings.pipelines, settings.names, report)
+        vertices::link(pipeline, &mut shapes, settings, report)
     });
     pipeline.vertex_inputs = report.ok(inputs).unwrap_or_default();
     pipeline.permutations = report.ok(permutations::combinations(pipeline)).unwrap_or_default();

@@ -4,6 +4,7 @@ use super::{import::Importer, merge::merge_blocks, shader_stages::ShaderStages};
 use crate::{
     diagnostics::{Problem, Report, WarningKind, printable},
     model::{
+        Shader,
         pipeline::{Pipeline, PushBlock, PushRange, StageId, overlap},
         shapes::{Role, ShapeId, Shapes},
     },
@@ -12,6 +13,7 @@ use crate::{
 
 pub(super) fn link(
     pipeline: &Pipeline<'_>,
+    keeps_unused: bool,
     importer: &mut Importer,
     report: &mut Report,
 ) -> Vec<PushBlock> {
@@ -19,9 +21,20 @@ pub(super) fn link(
     for own in ShaderStages::of(pipeline) {
         for declared in own.shader.module.push_constants() {
             let stages = own.having(declared.id, declared.used);
-            if let Some(block) = declare(declared, stages, pipeline, importer, report) {
+            if let Some(block) = declare(declared, own.shader, stages, pipeline, importer, report) {
                 add(&mut blocks, block, pipeline, &mut importer.shapes, report);
             }
+        }
+    }
+    for own in ShaderStages::of(pipeline).iter().filter(|_| keeps_unused) {
+        let shader = own.shader.with_unused.as_deref().unwrap_or(own.shader);
+        let mut declared = shader.module.push_constants().iter().filter(|it| own.all_see(&it.name));
+        // Of several blocks, an entry point has only the one that it uses.
+        let (Some(only), None) = (declared.next(), declared.next()) else { continue };
+        let stages =
+            own.others(&blocks.iter().flat_map(|it| it.stages.clone()).collect::<Vec<_>>());
+        if let Some(block) = declare(only, shader, stages, pipeline, importer, report) {
+            add(&mut blocks, block, pipeline, &mut importer.shapes, report);
         }
     }
     blocks.into_iter().filter_map(|block| fit_to_range(block, &mut importer.shapes)).collect()
@@ -30,12 +43,13 @@ pub(super) fn link(
 /// `None` if no stage has it, if it is empty, or after an error.
 fn declare(
     declared: &spirv_reflect_core::Block<'_>,
+    shader: &Shader,
     stages: Vec<StageId>,
     pipeline: &Pipeline<'_>,
     importer: &mut Importer,
     report: &mut Report,
 ) -> Option<PushBlock> {
-    let shader = pipeline[*stages.first()?].shader;
+    stages.first()?;
     let name = first_named([&declared.name, shader.struct_name(declared.ty), "push constants"]);
     let shape = importer.block(shader, declared.ty, name, report)?;
     let shapes = &importer.shapes;

@@ -4,31 +4,50 @@ use super::{disputes, import::Importer, merge::merge_blocks, shader_stages::Shad
 use crate::{
     diagnostics::Report,
     model::{
+        Shader,
         pipeline::{Block, Pipeline, Resource, StageId, overlap},
         shapes::Shapes,
     },
     names::first_named,
 };
 use spirv_reflect_core::{Descriptor, DescriptorKind, Stage, TypeKind};
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    ptr,
+};
 
 pub(super) fn link(
     pipeline: &Pipeline<'_>,
     is_wanted_set: impl Fn(u32) -> bool,
+    keeps_unused: bool,
     importer: &mut Importer,
     report: &mut Report,
 ) -> Vec<Resource> {
-    let mut by_place: BTreeMap<_, Vec<Resource>> = BTreeMap::new();
+    let (mut by_place, mut unused) = (BTreeMap::<_, Vec<Resource>>::new(), Vec::new());
     for own in ShaderStages::of(pipeline) {
-        let descriptors = own.shader.module.descriptors();
-        let counters: HashSet<_> =
-            descriptors.iter().filter_map(|descriptor| descriptor.counter).collect();
-        let wanted = descriptors.iter().filter(|own| is_wanted_set(own.set.unwrap_or(0)));
-        for descriptor in wanted.filter(|own| own.used || !counters.contains(&own.id)) {
-            let stages = stages_having(descriptor, &own, pipeline);
-            if let Some(resource) = declare(descriptor, stages, pipeline, importer, report) {
+        for (descriptor, shader) in descriptors(own.shader) {
+            if !is_wanted_set(descriptor.set.unwrap_or(0)) {
+                continue;
+            }
+            let is_compiled = ptr::eq(shader, own.shader);
+            let stages =
+                if is_compiled { own.having(descriptor.id, descriptor.used) } else { Vec::new() };
+            if keeps_unused && own.all_see(&descriptor.name) {
+                let others = own.others(&stages);
+                unused.extend(declare(descriptor, shader, others, pipeline, importer, report));
+            }
+            if let Some(resource) = declare(descriptor, shader, stages, pipeline, importer, report)
+            {
                 by_place.entry(resource.place()).or_default().push(resource);
             }
+        }
+    }
+    // What is not used gives way to what is, where they differ and share a binding.
+    for resource in unused {
+        let here = by_place.entry(resource.place()).or_default();
+        let is_free = here.iter().all(|other| other.users.is_empty());
+        if is_free || here.iter().any(|other| other.names == resource.names) {
+            here.push(resource);
         }
     }
     let (shapes, mut resources) = (&mut importer.shapes, Vec::new());
@@ -37,7 +56,9 @@ pub(super) fn link(
             here.iter()
                 .for_each(|resource| disputes::warn_of_missing_binding(resource, pipeline, report));
         } else if !is_counter {
+            restore_unbounded(&mut here, pipeline);
             here = merge_stages(combine_samplers(here), shapes);
+            here.iter_mut().for_each(|resource| hide_from_vertex_stages(resource, pipeline));
             let is_disputed = disputes::check_binding(&here, pipeline, shapes, report);
             here.iter_mut().for_each(|resource| resource.is_disputed = is_disputed);
         }
@@ -49,28 +70,66 @@ pub(super) fn link(
     resources
 }
 
-fn stages_having(
-    descriptor: &Descriptor<'_>,
-    own: &ShaderStages<'_>,
-    pipeline: &Pipeline<'_>,
-) -> Vec<StageId> {
-    let mut stages = own.having(descriptor.id, descriptor.used);
-    // Not every device lets a vertex stage see a writable resource, and this one has no need of it.
-    if !descriptor.used && descriptor.access.write && stages.len() > 1 {
-        stages.retain(|&id| pipeline[id].stage() != Some(Stage::Vertex));
+/// Those in a shader's module, then those that its compiler dropped, each with its module's shader.
+fn descriptors(shader: &Shader) -> Vec<(&Descriptor<'static>, &Shader)> {
+    let (mut all, mut compiled) = (Vec::new(), HashSet::new());
+    for shader in [shader].into_iter().chain(shader.with_unused.as_deref()) {
+        let descriptors = shader.module.descriptors();
+        let counters: HashSet<_> = descriptors.iter().filter_map(|own| own.counter).collect();
+        let key = |own: &Descriptor<'_>| (own.set, own.binding, own.kind);
+        let is_wanted = |own: &&Descriptor<'_>| {
+            (own.used || !counters.contains(&own.id)) && !compiled.contains(&key(own))
+        };
+        all.extend(descriptors.iter().filter(is_wanted).map(|own| (own, shader)));
+        compiled.extend(descriptors.iter().map(key));
     }
-    stages
+    all
+}
+
+/// Not every device lets a vertex stage see a writable resource. One that does not use it need not
+/// see it, if it is only there for another stage of the same file.
+fn hide_from_vertex_stages(resource: &mut Resource, pipeline: &Pipeline<'_>) {
+    let is_vertex = |id: StageId| pipeline[id].stage() == Some(Stage::Vertex);
+    if !resource.writes || !resource.stages.iter().any(|&id| is_vertex(id)) {
+        return;
+    }
+    let others = resource.stages.iter().filter(|&&id| !is_vertex(id));
+    let files: HashSet<_> = others.map(|&id| &pipeline[id].shader.path).collect();
+    resource.stages.retain(|&id| {
+        !is_vertex(id) || resource.users.contains(&id) || !files.contains(&pipeline[id].shader.path)
+    });
+}
+
+/// glslang gives `textures[]` a length in a stage that indexes it with constants only. Where no
+/// source tells that, another stage's array of the same name does.
+fn restore_unbounded(here: &mut [Resource], pipeline: &Pipeline<'_>) {
+    let unbounded = here.iter().filter(|own| own.count.is_none());
+    let unbounded: HashSet<_> = unbounded.map(|own| (own.kind, own.names.clone())).collect();
+    for own in here.iter_mut().filter(|own| own.is_array) {
+        let source = &pipeline[own.stages[0]].shader.declarations;
+        let is_unsized = match source.variable(&own.names[0]) {
+            Some(declared) => declared.is_unsized,
+            None => unbounded.contains(&(own.kind, own.names.clone())),
+        };
+        if is_unsized && own.count.take().is_some() {
+            let length = own.type_name.find('[').zip(own.type_name.find(']'));
+            if let Some((open, close)) = length.filter(|(open, close)| open < close) {
+                own.type_name.replace_range(open + 1..close, "");
+            }
+        }
+    }
 }
 
 /// `None` if no stage has it, or after an error.
 fn declare(
     descriptor: &Descriptor<'_>,
+    shader: &Shader,
     stages: Vec<StageId>,
     pipeline: &Pipeline<'_>,
     importer: &mut Importer,
     report: &mut Report,
 ) -> Option<Resource> {
-    let shader = pipeline[*stages.first()?].shader;
+    stages.first()?;
     let (set, block_name) = (descriptor.set.unwrap_or(0), shader.struct_name(descriptor.ty));
     let binding = descriptor.binding.map(|binding| binding.to_string()).unwrap_or_default();
     let by_place = format!("set{set} binding{binding}");
@@ -94,7 +153,10 @@ fn declare(
     let mut comments = variable.into_iter().chain(shell).map(|found| &found.comment);
     let mut hints = variable.map(|found| shader.dialect.resource_hints(found)).unwrap_or_default();
     hints.compares_depth |= descriptor.compares_depth;
-    let is_user = |id: &StageId| pipeline[*id].entry.is_some_and(|entry| entry.uses(descriptor.id));
+    let is_user = |id: &StageId| {
+        ptr::eq(pipeline[*id].shader, shader)
+            && pipeline[*id].entry.is_some_and(|entry| entry.uses(descriptor.id))
+    };
     Some(Resource {
         names: vec![name],
         block_names: contents.iter().map(|contents| contents.name.clone()).collect(),

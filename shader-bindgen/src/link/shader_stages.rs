@@ -1,7 +1,7 @@
 //! Which of a shader's entry points have which of its resources.
 
 use crate::model::{
-    Shader,
+    Shader, is_entry_parameter,
     pipeline::{Pipeline, StageId},
 };
 use spirv_reflect_core::{EntryPoint, VariableId};
@@ -25,6 +25,16 @@ impl<'s> ShaderStages<'s> {
             }
         }
         all
+    }
+
+    /// Those that are not among these.
+    pub fn others(&self, these: &[StageId]) -> Vec<StageId> {
+        self.stages.iter().map(|(id, _)| *id).filter(|id| !these.contains(id)).collect()
+    }
+
+    /// Whether the source declares a resource for all of its entry points.
+    pub fn all_see(&self, compiled_name: &str) -> bool {
+        !is_entry_parameter(compiled_name) || self.shader.module.entry_points().len() == 1
     }
 
     /// Those that use or list a resource. One that nobody uses or lists is everybody's.

@@ -12,7 +12,7 @@ use crate::{
     diagnostics::{Problem, Report, code},
     model::{
         ModulePath,
-        pipeline::{Layout, Pipeline, PipelineKind, PipelineStage},
+        pipeline::{Grouping, Layout, Pipeline, PipelineKind, PipelineStage},
     },
     names::{Case, Namespace},
 };
@@ -74,7 +74,9 @@ fn members(
         pipeline.layout.shared_sets.contains_key(index)
             || pipeline.resources.iter().any(|own| own.set == *index)
     });
-    let mut members = if globs.is_empty() { declarers.clone() } else { BTreeSet::new() };
+    let is_implied =
+        |at: &usize| globs.is_empty() && pipelines[*at].grouping != Grouping::Superseded;
+    let mut members: BTreeSet<_> = declarers.iter().copied().filter(is_implied).collect();
     for glob in globs {
         let pattern = glob.replace("::", "/").replace("r#", "");
         let found = matching(&|pipeline| glob::matches(&pattern, &pipeline.module.join("/")));
@@ -148,7 +150,8 @@ fn link_set<'s>(
     let mut layouts: Vec<_> =
         members.iter().map(|member| (*member, only_this_set(&member.layout))).collect();
     let mut importer = Importer::new(settings.keeps_bools);
-    set.resources = resources::link(&set, |own| own == index, &mut importer, report);
+    set.resources =
+        resources::link(&set, |own| own == index, settings.keeps_unused, &mut importer, report);
     set.shapes = importer.shapes;
     layout::add_own_slots(&mut set, settings);
     // Settings may name a binding by the set's module, too.

@@ -1,11 +1,10 @@
 //! Where one element of a vertex buffer holds each input.
 
-use super::vertex_inputs::Input;
 use crate::{
     config::VertexBuffer,
     diagnostics::{Problem, code},
     model::{
-        MatrixTerms, Shader,
+        MatrixTerms, Shader, VertexField,
         pipeline::{ExistingField, VertexAttribute, VertexElement, VertexSource},
         shapes::{Matrix, Member, Origin, Role, Shape, ShapeId, Shapes, Struct},
         vertex_format::Format,
@@ -15,13 +14,14 @@ use crate::{
 
 /// An input with the format and field that the builder gives it.
 pub(super) struct Feed<'a> {
-    pub input: &'a Input,
+    pub input: &'a VertexField,
     pub format: Option<&'a str>,
     pub field: Option<&'a str>,
 }
 
 pub(super) fn lay_out(
     buffer: &VertexBuffer,
+    comment: &[String],
     feeds: &[Feed<'_>],
     shader: &Shader,
     shapes: &mut Shapes,
@@ -55,7 +55,8 @@ pub(super) fn lay_out(
         Some(path) => VertexElement::Existing(path.clone()),
         None => {
             let role = Role::Vertex { stride: end.next_multiple_of(alignment) };
-            let origin = Origin { member_comments, ..Origin::bare(shader.dialect) };
+            let origin =
+                Origin { comment: comment.into(), member_comments, ..Origin::bare(shader.dialect) };
             VertexElement::Generated(
                 shapes.add_struct(Struct { name: buffer.name.clone(), members, role }, origin),
             )
@@ -100,7 +101,7 @@ impl Feed<'_> {
     }
 
     fn existing_field(&self, size: u64) -> ExistingField {
-        let Input { name, locations, scalar, .. } = self.input;
+        let VertexField { name, locations, scalar, .. } = self.input;
         let type_gives_format = self.format.is_none() && locations.len() == 1 && scalar.bits == 32;
         ExistingField {
             name: self.field.map_or_else(|| Case::Snake.convert(name), Into::into),

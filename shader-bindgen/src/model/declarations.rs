@@ -20,6 +20,8 @@ pub(crate) struct Declared {
     pub comment: Vec<String>,
     /// The words of its type, such as `ConstantBuffer` and `Light`, and its qualifiers.
     pub type_words: Vec<String>,
+    /// It is an array whose first brackets are empty.
+    pub is_unsized: bool,
 }
 
 #[derive(Clone, PartialEq)]

@@ -17,9 +17,10 @@ pub(crate) enum Item {
     Struct(Rc<StructPlan>),
     /// The re-export of an equal struct that came first.
     SharedStruct(Rc<StructPlan>),
-    /// Another stage's name for a struct.
+    /// Another name for a struct.
     Alias {
         name: String,
+        summary: &'static str,
         target: ItemPath,
     },
     /// A generic struct's name with its arguments.
@@ -90,7 +91,7 @@ pub(crate) enum Digits {
 pub(crate) struct Conversion {
     pub from: Rc<StructPlan>,
     pub to: Rc<StructPlan>,
-    /// One for each member.
+    /// One for each member, or none where the two have the same bytes.
     pub steps: Vec<ConversionStep>,
 }
 
@@ -170,6 +171,8 @@ pub(crate) struct StagePlan {
     pub overrides: Option<StageOverrides>,
     /// For a vertex stage whose inputs can be fed.
     pub vertex_buffers: Option<Vec<VertexBufferPlan>>,
+    /// For one that takes structs.
+    pub input_buffers: Option<InputBuffers>,
     /// For a fragment stage.
     pub outputs: Option<Vec<FragmentOutput>>,
     /// What a ray-tracing stage reads from its record in the shader binding table.
@@ -191,7 +194,16 @@ pub(crate) struct Workgroup {
     pub specialized: Option<(ItemPath, [Option<String>; 3])>,
 }
 
+/// One buffer for each struct that a vertex stage takes.
 #[derive(Debug, PartialEq)]
+pub(crate) struct InputBuffers {
+    /// The constant that lists them.
+    pub name: String,
+    /// Some may be among the stage's `vertex_buffers` too.
+    pub buffers: Vec<VertexBufferPlan>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct VertexBufferPlan {
     pub name: String,
     pub binding: usize,

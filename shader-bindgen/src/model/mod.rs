@@ -21,6 +21,7 @@ mod spelling;
 pub(crate) mod stages;
 pub(crate) mod types;
 pub(crate) mod values;
+mod vertex_fields;
 pub(crate) mod vertex_format;
 
 pub(crate) use binding_options::BindingOptions;
@@ -31,4 +32,5 @@ pub(crate) use path::{ItemPath, ModulePath};
 pub(crate) use piece::Piece;
 pub(crate) use ray_tracing::{GroupKind, RayTracing, ShaderGroup};
 pub(crate) use shader::Shader;
-pub(crate) use source_names::{Wrapper, stage_variable_name};
+pub(crate) use source_names::{Wrapper, is_entry_parameter, stage_variable_name};
+pub(crate) use vertex_fields::{VertexField, VertexParameter};

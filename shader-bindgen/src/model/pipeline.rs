@@ -23,8 +23,20 @@ pub(crate) enum PipelineKind {
     Header,
 }
 
+/// Why some stages are one pipeline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Grouping {
+    /// Their files or entry points are named alike.
+    ByName,
+    /// The user listed them.
+    Chosen,
+    /// They share a stem, but each is in another pipeline too. What they disagree on is no fault.
+    Superseded,
+}
+
 pub(crate) struct Pipeline<'s> {
     pub kind: PipelineKind,
+    pub grouping: Grouping,
     pub module: ModulePath,
     /// The module above has nothing else, and re-exports this one's items.
     pub is_reexported: bool,
@@ -97,6 +109,7 @@ impl<'s> Pipeline<'s> {
     pub fn new(kind: PipelineKind, module: ModulePath, first: PipelineStage<'s>) -> Self {
         Self {
             kind,
+            grouping: Grouping::ByName,
             module,
             is_reexported: false,
             stages: vec![first],
@@ -125,6 +138,13 @@ impl<'s> Pipeline<'s> {
                 .stages
                 .iter()
                 .any(|own| matches!(own.stage(), Some(Vertex | Mesh | Compute | RayGeneration)))
+    }
+
+    /// With two of a stage, or both kinds of front end, we cannot tell which go together.
+    pub fn is_ambiguous(&self) -> bool {
+        let has = |stage| self.stages.iter().any(|own| own.stage() == Some(stage));
+        self.stages.windows(2).any(|pair| pair[0].stage() == pair[1].stage())
+            || has(Stage::Vertex) && has(Stage::Mesh)
     }
 
     /// Whether a setting's key is the path of this pipeline's module, or of one that re-exports it.
@@ -341,8 +361,11 @@ pub(crate) struct SpecConstant {
 pub(crate) struct VertexInput {
     pub stage: StageId,
     pub buffers: Vec<VertexSource>,
+    /// Another way to feed it: one buffer for each struct that it takes, whole.
+    pub declared: Vec<VertexSource>,
 }
 
+#[derive(Clone, PartialEq)]
 pub(crate) struct VertexSource {
     pub name: String,
     pub per_instance: bool,
@@ -350,6 +373,7 @@ pub(crate) struct VertexSource {
     pub attributes: Vec<VertexAttribute>,
 }
 
+#[derive(Clone, PartialEq)]
 pub(crate) enum VertexElement {
     Generated(ShapeId),
     /// The path of the user's struct.

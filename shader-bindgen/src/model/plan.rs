@@ -53,6 +53,8 @@ pub(crate) struct EmbeddedFile {
 pub(crate) struct SupportPlan {
     pub derives_pod: bool,
     pub has_byte_buffers: bool,
+    /// serde is derived, and some array is one that it has no impl for.
+    pub adapts_arrays_to_serde: bool,
     /// What each of its data types derives, by the type's name.
     pub derives: Vec<(&'static str, Derives)>,
     /// Each instance of `Padded` that must be made `Pod`, with its size.

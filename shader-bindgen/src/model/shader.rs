@@ -1,8 +1,10 @@
 //! A shader once it is SPIR-V, with what its source and its file name add.
 
-use super::{Declarations, Dialect, overrides::Overrides, values::ComputedConstant};
+use super::{
+    Declarations, Dialect, VertexParameter, overrides::Overrides, values::ComputedConstant,
+};
 use crate::config::AxisValue;
-use spirv_reflect_core::{LayoutHashes, Module};
+use spirv_reflect_core::{EntryPoint, LayoutHashes, Module};
 use std::path::PathBuf;
 
 pub(crate) struct Shader {
@@ -23,6 +25,12 @@ pub(crate) struct Shader {
     pub types: super::source_types::SourceTypes,
     /// The specialization ids that the builder has set.
     pub specialized: Vec<u32>,
+    /// The parameters of its vertex entry functions, where the language has such.
+    pub vertex_parameters: Vec<VertexParameter>,
+    /// Its compiler drops what is not used, and the user has not asked to keep that.
+    pub may_lack_unused: bool,
+    /// The same source with every resource that it declares, if the user has asked for that.
+    pub with_unused: Option<Box<Shader>>,
     /// Entry points whose workgroup size only the app knows.
     pub open_workgroups: Vec<String>,
     pub overrides: Overrides,
@@ -36,4 +44,13 @@ pub(crate) struct Shader {
     pub varying_constants: Vec<String>,
     /// The variant of a named pipeline for which alone it was compiled.
     pub only_in: Option<String>,
+}
+
+impl Shader {
+    pub fn parameters_of<'s>(
+        &'s self,
+        entry: &'s EntryPoint<'_>,
+    ) -> impl Iterator<Item = &'s VertexParameter> {
+        self.vertex_parameters.iter().filter(|parameter| parameter.entry == *entry.name)
+    }
 }

@@ -85,3 +85,8 @@ pub(crate) fn stage_variable_name(name: &str) -> &str {
 pub(super) fn is_descriptor_heap(name: &str) -> bool {
     name == "__slang_resource_heap"
 }
+
+/// Whether a resource or block is made of `uniform` parameters, and so is one entry point's alone.
+pub(crate) fn is_entry_parameter(compiled: &str) -> bool {
+    compiled.split('.').next() == Some("entryPointParams")
+}

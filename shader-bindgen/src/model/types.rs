@@ -88,6 +88,11 @@ impl Ty {
         })
     }
 
+    /// Whether it has more elements than crates that predate const generics have impls for.
+    pub fn is_long_array(&self) -> bool {
+        matches!(self, Ty::Array(_, 33..) | Ty::Trimmed { length: 33.., .. })
+    }
+
     /// Whether `new` takes it just as the struct stores it.
     pub fn is_plain(&self) -> bool {
         match self {
@@ -115,6 +120,8 @@ pub(crate) struct StructPlan {
     /// The name of its twin without padding.
     pub twin_name: String,
     pub shader_name: String,
+    /// It is an element of a vertex buffer, rather than data in a block.
+    pub is_vertex: bool,
     pub docs: Vec<String>,
     pub hash: Option<u64>,
     pub size: u64,

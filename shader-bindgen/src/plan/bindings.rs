@@ -83,7 +83,8 @@ fn add_aliases(
 ) {
     for name in names.iter().filter(|name| **name != plan.shader_name) {
         if let Some(name) = modules.of(owner).types.take_if_free(name) {
-            modules.add(owner, Item::Alias { name, target: plan.path.clone() });
+            let summary = "Another stage's name for the same block.";
+            modules.add(owner, Item::Alias { name, summary, target: plan.path.clone() });
         }
     }
 }

@@ -47,7 +47,12 @@ pub(super) fn plan(
 }
 
 fn name_of(plan: &StructPlan) -> StructName {
-    StructName { owner: None, path: plan.path.clone(), twin_name: plan.twin_name.clone() }
+    StructName {
+        owner: None,
+        is_added: false,
+        path: plan.path.clone(),
+        twin_name: plan.twin_name.clone(),
+    }
 }
 
 struct Planner<'a> {
@@ -95,8 +100,12 @@ impl Planner<'_> {
         // One that turns out to differ makes those differ that hold it.
         while present.len() != count {
             count = present.len();
-            let unnamed =
-                || StructName { owner: None, path: Default::default(), twin_name: String::new() };
+            let unnamed = || StructName {
+                owner: None,
+                is_added: false,
+                path: Default::default(),
+                twin_name: String::new(),
+            };
             let names = self
                 .sizes
                 .keys()
@@ -129,7 +138,12 @@ impl Planner<'_> {
             });
         let twin_name =
             modules.of(None).types.take_exact(format!("{}Fields", name.trim_end_matches('_')));
-        StructName { owner: None, path: modules.pipeline.module.item(name), twin_name }
+        StructName {
+            owner: None,
+            is_added: false,
+            path: modules.pipeline.module.item(name),
+            twin_name,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! From pipelines to Rust items. Every name, field, pad byte and size is decided here.
 
+mod added_structs;
 mod bindings;
 mod bit_fields;
 mod block_names;
@@ -17,6 +18,7 @@ mod numbers;
 mod overrides;
 mod permutations;
 mod roots;
+mod rust_paths;
 mod sets;
 mod share;
 mod shared_sets;
@@ -33,7 +35,7 @@ use crate::{
     diagnostics::{Report, code, list},
     model::{
         items::Item,
-        pipeline::{Pipeline, PipelineKind},
+        pipeline::{Grouping, Pipeline, PipelineKind},
         plan::{PipelinePlan, Plan},
         types::StructPlan,
     },
@@ -78,11 +80,12 @@ pub(crate) fn plan<'s>(
 
 /// A pipeline is planned from its own files alone, so that no other can change its names or types.
 fn plan_pipeline<'s>(
-    pipeline: Pipeline<'s>,
+    mut pipeline: Pipeline<'s>,
     settings: PlanSettings<'_>,
     modules: &mut Modules,
     embedder: &mut Embedder<'_>,
 ) -> (PipelinePlan<'s>, Vec<Rc<StructPlan>>) {
+    let twins = rust_paths::add_twins(&mut pipeline.shapes, settings.code);
     let modules = &mut PipelineModules {
         pipeline: &pipeline,
         names: settings.names,
@@ -93,8 +96,9 @@ fn plan_pipeline<'s>(
 
     let block_names = BlockNames::take(modules);
     let roots = roots::of(&pipeline, &block_names);
-    let sizes = sizes::choose(&pipeline.shapes, &roots);
-    let struct_names = struct_names::take(&roots, modules);
+    let mut sizes = sizes::choose(&pipeline.shapes, &roots);
+    let mut struct_names = struct_names::take(&roots, modules);
+    added_structs::add(&twins, &mut sizes, &mut struct_names, modules);
     let enums = enums::plan(settings.code, modules);
     let types = MemberTypes::new(&pipeline.shapes, &sizes, &struct_names, &enums, settings.code);
     let structs = structs::plan(&struct_names, &types, settings.code, modules);
@@ -102,6 +106,7 @@ fn plan_pipeline<'s>(
     bindings::plan(&block_names, &structs, &types, modules);
     let sets = sets::plan(&block_names, &structs, &types, modules);
     shared_sets::reexport(modules);
+    rust_paths::plan(&twins, &struct_names, &structs, modules);
     let blocks = pipeline.resources.iter().map(|resource| resource.block);
     let contents = blocks.map(|block| Some(types.contents(block?.shape))).collect();
     further_structs::add_instance_names(&pipeline.shapes, &structs, modules);
@@ -177,6 +182,9 @@ fn describe(modules: &mut PipelineModules<'_>) {
         ]
     };
     let docs = match (pipeline.kind, pipeline.is_complete()) {
+        _ if pipeline.grouping == Grouping::Superseded => {
+            vec![format!("All stages of {files}, each of which is also in another pipeline.")]
+        }
         (PipelineKind::Graphics, true) => vec![format!("The graphics pipeline of {files}.")],
         (PipelineKind::Compute, true) => vec![format!("The compute pipeline of {files}.")],
         (PipelineKind::RayTracing, true) => vec![format!("The ray-tracing pipeline of {files}.")],

@@ -62,13 +62,19 @@ impl Definitions {
 
     /// Re-exports the structs that the user declares to be the same everywhere.
     pub fn add_types_module(&self, modules: &mut Modules, rules: &Rules<()>, report: &mut Report) {
+        let is_named = |plan: &&Rc<StructPlan>| {
+            rules.select(&plan.path.module, &[&plan.path.name, &plan.shader_name]).is_some()
+        };
+        let mut named: Vec<_> = self.structs.iter().filter(is_named).collect();
+        // An element of a vertex buffer is meant only where no block's struct has the name.
+        let in_blocks = named.iter().filter(|plan| !plan.is_vertex);
+        let in_blocks: HashSet<_> = in_blocks.map(|&plan| &plan.shader_name).collect();
+        named.retain(|plan| !plan.is_vertex || !in_blocks.contains(&plan.shader_name));
         let mut shared = BTreeMap::new();
-        for plan in &self.structs {
-            if rules.select(&plan.path.module, &[&plan.path.name, &plan.shader_name]).is_some() {
-                let first = *shared.entry(&plan.path.name).or_insert(plan);
-                if self.of_path(&first.path).path != self.of_path(&plan.path).path {
-                    report.error(disagreement([first, plan]));
-                }
+        for plan in named {
+            let first = *shared.entry(&plan.path.name).or_insert(plan);
+            if self.of_path(&first.path).path != self.of_path(&plan.path).path {
+                report.error(disagreement([first, plan]));
             }
         }
         for plan in shared.into_values() {

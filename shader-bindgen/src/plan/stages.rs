@@ -9,8 +9,11 @@ use super::{
 use crate::{
     diagnostics::code,
     model::{
-        items::{FragmentOutput, Item, Specialization, StagePlan, VertexBufferPlan, Workgroup},
-        pipeline::{Pipeline, StageId, Usage, VertexElement, VertexInput},
+        items::{
+            FragmentOutput, InputBuffers, Item, Specialization, StagePlan, VertexBufferPlan,
+            Workgroup,
+        },
+        pipeline::{Pipeline, StageId, Usage, VertexElement, VertexInput, VertexSource},
         stage_variable_name,
         types::Ty,
         vertex_format::Format,
@@ -41,6 +44,10 @@ pub(super) fn plan(
         }
         let input = pipeline.vertex_inputs.iter().find(|input| input.stage == id);
         let fragment = stage.entry.filter(|entry| entry.stage == Stage::Fragment);
+        let vertex_buffers = input.map(|input| vertex_buffers(input, types, modules));
+        let input_buffers = input
+            .zip(vertex_buffers.as_deref())
+            .and_then(|(input, own)| input_buffers(input, own, types, modules));
         let plan = Rc::new(StagePlan {
             index: id.0,
             entry: stage.entry.map(|entry| (entry.stage, entry.name.to_string())),
@@ -56,7 +63,8 @@ pub(super) fn plan(
                 .and_then(|text| embedder.embed(stage, text.as_bytes(), "wgsl")),
             workgroup: workgroup(id, pipeline, specializations),
             overrides: overrides.and_then(|overrides| overrides.of_stage(id, pipeline)),
-            vertex_buffers: input.map(|input| vertex_buffers(input, types, modules)),
+            vertex_buffers,
+            input_buffers,
             outputs: fragment.map(|entry| outputs(id, entry, modules)),
             record: record(id, pipeline, types),
         });
@@ -100,8 +108,42 @@ fn vertex_buffers(
     types: &MemberTypes<'_>,
     modules: &mut PipelineModules<'_>,
 ) -> Vec<VertexBufferPlan> {
-    let buffers = input.buffers.iter().enumerate().map(|(binding, source)| VertexBufferPlan {
-        name: modules.of(Some(input.stage)).constants.take(&format!("{} buffer", source.name)),
+    let buffers = input.buffers.iter().enumerate().map(|(binding, source)| {
+        let name = modules.of(Some(input.stage)).constants.take(&format!("{} buffer", source.name));
+        vertex_buffer(name, binding, source, types)
+    });
+    buffers.collect()
+}
+
+/// `planned` are the stage's vertex buffers, whose constants serve where they are the same.
+fn input_buffers(
+    input: &VertexInput,
+    planned: &[VertexBufferPlan],
+    types: &MemberTypes<'_>,
+    modules: &mut PipelineModules<'_>,
+) -> Option<InputBuffers> {
+    let constants = &mut modules.of(Some(input.stage)).constants;
+    let buffers = input.declared.iter().enumerate().map(|(binding, source)| {
+        if input.buffers.get(binding) == Some(source) {
+            return planned[binding].clone();
+        }
+        let buffer = vertex_buffer(String::new(), binding, source, types);
+        let element =
+            if let Ty::Struct(path) = &buffer.element { &path.name } else { &source.name };
+        VertexBufferPlan { name: constants.take(&format!("{element} buffer")), ..buffer }
+    });
+    let buffers: Vec<_> = buffers.collect();
+    (!buffers.is_empty()).then(|| InputBuffers { name: constants.take("input buffers"), buffers })
+}
+
+fn vertex_buffer(
+    name: String,
+    binding: usize,
+    source: &VertexSource,
+    types: &MemberTypes<'_>,
+) -> VertexBufferPlan {
+    VertexBufferPlan {
+        name,
         binding,
         per_instance: source.per_instance,
         element: match &source.element {
@@ -109,8 +151,7 @@ fn vertex_buffers(
             VertexElement::Existing(path) => Ty::Foreign(path.clone()),
         },
         attributes: source.attributes.clone(),
-    });
-    buffers.collect()
+    }
 }
 
 fn outputs(

@@ -18,6 +18,22 @@ pub(super) struct StructName {
     pub owner: Owner,
     pub path: ItemPath,
     pub twin_name: String,
+    /// It [stands beside](super::added_structs) the others, whose settings are not for it.
+    pub is_added: bool,
+}
+
+impl StructName {
+    /// From a name that is already taken for it.
+    pub fn new(name: String, owner: Owner, modules: &mut PipelineModules<'_>) -> Self {
+        let twin_name =
+            modules.of(owner).types.take_exact(format!("{}Fields", name.trim_end_matches('_')));
+        Self {
+            owner,
+            path: modules.pipeline.module_of(owner).item(name),
+            twin_name,
+            is_added: false,
+        }
+    }
 }
 
 /// Which roots a shape is in.
@@ -54,11 +70,8 @@ pub(super) fn take(
         }
     }
     let names = modules.take_all(Case::Camel, &wanted);
-    let named = names.into_iter().zip(wanted).map(|(name, Wanted { owner, .. })| {
-        let twin_name =
-            modules.of(owner).types.take_exact(format!("{}Fields", name.trim_end_matches('_')));
-        StructName { owner, path: modules.pipeline.module_of(owner).item(name), twin_name }
-    });
+    let named =
+        names.into_iter().zip(wanted).map(|(name, own)| StructName::new(name, own.owner, modules));
     structs.into_iter().map(|(id, _)| id).zip(named).collect()
 }
 

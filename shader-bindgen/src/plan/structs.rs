@@ -57,6 +57,7 @@ pub(super) fn one(
         path: name.path.clone(),
         twin_name: name.twin_name.clone(),
         shader_name: found.name.clone(),
+        is_vertex: matches!(found.role, Role::Vertex { .. }),
         docs: docs(&origin.comment, source.summary(layout.size)),
         hash: origin.hash,
         size: layout.size,
@@ -65,13 +66,20 @@ pub(super) fn one(
         fields: with_gaps(fields, layout.size),
         tail: types.tail(id),
         least_size,
-        foreign: settings.mapped_structs.select(&name.path.module, &source.spellings()).cloned(),
+        foreign: (!name.is_added)
+            .then(|| settings.mapped_structs.select(&name.path.module, &source.spellings()))
+            .flatten()
+            .cloned(),
         derives: derives(settings.derives.clone(), settings),
     }))
 }
 
+/// Other crates have derives of these names too. One without a crate is taken for serde's.
 pub(super) fn is_serde(derive: &str) -> bool {
-    derive.ends_with("Serialize") || derive.ends_with("Deserialize")
+    let segments: Vec<_> = derive.split("::").map(str::trim).collect();
+    let [before @ .., "Serialize" | "Deserialize"] = &segments[..] else { return false };
+    matches!(before, [] | ["crate" | "self" | "super", ..] | [.., "serde" | "serde_derive"])
+        && !before.iter().any(|segment| matches!(*segment, "borsh" | "rkyv"))
 }
 
 pub(super) fn derives(extra: Vec<String>, settings: &CodeSettings) -> Derives {

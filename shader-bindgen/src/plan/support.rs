@@ -43,6 +43,8 @@ pub(super) fn plan(
     SupportPlan {
         derives_pod: settings.derive_pod,
         has_byte_buffers: used.contains(&&Ty::Scalar(ANY_BYTES)),
+        adapts_arrays_to_serde: settings.derives.iter().any(|path| is_serde(path))
+            && used.iter().any(|ty| ty.is_long_array() || matches!(ty, Ty::Trimmed { .. })),
         derives: data_type_derives(&used, settings),
         padded: if settings.derive_pod { Vec::new() } else { padded_instances(&used, definitions) },
         vertex_fields: if reads_users_struct { vertex_fields(settings) } else { Vec::new() },
@@ -62,10 +64,13 @@ fn data_type_derives(used: &[&Ty], settings: &CodeSettings) -> Vec<(&'static str
             settings,
         )
     };
+    let mut trimmed = if_used(|ty| matches!(ty, Ty::Trimmed { .. }));
+    // `for_serde` has its impls.
+    trimmed.extra.retain(|path| !is_serde(path));
     vec![
         ("Pad", derives(settings.derives.iter().filter(suits_gap).cloned().collect(), settings)),
         ("Padded", if_used(|ty| matches!(ty, Ty::Padded { .. } | Ty::Trimmed { .. }))),
-        ("Trimmed", if_used(|ty| matches!(ty, Ty::Trimmed { .. }))),
+        ("Trimmed", trimmed),
         ("DevicePtr", if_used(|ty| matches!(ty, Ty::Pointer(_)))),
         ("F16", if_used(|ty| matches!(ty, Ty::Scalar(F16 | HALF)))),
         ("Bool32", if_used(|ty| matches!(ty, Ty::Scalar(BOOL32)))),

@@ -16,7 +16,7 @@ use crate::{
     diagnostics::{Problem, Report, WarningKind, code, list},
     model::{
         ModulePath,
-        pipeline::{Pipeline, PipelineKind, PipelineStage, StageId},
+        pipeline::{Grouping, Pipeline, PipelineKind, PipelineStage, StageId},
         plan::PipelinePlan,
     },
 };
@@ -49,7 +49,9 @@ pub(super) fn plan(
         };
         match planned {
             Ok(groups) => shared.extend(groups),
-            Err(refusal) => modules.refuse(pipeline, refusal, report),
+            Err(refusal) => report.muted_if(is_superseded(pipeline), |report| {
+                modules.refuse(pipeline, refusal, report)
+            }),
         }
     }
     modules
@@ -69,6 +71,10 @@ fn usages_of_shared_layouts<'p>(
         }
     }
     stages.into_iter().map(|(first, stages)| (first, Usage::of(stages))).collect()
+}
+
+fn is_superseded(pipeline: &PipelinePlan<'_>) -> bool {
+    pipeline.linked.grouping == Grouping::Superseded
 }
 
 fn is_in_wgpu(stage: &PipelineStage<'_>) -> bool {
@@ -99,7 +105,9 @@ impl Planner<'_> {
     }
 
     fn warn(&mut self, problems: impl IntoIterator<Item = Problem>) {
-        problems.into_iter().for_each(|own| self.report.warn(WarningKind::Unsupported, own));
+        if !is_superseded(self.layouts.pipeline) {
+            problems.into_iter().for_each(|own| self.report.warn(WarningKind::Unsupported, own));
+        }
     }
 
     fn shared_set(&mut self) -> Result<SharedGroups, Refusal> {

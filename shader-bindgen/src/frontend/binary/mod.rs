@@ -80,6 +80,18 @@ pub(super) fn retain_entry_points(spirv: &[u8], is_kept: impl Fn(&str) -> bool) 
     })
 }
 
+/// A readable module without its entry points and its code.
+pub(super) fn declarations_only(spirv: &[u8]) -> Vec<u8> {
+    let mut is_code = false;
+    rewrite(spirv, |instruction| {
+        let op = instruction.op();
+        is_code |= op == Some(Op::Function);
+        let is_of_entry =
+            matches!(op, Some(Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId));
+        (!is_code && !is_of_entry).then_some(instruction)
+    })
+}
+
 /// A module of SPIR-V 1.0, from each instruction's operands and final string.
 #[cfg(test)]
 pub(super) fn assemble(instructions: &[(Op, &[u32], &str)]) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! Which stages a source has, and which function each starts in.
 
 use crate::{
-    config::CompileSettings,
+    config::{CompileSettings, glob},
     diagnostics::{Problem, code},
     frontend::{
         generics::without_arguments,
@@ -10,6 +10,7 @@ use crate::{
     },
     model::{File, stages::StageNames},
 };
+use spirv_reflect_core::Stage;
 
 /// What a source's name, its text and the settings say of its entry points.
 pub(crate) struct EntryClues<'a> {
@@ -31,10 +32,18 @@ impl<'a> EntryClues<'a> {
     ) -> Result<Self, Problem> {
         let chosen_function = file.rules(&settings.entry_points).pop();
         let mut clues = Self { file, scan, stage: None, chosen_function, listed: Vec::new() };
-        for (stage, function) in file.rules(&settings.stage_entry_points) {
-            clues.listed.push(clues.entry(clues.stage_named(stage)?, Some(function))?);
+        for rule in settings.stage_entry_points.iter() {
+            let (stage, function) = &rule.value;
+            // A rule for many files is not for those without the function, such as their includes.
+            if glob::matches(&rule.key, &file.label)
+                && (scan.mentions(without_arguments(function)) || !is_for_many(&rule.key, file))
+            {
+                clues.listed.push(clues.entry(clues.stage_named(stage)?, Some(function))?);
+            }
         }
         let profile = file.rules(&settings.profiles).pop();
+        let profile = profile
+            .filter(|_| chosen_function.is_none_or(|name| scan.mentions(without_arguments(name))));
         let in_profile = || StageNames::parse(profile?.split('_').next()?);
         let has_main = || scan.functions().any(|function| function.name == "main");
         let in_stem = || file.name.stage_in_stem().filter(|_| has_main()).map(|(_, stage)| stage);
@@ -59,7 +68,8 @@ impl<'a> EntryClues<'a> {
         match self.stage {
             _ if !self.listed.is_empty() => Ok(self.listed.clone()),
             Some(stage) => Ok(vec![self.entry(stage, self.chosen_function)?]),
-            None => self.marked_entries(),
+            None if self.has_marked_functions() => self.marked_entries(),
+            None => Ok(self.entries_with_threads()),
         }
     }
 
@@ -87,6 +97,28 @@ impl<'a> EntryClues<'a> {
         )
     }
 
+    /// `[numthreads]` makes a compute shader, unless the source shows it to be a mesh or task shader.
+    fn entries_with_threads(&self) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = Vec::new();
+        for function in self.scan.functions().filter(|function| function.has_threads) {
+            let is_wanted = self.chosen_function.is_none_or(|chosen| *chosen == function.name);
+            let stage = match (function.has_topology, self.scan.mentions("DispatchMesh")) {
+                (true, _) => Stage::Mesh,
+                (_, true) => Stage::Task,
+                _ => Stage::Compute,
+            };
+            if is_wanted && entries.iter().all(|entry| entry.function_or_main() != function.name) {
+                entries.push(Entry {
+                    stage: StageNames::of(stage),
+                    function: Some(function.name.clone()),
+                    is_chosen: self.chosen_function.is_some(),
+                    is_inferred: true,
+                });
+            }
+        }
+        entries
+    }
+
     fn marked_entries(&self) -> Result<Vec<Entry>, Problem> {
         let mut entries: Vec<Entry> = Vec::new();
         for function in self.scan.functions() {
@@ -96,6 +128,7 @@ impl<'a> EntryClues<'a> {
                 stage: Some(self.stage_named(stage)?),
                 function: Some(function.name.clone()),
                 is_chosen: self.chosen_function.is_some(),
+                is_inferred: false,
             };
             // DXC puts all of a file's ray-tracing stages into one module.
             if !(entry.is_ray_tracing() && entries.iter().any(Entry::is_ray_tracing)) {
@@ -129,6 +162,7 @@ impl<'a> EntryClues<'a> {
                 stage: Some(stage),
                 function: function.cloned(),
                 is_chosen: chosen.is_some(),
+                is_inferred: false,
             });
         }
         let name = code(chosen.map_or("main", |name| name));
@@ -153,4 +187,9 @@ impl<'a> EntryClues<'a> {
             names.next().filter(|first| names.all(|other| other == *first))
         })
     }
+}
+
+/// Whether a glob that matches a file is a pattern or a folder, rather than that file's name.
+fn is_for_many(glob: &str, file: &File) -> bool {
+    glob.rsplit('/').next() != file.label.rsplit('/').next()
 }

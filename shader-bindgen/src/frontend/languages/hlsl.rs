@@ -11,6 +11,7 @@ use crate::{
         binary::retain_entry_points,
         job::{Edit, Entry, Job, PROBE_ENTRY, ProbeSetup, Profile, Target},
         scanner::{Literals, SourceFile, Syntax},
+        unused::{Keeping, KeepingInputs},
     },
     model::stages::StageNames,
 };
@@ -127,6 +128,21 @@ impl Frontend for Hlsl {
         (job.entry.is_ray_tracing() && has_others).then(|| {
             retain_entry_points(spirv, |name| wanted.iter().any(|entry| entry.name == name))
         })
+    }
+
+    fn keeping(&self, tool: Tool) -> Option<Keeping> {
+        // Older releases lack `-fspv-preserve-bindings`, which would not give members' names either.
+        const DXC: &[&str] = &["-fcgl", "-Vd"];
+        const GLSLANG: (Tool, &[&str]) = (Tool::Glslang, &["-Od"]);
+        let (resources, inputs): (&[_], _) = match tool {
+            Tool::Dxc => (&[(Tool::Dxc, DXC)], KeepingInputs::Unoptimized(DXC)),
+            // Older releases of glslc lack this flag.
+            Tool::Glslc => {
+                (&[GLSLANG, (Tool::Glslc, &["-fpreserve-bindings"])], KeepingInputs::Echo)
+            }
+            _ => (&[GLSLANG], KeepingInputs::Echo),
+        };
+        Some(Keeping { resources, drops_push_constants: Some(Tool::Glslc), inputs })
     }
 
     fn caveat(&self, tool: Tool) -> Option<Warning> {

@@ -14,6 +14,7 @@ pub(super) use type_phrases::{HEADER_ENTRY, TypePhrases};
 use super::{
     job::{Edit, Entry, Job, ProbeSetup, Target},
     scanner::Syntax,
+    unused::Keeping,
     workspace::Workspace,
 };
 use crate::{
@@ -121,6 +122,11 @@ pub(crate) trait Frontend: Sync {
 
     /// How a probe speaks of its types.
     fn type_phrases(&self) -> Option<&'static TypePhrases> {
+        None
+    }
+
+    /// How to make the tool keep unused inputs and resources, if it drops them.
+    fn keeping(&self, _tool: Tool) -> Option<Keeping> {
         None
     }
 

@@ -7,6 +7,7 @@ use crate::{
     frontend::{
         job::{Entry, Job, PROBE_ENTRY, ProbeSetup, Target},
         scanner::{Imports, Literals, SourceFile, Syntax},
+        unused::{Keeping, KeepingInputs},
     },
 };
 
@@ -75,6 +76,14 @@ impl Frontend for Slang {
 
     fn type_phrases(&self) -> Option<&'static TypePhrases> {
         Some(&type_phrases::SLANG)
+    }
+
+    fn keeping(&self, _tool: Tool) -> Option<Keeping> {
+        Some(Keeping {
+            resources: &[(Tool::Slangc, &["-preserve-params"])],
+            drops_push_constants: None,
+            inputs: KeepingInputs::Echo,
+        })
     }
 
     fn probe(&self, _tool: Tool, job: &Job, target: Target) -> Option<ProbeSetup> {

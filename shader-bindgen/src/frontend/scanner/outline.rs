@@ -31,6 +31,12 @@ pub(crate) struct Function {
     pub stage: Option<String>,
     /// It has a semantic or an attribute that only entry functions have.
     pub looks_like_entry: bool,
+    /// The size of its workgroups is stated.
+    pub has_threads: bool,
+    /// It says which primitives it makes.
+    pub has_topology: bool,
+    /// The tokens between its parentheses.
+    pub parameters: Vec<String>,
 }
 
 /// A top-level variable with an initializer, which may be a constant.
@@ -89,6 +95,13 @@ fn group_length(tokens: &[Token<'_>]) -> usize {
         depth <= 0
     });
     last.map_or(tokens.len(), |last| last + 1)
+}
+
+/// The token or bracketed group that one of these tokens starts.
+fn group_at<'a, 'b>(tokens: &'a [Token<'b>], start: &Token<'_>) -> &'a [Token<'b>] {
+    let at = tokens.iter().position(|token| ptr::eq(token.span, start.span));
+    let rest = &tokens[at.unwrap_or(tokens.len())..];
+    &rest[..group_length(rest)]
 }
 
 /// The tokens outside all brackets. A group stands as its opening bracket.
@@ -178,7 +191,9 @@ impl Reader<'_> {
                 type_words.extend(words(&left[before(left, ":").len()..]));
             }
             let type_words = shared_type.get_or_insert(type_words).clone();
-            let declared = Declared { comment: comment(&head[0], last), type_words };
+            let brackets = left.iter().skip_while(|token| token.text != name).nth(1);
+            let is_unsized = brackets.is_some_and(|open| matches!(group_at(head, open), [_, _]));
+            let declared = Declared { comment: comment(&head[0], last), type_words, is_unsized };
             if let (None, Some(equals)) = (owner, declarator.get(left.len())) {
                 let mut after_name = left.iter().skip_while(|token| token.text != name);
                 self.outline.initialized.push(Initialized {
@@ -241,5 +256,18 @@ fn function(head: &[Token<'_>], named: &[Token<'_>], syntax: &Syntax) -> Option<
     let is_telling =
         |word: &&str| matches!(*word, ":" | "numthreads" | "maxvertexcount" | "domain");
     let looks_like_entry = words.iter().any(is_telling);
-    Some(Function { name: name.text.into(), stage: stage.map(Into::into), looks_like_entry })
+    let has = |attribute: &str| words.iter().any(|word| word.eq_ignore_ascii_case(attribute));
+    let open = named.iter().skip_while(|token| !ptr::eq(token.span, name.span)).nth(1);
+    let parameters = match open.map(|open| group_at(head, open)) {
+        Some([_, inside @ .., _]) => inside.iter().map(|token| token.text.into()).collect(),
+        _ => Vec::new(),
+    };
+    Some(Function {
+        name: name.text.into(),
+        stage: stage.map(Into::into),
+        looks_like_entry,
+        has_threads: has("numthreads"),
+        has_topology: has("outputtopology"),
+        parameters,
+    })
 }

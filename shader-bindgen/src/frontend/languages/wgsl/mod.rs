@@ -18,6 +18,8 @@ mod header;
 #[cfg(feature = "wgsl")]
 mod imports;
 #[cfg(feature = "wgsl")]
+mod inputs;
+#[cfg(feature = "wgsl")]
 mod messages;
 #[cfg(feature = "wgsl")]
 mod modules;

@@ -1,7 +1,7 @@
 //! From a job to its shader: resolving its imports, and compiling it with naga.
 
 use super::{
-    constants, declarations, flavor::Flavor, guard::guarded, header, imports, messages,
+    constants, declarations, flavor::Flavor, guard::guarded, header, imports, inputs, messages,
     modules::Modules, outline::Outline, overrides, program::Program, spirv,
 };
 use crate::{
@@ -58,6 +58,7 @@ fn compile(
     let (declarations, lacks_values) =
         (declarations::read(&module, &program), spirv::lacks_values(&module));
     declarations::rename(&mut module, &program);
+    let parameters = inputs::read(&module);
     let info = header::add_struct_buffers(job, &mut module, info).map_err(failed)?;
     let spirv = spirv::write(module, info, settings.target_env).map_err(failed)?;
 
@@ -69,6 +70,7 @@ fn compile(
     let unfollowed = overrides.workgroups.iter().filter(|(_, axes)| axes.is_none());
     let warnings = unfollowed.map(|(entry, _)| unfollowed_workgroup(path, entry)).collect();
     shader.computed_constants = computed_constants(&program);
+    shader.vertex_parameters = inputs::resolve(parameters, &shader.module);
     shader.declarations = declarations;
     shader.declarations.constants = shader.computed_constants.iter().filter_map(plain).collect();
     (shader.overrides, shader.wgsl) = (overrides, Some(program.text));

@@ -1,0 +1,57 @@
+//! Structs that stand beside those of the blocks and vertex buffers, and change none of their names
+//! or sizes: the structs that a vertex stage takes, and [twins with matrices](super::rust_paths).
+
+use super::{
+    modules::PipelineModules,
+    roots::Root,
+    sizes::{self, StructSize},
+    struct_names::StructName,
+};
+use crate::{
+    model::{
+        pipeline::{Usage, VertexElement},
+        shapes::ShapeId,
+    },
+    names::Case,
+};
+use std::collections::BTreeMap;
+
+/// Gives them their sizes and names.
+pub(super) fn add(
+    twins: &BTreeMap<ShapeId, ShapeId>,
+    sizes: &mut BTreeMap<ShapeId, StructSize>,
+    names: &mut BTreeMap<ShapeId, StructName>,
+    modules: &mut PipelineModules<'_>,
+) {
+    let (pipeline, mut roots) = (modules.pipeline, Vec::new());
+    for input in &pipeline.vertex_inputs {
+        for buffer in &input.declared {
+            if let VertexElement::Generated(shape) = buffer.element {
+                roots.push(Root::new(shape, Usage::Vertex, "", Some(input.stage)));
+            }
+        }
+    }
+    for (original, &twin) in twins {
+        let Some((name, size)) = names.get(original).zip(sizes.get(original)) else { continue };
+        let root = Root::new(twin, Usage::Storage, &name.path.name, name.owner);
+        roots.push(Root { stride: Some(size.size), ..root });
+    }
+    for (id, size) in sizes::choose(&pipeline.shapes, &roots) {
+        sizes.entry(id).or_insert(size);
+    }
+    for root in roots {
+        let Some(found) = pipeline.shapes.as_struct(root.shape) else { continue };
+        names.entry(root.shape).or_insert_with(|| name(&found.name, &root, modules));
+    }
+}
+
+fn name(own: &str, root: &Root, modules: &mut PipelineModules<'_>) -> StructName {
+    let wanted = modules.renamed(root.sole_stage, own, Case::Camel);
+    let otherwise = match root.usage {
+        Usage::Vertex => format!("whole {wanted}"),
+        _ => format!("{} with matrices", root.name),
+    };
+    let types = &mut modules.of(root.sole_stage).types;
+    let name = types.take_if_free(&wanted).unwrap_or_else(|| types.take(&otherwise));
+    StructName { is_added: true, ..StructName::new(name, root.sole_stage, modules) }
+}
