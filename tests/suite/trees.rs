@@ -301,3 +301,18 @@ fn a_writable_buffer_of_the_fragment_stage_is_hidden_from_its_files_vertex_stage
         project.check(Plain, "assert_eq!((x::HITS.stages, x::set0::BINDINGS.len()), (support::Stages::FRAGMENT, 1));");
     }
 }
+
+#[test]
+fn a_file_or_function_that_ends_in_a_stage_is_not_passed_over_in_silence() {
+    require!(tools::compilers());
+    let function =
+        |name: &str| format!("float4 {name}(float4 at : AT) : SV_Position {{ return at; }}");
+    let project = glsl(&[("other.comp", "")]);
+    project.write("shaders/depth_vs.hlsl", function("from_buffers"));
+    project.write("shaders/probes.hlsl", function("cube_vs"));
+    project.write("shaders/spare.hlsl", "float4 to_vs(float4 at) { return at; }");
+    project.generate(|builder| builder);
+    let warnings = project.warnings();
+    assert_contains!(warnings, "depth_vs.hlsl: it has an entry function", "probes.hlsl: it has");
+    assert!(!warnings.contains("spare"), "{warnings}");
+}

@@ -165,11 +165,15 @@ fn forgotten_sources<'a>(
     included: &HashSet<PathBuf>,
     modules: &[File],
 ) -> Vec<&'a File> {
-    let is_entry = |function: &Function| {
+    let is_entry = |function: &Function, file: &File| {
         let name = function.name.to_ascii_lowercase();
-        name == "main" || function.looks_like_entry && StageNames::in_function_name(&name).is_some()
+        let last_word = name.rsplit_once('_').and_then(|(_, word)| StageNames::parse(word));
+        let names_a_stage = StageNames::in_function_name(&name).or(last_word).is_some()
+            || file.name.stage_in_stem().is_some();
+        name == "main" || function.looks_like_entry && names_a_stage
     };
-    let suspects = stageless.iter().filter(|(_, scan)| scan.functions().any(is_entry));
+    let suspects =
+        stageless.iter().filter(|(file, scan)| scan.functions().any(|own| is_entry(own, file)));
     let mut suspects: Vec<&File> = suspects.map(|(file, _)| *file).collect();
     if !suspects.is_empty() {
         let stem = |file: &File| real(&file.path).with_file_name(&file.name.stem);
