@@ -4,9 +4,13 @@ use crate::{
     measure::{best_of, build_script, cost, first_run},
     repository,
 };
-use std::{fs, path::Path, process::Command};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
-fn write(folder: &Path, name: &str, contents: impl AsRef<[u8]>) {
+pub fn write(folder: &Path, name: &str, contents: impl AsRef<[u8]>) {
     fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
     fs::write(folder.join(name), contents).unwrap();
 }
@@ -140,22 +144,29 @@ pub fn generate_and_check() {
     );
 }
 
-pub fn one_edit() {
-    let temporary = tempfile::tempdir().unwrap();
-    let folder = temporary.path();
+/// Copies of the example's three shaders, with struct names of their own, and `head` after the
+/// `#version` line.
+pub fn write_sources(folder: &Path, count: usize, head: impl Fn(usize) -> String) -> Vec<PathBuf> {
     let read = |name| fs::read_to_string(repository().join("shaders").join(name)).unwrap();
     for include in ["camera.glsl", "particle.glsl"] {
         write(folder, &format!("shaders/{include}"), read(include));
     }
-    for index in 0..1000 {
+    let write_one = |index: usize| {
         let name = ["lit.vert", "lit.frag", "particles.comp"][index % 3];
         let own = |text: String, word: &str| text.replace(word, &format!("{word}{}", index / 3));
-        write(
-            folder,
-            &format!("shaders/s{}_{name}", index / 3),
-            ["Light", "Draw", "Swarm"].into_iter().fold(read(name), own),
-        );
-    }
+        let text = ["Light", "Draw", "Swarm"].into_iter().fold(read(name), own);
+        let (version, rest) = text.split_once('\n').unwrap();
+        let path = format!("shaders/s{}_{name}", index / 3);
+        write(folder, &path, format!("{version}\n{}{rest}", head(index)));
+        folder.join(path)
+    };
+    (0..count).map(write_one).collect()
+}
+
+pub fn one_edit() {
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = temporary.path();
+    write_sources(folder, 1000, |_| String::new());
     let first = first_run(folder);
     let modified = || fs::metadata(folder.join("out/shaders.rs")).unwrap().modified().unwrap();
     let (before, source) =

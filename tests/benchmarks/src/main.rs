@@ -1,6 +1,7 @@
 //! Each benchmark prints ratios against a peer that is measured in the same run.
 
 mod builds;
+mod front_end;
 mod measure;
 mod reflection;
 mod scaling;
@@ -18,12 +19,14 @@ fn main() {
         ["clean-build"] => builds::clean_build(),
         ["generate"] => builds::generate_and_check(),
         ["edit"] => builds::one_edit(),
+        ["first-build"] => front_end::first_build(),
+        ["shared-header"] => front_end::shared_header(),
         ["scaling"] => scaling::ten_times(),
         // These run in a child process, to be measured or to be allowed to abort.
         ["try-peer", peer, file] => reflection::try_peer(peer, file),
         ["build-script", folder] => {
             shader_bindgen::Builder::new(folder).on_event(|_| {}).generate().unwrap()
         }
-        _ => panic!("usage: benchmarks reflect | clean-build | generate | edit | scaling"),
+        _ => panic!("no such benchmark: scripts/bench lists them"),
     }
 }

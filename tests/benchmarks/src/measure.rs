@@ -42,16 +42,36 @@ pub fn mean(runs: &[Cost]) -> Cost {
     Cost { cpu: of(|run| run.cpu), wall: of(|run| run.wall), peak_mib: of(|run| run.peak_mib) }
 }
 
+/// The cargo profile of the crate that embeds the shaders.
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Plain,
+    Dev,
+    Release,
+}
+
+impl Profile {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "neither optimised nor with debug information",
+            Self::Dev => "with debug information, as in dev",
+            Self::Release => "optimised, as in release",
+        }
+    }
+}
+
 /// The generator over `folder/shaders`, as a build script with `folder/out` as its `OUT_DIR`.
-pub fn build_script(folder: &Path) -> Cost {
+pub fn build_script_in(folder: &Path, profile: Profile) -> Cost {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    cost(
-        command
-            .current_dir(folder)
-            .args(["build-script", "shaders"])
-            .env("OUT_DIR", folder.join("out"))
-            .env("DEBUG", "true"),
-    )
+    command.current_dir(folder).args(["build-script", "shaders"]);
+    command.env("OUT_DIR", folder.join("out"));
+    command.env("DEBUG", matches!(profile, Profile::Dev).to_string());
+    cost(command.env("OPT_LEVEL", if matches!(profile, Profile::Release) { "3" } else { "0" }))
+}
+
+/// The same, in the dev profile.
+pub fn build_script(folder: &Path) -> Cost {
+    build_script_in(folder, Profile::Dev)
 }
 
 /// The same, from an empty `OUT_DIR`.
