@@ -7,7 +7,6 @@ use std::fmt::Write;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {
     Glsl,
-    /// Through glslang.
     Hlsl,
     /// With Direct3D's packing.
     Slang,

@@ -21,8 +21,16 @@ pub fn device() -> Result<Gpu, String> {
 
 #[test]
 fn five_hundred_random_blocks_come_back() {
-    require!(device().and(tools::slangc()));
+    require!(device().and(tools::slangc()).and(tools::dxc()));
     let cases: Vec<Case> = (0..50).map(Case::random).collect();
+    round_trip::check(&cases, |code| code).unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+#[test]
+fn their_hlsl_comes_back_from_the_other_compiler_too() {
+    require!(device().and(tools::dxc()));
+    let hlsl = (0..50).map(Case::random).filter(|case| case.language == Language::Hlsl);
+    let cases: Vec<Case> = hlsl.map(|case| Case { uses_dxc: !case.uses_dxc, ..case }).collect();
     round_trip::check(&cases, |code| code).unwrap_or_else(|failure| panic!("{failure}"));
 }
 
@@ -52,7 +60,7 @@ fn the_round_trip_can_fail() {
         fields: Struct { name: "S".into(), members },
         tail: None,
     };
-    let cases = [Case { seed: 9, language: Language::Glsl, blocks: vec![block] }];
+    let cases = [Case { seed: 9, language: Language::Glsl, uses_dxc: false, blocks: vec![block] }];
     // The generated assertions would stop these faults before the GPU saw them.
     let tampered = |old: &'static str, new: &'static str| {
         move |code: String| {

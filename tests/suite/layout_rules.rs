@@ -38,12 +38,9 @@ fn check(language: Language, mut compiler: Command, name: &str, keep: impl Fn(&[
     } else {
         "[numthreads(1, 1, 1)] void main() {}"
     };
-    tools::succeed(
-        compiler
-            .arg(project.write(name, declarations.text + main))
-            .arg("-o")
-            .arg(project.path("out.spv")),
-    );
+    let output = if compiler.get_args().any(|flag| flag == "-spirv") { "-Fo" } else { "-o" };
+    compiler.arg(output).arg(project.path("out.spv"));
+    tools::succeed(compiler.arg(project.write(name, declarations.text + main)));
     let bytes = fs::read(project.path("out.spv")).unwrap();
     let mut module = reflect(&bytes).unwrap();
     assert_eq!(module.descriptors().len(), BLOCKS);
@@ -97,6 +94,23 @@ fn hlsl_packing_agrees_with_glslang() {
         "x.comp.hlsl",
         |members| members.iter().all(|ty| is_flat(ty)),
     );
+}
+
+/// DXC 1.6 gives no stride or order to a matrix in an array of arrays, so those are left out.
+#[test]
+fn hlsl_packing_agrees_with_dxc() {
+    fn is_decorated(ty: &Type, arrays: u32) -> bool {
+        match ty {
+            Type::Matrix { .. } => arrays < 2,
+            Type::Array(element, _) => is_decorated(element, arrays + 1),
+            Type::Struct(inner) => inner.members.iter().all(|member| is_decorated(&member.ty, 0)),
+            _ => true,
+        }
+    }
+    let mut dxc = Command::new(require!(tools::dxc()));
+    // `-fcgl` stops before the passes that drop unused blocks.
+    dxc.args(["-spirv", "-T", "cs_6_0", "-fvk-use-dx-layout", "-fcgl", "-Vd"]);
+    check(Language::Hlsl, dxc, "x.hlsl", |members| members.iter().all(|ty| is_decorated(ty, 0)));
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod embedded;
 mod freshness;
 mod generated;
 mod gpu;
+mod hlsl;
 mod layout_rules;
 mod limits;
 mod manual;

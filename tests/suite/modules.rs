@@ -34,11 +34,7 @@ pub fn compile_file(path: &Path, flags: &[&str]) -> Option<Vec<u8>> {
     command.args(["-V", "--target-env", env]).args(flags);
     match path.extension()?.to_str()? {
         "vert" | "frag" | "comp" => {}
-        "hlsl" => drop(command.args([
-            "-D",
-            "-e",
-            if name.starts_with("globals") { "place" } else { "main" },
-        ])),
+        "hlsl" => drop(command.args(["-D", "-e", hlsl_entry(name)])),
         "spvasm" => {
             command = Command::new("spirv-as");
             command.args(["--target-env", "spv1.0"]);
@@ -59,6 +55,21 @@ pub fn compile_file(path: &Path, flags: &[&str]) -> Option<Vec<u8>> {
     Some(output(command.arg(path), &project))
 }
 
+fn hlsl_entry(name: &str) -> &'static str {
+    if name.starts_with("globals") { "place" } else { "main" }
+}
+
+/// Compiles one of our own HLSL shaders with DXC, in place of glslang.
+pub fn by_dxc(path: &Path, flags: &[&str]) -> Result<Vec<u8>, String> {
+    let (project, name) = (Project::default(), path.file_name().unwrap().to_str().unwrap());
+    let profiles = [(".vert.", "vs_6_0"), (".frag.", "ps_6_0"), (".comp.", "cs_6_0")];
+    let (_, profile) = profiles.into_iter().find(|(stage, _)| name.contains(stage)).unwrap();
+    let mut command = Command::new(tools::dxc()?);
+    command.args(["-spirv", "-T", profile, "-E", hlsl_entry(name)]).args(flags);
+    tools::succeed(command.arg("-Fo").arg(project.path("out.spv")).arg(path));
+    Ok(fs::read(project.path("out.spv")).unwrap())
+}
+
 pub fn case(name: &str) -> Vec<u8> {
     compile_file(&repository("tests").join(name), &[]).unwrap()
 }
@@ -70,12 +81,17 @@ pub fn from_source(name: &str, source: &str) -> Vec<u8> {
 /// Our cases, and our shaders in the manner of each compiler.
 pub fn own(flags: &[&str]) -> Result<Vec<Named>, String> {
     tools::compilers()?;
-    let files = ["tests/cases", "tests/dialects", "shaders"]
-        .into_iter()
-        .flat_map(|folder| files_in(&repository(folder), ""));
-    Ok(files
-        .filter_map(|path| Some((path.file_name()?.to_str()?.into(), compile_file(&path, flags)?)))
-        .collect())
+    let folders = ["tests/cases", "tests/dialects", "shaders"];
+    let mut all = Vec::new();
+    for path in folders.into_iter().flat_map(|folder| files_in(&repository(folder), "")) {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        all.extend(compile_file(&path, flags).map(|spirv| (name.into(), spirv)));
+        if name.ends_with(".hlsl") {
+            let flags: &[_] = if flags.is_empty() { &["-O0"] } else { &["-O0", "-Zi"] };
+            all.push((format!("{name} by DXC"), by_dxc(&path, flags)?));
+        }
+    }
+    Ok(all)
 }
 
 /// `None` if `spirv-opt` cannot process the module.

@@ -89,10 +89,21 @@ fn classic_loose_uniforms() {
 }
 
 #[test]
-fn classic_hlsl_globals() {
+fn classic_hlsl_globals_by_glslang() {
     require!(tools::compilers());
-    let bytes = case("cases/classic/globals.vert.hlsl");
-    let module = reflect(&bytes).unwrap();
+    check_hlsl_globals(&case("cases/classic/globals.vert.hlsl"), ["$Global", "Far", "Table"], "");
+}
+
+#[test]
+fn classic_hlsl_globals_by_dxc() {
+    let path = end_to_end::repository("tests/cases/classic/globals.vert.hlsl");
+    let bytes = require!(modules::by_dxc(&path, &["-O0"]));
+    check_hlsl_globals(&bytes, ["type.$Globals", "type.Far", "type.Table"], "$Globals");
+}
+
+/// The compilers differ in the names of the three blocks, and of the first one's variable.
+fn check_hlsl_globals(bytes: &[u8], [globals, far, table]: [&str; 3], variable: &str) {
+    let module = reflect(bytes).unwrap();
     let block = |name| {
         module
             .descriptors()
@@ -112,24 +123,20 @@ fn classic_hlsl_globals() {
         "exact",
     ];
     assert_eq!(
-        offsets(&module, block("$Global").ty, &paths),
+        offsets(&module, block(globals).ty, &paths),
         [16, 32, 52, 80, 144, 176, 240, 288, 320]
     );
-    let stored = |path| match module[module.find(block("$Global").ty, path).unwrap().ty].kind {
+    let stored = |path| match module[module.find(block(globals).ty, path).unwrap().ty].kind {
         TypeKind::Matrix(matrix) => (matrix.stored_vectors().0, matrix.stored_vectors().1.lanes),
         _ => panic!(),
     };
-    assert_eq!((stored("tall"), stored("wide"), &*block("$Global").name), ((4, 3), (3, 4), ""));
+    assert_eq!((stored("tall"), stored("wide"), &*block(globals).name), ((4, 3), (3, 4), variable));
     assert_eq!(
-        (
-            block("Far").set,
-            block("Far").binding,
-            offsets(&module, block("Far").ty, &["near", "distant"])
-        ),
+        (block(far).set, block(far).binding, offsets(&module, block(far).ty, &["near", "distant"])),
         (Some(10), Some(2), vec![16, 1620])
     );
     assert_eq!(
-        (block("Table").kind, block("Table").access.write),
+        (block(table).kind, block(table).access.write),
         (DescriptorKind::StorageBuffer, false)
     );
 }

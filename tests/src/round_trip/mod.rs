@@ -21,6 +21,8 @@ pub const BLOCKS_PER_SHADER: u64 = 10;
 pub struct Case {
     pub seed: u64,
     pub language: Language,
+    /// Whether HLSL goes to DXC, rather than to glslang.
+    pub uses_dxc: bool,
     pub blocks: Vec<Block>,
 }
 
@@ -41,7 +43,7 @@ impl Case {
                 usage
             })
         });
-        Self { seed, language, blocks: blocks.collect() }
+        Self { seed, language, uses_dxc: seed / 10 % 2 == 1, blocks: blocks.collect() }
     }
 
     pub fn source(&self) -> String {
@@ -92,8 +94,8 @@ pub fn build(
             (shader::shader(&case.blocks, case.language), format!("case{}", case.seed));
         let extension = ["comp", "comp.hlsl", "comp.slang", "wgsl"][case.language as usize];
         let file = format!("shaders/{module}.{extension}");
-        // Every other HLSL shader goes to glslang, which the builder would pass over for DXC.
-        if case.language == Language::Hlsl && case.seed / 10 % 2 == 0 {
+        // The builder would pass over glslang for DXC.
+        if case.language == Language::Hlsl && !case.uses_dxc {
             project.write(&format!("{file}.spv"), hlsl_by_glslang(&shader.source)?);
         } else {
             project.write(&file, &shader.source);
@@ -119,12 +121,8 @@ pub fn build(
     }
     writeln!(program, "const CASES: &[fn(&mut Gpu)] = &[{calls}];").unwrap();
 
-    let mut builder = project
-        .builder()
-        .ash(true)
-        .strict(true)
-        .allow(WarningKind::HlslWithoutDxc)
-        .allow(WarningKind::Compiler);
+    // Without DXC the build fails, and does not quietly test glslang twice.
+    let mut builder = project.builder().ash(true).strict(true).allow(WarningKind::Compiler);
     if let Ok(current) = tools::current("glslc") {
         builder = builder.tool(Tool::Glslc, current);
     }

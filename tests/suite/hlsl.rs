@@ -1,0 +1,33 @@
+//! Our HLSL shaders, through DXC and through glslang.
+
+use end_to_end::{files_in, project::Project, repository, require, rustc::Libraries::Plain, tools};
+use shader_bindgen::Tool;
+
+/// The same program holds for both, although they name and wrap blocks differently.
+#[test]
+fn one_program_fits_either_compiler() {
+    let (dxc, glslc) = (require!(tools::dxc()), require!(tools::current("glslc")));
+    let project = Project::default();
+    for folder in ["tests/cases/classic", "tests/cases/hlsl-packing", "tests/dialects"] {
+        for file in files_in(&repository(folder), ".hlsl") {
+            let name = format!("shaders/{}", file.file_name().unwrap().to_str().unwrap());
+            project.write(&name, std::fs::read(&file).unwrap());
+        }
+    }
+    let program = |generator: u32| {
+        format!(
+            "use {{std::mem::offset_of, support::*}};
+            assert_eq!(lamp::frag::SPIRV[2] >> 16, {generator});
+            assert_eq!([offset_of!(lamp::Lamp, aim), offset_of!(lamp::Lamp, spill), offset_of!(lamp::Pinned, late)], [4, 32, 36]);
+            assert_eq!((offset_of!(globals::Far, distant), globals::FAR.set, globals::FAR.binding), (1620, 10, 2));
+            let _: Buffer<[Padded<[f32; 3], 4>]> = buffers::MOVED;
+            assert_eq!((buffers::ITEMS.kind, buffers::RAW.binding), (DescriptorKind::STORAGE_BUFFER, 4));
+            assert_eq!((buffers::STEP_SIZE.offset, buffers::WORKGROUP_SIZE), (0, [8, 8, 1]));"
+        )
+    };
+    // Khronos registered glslc as generator 13, and DXC as 14.
+    project.without_dxc((Tool::Glslc, &glslc), "generate -o shaders.rs");
+    project.check(Plain, &program(13));
+    project.generate(|builder| builder.tool(Tool::Dxc, &dxc));
+    project.check(Plain, &program(14));
+}
