@@ -1,11 +1,15 @@
-//! What both tiers of tests and the long-running `round-trip` program share.
+//! What both tiers of tests and the long-running programs share.
 
 pub mod project;
 pub mod random_blocks;
+pub mod random_constants;
+pub mod random_histories;
 pub mod release;
 pub mod round_trip;
 pub mod rustc;
+pub mod seeded;
 pub mod tools;
+pub mod validate;
 
 use std::path::{Path, PathBuf};
 
@@ -14,12 +18,12 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
 }
 
-/// The files below a folder that end in `suffix`, sorted.
+/// The files below a folder that end in `suffix`, sorted. Links to folders are not followed.
 pub fn files_in(folder: &Path, suffix: &str) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for entry in std::fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
-        if path.is_dir() {
+        if path.is_dir() && !path.is_symlink() {
             files.extend(files_in(&path, suffix));
         } else if path.to_string_lossy().ends_with(suffix) {
             files.push(path);

@@ -4,6 +4,7 @@ use crate::{
     files_in, repository,
     rustc::{Libraries, compile},
     tools::{self, succeed},
+    validate::validate,
 };
 use shader_bindgen::{Builder, Event, Tool};
 use std::{
@@ -101,7 +102,27 @@ impl Project {
     #[track_caller]
     pub fn generate(&self, configure: impl FnOnce(Builder) -> Builder) -> String {
         configure(self.builder()).generate().unwrap();
+        self.validate_embedded();
         self.read("shaders.rs")
+    }
+
+    /// Runs `spirv-val` on what `shaders.rs` embeds, less the copies of `.spv` files in `shaders/`.
+    #[track_caller]
+    pub fn validate_embedded(&self) {
+        let modules = |folder| {
+            let folder = self.path(folder);
+            if folder.is_dir() { files_in(&folder, ".spv") } else { Vec::new() }
+        };
+        let given: Vec<_> = modules("shaders")
+            .into_iter()
+            .filter(|path| path.is_file())
+            .flat_map(fs::read)
+            .collect();
+        for module in modules("shaders.embedded") {
+            if !given.contains(&fs::read(&module).unwrap()) {
+                validate(&module).unwrap_or_else(|fault| panic!("{fault}"));
+            }
+        }
     }
 
     /// Runs a verb of the command on `shaders/` with this glslc or glslang, and returns the
@@ -115,6 +136,7 @@ impl Project {
         command.arg(format!("--tool=spirv-as={}", tools::on_path("spirv-as").unwrap().display()));
         let output = command.output().unwrap();
         assert!(output.status.success(), "{command:?} failed:\n{}", tools::text(&output));
+        self.validate_embedded();
         String::from_utf8(output.stderr).unwrap()
     }
 
@@ -126,6 +148,7 @@ impl Project {
 
     /// Compiles a program that has the module `shaders`.
     pub fn build(&self, libraries: Libraries, program: &str) -> Result<PathBuf, String> {
+        self.validate_embedded();
         let main = self
             .write("main.rs", format!("{program}\nmod shaders {{ include!(\"shaders.rs\"); }}"));
         compile(
