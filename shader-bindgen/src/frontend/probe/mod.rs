@@ -42,15 +42,23 @@ pub(super) fn ask(
         return Ok(answers);
     }
     let compilation = Compilation { job: &setup.job, ..compilation };
-    let answers = vec![Answer::Unasked; questions.len()];
-    let mut prober =
-        Prober { compilation, compiled, setup, questions, answers, runs: 0, last: None };
-    prober.ask_all()?;
-    // A compiler that was killed, or could not write, may answer next time.
-    if prober.answers.iter().any(|answer| *answer != Answer::Unasked) {
-        slot.write(key, &Entry { outcome: answers::encode(&prober.answers), ..Entry::default() });
+    let run = |questions: &[Question]| {
+        let answers = vec![Answer::Unasked; questions.len()];
+        let mut prober =
+            Prober { compilation, compiled, setup, questions, answers, runs: 0, last: None };
+        prober.ask_all().map(|()| prober.answers)
+    };
+    let mut answers = run(questions)?;
+    // Where marks would change values, they only tell what is live.
+    if let Some(unmarked) = unmarked(setup, questions) {
+        let pairs = answers.iter_mut().zip(run(&unmarked)?);
+        pairs.filter(|(marked, _)| **marked != Answer::NotLive).for_each(|(old, new)| *old = new);
     }
-    Ok(prober.answers)
+    // A compiler that was killed, or could not write, may answer next time.
+    if answers.iter().any(|answer| *answer != Answer::Unasked) {
+        slot.write(key, &Entry { outcome: answers::encode(&answers), ..Entry::default() });
+    }
+    Ok(answers)
 }
 
 /// The SPIR-V of one probe with every question that compiles. It is empty if none does.
@@ -66,6 +74,8 @@ pub(super) fn compile_accepted(
     if let Some(entry) = slot.read(|_| key) {
         return Ok(entry.spirv);
     }
+    let unmarked = unmarked(setup, questions);
+    let questions = unmarked.as_deref().unwrap_or(questions);
     let compilation = Compilation { job: &setup.job, ..compilation };
     let answers = vec![Answer::Unasked; questions.len()];
     let mut prober =
@@ -83,6 +93,14 @@ pub(super) fn compile_accepted(
         slot.write(key, &entry);
     }
     Ok(entry.spirv)
+}
+
+/// The questions without their marks, if the source counts the lines that those would add.
+fn unmarked(setup: &ProbeSetup, questions: &[Question]) -> Option<Vec<Question>> {
+    let has_marks = questions.iter().any(|question| question.mark.is_some());
+    let unmark = |question: &Question| Question { mark: None, ..question.clone() };
+    (has_marks && setup.job.scan.mentions("__LINE__"))
+        .then(|| questions.iter().map(unmark).collect())
 }
 
 impl Question {

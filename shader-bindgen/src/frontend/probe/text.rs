@@ -83,7 +83,8 @@ impl<'a> ProbeText<'a> {
     pub fn edits(&self) -> Vec<Edit> {
         let (setup, scan) = (self.setup, &self.setup.job.scan);
         let mut edits = vec![Edit::insert(&scan.files[0], 0, setup.prelude.clone())];
-        let marks: BTreeSet<_> = self.asked().filter_map(|index| self.mark(index)).collect();
+        let marks: BTreeSet<_> =
+            self.asked().filter_map(|index| self.questions[index].mark).collect();
         for mark in marks {
             let text = format!("\n#define {}\n", mark_macro(mark));
             edits.push(Edit::insert(&scan.files[mark.file], mark.offset, text));
@@ -104,11 +105,6 @@ impl<'a> ProbeText<'a> {
             edits.push(Edit::insert(file, file.text.len(), text));
         }
         edits
-    }
-
-    /// A mark adds lines, which a source that counts them must not see.
-    fn mark(&self, question: usize) -> Option<Mark> {
-        self.questions[question].mark.filter(|_| !self.setup.job.scan.mentions("__LINE__"))
     }
 
     fn body(&self, module: ModuleId) -> String {
@@ -145,8 +141,11 @@ impl<'a> ProbeText<'a> {
     }
 
     fn if_live(&self, index: usize, mut text: String) -> String {
-        for name in
-            self.mark(index).map(mark_macro).iter().chain(&self.questions[index].needs_macro)
+        for name in self.questions[index]
+            .mark
+            .map(mark_macro)
+            .iter()
+            .chain(&self.questions[index].needs_macro)
         {
             text = format!("#ifdef {name}\n{text}#endif\n");
         }

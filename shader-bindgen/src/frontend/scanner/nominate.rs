@@ -238,9 +238,16 @@ impl<'a> Nominator<'a> {
 
     fn is_type(&self, word: &'a String) -> bool {
         let words = possible_words(std::slice::from_ref(word), self.source_macros());
-        words.len() <= 3 && words.iter().any(|word| scalar_type(word).is_some())
+        let is_scalar = |word: &&str| {
+            scalar_type(word).is_some() || OTHER_SCALARS.split(' ').any(|other| other == *word)
+        };
+        words.len() <= 3 && words.iter().any(is_scalar)
     }
 }
+
+/// Scalar types whose arithmetic only a compiler knows.
+const OTHER_SCALARS: &str =
+    "int8_t uint8_t int16_t uint16_t float16_t half dword min16int min16uint min16float";
 
 /// Functions of which some compiler folds calls.
 const FOLDED_FUNCTIONS: &str = "abs acos asfloat asin asint asuint atan atan2 ceil clamp cos \
