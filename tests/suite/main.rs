@@ -22,6 +22,7 @@ mod permutations;
 mod pipelines;
 mod reflection;
 mod release;
+mod seeded;
 mod settings;
 mod shared_sets;
 mod source_types;

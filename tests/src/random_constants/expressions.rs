@@ -162,6 +162,8 @@ impl Expressions<'_> {
         let operand = match self.kind() {
             // A float that an integer cannot hold converts to no certain value.
             Half | Float | Double if !matches!(kind, Float | Double) => self.fraction(),
+            // DXC leaves their arithmetic to the driver.
+            from @ (Int64 | Uint64) if self.dialect == Dialect::HlslByDxc => self.literal(from),
             from => self.of(from, depth),
         };
         if self.dialect != Dialect::Glsl && self.rng.bool() {

@@ -39,7 +39,7 @@ pub fn compiler_of(seed: u64) -> Result<Compiler, String> {
         4 => Compiler::find(Dialect::HlslByGlslang, "glslc"),
         5 => Compiler::find(Dialect::Glsl, "glslc")?.older(),
         6 => Compiler::find(Dialect::Glsl, "glslang")?.older(),
-        _ => Compiler::find(Dialect::HlslByGlslang, "glslang")?.older(),
+        _ => Compiler::find(Dialect::HlslByGlslang, "glslang"),
     }
 }
 
@@ -192,7 +192,7 @@ fn related_to(sources: &Sources, difference: &Difference) -> Sources {
         count = needed.len();
         for piece in &pieces {
             if matches!(&piece.role, Role::Declares(declared) if needed.contains(declared)) {
-                needed.extend(piece.text.split(|it: char| !it.is_alphanumeric()).map(Into::into));
+                needed.extend(piece.words().map(Into::into));
             }
         }
     }

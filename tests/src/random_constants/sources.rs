@@ -19,6 +19,12 @@ pub struct Piece {
     pub role: Role,
 }
 
+impl Piece {
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.text.split(|it: char| !it.is_alphanumeric())
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub enum Role {
     /// What no file can do without.
@@ -52,9 +58,9 @@ impl Library {
         self.uses.iter().flat_map(Self::with_included).chain(self.constants.clone()).collect()
     }
 
-    /// A module keeps its macros, and every third variable, to itself.
+    /// A module keeps its macros to itself.
     fn exported(&self) -> Vec<Constant> {
-        let is_exported = |it: &&Constant| it.form == Form::Variable && it.number % 3 != 0;
+        let is_exported = |it: &&Constant| it.form == Form::Variable && !it.is_private();
         self.constants.iter().filter(is_exported).cloned().collect()
     }
 }
@@ -120,7 +126,11 @@ impl Generator {
         self.next_number += count;
         let constant = |number| {
             let kind = Expressions { rng: &mut self.rng, dialect: self.dialect, scope: &[] }.kind();
+            let is_long = matches!(kind, Kind::Int64 | Kind::Uint64);
             let form = match self.rng.u8(..20) {
+                _ if kind == Kind::Half => Form::Elusive,
+                _ if is_long && self.dialect == Dialect::HlslByDxc => Form::Elusive,
+                19 => Form::Elusive,
                 0 => Form::RareVariable,
                 1 | 2 => Form::RareMacro,
                 3 if kind == Kind::Int && self.dialect != Dialect::HlslByGlslang => {
@@ -232,7 +242,8 @@ impl Generator {
     fn demand(&mut self, file: &str, constant: &Constant) -> Demand {
         match constant.form {
             Form::Specializable => Demand::Absent,
-            Form::Macro if self.rng.u8(..20) == 0 => {
+            Form::Elusive => Demand::EqualOrAbsent,
+            Form::Macro if self.rng.u8(..10) == 0 && !self.is_in_a_macro(&constant.name()) => {
                 let (rng, dialect) = (&mut self.rng, self.dialect);
                 let text = Statements { rng, dialect, scope: Vec::new() }.redefine(constant);
                 self.add(file, Role::Declares(constant.name()), text);
@@ -240,6 +251,13 @@ impl Generator {
             }
             _ => Demand::Equal,
         }
+    }
+
+    fn is_in_a_macro(&self, name: &str) -> bool {
+        let is_another = |it: &&Piece| matches!(&it.role, Role::Declares(other) if other != name);
+        let macros =
+            self.sources.pieces.iter().filter(is_another).filter(|it| it.text.contains("define"));
+        macros.flat_map(Piece::words).any(|word| word == name)
     }
 
     fn define_macros(&mut self, file: &str) {
@@ -299,5 +317,5 @@ impl Generator {
 }
 
 fn namesake_of_a_private_variable(module: &Library) -> Option<Constant> {
-    module.constants.iter().find(|it| it.form == Form::Variable && it.number % 3 == 0).cloned()
+    module.constants.iter().find(|it| it.form == Form::Variable && it.is_private()).cloned()
 }

@@ -38,6 +38,9 @@ pub enum Form {
     RareMacro,
     /// A variable that follows a specialization constant.
     Specializable,
+    /// A variable that Rust may lack, and of which no other is therefore made: a 16-bit float, a
+    /// 64-bit integer whose arithmetic DXC leaves to the driver, or one that a macro declares.
+    Elusive,
 }
 
 /// Each copy of a header declares the same constants, with other values.
@@ -55,6 +58,11 @@ impl Constant {
 
     pub fn is_macro(&self) -> bool {
         matches!(self.form, Form::Macro | Form::RareMacro)
+    }
+
+    /// If it stands in a Slang module.
+    pub fn is_private(&self) -> bool {
+        self.number % 3 == 1
     }
 
     /// Whether any other constant may be made of it.
@@ -142,7 +150,9 @@ impl Statements<'_> {
             0 => {
                 format!("{visibility}{storage} {ty} first_{name} = {value}, {name} = first_{name};")
             }
-            1 => format!("{visibility}{storage} SAME({ty} {name}) = {value};"),
+            1..=4 if constant.form == Form::Elusive => {
+                format!("{visibility}{storage} SAME({ty} {name}) = {value};")
+            }
             2 => format!("{visibility}{storage}\n  {ty} /* = 1; */ {name}\n  = {value};"),
             3 if kind == Kind::Int => format!("{visibility}{storage} int {name} = __LINE__;"),
             4 if is_glsl && kind == Kind::Float => format!("const highp float {name} = {value};"),
