@@ -11,7 +11,8 @@ use end_to_end::{
 #[test]
 fn random_constants_are_what_the_shader_computes() {
     let judge = require!(Judge::new(&own_command()));
-    for seed in 0..COMPILERS {
+    // In seed 18, DXC finds a header beside an outer includer, and another in an include folder.
+    for seed in (0..COMPILERS).chain([18]) {
         let equal = judge.check(seed).unwrap_or_else(|failure| panic!("{failure}"));
         assert!(equal > 50, "seed {seed} compared only {equal}");
     }

@@ -196,9 +196,12 @@ fn for_dxc(mut setup: ProbeSetup, job: &Job) -> ProbeSetup {
     }
     let limits_extensions =
         job.options.unread_flags.iter().any(|flag| flag.starts_with("-fspv-extension"));
+    let is_strict = |flag: &String| flag.ends_with("WX") || flag.starts_with("-Werror");
     setup.flags = flags_where(&[
-        // `-no-warnings` would hide the list of files in some releases.
-        (true, &["-T", &format!("cs_{model}"), "-E", PROBE_ENTRY, "-O3", "-Wno-everything"]),
+        (true, &["-T", &format!("cs_{model}"), "-E", PROBE_ENTRY, "-O3"]),
+        // Only where warnings would be errors: DXC opens a shadowed header just to warn of it, and a
+        // probe must list the shader's files. `-no-warnings` would hide that list in some releases.
+        (job.options.unread_flags.iter().any(is_strict), &["-Wno-everything"]),
         (limits_extensions, &["-fspv-extension=SPV_KHR_non_semantic_info"]),
     ]);
     setup.target.profile = Profile { optimize: true, ..Profile::default() };
