@@ -7,7 +7,7 @@ options! {
     /// Who hears of what.
     struct ReportSettings in reporting, under "Warnings";
 
-    /// Turns every warning into an error.
+    /// Turns every warning into an error, except [`WarningKind::LeftOut`].
     pub fn strict(strict: bool) {
         field: strict: bool,
         set: |is_on| *is_on = strict,

@@ -8,7 +8,6 @@ mod binary;
 mod compile;
 mod constants;
 mod declared;
-mod dialect;
 mod generics;
 mod headers;
 mod idle_defines;

@@ -1,6 +1,6 @@
 //! A shader once it is SPIR-V, with what its source and its file name add.
 
-use super::dialect::dialect;
+use super::languages::dialect;
 use crate::{
     config::{CompileSettings, Rule, glob},
     diagnostics::Problem,

@@ -1,6 +1,6 @@
 //! SPIR-V assembly, by spirv-as.
 
-use super::{EntryClues, Frontend};
+use super::{EntryClues, Frontend, glsl::Glsl, hlsl::Hlsl};
 use crate::{
     config::Tool,
     diagnostics::Problem,
@@ -8,7 +8,9 @@ use crate::{
         job::{Entry, Job, Target},
         scanner::Syntax,
     },
+    model::{Dialect, MatrixTerms},
 };
+use spirv_reflect_core::Scalar;
 
 pub(super) struct Assembly;
 
@@ -50,4 +52,23 @@ impl Frontend for Assembly {
 /// The version in the header that `spirv-dis` writes.
 fn stated_version(text: &str) -> Option<&str> {
     text.lines().take(4).find_map(|line| line.strip_prefix("; Version: ")).map(str::trim)
+}
+
+/// Also that of a module that has lost its language, as after `glslc -O`. It may have been HLSL.
+impl Dialect for Assembly {
+    fn vector(&self, scalar: Scalar, lanes: u32) -> String {
+        Glsl.vector(scalar, lanes)
+    }
+
+    fn matrix(&self, scalar: Scalar, rows: u32, columns: u32) -> String {
+        Glsl.matrix(scalar, rows, columns)
+    }
+
+    fn matrix_terms(&self) -> MatrixTerms {
+        MatrixTerms::Unknown
+    }
+
+    fn shared_binding_advice(&self) -> &'static str {
+        Hlsl.shared_binding_advice()
+    }
 }

@@ -8,7 +8,9 @@ use crate::{
         job::{Edit, Entry, Job, ProbeSetup, Target},
         scanner::{Literals, Syntax},
     },
+    model::Dialect,
 };
+use spirv_reflect_core::Scalar;
 
 pub(super) struct Glsl;
 
@@ -105,4 +107,19 @@ pub(super) fn glslang_flags(tool: Tool, entry: &Entry, target: Target) -> Vec<St
         (target.profile.optimize, &[if is_glslc { "-O" } else { "-Os" }]),
         (target.profile.debug_info, &["-g"]),
     ])
+}
+
+impl Dialect for Glsl {
+    fn vector(&self, scalar: Scalar, lanes: u32) -> String {
+        format!("{}vec{lanes}", scalar.glsl_prefix())
+    }
+
+    fn matrix(&self, scalar: Scalar, rows: u32, columns: u32) -> String {
+        let prefix = scalar.glsl_prefix();
+        if rows == columns {
+            format!("{prefix}mat{columns}")
+        } else {
+            format!("{prefix}mat{columns}x{rows}")
+        }
+    }
 }

@@ -13,9 +13,9 @@ use crate::{
         scanner::{Literals, SourceFile, Syntax},
         unused::{Keeping, KeepingInputs},
     },
-    model::stages::StageNames,
+    model::{Declared, Dialect, MatrixTerms, ResourceHints, stages::StageNames},
 };
-use spirv_reflect_core::{EntryPoint, Module, Stage};
+use spirv_reflect_core::{EntryPoint, Module, Scalar, ScalarKind, Stage};
 
 /// The last shader model that is tried unasked, as 6.x.
 const NEWEST_MODEL: u8 = 9;
@@ -256,4 +256,46 @@ fn plain_push_constants(file: &SourceFile) -> Vec<Option<[Edit; 2]>> {
         _ => None,
     };
     (0..words.len()).filter_map(declaration).collect()
+}
+
+impl Dialect for Hlsl {
+    fn scalar(&self, scalar: Scalar) -> String {
+        match (scalar.kind, scalar.bits) {
+            (ScalarKind::Float, 16) => "half".into(),
+            _ => scalar.to_string(),
+        }
+    }
+
+    fn vector(&self, scalar: Scalar, lanes: u32) -> String {
+        format!("{}{lanes}", self.scalar(scalar))
+    }
+
+    fn matrix(&self, scalar: Scalar, rows: u32, columns: u32) -> String {
+        format!("{}{rows}x{columns}", self.scalar(scalar))
+    }
+
+    fn matrix_terms(&self) -> MatrixTerms {
+        MatrixTerms::Swapped
+    }
+
+    /// glslang names the block of `ConstantBuffer<T> x` after `x`.
+    fn block_type<'d>(&self, variable: &'d Declared) -> Option<&'d str> {
+        variable
+            .type_words
+            .last()
+            .filter(|_| variable.has_word("ConstantBuffer"))
+            .map(String::as_str)
+    }
+
+    fn resource_hints(&self, variable: &Declared) -> ResourceHints {
+        let compares_depth = variable.has_word("SamplerComparisonState");
+        ResourceHints { compares_depth, ..ResourceHints::default() }
+    }
+
+    fn shared_binding_advice(&self) -> &'static str {
+        "in Vulkan, HLSL's `b0`, `t0`, `s0` and `u0` are all binding 0: number the registers of a \
+         space apart, or write `[[vk::binding(1)]]`. Or, with `.tool_flag(..)`, pass \
+         `-ftexture-binding-base` and its kin to glslc, `--shift-texture-binding` to glslang or \
+         `-fvk-t-shift` to dxc; without registers, `--auto-map-bindings` to glslang"
+    }
 }

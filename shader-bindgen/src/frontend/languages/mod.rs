@@ -20,10 +20,10 @@ use super::{
 use crate::{
     config::{Language, Tool},
     diagnostics::{Problem, Warning},
-    model::Shader,
+    model::{Dialect, Shader},
 };
 
-use spirv_reflect_core::Module;
+use spirv_reflect_core::{Module, SourceLanguage};
 use std::path::PathBuf;
 
 /// In the order of [`Language`]'s variants.
@@ -168,6 +168,19 @@ impl Language {
             all.iter().flatten().any(|own| own.eq_ignore_ascii_case(extension))
         };
         Self::ALL.iter().copied().find(has_it)
+    }
+}
+
+/// The module's own word counts first, since a `.spv` may have no source.
+pub(super) fn dialect(module: &Module<'_>, language: Option<Language>) -> &'static dyn Dialect {
+    match (module.source_language(), module.generator().name(), language) {
+        (SourceLanguage::GLSL | SourceLanguage::ESSL, ..) => &glsl::Glsl,
+        (SourceLanguage::SLANG, ..) | (_, Some("Slang"), _) => &slang::Slang,
+        (SourceLanguage::HLSL, ..) | (_, Some("DXC"), _) => &hlsl::Hlsl,
+        (SourceLanguage::WGSL, ..) | (_, Some("naga" | "Tint"), _) => &wgsl::Wgsl,
+        (.., Some(Language::Glsl)) => &glsl::Glsl,
+        (.., Some(Language::Hlsl | Language::Slang)) => &hlsl::Hlsl,
+        _ => &assembly::Assembly,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Slang, by slangc.
 
-use super::{EntryClues, Frontend, TypePhrases, flags_where, type_phrases};
+use super::{EntryClues, Frontend, TypePhrases, flags_where, hlsl::Hlsl, type_phrases};
 use crate::{
     config::Tool,
     diagnostics::Problem,
@@ -9,9 +9,9 @@ use crate::{
         scanner::{Imports, Literals, SourceFile, Syntax},
         unused::{Keeping, KeepingInputs},
     },
+    model::{Declared, Dialect, MatrixTerms, ResourceHints},
 };
-
-use spirv_reflect_core::Stage;
+use spirv_reflect_core::{Scalar, Stage};
 
 pub(super) struct Slang;
 
@@ -125,4 +125,49 @@ fn profile(job: &Job, target: Target) -> String {
     let minor = target.env.spirv_minor_version();
     let version = target.env_is_fixed.then(|| format!("spirv_1_{minor}"));
     model.into_iter().chain(version).collect::<Vec<_>>().join("+")
+}
+
+/// HLSL's words, and names of its own making.
+impl Dialect for Slang {
+    fn scalar(&self, scalar: Scalar) -> String {
+        Hlsl.scalar(scalar)
+    }
+
+    fn vector(&self, scalar: Scalar, lanes: u32) -> String {
+        Hlsl.vector(scalar, lanes)
+    }
+
+    fn matrix(&self, scalar: Scalar, rows: u32, columns: u32) -> String {
+        Hlsl.matrix(scalar, rows, columns)
+    }
+
+    fn matrix_terms(&self) -> MatrixTerms {
+        MatrixTerms::Swapped
+    }
+
+    fn struct_name<'n>(&self, compiled: &'n str) -> &'n str {
+        let layouts = ["_std140", "_std430", "_natural", "_default", "_scalar", "_c"];
+        let name =
+            layouts.iter().find_map(|layout| compiled.strip_suffix(layout)).unwrap_or(compiled);
+        if name.starts_with("cbuffer_") && name.ends_with("_t") {
+            return "";
+        }
+        name.trim_start_matches("SLANG_ParameterGroup_")
+    }
+
+    fn resource_name<'n>(&self, compiled: &'n str) -> &'n str {
+        compiled.strip_suffix(".elements").unwrap_or(compiled)
+    }
+
+    fn block_type<'d>(&self, variable: &'d Declared) -> Option<&'d str> {
+        Hlsl.block_type(variable)
+    }
+
+    fn resource_hints(&self, variable: &Declared) -> ResourceHints {
+        Hlsl.resource_hints(variable)
+    }
+
+    fn shared_binding_advice(&self) -> &'static str {
+        Hlsl.shared_binding_advice()
+    }
 }

@@ -8,6 +8,7 @@
 mod constants;
 #[cfg(feature = "wgsl")]
 mod declarations;
+mod dialect;
 mod flavor;
 #[cfg(feature = "wgsl")]
 mod formula;
