@@ -122,6 +122,7 @@ fn differences_that_cannot_be_joined_are_named() {
             .generate();
         result.unwrap_err().to_string()
     };
+    assert_contains!(outcome("x.comp", "const int M = 1;"), "uses the define `N`", "spelling");
     assert_contains!(
         outcome("x.comp", "layout(local_size_x = N) in;"),
         "workgroup size",

@@ -91,3 +91,13 @@ fn a_wide_input_needs_all_its_lanes() {
         "[f64; 4]"
     );
 }
+
+#[test]
+fn a_miss_shader_beside_two_ray_generators_is_not_dropped_in_silence() {
+    require!(tools::compilers());
+    let source = "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}";
+    let project = Project::with(&[("a.rgen", source), ("b.rgen", source), ("sky.rmiss", source)]);
+    project.generate(|builder| builder);
+    assert_contains!(project.warnings(), "sky.rmiss: it is in no pipeline", "`--pipeline`");
+    project.generate(|builder| builder.strict(true).pipeline("all", ["*"]));
+}

@@ -134,6 +134,10 @@ fn requirements_are_enough_and_no_more() {
         ("curved.vert", "void main() { gl_Position = vec4(0); }"),
         ("curved.tesc", "layout(vertices = 3) out;"),
         ("curved.tese", "layout(triangles) in; void main() { gl_Position = vec4(0); }"),
+        ("picked.comp", &format!("{out} {{ uint a; }} many[2]; void main() {{ many[many[0].a].a = 1; }}")),
+        ("first.comp", &format!("{out} {{ uint a; }} many[2]; void main() {{ many[1].a = 1; }}")),
+        ("zeroed.comp", &format!("{}shared uint s = {{}}; {out} {{ uint a; }}; void main() {{ a = s; }}", require("EXT_null_initializer"))),
+        ("swap.comp", &format!("{}{out} {{ float a; }}; void main() {{ atomicExchange(a, 1.0); }}", require("EXT_shader_atomic_float"))),
         ("vendor.comp", &format!("{}{out} {{ uint a; }}; void main() {{ a = gl_SMCountNV; }}", require("NV_shader_sm_builtins"))),
     ]);
     project.generate(|builder| builder.ash(true));
@@ -159,6 +163,10 @@ fn requirements_are_enough_and_no_more() {
         check!(rows, 2, "uniformBufferStandardLayout");
         check!(wide, 2, "shaderBufferInt64Atomics or shaderSharedInt64Atomics, shaderFloat64, shaderInt64");
         check!(sum, 1, "VK_EXT_shader_atomic_float, shaderBufferFloat32AtomicAdd or shaderSharedFloat32AtomicAdd or shaderImageFloat32AtomicAdd");
+        check!(picked, 0, "shaderStorageBufferArrayDynamicIndexing");
+        check!(first, 0, "");
+        check!(zeroed, 3, "shaderZeroInitializeWorkgroupMemory");
+        check!(swap, 1, "VK_EXT_shader_atomic_float, shaderBufferFloat32Atomics or shaderSharedFloat32Atomics or shaderImageFloat32Atomics");
         check!(vote, 1, "");
         check!(query, 2, "VK_KHR_acceleration_structure, VK_KHR_deferred_host_operations, VK_KHR_ray_query, accelerationStructure, bufferDeviceAddress, rayQuery");
         check!(draw, 3, "fragmentStoresAndAtomics, maintenance4, shaderDrawParameters", in_pass);

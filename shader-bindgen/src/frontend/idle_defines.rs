@@ -1,4 +1,7 @@
 //! Defines that change nothing. A language without a preprocessor takes them only as conditions.
+//!
+//! One for all sources may be meant for shaders to come, so it is reported only beside such a
+//! language. One for some files, such as an axis of their permutations, always is.
 
 use super::{job::Job, load::Loaded};
 use crate::{
@@ -33,8 +36,8 @@ pub(super) fn warnings(
     let warning = |(name, scope): (&String, String)| {
         let message = format!("no shader{scope} uses the define {}", code(name));
         let help = format!(
-            "plain WGSL has no defines: test it with `@if({name})` or `#ifdef {name}`, or take its \
-             value as `constants::{name}` or `#{{{name}}}`"
+            "check its spelling. Plain WGSL has no defines: test it with `@if({name})` or `#ifdef \
+             {name}`, or take its value as `constants::{name}` or `#{{{name}}}`"
         );
         Warning::new(WarningKind::UnusedDefine, Problem::in_settings(message, help))
     };
@@ -45,7 +48,8 @@ fn idle_among<'d>(
     defines: &'d [(String, String)],
     jobs: &[(&Job, &Loaded)],
 ) -> impl Iterator<Item = &'d String> {
-    defines.iter().map(|(name, _)| name).filter(|name| is_idle(name, jobs))
+    let takes_conditions = jobs.iter().any(|(_, loaded)| loaded.side.tested_defines.is_some());
+    defines.iter().map(|(name, _)| name).filter(move |name| takes_conditions && is_idle(name, jobs))
 }
 
 fn is_idle(name: &String, jobs: &[(&Job, &Loaded)]) -> bool {
@@ -56,5 +60,5 @@ fn is_idle(name: &String, jobs: &[(&Job, &Loaded)]) -> bool {
             !job.options.syntax.has_preprocessor || job.scan.lost_track || job.scan.mentions(name)
         }
     };
-    jobs.iter().any(|(_, loaded)| loaded.side.tested_defines.is_some()) && !jobs.iter().any(may_use)
+    !jobs.iter().any(may_use)
 }

@@ -56,7 +56,7 @@ pub(crate) fn link<'s>(
     let (mut headers, mut pipelines): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|own| own.kind == PipelineKind::Header);
     ray_tracing::name_stages(&mut pipelines, settings.names);
-    ray_tracing::add_folder_pipelines(&mut pipelines, settings.names);
+    ray_tracing::add_folder_pipelines(&mut pipelines, settings.names, report);
     for pipeline in pipelines.iter_mut().chain(&mut headers) {
         pipeline.further = further_structs::link(pipeline, settings.keeps_bools, report);
     }

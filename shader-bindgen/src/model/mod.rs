@@ -5,6 +5,7 @@ mod declarations;
 mod dialect;
 pub(crate) mod enums;
 mod file;
+pub(crate) mod instruction;
 pub(crate) mod items;
 pub(crate) mod overrides;
 mod path;

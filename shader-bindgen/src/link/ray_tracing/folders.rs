@@ -3,6 +3,7 @@
 use super::names::{descriptions, free_names, place};
 use crate::{
     config::NameSettings,
+    diagnostics::{Problem, Report, WarningKind},
     model::{
         ModulePath, RayTracing,
         pipeline::{Pipeline, PipelineKind, PipelineStage},
@@ -16,6 +17,7 @@ use std::{collections::BTreeMap, ptr};
 pub(in crate::link) fn add_folder_pipelines(
     pipelines: &mut Vec<Pipeline<'_>>,
     names: &NameSettings,
+    report: &mut Report,
 ) {
     let mut folders: BTreeMap<&str, Vec<_>> = BTreeMap::new();
     for pipeline in pipelines.iter().filter(|own| own.kind == PipelineKind::RayTracing) {
@@ -24,6 +26,9 @@ pub(in crate::link) fn add_folder_pipelines(
         for stage in &pipeline.stages {
             folders.entry(folder_of(stage)).or_default().push((stage.clone(), is_named));
         }
+    }
+    for problem in folders.values().filter_map(|stages| undecided(stages)) {
+        report.warn(WarningKind::Unsupported, problem);
     }
     for stages in folders.into_values().filter_map(stages_to_join) {
         let depth = stages[0].shader.label.matches('/').count();
@@ -38,6 +43,22 @@ pub(in crate::link) fn add_folder_pipelines(
 
 fn folder_of<'s>(stage: &PipelineStage<'s>) -> &'s str {
     stage.shader.label.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// With several ray-generation shaders, it is not plain which of them a lone miss or hit shader serves.
+fn undecided(all: &[(PipelineStage<'_>, bool)]) -> Option<Problem> {
+    let (generators, others): (Vec<_>, Vec<_>) =
+        all.iter().map(|(own, _)| own).partition(|own| own.stage() == Some(Stage::RayGeneration));
+    if generators.len() < 2 || all.iter().any(|(_, is_named)| *is_named) {
+        return None;
+    }
+    let lone =
+        others.iter().find(|own| generators.iter().all(|other| place(other) != place(own)))?;
+    Some(Problem::new(
+        &lone.shader.path,
+        "it is in no pipeline, since its folder has several ray-generation shaders",
+        "list each pipeline's files with `.pipeline(..)` or `--pipeline`",
+    ))
 }
 
 /// From a folder's stages, once for each pipeline that has them, and whether the builder named

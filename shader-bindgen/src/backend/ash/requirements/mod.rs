@@ -1,6 +1,7 @@
 //! What a device must have for a pipeline: a Vulkan version, extensions and features.
 
 mod block_layouts;
+mod code;
 mod needs;
 mod registry;
 mod shaders;

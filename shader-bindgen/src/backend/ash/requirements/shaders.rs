@@ -33,6 +33,9 @@ pub(super) fn add<'s>(
         // What is embedded may have debug information, which needs an extension of its own.
         let embedded =
             shader.spirv.as_ref().and_then(|bytes| spirv_reflect_core::reflect(bytes).ok());
+        if let Some((spirv, module)) = shader.spirv.as_ref().zip(embedded.as_ref()) {
+            super::code::add(spirv, module, all);
+        }
         for module in embedded.iter().chain([&shader.module]) {
             unknown.extend(add_declared(module, all).into_iter().map(|name| (shader, name)));
         }

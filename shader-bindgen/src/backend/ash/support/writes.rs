@@ -136,7 +136,11 @@ pub struct Write<'a, S> {
 impl<'a, S> Write<'a, S> {
     fn new(at: Binding, first: u32, count: usize, values: Descriptors<'a>) -> Self {
         let fits = u64::from(first) + count as u64 <= at.count.into();
-        assert!(fits, "binding {} has only {} descriptors", at.binding, at.count);
+        let Binding { set, binding, count: most, .. } = at;
+        assert!(
+            fits,
+            "set {set}, binding {binding} has only {most} descriptors, not {first} + {count}"
+        );
         Self { at, first, count: count as u32, values, set: PhantomData }
     }
 
