@@ -4,7 +4,9 @@ use crate::tools;
 use std::{collections::BTreeSet, fs, path::Path, process::Command, sync::Mutex};
 
 /// Rules of Vulkan that no flag of ours could make a module keep.
-const EXCUSED: [&str; 2] = [
+const EXCUSED: [&str; 3] = [
+    // A shader record that ends in an array without a size, which glslang accepts.
+    "VUID-StandaloneSpirv-OpTypeRuntimeArray-04680",
     // Assembly that is written for OpenGL.
     "VUID-StandaloneSpirv-OriginLowerLeft-04653",
     // slangc gives offsets to the wrapper of a matrix that is a vertex input.

@@ -37,9 +37,9 @@ fn the_version_is_what_the_module_needs() {
         let code = valid_code(&project);
         assert_eq!(["Version: 1.0", "Version: 1.3"].map(|line| code.matches(line).count()), [1, 4]);
     }
-    project.generate(|builder| {
-        builder.tool(Tool::Glslang, glslang).exclude("wave.*").target_env(TargetEnv::Vulkan1_0)
-    });
+    // This asks for invalid modules, so they are not validated.
+    let too_old = project.builder().target_env(TargetEnv::Vulkan1_0);
+    too_old.tool(Tool::Glslang, glslang).exclude("wave.*").generate().unwrap();
     assert_contains!(project.warnings(), "matrix.comp: it needs SPIR-V 1.3", "[version-too-low]");
 }
 

@@ -222,7 +222,8 @@ fn whole_directories_compile_without_a_warning() {
     require!(tools::compilers().and(tools::slangc()));
     let (project, corpus) = (Project::copy_of("tests/cases"), require!(tools::corpus()));
     project.copy(&end_to_end::repository("tests/dialects"), "shaders/dialects");
-    project.generate(|builder| builder.input(corpus).ash(true).wgpu(true));
+    // Not every module of the corpus is valid, so its copies are not validated.
+    project.builder().input(corpus).ash(true).wgpu(true).generate().unwrap();
     project.lint(Libraries::All);
     let (library, out) = (project.path("lib.rs"), project.path("doc"));
     end_to_end::rustc::compile(

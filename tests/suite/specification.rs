@@ -99,5 +99,6 @@ fn a_miss_shader_beside_two_ray_generators_is_not_dropped_in_silence() {
     let project = Project::with(&[("a.rgen", source), ("b.rgen", source), ("sky.rmiss", source)]);
     project.generate(|builder| builder);
     assert_contains!(project.warnings(), "sky.rmiss: it is in no pipeline", "`--pipeline`");
-    project.generate(|builder| builder.strict(true).pipeline("all", ["*"]));
+    project.generate(|builder| builder.pipeline("all", ["*"]));
+    assert_eq!(project.warnings(), "");
 }

@@ -231,7 +231,10 @@ fn an_array_without_a_size_is_unbounded_in_every_stage() {
         |builder: shader_bindgen::Builder| builder.strict(true).array_bound("textures", 4096);
     let rust = project.generate(|builder| bounded(builder).share_layout(["lit", "cull"]));
     assert!(!rust.contains("[1] textures"));
-    project.check(Plain, "assert_eq!([lit::TEXTURES.count, cull::TEXTURES.count, lit::MESHES.count, cull::ONE.count], [4096, 4096, 0, 1]);");
+    project.check(Plain, "assert_eq!([lit::TEXTURES.count, cull::TEXTURES.count, lit::MESHES.count, cull::ONE.count], [4096, 4096, 3, 1]);");
+    // One stage that indexes it freely keeps it unbounded for all that share its layout.
+    project.generate(|builder| builder.share_layout(["lit", "cull"]));
+    project.check(Plain, "assert_eq!([lit::TEXTURES.count, cull::TEXTURES.count], [0, 0]);");
     // Without the sources, the stage that indexes it tells.
     project.builder().refresh_spirv().unwrap();
     let rust = project.generate(|builder| {

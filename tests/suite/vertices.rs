@@ -48,6 +48,16 @@ fn each_struct_is_a_buffer_and_the_user_says_which_step_per_instance() {
 }
 
 #[test]
+fn a_misspelled_struct_gets_a_warning() {
+    let project = Project::with(&[("split.wgsl", WGSL)]);
+    for (name, is_warned_of) in [("Instance", false), ("Instanse", true)] {
+        project
+            .generate(|builder| builder.vertex_buffer("split", VertexBuffer::per_instance(name)));
+        assert_eq!(project.warnings().contains("no struct that the stage takes"), is_warned_of);
+    }
+}
+
+#[test]
 fn settings_for_a_block_struct_pass_over_an_input_struct_of_its_name() {
     let source = "struct Spark { @location(0) at: vec3f, @location(1) speed: vec3f }
         @group(0) @binding(0) var<storage, read_write> sparks: array<Spark>;

@@ -63,7 +63,8 @@ warning_kinds! {
     Unsupported = "unsupported",
     /// A generic entry point has no arguments, or a declaration that `types` asks for has no Rust form.
     NotGenerated = "not-generated",
-    /// A declaration in a shader has no Rust form. Nothing asked for it, so `strict` lets this pass.
+    /// A declaration has no Rust form, or a ray-tracing stage is in no pipeline. Nothing asked for it,
+    /// so `strict` lets this pass.
     LeftOut = "left-out",
     /// A shader needs a later version of SPIR-V than `target_env` has.
     VersionTooLow = "version-too-low",

@@ -206,6 +206,8 @@ fn settings_hash(job: &Job, sources: &[SourceFile]) -> u64 {
     let defines = defines.into_iter().flat_map(|(name, value)| [name, value]);
     let flags = job.options.unread_flags.iter().chain(&job.entry.function).chain(&job.shader_model);
     let stage = Hash::NEW.add(job.entry.stage.map_or("", |stage| stage.suffix).as_bytes());
+    let layout = job.header.as_ref().and_then(|header| header.layout);
+    let stage = layout.map_or(stage, |layout| stage.add(layout.keyword().as_bytes()));
     defines.chain(flags).fold(stage, |hash, word| hash.add(word.as_bytes())).0
 }
 

@@ -1,5 +1,6 @@
 //! What each binding of a pipeline's layout holds, and its push-constant ranges.
 
+use super::resources::longer;
 use super::{LinkSettings, binding_options};
 use crate::{
     config::{NameSettings, Rules},
@@ -38,6 +39,15 @@ pub(super) fn add_own_slots(pipeline: &mut Pipeline<'_>, settings: LinkSettings<
         let resource = &pipeline.resources[index];
         let own = resource.binding.map(|_| slot(resource, pipeline, settings));
         pipeline.resources[index].slot = own;
+    }
+}
+
+/// An unbounded array that no setting limits, and that is indexed with constants only, needs no
+/// more descriptors than those reach. This comes after all sharing, which can widen a slot.
+pub(super) fn limit_to_indexed_lengths(pipeline: &mut Pipeline<'_>) {
+    let own = pipeline.resources.iter_mut().filter_map(|resource| resource.slot.as_mut());
+    for slot in pipeline.layout.slots.iter_mut().chain(own).filter(|slot| slot.bound.is_none()) {
+        slot.count = slot.count.or(slot.indexed_length);
     }
 }
 
@@ -93,6 +103,7 @@ fn slot(resource: &Resource, pipeline: &Pipeline<'_>, link: LinkSettings<'_>) ->
             None => settings.array_bounds.select(module, &spellings).copied(),
             Some(_) => None,
         },
+        indexed_length: resource.indexed_length,
         is_array: resource.is_array,
         stages: pipeline.stage_flags(&resource.stages),
         reads: resource.reads,
@@ -117,8 +128,9 @@ fn slot(resource: &Resource, pipeline: &Pipeline<'_>, link: LinkSettings<'_>) ->
 /// A slot that serves all that these two do.
 pub(super) fn widened(a: &BindingSlot, b: &BindingSlot) -> BindingSlot {
     BindingSlot {
-        count: a.count.zip(b.count).map(|(a, b)| a.max(b)),
+        count: longer(a.count, b.count),
         bound: a.bound.max(b.bound),
+        indexed_length: longer(a.count.or(a.indexed_length), b.count.or(b.indexed_length)),
         is_array: a.is_array || b.is_array,
         stages: a.stages | b.stages,
         reads: a.reads || b.reads,

@@ -70,6 +70,7 @@ pub(crate) fn link<'s>(
     let mut all = shared_sets::share(&mut pipelines, &groups, settings, report);
     dropped::warn(&pipelines, report);
     all.extend(pipelines.into_iter().chain(headers));
+    all.iter_mut().for_each(layout::limit_to_indexed_lengths);
     all
 }
 

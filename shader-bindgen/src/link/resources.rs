@@ -111,7 +111,8 @@ fn restore_unbounded(here: &mut [Resource], pipeline: &Pipeline<'_>) {
             Some(declared) => declared.is_unsized,
             None => unbounded.contains(&(own.kind, own.names.clone())),
         };
-        if is_unsized && own.count.take().is_some() {
+        if is_unsized && own.count.is_some() {
+            own.indexed_length = own.count.take();
             let length = own.type_name.find('[').zip(own.type_name.find(']'));
             if let Some((open, close)) = length.filter(|(open, close)| open < close) {
                 own.type_name.replace_range(open + 1..close, "");
@@ -158,6 +159,7 @@ fn declare(
             && pipeline[*id].entry.is_some_and(|entry| entry.uses(descriptor.id))
     };
     Some(Resource {
+        indexed_length: None,
         names: vec![name],
         block_names: contents.iter().map(|contents| contents.name.clone()).collect(),
         set,
@@ -244,12 +246,18 @@ fn absorb(resource: &mut Resource, other: Resource) {
     extend_unique(&mut resource.block_names, other.block_names);
     extend_unique(&mut resource.stages, other.stages);
     extend_unique(&mut resource.users, other.users);
+    resource.indexed_length = longer(resource.indexed_length, other.indexed_length);
     resource.reads |= other.reads;
     resource.writes |= other.writes;
     resource.hints.compares_depth |= other.hints.compares_depth;
     if resource.comment.is_empty() {
         resource.comment = other.comment;
     }
+}
+
+/// `None` stands for a length without a limit.
+pub(super) fn longer(a: Option<u32>, b: Option<u32>) -> Option<u32> {
+    a.zip(b).map(|(a, b)| a.max(b))
 }
 
 fn extend_unique<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {

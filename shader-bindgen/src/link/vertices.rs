@@ -44,6 +44,7 @@ pub(super) fn link(
         let sources = if structs.are_the_buffers(&wanted) {
             structs.as_wanted(&wanted, shapes).map(|buffers| (buffers.clone(), buffers))
         } else {
+            structs.warn_of_unknown_name(&wanted, report);
             let buffers = inputs.spread(wanted, shapes);
             buffers.and_then(|buffers| Ok((structs.fed_like(&buffers, shapes)?, buffers)))
         };
@@ -76,6 +77,28 @@ impl InputStructs<'_> {
         self.structs.len() > 1
             && wanted.iter().any(|buffer| buffer.per_instance)
             && wanted.iter().all(names_a_struct)
+    }
+
+    /// A misspelled struct would make every input step per instance.
+    fn warn_of_unknown_name(&self, wanted: &[&VertexBuffer], report: &mut Report) {
+        let lists_inputs = wanted.iter().any(|buffer| !buffer.inputs.is_empty());
+        if self.structs.len() < 2 || lists_inputs {
+            return;
+        }
+        let is_unknown =
+            |buffer: &&&VertexBuffer| !self.structs.iter().any(|own| names(buffer, own));
+        let message = match wanted.iter().find(is_unknown) {
+            Some(buffer) if wanted.iter().any(|buffer| buffer.per_instance) => {
+                format!(
+                    "`vertex_buffer` names {}, which is no struct that the stage takes, so one buffer feeds all inputs",
+                    code(&buffer.name)
+                )
+            }
+            _ => return,
+        };
+        let known: Vec<_> = self.structs.iter().map(|own| code(&own.name)).collect();
+        let help = format!("name one of {}, or list the buffer's `inputs`", list(&known));
+        report.warn(WarningKind::Unsupported, Problem::new(&self.stage.shader.path, message, help));
     }
 
     fn as_wanted(

@@ -175,6 +175,8 @@ pub(crate) struct Resource {
     pub binding: Option<u32>,
     pub kind: DescriptorKind,
     pub count: Option<u32>,
+    /// See [`BindingSlot::indexed_length`].
+    pub indexed_length: Option<u32>,
     pub is_array: bool,
     pub reads: bool,
     pub writes: bool,
@@ -273,6 +275,8 @@ pub(crate) struct BindingSlot {
     /// `None` for an unbounded array, which [`Self::bound`] may then limit.
     pub count: Option<u32>,
     pub bound: Option<u32>,
+    /// How much of an unbounded array is in reach, if every stage indexes it with constants only.
+    pub indexed_length: Option<u32>,
     pub is_array: bool,
     /// As `VkShaderStageFlags`.
     pub stages: u32,

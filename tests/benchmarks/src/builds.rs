@@ -39,8 +39,10 @@ fn cargo(folder: &Path, verb: &str) -> Command {
 }
 
 pub fn clean_build() {
-    let ours = format!("shader-bindgen = {{ path = {:?} }}", repository().join("shader-bindgen"));
-    let [ours, peer] = [&*ours, "wgsl_to_wgpu = \"0.19\""].map(|dependency| {
+    let path = repository().join("shader-bindgen");
+    let [plain, wgsl] = ["", "\"wgsl\""]
+        .map(|features| format!("shader-bindgen = {{ path = {path:?}, features = [{features}] }}"));
+    let [plain, wgsl, peer] = [&*plain, &*wgsl, "wgsl_to_wgpu = \"0.19\""].map(|dependency| {
         let folder = new_crate(&format!("[build-dependencies]\n{dependency}"));
         write(folder.path(), "build.rs", "fn main() {}");
         let tree = cargo(folder.path(), "tree").arg("--prefix=none").output().unwrap().stdout;
@@ -55,14 +57,10 @@ pub fn clean_build() {
         });
         (built.cpu, crates.len() - 1)
     });
-    println!(
-        "clean dev build: {:.1} s of CPU in {} crates; wgsl_to_wgpu {:.1} s in {}; ratio {:.2}",
-        ours.0,
-        ours.1,
-        peer.0,
-        peer.1,
-        ours.0 / peer.0
-    );
+    println!("clean dev build of wgsl_to_wgpu: {:.1} s of CPU in {} crates", peer.0, peer.1);
+    for (features, (cpu, crates)) in [("default", plain), ("wgsl", wgsl)] {
+        println!("  ours, {features}: {cpu:.1} s in {crates}; ratio {:.2}", cpu / peer.0);
+    }
 }
 
 /// Copies of the example's three modules, each set with struct names of its own, so that none is shared.

@@ -1,9 +1,11 @@
 //! What the front end reads from, and changes in, the words of a module that a compiler made.
 
 mod debug_info;
+mod payloads;
 mod version;
 
 pub(super) use debug_info::DebugInfoCleaner;
+pub(super) use payloads::without_foreign_payloads;
 pub(super) use version::needed_minor_version;
 
 pub(super) use crate::model::instruction::{Instruction, instructions};

@@ -8,7 +8,7 @@ use crate::{
     config::{TargetEnv, Tool},
     diagnostics::{Problem, Warning, WarningKind},
     frontend::{
-        binary::retain_entry_points,
+        binary::{retain_entry_points, without_foreign_payloads},
         job::{Edit, Entry, Job, PROBE_ENTRY, ProbeSetup, Profile, Target},
         scanner::{Literals, SourceFile, Syntax},
         unused::{Keeping, KeepingInputs},
@@ -125,9 +125,9 @@ impl Frontend for Hlsl {
         };
         let wanted: Vec<_> = module.entry_points().iter().filter(is_wanted).collect();
         let has_others = (1..module.entry_points().len()).contains(&wanted.len());
-        (job.entry.is_ray_tracing() && has_others).then(|| {
-            retain_entry_points(spirv, |name| wanted.iter().any(|entry| entry.name == name))
-        })
+        let is_kept = |name: &str| !has_others || wanted.iter().any(|entry| entry.name == name);
+        let mended = || without_foreign_payloads(&retain_entry_points(spirv, is_kept));
+        job.entry.is_ray_tracing().then(mended)
     }
 
     fn keeping(&self, tool: Tool) -> Option<Keeping> {

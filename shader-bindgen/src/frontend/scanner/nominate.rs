@@ -199,6 +199,7 @@ impl<'a> Nominator<'a> {
                 || matches!(word.as_str(), "true" | "false")
                 || parameters.contains(word)
                 || self.values.contains_key(word.as_str())
+                || self.is_part_of_scalar_path(body, at)
                 || at + 1 < body.len() && self.is_type(word)
                 || is_called && FOLDED_FUNCTIONS.split(' ').any(|function| function == word);
             if !is_known {
@@ -207,6 +208,19 @@ impl<'a> Nominator<'a> {
             }
         }
         size.checked_mul(factor).filter(|size| *size <= LONGEST)
+    }
+
+    /// Whether a word belongs to `SIZE.x`, where `SIZE` is a constant, or to `sizeof(T)`.
+    fn is_part_of_scalar_path(&self, body: &[String], at: usize) -> bool {
+        let words: Vec<_> = body[at.saturating_sub(2)..at].iter().map(String::as_str).collect();
+        let is_lane = |word: &String| word.len() == 1 && "xyzwrgba".contains(word.as_str());
+        match (&words[..], &body[at..]) {
+            ([.., "."], [lane, ..]) => is_lane(lane),
+            (_, [vector, dot, ..]) if dot == "." => self.names.contains(vector),
+            (["sizeof", "("], _) => true,
+            (_, [word, ..]) => word == "sizeof",
+            _ => false,
+        }
     }
 
     /// The size of the macro that a word names, and how often it repeats an argument.
@@ -277,7 +291,7 @@ pub(super) fn is_vector(type_name: &str) -> bool {
 }
 
 fn has_expression_shape(body: &[String]) -> bool {
-    const OPERATORS: &str = "+ - ~ ! ( ) * / % << >> < > <= >= == != & | ^ && || ? :";
+    const OPERATORS: &str = "+ - ~ ! ( ) * / % << >> < > <= >= == != & | ^ && || ? : .";
     let is_operand = |word: &str| word.contains(char::is_alphanumeric) && !word.starts_with('"');
     let (Some(first), Some(last)) = (body.first(), body.last()) else { return false };
     let step = |depth: i32, word: &String| {

@@ -28,7 +28,7 @@ pub(in crate::link) fn add_folder_pipelines(
         }
     }
     for problem in folders.values().filter_map(|stages| undecided(stages)) {
-        report.warn(WarningKind::Unsupported, problem);
+        report.warn(WarningKind::LeftOut, problem);
     }
     for stages in folders.into_values().filter_map(stages_to_join) {
         let depth = stages[0].shader.label.matches('/').count();
