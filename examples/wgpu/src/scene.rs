@@ -54,7 +54,7 @@ pub fn cube() -> Vec<Corner> {
         let square = [(-1., -1.), (1., -1.), (1., 1.), (-1., -1.), (1., 1.), (-1., 1.)];
         square.map(|(x, y)| {
             let position: Vec3 = normal + across * x + up * y;
-            Corner { position: position.into(), normal: normal.into() }
+            Corner { position, normal }
         })
     };
     Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).flat_map(face).collect()
