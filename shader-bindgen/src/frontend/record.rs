@@ -1,7 +1,11 @@
 //! The record that `compile` stores beside a `.spv`: what went in, and what the compiler answered.
 
 use super::{job::Job, probe::Answer, scanner::SourceFile, unused::Unused, workspace::Workspace};
-use crate::{config::Tool, hash::Hash, model::Constant};
+use crate::{
+    config::Tool,
+    hash::Hash,
+    model::{Constant, instruction::words},
+};
 use std::{
     collections::HashSet,
     ffi::OsString,
@@ -158,13 +162,10 @@ impl fmt::Display for Record {
             }
         }
         for line in self.probe.chunks(256) {
-            let words = line
-                .chunks_exact(4)
-                .map(|word| u32::from_le_bytes([word[0], word[1], word[2], word[3]]));
             writeln!(
                 f,
                 "probe {}",
-                words.map(|word| format!("{word:x}")).collect::<Vec<_>>().join(",")
+                words(line).map(|word| format!("{word:x}")).collect::<Vec<_>>().join(",")
             )?;
         }
         writeln!(f, "{}end", self.unused)

@@ -203,7 +203,7 @@ fn combine_samplers(here: Vec<Resource>) -> Vec<Resource> {
         // The first in the sampler's own stage, or else the first of all.
         if let Some(image) = images.min_by_key(|image| !overlap(&image.stages, &sampler.stages)) {
             // The binding must have as many descriptors as either array has elements.
-            image.count = image.count.zip(sampler.count).map(|(own, other)| own.max(other));
+            image.count = longer(image.count, sampler.count);
             image.is_array |= sampler.is_array;
             absorb(image, Resource { names: Vec::new(), ..sampler });
         }

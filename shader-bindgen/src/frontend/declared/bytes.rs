@@ -7,7 +7,7 @@ use super::{
     program::{Id, Program, Type},
     value::Value,
 };
-use crate::model::source_types::STRUCT_BUFFER;
+use crate::model::{instruction::Instruction, source_types::STRUCT_BUFFER};
 use spirv::{Decoration, Op, StorageClass};
 use spirv_reflect_core::{Scalar, ScalarKind};
 
@@ -161,12 +161,9 @@ impl<'a> LayoutModule<'a> {
     }
 
     fn name(&mut self, op: Op, target: &[u32], name: &str) {
-        let mut bytes = name.as_bytes().to_vec();
-        bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
-        let words = bytes
-            .chunks_exact(4)
-            .map(|word| u32::from_le_bytes([word[0], word[1], word[2], word[3]]));
-        self.write(0, op, &target.iter().copied().chain(words).collect::<Vec<_>>());
+        let mut instruction = Instruction { opcode: op as u16, operands: target.to_vec() };
+        instruction.set_string(target.len(), name);
+        self.write(0, op, &instruction.operands);
     }
 
     fn write(&mut self, section: usize, op: Op, operands: &[u32]) {
