@@ -21,6 +21,7 @@
 //! - `wesl` adds WESL: `.wesl` files, `import` and `@if`.
 //! - `naga-oil` adds naga_oil's `#import` and `#ifdef`.
 //! - `wgpu-check` reads SPIR-V as wgpu will, and warns of what it refuses.
+//! - `reload` lets a running app take up edited shaders. See [`Builder::reload`].
 //! - `cli` builds the `shader-bindgen` command.
 
 #![forbid(unsafe_code)]
@@ -35,11 +36,15 @@ mod discover;
 mod emit;
 mod frontend;
 mod hash;
+#[cfg_attr(not(feature = "reload"), path = "interface/absent.rs")]
+mod interface;
 mod link;
 mod model;
 mod names;
 mod output;
 mod plan;
+#[cfg(feature = "reload")]
+pub mod reload;
 mod run;
 #[cfg(test)]
 mod testing;

@@ -4,12 +4,14 @@ use crate::{
     backend::{self, Backend},
     config::{Builder, ReportSettings, Settings},
     diagnostics::{Error, Listener, Report},
-    discover, emit,
+    discover,
+    emit::{self, AnyModule},
     frontend::{self, Profile, permutations},
+    interface::Recorder,
     link::{self, LinkSettings},
-    model::Shader,
+    model::{Shader, plan::Plan},
     output::{self, Destination, Output, PrintCache},
-    plan::{self, Embedding, PlanSettings},
+    plan::{self, Draft, Embedding, PlanSettings},
 };
 use std::{collections::HashSet, env, path::Path};
 
@@ -24,7 +26,7 @@ impl Builder {
     pub fn generate(&self) -> Result<(), Error> {
         let settings = self.settings();
         let destination = Destination::of(&settings.output)?;
-        Ok(destination.write(&build(settings, Some(&destination))?)?)
+        Ok(destination.write(&build(settings, Some(&destination), &mut |_, _| {})?)?)
     }
 
     /// Writes nothing, and fails if [`generate`](Self::generate) would change the output.
@@ -35,7 +37,7 @@ impl Builder {
     pub fn check(&self) -> Result<(), Error> {
         let settings = self.settings();
         let destination = Destination::of(&settings.output)?;
-        Ok(destination.check(&build(settings, Some(&destination))?)?)
+        Ok(destination.check(&build(settings, Some(&destination), &mut |_, _| {})?)?)
     }
 
     /// Returns the Rust code, without the items that embed SPIR-V or WGSL.
@@ -44,7 +46,7 @@ impl Builder {
     ///
     /// As [`generate`](Self::generate).
     pub fn generate_string(&self) -> Result<String, Error> {
-        Ok(build(self.settings(), None)?.rust)
+        Ok(build(self.settings(), None, &mut |_, _| {})?.rust)
     }
 
     /// Compiles each source to a `.spv` beside it, for machines that have no compiler.
@@ -78,15 +80,16 @@ fn report_to(settings: &ReportSettings) -> Report {
     Report::new(listener, settings.strict, settings.allowed.clone())
 }
 
-fn build(mut settings: Settings, destination: Option<&Destination>) -> Result<Output, Error> {
-    if settings.input.precompiled {
-        // These are for sources, so they are not expected to match.
-        settings.compiling.variants = Default::default();
-        (settings.permuting.defines, settings.permuting.tool_flags) = Default::default();
-    }
+/// `observe` is shown the draft of the plan, and the modules for graphics APIs.
+pub(crate) fn build(
+    mut settings: Settings,
+    destination: Option<&Destination>,
+    observe: &mut dyn FnMut(&Plan<'_>, &[AnyModule]),
+) -> Result<Output, Error> {
+    let reloads = destination.is_some() && settings.reloads();
+    let recorder = reloads.then(|| Recorder::start(&mut settings)).transpose()?;
     let report = &mut report_to(&settings.reporting);
-    report.extend(settings.name_pipeline_variants());
-    report.extend(settings.permuting.problems());
+    complete(&mut settings, report);
     report.checkpoint()?;
     let settings = &settings;
     report.extend(settings.syntax_problems());
@@ -100,28 +103,68 @@ fn build(mut settings: Settings, destination: Option<&Destination>) -> Result<Ou
         report.checkpoint()?;
     }
 
-    let pipelines = link::link(&shaders, link_settings(settings), report);
-    report.checkpoint()?;
-
     let embedding =
         destination.map(|to| Embedding { folder: to.folder_name(), checked_in: to.is_checked_in });
-    let pads_short_buffers = !backends.iter().all(|backend| backend.binds_short_buffers());
-    let planning =
-        PlanSettings { pads_short_buffers, ..plan_settings(settings, embedding.as_ref()) };
-    let plan = plan::plan(pipelines, planning, report);
-    let api_modules = backend::plan(&backends, &plan, report);
+    let shaders: Vec<_> = shaders.iter().collect();
+    let (draft, api_modules) =
+        design(&shaders, Scope::Whole, settings, &backends, embedding.as_ref(), report)?;
     report.extend(settings.unmatched());
     report.checkpoint()?;
+    observe(&draft.plan, &api_modules);
+    let snapshot =
+        recorder.map(|own| own.finish(profile, &draft.plan, &api_modules)).transpose()?;
+    let snapshot_path = snapshot.as_ref().zip(embedding).map(|(file, to)| to.path_of(&file.name));
+    let reload = settings.reloading.is_wanted().then(|| emit::reload(snapshot_path.as_deref()));
 
+    let mut plan = draft.finish();
+    plan.embedded.extend(snapshot);
     let api_support =
         backends.iter().flat_map(|backend| backend.support(&plan.pipelines)).collect();
     let pieces = emit::file(plan.modules, &plan.support, api_modules, api_support);
     let cache = settings.compiling.cache_folder().zip(destination);
     let mut cache =
         cache.map(|(folder, to)| PrintCache::open(&folder, to.path())).unwrap_or_default();
-    let rust = output::print(pieces, &mut cache);
+    let rust = output::print(reload.into_iter().chain(pieces), &mut cache);
     cache.save();
     Ok(Output { rust, embedded: plan.embedded })
+}
+
+/// Fills in what follows from other settings.
+pub(crate) fn complete(settings: &mut Settings, report: &mut Report) {
+    if settings.input.precompiled {
+        // These are for sources, so they are not expected to match.
+        settings.compiling.variants = Default::default();
+        (settings.permuting.defines, settings.permuting.tool_flags) = Default::default();
+    }
+    report.extend(settings.name_pipeline_variants());
+    report.extend(settings.permuting.problems());
+}
+
+/// How many of the shaders some steps are given.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    Whole,
+    #[cfg(feature = "reload")]
+    Part,
+}
+
+/// The steps link, plan and backend. The last two leave their errors in the report.
+pub(crate) fn design<'s>(
+    shaders: &[&'s Shader],
+    scope: Scope,
+    settings: &Settings,
+    backends: &[Box<dyn Backend>],
+    embedding: Option<&Embedding>,
+    report: &mut Report,
+) -> Result<(Draft<'s>, Vec<AnyModule>), Error> {
+    let linking = LinkSettings { is_partial: scope != Scope::Whole, ..link_settings(settings) };
+    let pipelines = link::link(shaders, linking, report);
+    report.checkpoint()?;
+    let pads_short_buffers = !backends.iter().all(|backend| backend.binds_short_buffers());
+    let planning = PlanSettings { pads_short_buffers, ..plan_settings(settings, embedding) };
+    let draft = plan::plan(pipelines, planning, report);
+    let api_modules = backend::plan(backends, &draft.plan, report);
+    Ok((draft, api_modules))
 }
 
 /// `embedded` is the folder of the copies that an earlier run made, which are not input.
@@ -145,6 +188,7 @@ pub(crate) fn link_settings(settings: &Settings) -> LinkSettings<'_> {
         keeps_bools: settings.code.bool32,
         keeps_unused: settings.compiling.keep_unused,
         target: settings.compiling.target_env,
+        is_partial: false,
     }
 }
 
@@ -157,6 +201,7 @@ pub(crate) fn plan_settings<'a>(
         code: &settings.code,
         embedding,
         pads_short_buffers: false,
+        names_pipelines: settings.reloading.is_wanted(),
     }
 }
 

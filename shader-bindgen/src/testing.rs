@@ -38,14 +38,15 @@ impl Example {
 
     pub fn link(&self) -> Result<Vec<Pipeline<'_>>, Error> {
         let mut report = strict_report();
-        let pipelines = link::link(&self.shaders, run::link_settings(&self.settings), &mut report);
+        let shaders: Vec<_> = self.shaders.iter().collect();
+        let pipelines = link::link(&shaders, run::link_settings(&self.settings), &mut report);
         report.checkpoint().map(|()| pipelines)
     }
 
     pub fn plan(&self) -> Plan<'_> {
         let embedding = Embedding { folder: "embedded".into(), checked_in: true };
         let settings = run::plan_settings(&self.settings, Some(&embedding));
-        plan::plan(self.link().unwrap(), settings, &mut strict_report())
+        plan::plan(self.link().unwrap(), settings, &mut strict_report()).finish()
     }
 }
 

@@ -38,7 +38,8 @@
 //! | see what an entry point touches | [`EntryPoint::uses`], [`EntryPoint::samplings`], [`Module::member_use`] |
 //! | compute or recognise std140, std430, scalar or HLSL packing | [`Module::lay_out`], [`Module::layout_fit`] |
 //! | move a binding or a location | [`Patch`] |
-//! | check a reloaded shader | [`pipeline_layout_hash`], [`Module::layout_hashes`], [`diff`] |
+//! | see how an interface has changed | [`diff`] |
+//! | key a cache by layout | [`pipeline_layout_hash`], [`Module::layout_hashes`] |
 //!
 //! No input makes this crate panic or hang: what exceeds the [`limits`] is an [`Error`].
 

@@ -199,14 +199,17 @@ fn the_dispatch_follows_the_overrides(gpu @ Gpu { device, .. }: &Gpu) {
 fn spirv_is_specialized(gpu @ Gpu { device, .. }: &Gpu) {
     use tuned::for_wgpu::{Pipeline, Set0};
     let specialization = tuned::Specialization { step: 3, negates: true, unused: 2.0 };
-    let pipeline = Pipeline::new(device, tuned::Permutation { twice: true }, &specialization);
-    let numbers = Set0::NUMBERS.create_zeroed(device, 4);
-    gpu.compute(|pass| {
-        pipeline.set(pass, &Set0 { numbers: numbers.range() }.create(device));
-        tuned::START.set_immediates(pass, &tuned::Start { first: 10 });
-        pipeline.dispatch(pass, [4, 1, 1]);
-    });
-    assert_eq!(gpu.read::<i32>(&numbers), [-20, -26, -32, -38]);
+    let twice = tuned::Permutation { twice: true };
+    let given = Pipeline::with_code(device, &[twice.stages().unwrap()[0].code], &specialization);
+    for pipeline in [Pipeline::new(device, twice, &specialization), given] {
+        let numbers = Set0::NUMBERS.create_zeroed(device, 4);
+        gpu.compute(|pass| {
+            pipeline.set(pass, &Set0 { numbers: numbers.range() }.create(device));
+            tuned::START.set_immediates(pass, &tuned::Start { first: 10 });
+            pipeline.dispatch(pass, [4, 1, 1]);
+        });
+        assert_eq!(gpu.read::<i32>(&numbers), [-20, -26, -32, -38]);
+    }
 }
 
 fn a_key_picks_the_code(gpu @ Gpu { device, .. }: &Gpu) {

@@ -127,17 +127,18 @@ fn joined(lines: BTreeSet<String>) -> String {
 #[test]
 fn both_crates() {
     for name in ["spirv-reflect-core", "shader-bindgen"] {
-        let root = fs::read_to_string(repository(name).join("src/lib.rs")).unwrap();
+        let roots = ["src/lib.rs", "src/reload/mod.rs"].map(|path| repository(name).join(path));
+        let root: String = roots.iter().flat_map(fs::read_to_string).collect();
         let exports: Vec<&str> = root
             .split("pub use")
             .skip(1)
             .flat_map(|rest| rest.split(';').next().unwrap().split(|c: char| !c.is_alphanumeric()))
+            .chain(["Reloader"])
             .collect();
         let mut lines = BTreeSet::new();
-        for file in files_in(&repository(name).join("src"), ".rs")
-            .into_iter()
-            .filter(|file| !file.to_string_lossy().contains("/command/"))
-        {
+        for file in files_in(&repository(name).join("src"), ".rs").into_iter().filter(|file| {
+            !["/command/", "/support/"].iter().any(|own| file.to_string_lossy().contains(own))
+        }) {
             list(
                 &syn::parse_file(&fs::read_to_string(file).unwrap()).unwrap().items,
                 &|ty| exports.contains(&ty),

@@ -193,17 +193,9 @@ fn an_untouched_crate_stays_fresh_and_a_new_include_is_seen() {
 }
 
 #[test]
-fn the_examples_run() {
-    require!(tools::compilers().and(crate::gpu::device().map(drop)));
-    for (name, words) in
-        [("minimal", "[0.0, 4.0, 0.0, 20.0"), ("hot-reload", "Light.radius: offset 12 -> 0")]
-    {
-        assert_contains!(
-            tools::succeed(
-                tools::cargo(&repository("examples"), "outside")
-                    .args(["run", "--locked", "-p", name])
-            ),
-            words
-        );
-    }
+fn the_minimal_example_runs() {
+    require!(tools::compilers());
+    let mut cargo = tools::cargo(&repository("examples"), "outside");
+    let printed = tools::succeed(cargo.args(["run", "--locked", "-p", "minimal"]));
+    assert_contains!(printed, "[0.0, 4.0, 0.0, 20.0");
 }

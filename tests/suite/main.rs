@@ -22,6 +22,7 @@ mod permutations;
 mod pipelines;
 mod reflection;
 mod release;
+mod reload;
 mod seeded;
 mod settings;
 mod shared_sets;

@@ -14,6 +14,7 @@ fn cases(version: u32) -> Project {
         builder
             .wgpu_version(version)
             .optimize(true)
+            .reload(true)
             .share_set_among("frame", 0, ["sky", "solid"])
             .dynamic_buffer("crowd::red")
             .permutations("mode.wesl", Permutations::new().switch("HALF"))

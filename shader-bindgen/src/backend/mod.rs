@@ -35,8 +35,10 @@ pub(crate) trait Backend {
 
 /// The back ends that the user has asked for.
 pub(crate) fn enabled(settings: &Settings, report: &mut Report) -> Vec<Box<dyn Backend>> {
-    let each =
-        [ash::enabled(&settings.apis), wgpu::enabled(&settings.apis, &settings.wgpu, report)];
+    let each = [
+        ash::enabled(&settings.apis),
+        wgpu::enabled(&settings.apis, &settings.wgpu, &settings.reloading, report),
+    ];
     each.into_iter().flatten().collect()
 }
 

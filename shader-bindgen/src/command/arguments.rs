@@ -29,6 +29,9 @@ pub enum Command {
         /// Write nothing; fail if the output is stale
         #[arg(long, requires = "output")]
         check: bool,
+        /// Keep running, and generate again after each save
+        #[arg(long, requires = "output", conflicts_with = "check")]
+        watch: bool,
         #[command(flatten)]
         options: Options<true>,
     },

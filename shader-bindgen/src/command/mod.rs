@@ -7,6 +7,7 @@ mod byte_map;
 mod json;
 mod style;
 mod tables;
+mod watch;
 
 use crate::{
     Builder, Event,
@@ -64,7 +65,10 @@ pub fn run_command() -> ExitCode {
 fn run(command: Command, out: &mut dyn Write) -> Result<(), Failure> {
     let style = Style::of(&io::stdout());
     match command {
-        Command::Generate { check, options } => {
+        Command::Generate { watch: true, options, .. } => {
+            watch::generate_on_each_save(reporting(*options.0))?
+        }
+        Command::Generate { check, options, .. } => {
             let builder = reporting(*options.0);
             match (builder.settings().output.path, check) {
                 (None, _) => out.write_all(builder.generate_string()?.as_bytes())?,

@@ -5,6 +5,7 @@ use std::{env, path::PathBuf};
 
 /// One source compiled again, under another stem and more defines.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Variant {
     pub name: String,
     pub defines: Vec<(String, String)>,

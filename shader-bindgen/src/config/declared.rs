@@ -16,6 +16,7 @@ choice! {
 
 /// What `types` says of a file.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct TypesRule {
     /// `None` is the language's own for storage buffers.
     pub layout: Option<BlockLayout>,

@@ -2,6 +2,8 @@
 //!
 //! Each option is declared once, with [`options!`], in the file of the step that reads it.
 
+#[cfg(feature = "reload")]
+mod absolute_paths;
 mod choices;
 mod code;
 mod compiling;
@@ -13,6 +15,7 @@ pub(crate) mod glob;
 mod options;
 mod permutations;
 mod pipelines;
+mod reloading;
 mod reporting;
 mod rules;
 mod rust_syntax;
@@ -29,6 +32,7 @@ pub(crate) use files::{InputSettings, OutputSettings};
 pub use permutations::Permutations;
 pub(crate) use permutations::{AxisValue, FEWER, MOST_PERMUTATIONS, PermutationSettings};
 pub(crate) use pipelines::{PipelineSettings, SharedSet};
+pub(crate) use reloading::ReloadSettings;
 pub(crate) use reporting::ReportSettings;
 pub(crate) use rules::{Rule, Rules};
 pub use vertex_buffer::VertexBuffer;
@@ -92,6 +96,7 @@ settings! {
     apis: ApiSettings,
     vulkan: VulkanSettings,
     wgpu: WgpuSettings,
+    reloading: ReloadSettings,
 }
 
 fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {

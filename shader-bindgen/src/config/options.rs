@@ -14,7 +14,7 @@ macro_rules! options {
         $(
             $(#[$doc:meta])*
             pub fn $method:ident($($parameter:ident: $parameter_type:ty),* $(,)?) {
-                field: $field:ident: $field_type:ty $(= $default:expr)?,
+                field: $(#[$field_meta:meta])* $field:ident: $field_type:ty $(= $default:expr)?,
                 set: |$value:ident| $set:expr,
                 $(must_match: $help:expr,)?
                 flag: $flag:expr,
@@ -23,8 +23,9 @@ macro_rules! options {
     ) => {
         $(#[$group_doc])*
         #[derive(Clone, Debug)]
+        #[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
         pub(crate) struct $group {
-            $(pub $field: $field_type,)*
+            $($(#[$field_meta])* pub $field: $field_type,)*
         }
 
         impl Default for $group {
@@ -69,6 +70,7 @@ macro_rules! settings {
     ($($place:ident: $group:ty,)*) => {
         /// All that a builder has recorded. Each step of a run takes the groups that it needs.
         #[derive(Clone, Debug, Default)]
+        #[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
         pub(crate) struct Settings {
             $(pub $place: $group,)*
         }

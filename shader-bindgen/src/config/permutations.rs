@@ -10,12 +10,14 @@ pub(crate) const MOST_PERMUTATIONS: usize = 4096;
 /// [`Builder::permutations`](crate::Builder::permutations).
 #[derive(Clone, Debug, Default)]
 #[must_use]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub struct Permutations {
     axes: Vec<Axis>,
     excluded: Vec<Vec<(String, u32)>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 struct Axis {
     name: String,
     is_switch: bool,
@@ -155,6 +157,7 @@ impl Permutations {
 
 /// A named pipeline compiled again with more defines.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PipelineVariant {
     pub name: String,
     pub original: String,

@@ -6,6 +6,7 @@ const RESOURCE: &str = "give a resource's name, such as \"albedo\" or \"lit::alb
 
 /// One descriptor set that pipelines have in common.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct SharedSet {
     pub name: String,
     pub index: u32,

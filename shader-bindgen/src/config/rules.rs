@@ -5,9 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// One use of a builder method: what it names, and its value.
 #[derive(Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rule<V> {
     pub key: String,
     pub value: V,
+    #[cfg_attr(feature = "reload", serde(skip))]
     has_matched: AtomicBool,
 }
 
@@ -32,6 +34,7 @@ impl<V: Clone> Clone for Rule<V> {
 
 /// All uses of one builder method. Later ones win.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rules<V>(Vec<Rule<V>>);
 
 impl<V> Default for Rules<V> {
@@ -51,6 +54,11 @@ impl<V> Rules<V> {
 
     pub fn iter(&self) -> impl Iterator<Item = &Rule<V>> {
         self.0.iter()
+    }
+
+    #[cfg(feature = "reload")]
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.0.iter_mut().map(|rule| &mut rule.value)
     }
 
     /// The values of the rules whose keys pass a test, in order.

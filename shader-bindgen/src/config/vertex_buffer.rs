@@ -15,6 +15,7 @@
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub struct VertexBuffer {
     pub(crate) name: String,
     pub(crate) per_instance: bool,

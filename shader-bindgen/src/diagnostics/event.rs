@@ -7,6 +7,7 @@ macro_rules! warning_kinds {
     ($($(#[$doc:meta])* $kind:ident = $name:literal,)*) => {
         /// The kinds of [`Warning`]. [`Builder::allow`](crate::Builder::allow) switches one off.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
         pub enum WarningKind {
             $($(#[$doc])* $kind,)*

@@ -19,11 +19,19 @@ pub(crate) fn find_files(
     embedded: Option<&Path>,
     report: &mut Report,
 ) -> Vec<File> {
+    search(settings, embedded, report).0
+}
+
+/// The files, and the real paths of the inputs and of all folders below them that were searched.
+pub(crate) fn search(
+    settings: &InputSettings,
+    embedded: Option<&Path>,
+    report: &mut Report,
+) -> (Vec<File>, HashSet<PathBuf>) {
     let mut search = Search { settings, report, files: Vec::new(), seen: HashSet::new() };
     // The copies that an earlier run embedded are not input.
-    if let Some(Ok(folder)) = embedded.map(Path::canonicalize) {
-        search.seen.insert(folder);
-    }
+    let embedded = embedded.and_then(|folder| folder.canonicalize().ok());
+    search.seen.extend(embedded.clone());
     for input in &settings.paths {
         search.report.listener.tell(Event::ReadsPath(input));
         if let Err(problem) = search.input(input) {
@@ -35,7 +43,8 @@ pub(crate) fn find_files(
         search.files.push(given);
     }
     search.files.sort_by(|a, b| a.label.cmp(&b.label));
-    search.files
+    search.seen.retain(|folder| Some(folder) != embedded.as_ref());
+    (search.files, search.seen)
 }
 
 /// A source that was given as a string, as if it lay in the first input's folder.

@@ -67,6 +67,16 @@ pub(crate) fn file(
     modules.chain(head).chain(body).chain(api_support).chain([Piece::Close])
 }
 
+/// The constant that a reloader starts from. It is empty without the path of a snapshot.
+pub(crate) fn reload(snapshot: Option<&str>) -> Piece {
+    let value = snapshot.map_or(quote!(""), |path| quote!(include_str!(#path)));
+    Piece::Items(quote! {
+        /// What `Reloader::new` takes. It is empty in a build that does not reload.
+        #[allow(dead_code, unreachable_pub, clippy::all, clippy::pedantic, clippy::restriction)]
+        pub const RELOAD: &str = #value;
+    })
+}
+
 /// Inner attributes are illegal under `include!`, so each top-level module has its own.
 fn open(path: &ModulePath, lines: &[String], is_hidden: bool, support: &SupportPlan) -> [Piece; 2] {
     let for_pod =

@@ -12,7 +12,7 @@ use spirv_reflect_core::Stage;
 use std::{path::PathBuf, sync::Arc};
 
 /// Where a shader starts. Both parts are `None` where the compiler finds the entry points itself.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Entry {
     pub stage: Option<&'static StageNames>,
     pub function: Option<String>,
@@ -67,6 +67,7 @@ pub(crate) struct Job {
 
 /// How the embedded SPIR-V is built.
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Profile {
     pub optimize: bool,
     pub debug_info: bool,

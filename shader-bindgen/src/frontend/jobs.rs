@@ -42,6 +42,9 @@ pub(super) struct Plan {
     pub warnings: Vec<Warning>,
     /// It has nothing to compile, and one of its problems says why.
     pub says_why_empty: bool,
+    /// The sources that make no job, such as includes.
+    #[cfg_attr(not(feature = "reload"), allow(dead_code))]
+    pub stageless: Vec<(File, Arc<Scan>)>,
 }
 
 pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
@@ -79,6 +82,7 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
             forgotten_sources(&stageless, &included, &plan.modules).into_iter().map(warning),
         );
     }
+    plan.stageless = stageless.into_iter().map(|(file, scan)| (file.clone(), scan)).collect();
     add_headers(&mut plan, files, workspace);
     if plan.jobs.is_empty() && plan.modules.is_empty() && !plan.warnings.is_empty() {
         plan.problems.extend(plan.warnings.drain(..).map(|warning| warning.problem));
@@ -192,6 +196,14 @@ fn tool_with_flags(source: &File, language: Language, workspace: &Workspace<'_>)
     let first = ranks.concat().into_iter().find(has_flags)?;
     let installed = workspace.toolchain.compilers(ranks).find_map(Result::ok);
     Some(installed.map_or(first, |compiler| compiler.tool)).filter(has_flags)
+}
+
+/// Whether a source makes no job, as it is and in each of its variants.
+#[cfg(feature = "reload")]
+pub(super) fn is_stageless(source: &File, workspace: &Workspace<'_>) -> bool {
+    let variants = source.rules(&workspace.settings.variants).into_iter().map(Some);
+    let mut planned = variants.chain([None]).map(|variant| jobs_of(source, variant, workspace));
+    planned.all(|own| own.is_ok_and(|(jobs, _)| jobs.is_empty()))
 }
 
 fn jobs_of(

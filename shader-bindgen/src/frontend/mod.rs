@@ -14,6 +14,8 @@ mod idle_defines;
 mod inputs;
 mod job;
 mod jobs;
+#[cfg(feature = "reload")]
+pub(crate) mod kept;
 mod languages;
 mod load;
 mod messages;
@@ -128,9 +130,7 @@ fn skip_failed_inferences(plan: &mut Plan, loaded: &mut Vec<Loaded>, report: &mu
 }
 
 fn attempt(files: &[File], workspace: &Workspace<'_>, purpose: Purpose) -> (Plan, Vec<Loaded>) {
-    for (file, text) in files.iter().filter_map(|file| Some((file, file.text.as_ref()?))) {
-        workspace.disk().pretend(&file.path, text.as_bytes());
-    }
+    workspace.take_texts(files);
     let (plan, done) = (jobs::plan(files, workspace), AtomicUsize::new(0));
     if !plan.jobs.is_empty() {
         Scratch::clear_abandoned(workspace.cache_dir.as_deref());

@@ -9,7 +9,7 @@ use crate::{
     diagnostics::{Listener, Problem},
     hash::Hash,
     model::File,
-    toolchain::{Disk, Memo, Toolchain},
+    toolchain::{Disk, Memo, Toolchain, current_variables},
 };
 use std::{
     borrow::Cow,
@@ -28,7 +28,7 @@ pub(crate) struct Reachable {
 pub(crate) struct Workspace<'a> {
     pub settings: &'a CompileSettings,
     pub listener: Listener,
-    pub toolchain: Toolchain<'a>,
+    pub toolchain: Toolchain,
     pub scanner: Scanner,
     pub cache_dir: Option<PathBuf>,
     /// By a file and a list of folders.
@@ -37,13 +37,29 @@ pub(crate) struct Workspace<'a> {
 
 impl<'a> Workspace<'a> {
     pub fn new(settings: &'a CompileSettings, listener: Listener) -> Self {
+        let toolchain = Toolchain::new(&settings.tools, current_variables(), listener.clone());
+        Self::with_toolchain(settings, toolchain, listener)
+    }
+
+    pub fn with_toolchain(
+        settings: &'a CompileSettings,
+        toolchain: Toolchain,
+        listener: Listener,
+    ) -> Self {
         Self {
             settings,
-            toolchain: Toolchain::new(&settings.tools, listener.clone()),
+            toolchain,
             listener,
             scanner: Scanner::default(),
             cache_dir: settings.cache_folder(),
             reachable: Memo::default(),
+        }
+    }
+
+    /// Makes the sources that were given as strings readable. Call it before anything is read.
+    pub fn take_texts(&self, files: &[File]) {
+        for (file, text) in files.iter().filter_map(|file| Some((file, file.text.as_ref()?))) {
+            self.disk().pretend(&file.path, text.as_bytes());
         }
     }
 

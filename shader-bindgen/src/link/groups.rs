@@ -1,8 +1,8 @@
 //! Which entry points form a pipeline, and the path that settings and generated code know it by.
 
-use super::similar_stems;
+use super::{LinkSettings, similar_stems};
 use crate::{
-    config::{NameSettings, PipelineSettings, glob},
+    config::{NameSettings, glob},
     diagnostics::{Problem, Report, code},
     model::{
         ModulePath, Shader,
@@ -37,13 +37,12 @@ impl Place<'_> {
 }
 
 pub(super) fn group<'s>(
-    shaders: &'s [Shader],
-    settings: &PipelineSettings,
-    names: &NameSettings,
+    shaders: &[&'s Shader],
+    settings: LinkSettings<'_>,
     report: &mut Report,
 ) -> Vec<Pipeline<'s>> {
     let mut top = Place::default();
-    for shader in shaders.iter().filter(|shader| shader.only_in.is_none()) {
+    for &shader in shaders.iter().filter(|shader| shader.only_in.is_none()) {
         let place = top.below(&shader.place);
         for stage in stages_of(shader) {
             let path = rust_module(&stage);
@@ -56,7 +55,7 @@ pub(super) fn group<'s>(
     }
     let named = named_pipelines(shaders, settings, report);
     add_named_pipelines(&mut top, &named, report);
-    let mut pipelines = pipelines_below(top, &ModulePath::default(), names);
+    let mut pipelines = pipelines_below(top, &ModulePath::default(), settings.names);
     let placed: HashSet<_> = named.values().flatten().map(identity).collect();
     let is_placed = |stage: &PipelineStage<'_>| placed.contains(&identity(stage));
     for pipeline in pipelines.iter_mut().filter(|own| own.grouping == Grouping::ByName) {
@@ -117,12 +116,15 @@ fn is_same(a: &PipelineStage<'_>, b: &PipelineStage<'_>) -> bool {
 type NamedPipelines<'s> = BTreeMap<Vec<String>, Vec<PipelineStage<'s>>>;
 
 fn named_pipelines<'s>(
-    shaders: &'s [Shader],
-    settings: &PipelineSettings,
+    shaders: &[&'s Shader],
+    settings: LinkSettings<'_>,
     report: &mut Report,
 ) -> NamedPipelines<'s> {
     let mut named = NamedPipelines::new();
-    for (name, files) in &settings.named {
+    for (name, files) in &settings.pipelines.named {
+        if settings.is_partial && files.iter().any(|file| find_stages(file, shaders).is_empty()) {
+            continue;
+        }
         let place = name.replace("::", "/").split('/').map(Into::into).collect();
         let stages = named.entry(place).or_default();
         for wanted in files {
@@ -165,7 +167,7 @@ fn add_named_pipelines<'s>(top: &mut Place<'s>, named: &NamedPipelines<'s>, repo
 }
 
 /// Reads `wanted` as a path from the shader directory, and failing that as a glob or a path on disk.
-fn find_stages<'s>(wanted: &str, shaders: &'s [Shader]) -> Vec<PipelineStage<'s>> {
+fn find_stages<'s>(wanted: &str, shaders: &[&'s Shader]) -> Vec<PipelineStage<'s>> {
     for anywhere in [false, true] {
         let mut stages = stages_in_files(wanted, anywhere, shaders);
         if let (true, Some((file, entry))) = (stages.is_empty(), wanted.rsplit_once('#')) {
@@ -185,7 +187,7 @@ fn find_stages<'s>(wanted: &str, shaders: &'s [Shader]) -> Vec<PipelineStage<'s>
 fn stages_in_files<'s>(
     file: &str,
     anywhere: bool,
-    shaders: &'s [Shader],
+    shaders: &[&'s Shader],
 ) -> Vec<PipelineStage<'s>> {
     let root = if anywhere { "" } else { "root/" };
     let glob = format!("{root}{}", file.trim_start_matches("./"));
@@ -197,7 +199,7 @@ fn stages_in_files<'s>(
             || glob::matches(&glob, &format!("{label}.spv"))
             || on_disk.is_some() && shader.path.canonicalize().ok() == on_disk
     };
-    shaders.iter().filter(is_wanted).flat_map(stages_of).collect()
+    shaders.iter().copied().filter(is_wanted).flat_map(stages_of).collect()
 }
 
 /// The pipelines of a place, which gets the module `path`, and of all below it.

@@ -45,14 +45,16 @@ pub(crate) struct LinkSettings<'a> {
     pub keeps_unused: bool,
     /// The version whose guarantees pipelines are checked against.
     pub target: Option<TargetEnv>,
+    /// Only some of the shaders are given, so settings may name pipelines that are not there.
+    pub is_partial: bool,
 }
 
 pub(crate) fn link<'s>(
-    shaders: &'s [Shader],
+    shaders: &[&'s Shader],
     settings: LinkSettings<'_>,
     report: &mut Report,
 ) -> Vec<Pipeline<'s>> {
-    let all = groups::group(shaders, settings.pipelines, settings.names, report);
+    let all = groups::group(shaders, settings, report);
     let (mut headers, mut pipelines): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|own| own.kind == PipelineKind::Header);
     ray_tracing::name_stages(&mut pipelines, settings.names);
@@ -65,7 +67,7 @@ pub(crate) fn link<'s>(
         report.muted_if(is_superseded, |report| link_stages(pipeline, settings, report));
     }
     checks::check(&pipelines, settings.target, report);
-    let groups = shared_layouts::share(&mut pipelines, &settings.pipelines.shared_layouts, report);
+    let groups = shared_layouts::share(&mut pipelines, settings, report);
     // Shared sets come first, since their members build on them.
     let mut all = shared_sets::share(&mut pipelines, &groups, settings, report);
     dropped::warn(&pipelines, report);

@@ -1,6 +1,9 @@
 //! One layout for several pipelines.
 
-use super::layout::{add_range, widened};
+use super::{
+    LinkSettings,
+    layout::{add_range, widened},
+};
 use crate::{
     diagnostics::{Problem, Report, code},
     model::pipeline::{BindingSlot, Layout, Pipeline},
@@ -11,13 +14,14 @@ use std::collections::BTreeMap;
 /// those groups.
 pub(super) fn share(
     pipelines: &mut [Pipeline<'_>],
-    wanted: &[Vec<String>],
+    settings: LinkSettings<'_>,
     report: &mut Report,
 ) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for names in wanted {
-        let mut members: Vec<_> =
-            names.iter().filter_map(|name| report.ok(find(name, pipelines))).collect();
+    for names in &settings.pipelines.shared_layouts {
+        let found = names.iter().map(|name| find(name, pipelines));
+        let found = found.filter(|found| found.is_ok() || !settings.is_partial);
+        let mut members: Vec<_> = found.filter_map(|found| report.ok(found)).collect();
         // Groups with a pipeline in common are one group.
         let (joined, apart): (Vec<_>, Vec<_>) =
             groups.into_iter().partition(|group| group.iter().any(|index| members.contains(index)));

@@ -28,8 +28,11 @@ pub(super) fn share<'s>(
     let mut sets = Vec::new();
     for wanted in &settings.pipelines.shared_sets {
         let home = home(wanted, pipelines.iter().chain(&sets));
-        let members = members(wanted, pipelines, layout_groups);
+        let members = members(wanted, pipelines, layout_groups, settings.is_partial);
         let (Some(home), Some(members)) = (report.ok(home), report.ok(members)) else { continue };
+        if members.is_empty() {
+            continue;
+        }
         let set = link_set(
             home,
             wanted.index,
@@ -63,6 +66,7 @@ fn members(
     wanted: &SharedSet,
     pipelines: &[Pipeline<'_>],
     layout_groups: &[Vec<usize>],
+    is_partial: bool,
 ) -> Result<BTreeSet<usize>, Problem> {
     let SharedSet { name, index, pipelines: globs } = wanted;
     let matching = |test: &dyn Fn(&Pipeline<'_>) -> bool| -> BTreeSet<usize> {
@@ -80,7 +84,7 @@ fn members(
     for glob in globs {
         let pattern = glob.replace("::", "/").replace("r#", "");
         let found = matching(&|pipeline| glob::matches(&pattern, &pipeline.module.join("/")));
-        if found.is_empty() {
+        if found.is_empty() && !is_partial {
             let help = "give a pipeline's module or a glob of them, such as \"lit\" or \"post::*\"";
             return Err(Problem::in_settings(
                 format!("`share_set` names {glob:?}, which matches nothing"),
@@ -110,7 +114,7 @@ fn members(
             "list each set's pipelines with `share_set_among`",
         ));
     }
-    if members.is_disjoint(&declarers) {
+    if members.is_disjoint(&declarers) && !is_partial {
         let message = format!(
             "`share_set` names set {index} for {}, which none of its pipelines declares",
             code(name)

@@ -15,6 +15,9 @@ pub(crate) struct Plan<'s> {
     pub modules: Vec<Module<Item>>,
     pub support: SupportPlan,
     pub pipelines: Vec<PipelinePlan<'s>>,
+    /// The files that `types` names.
+    #[cfg_attr(not(feature = "reload"), allow(dead_code))]
+    pub headers: Vec<Pipeline<'s>>,
     pub embedded: Vec<EmbeddedFile>,
 }
 

@@ -2,6 +2,7 @@
 
 use spirv_reflect_core::Stage;
 
+#[derive(PartialEq)]
 pub(crate) struct StageNames {
     pub stage: Stage,
     /// The file extension, which also names the stage's module.

@@ -129,7 +129,7 @@ impl Destination {
         }
         for EmbeddedFile { name, bytes } in &output.embedded {
             let path = self.folder().join(name);
-            let found = if name.ends_with(".wgsl") {
+            let found = if !name.ends_with(".spv") {
                 text_of(&path).map(String::into_bytes)
             } else {
                 fs::read(&path)
@@ -143,7 +143,7 @@ impl Destination {
 }
 
 fn is_ours(name: &str) -> bool {
-    let stem = name.strip_suffix(".spv").or(name.strip_suffix(".wgsl"));
+    let stem = [".spv", ".wgsl", ".txt"].iter().find_map(|extension| name.strip_suffix(extension));
     let hash = stem.and_then(|stem| stem.rsplit_once('-')).map(|(_, hash)| hash);
     hash.is_some_and(|hash| hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }

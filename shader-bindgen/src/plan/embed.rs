@@ -16,6 +16,13 @@ pub(crate) struct Embedding {
     pub checked_in: bool,
 }
 
+impl Embedding {
+    /// A file's path from the generated file.
+    pub fn path_of(&self, name: &str) -> String {
+        format!("{}/{name}", self.folder)
+    }
+}
+
 pub(super) struct Embedder<'a> {
     embedding: Option<&'a Embedding>,
     /// The module that embeds each shader. Others that need it refer to that one.
@@ -79,7 +86,7 @@ fn add_file(
     let module = stage.module.join(".");
     let stem: String = module.chars().take(120).collect();
     let name = format!("{stem}-{:016x}.{extension}", hash.add((module + mark).as_bytes()).0);
-    let path = format!("{}/{name}", embedding.folder);
+    let path = embedding.path_of(&name);
     files.push(EmbeddedFile { name, bytes: bytes.to_vec() });
     path
 }

@@ -34,7 +34,7 @@ use crate::{
     config::{CodeSettings, NameSettings},
     diagnostics::{Report, code, list},
     model::{
-        items::Item,
+        items::{Digits, Item, Literal},
         pipeline::{Grouping, Pipeline, PipelineKind},
         plan::{PipelinePlan, Plan},
         types::StructPlan,
@@ -55,13 +55,28 @@ pub(crate) struct PlanSettings<'a> {
     pub embedding: Option<&'a Embedding>,
     /// The size for a runtime array leaves room for one element, and for the block's padding.
     pub pads_short_buffers: bool,
+    /// Each pipeline gets a constant by which the reloader knows it.
+    pub names_pipelines: bool,
+}
+
+/// A plan in which each pipeline still defines all its structs, whichever others have them too.
+pub(crate) struct Draft<'s> {
+    pub plan: Plan<'s>,
+    definitions: share::Definitions,
+}
+
+impl<'s> Draft<'s> {
+    pub fn finish(mut self) -> Plan<'s> {
+        self.definitions.replace_repeats(&mut self.plan.modules);
+        self.plan
+    }
 }
 
 pub(crate) fn plan<'s>(
     pipelines: Vec<Pipeline<'s>>,
     settings: PlanSettings<'_>,
     report: &mut Report,
-) -> Plan<'s> {
+) -> Draft<'s> {
     let (mut modules, mut embedder) = (Modules::default(), Embedder::new(settings.embedding));
     let (headers, pipelines): (Vec<_>, Vec<_>) =
         pipelines.into_iter().partition(|own| own.kind == PipelineKind::Header);
@@ -72,10 +87,12 @@ pub(crate) fn plan<'s>(
     structs.extend(headers.iter().map(|header| headers::plan(header, settings, &mut modules)));
     let definitions = share::Definitions::of(structs.concat());
     definitions.add_types_module(&mut modules, &settings.code.shared_types, report);
-    let mut modules = modules.finish();
-    definitions.replace_repeats(&mut modules);
+    let modules = modules.finish();
     let support = support::plan(&modules, &pipelines, &definitions, settings.code);
-    Plan { modules, support, pipelines, embedded: embedder.files }
+    Draft {
+        plan: Plan { modules, support, pipelines, headers, embedded: embedder.files },
+        definitions,
+    }
 }
 
 /// A pipeline is planned from its own files alone, so that no other can change its names or types.
@@ -147,6 +164,9 @@ fn plan_pipeline<'s>(
         stages: has_code.then(|| pipeline.stages.iter().map(|own| own.module.clone()).collect()),
     };
     modules.add(None, summary);
+    if settings.names_pipelines {
+        add_name(modules);
+    }
     let plan = PipelinePlan {
         linked: pipeline,
         permutation,
@@ -158,6 +178,13 @@ fn plan_pipeline<'s>(
         has_code,
     };
     (plan, structs)
+}
+
+fn add_name(modules: &mut PipelineModules<'_>) {
+    let digits = Digits::Plain(format!("{:?}", modules.pipeline.module.to_string()));
+    let name = modules.of(None).constants.take("pipeline name");
+    let docs = vec!["The name by which `Update::code_for` knows this pipeline.".into()];
+    modules.add(None, Item::Constant { name, docs, value: Literal { ty: "&str", digits } });
 }
 
 fn describe(modules: &mut PipelineModules<'_>) {

@@ -12,5 +12,7 @@ pub(crate) use disk::{Disk, FileState};
 pub(crate) use invoke::{Finished, Invocation};
 pub(crate) use memo::Memo;
 pub(crate) use parallel::parallel_map;
-pub(crate) use programs::{Compiler, Toolchain};
+#[cfg(feature = "reload")]
+pub(crate) use programs::Variables;
+pub(crate) use programs::{Compiler, Toolchain, current_variables};
 pub(crate) use scratch::Scratch;

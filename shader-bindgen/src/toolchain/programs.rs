@@ -7,7 +7,9 @@ use crate::{
     hash::Hash,
 };
 use std::{
-    env, fs,
+    env,
+    ffi::{OsStr, OsString},
+    fs,
     path::{Path, PathBuf},
     process::{Command, Stdio},
     sync::{Arc, OnceLock},
@@ -63,16 +65,29 @@ impl Compiler {
     }
 }
 
-/// Looks for each tool once, when it is first needed.
-pub(crate) struct Toolchain<'a> {
-    in_builder: &'a [(Tool, PathBuf)],
-    listener: Listener,
-    found: Memo<Tool, Result<Option<Arc<Compiler>>, Problem>>,
+/// The environment variables that decide which programs are found.
+pub(crate) type Variables = Vec<(String, OsString)>;
+
+pub(crate) fn current_variables() -> Variables {
+    let names = Tool::ALL.iter().map(|tool| tool.variable());
+    let names = names.chain(["VULKAN_SDK", "PATH"].map(Into::into));
+    names.filter_map(|name| env::var_os(&name).map(|value| (name, value))).collect()
 }
 
-impl<'a> Toolchain<'a> {
-    pub fn new(in_builder: &'a [(Tool, PathBuf)], listener: Listener) -> Self {
-        Self { in_builder, listener, found: Memo::default() }
+type Found = Result<Option<Arc<Compiler>>, Problem>;
+
+/// Looks for each tool once, when it is first needed. A copy shares what was found.
+#[derive(Clone)]
+pub(crate) struct Toolchain {
+    in_builder: Vec<(Tool, PathBuf)>,
+    variables: Variables,
+    listener: Listener,
+    found: Arc<Memo<Tool, Found>>,
+}
+
+impl Toolchain {
+    pub fn new(in_builder: &[(Tool, PathBuf)], variables: Variables, listener: Listener) -> Self {
+        Self { in_builder: in_builder.into(), variables, listener, found: Arc::default() }
     }
 
     /// The compilers that are installed, best first. `ranks` lists tools in that order, and within
@@ -89,17 +104,17 @@ impl<'a> Toolchain<'a> {
         })
     }
 
-    fn find(&self, tool: Tool, rivals: &[Tool]) -> Result<Option<Arc<Compiler>>, Problem> {
+    fn find(&self, tool: Tool, rivals: &[Tool]) -> Found {
         for variable in rivals.iter().map(|rival| rival.variable()).chain(["VULKAN_SDK".into()]) {
             self.listener.tell(Event::ReadsVariable(&variable));
         }
         let path = match self.configured(tool) {
             Some(path) if path.is_file() => Some(path),
-            Some(path) => Some(search(&path).ok_or_else(|| {
+            Some(path) => Some(self.search(&path).ok_or_else(|| {
                 let help = format!("correct `Builder::tool` or {}", tool.variable());
                 Problem::new(&path, format!("{} is not there", tool.keyword()), help)
             })?),
-            None => tool.programs().find_map(search),
+            None => tool.programs().find_map(|program| self.search(program)),
         };
         // A bare name would send `Command` back to `PATH`.
         let path = path.map(|path| std::path::absolute(&path).unwrap_or(path));
@@ -109,21 +124,25 @@ impl<'a> Toolchain<'a> {
 
     fn configured(&self, tool: Tool) -> Option<PathBuf> {
         let in_builder = self.in_builder.iter().rfind(|(own, _)| *own == tool);
-        let in_variable = || env::var_os(tool.variable()).filter(|path| !path.is_empty());
+        let in_variable = || self.variable(&tool.variable()).filter(|path| !path.is_empty());
         in_builder.map(|(_, path)| path.clone()).or_else(|| in_variable().map(PathBuf::from))
     }
-}
 
-fn search(program: &Path) -> Option<PathBuf> {
-    let sdk = env::var_os("VULKAN_SDK").map(PathBuf::from);
-    let in_sdk = sdk.iter().flat_map(|sdk| [sdk.join("bin"), sdk.join("Bin")]);
-    let path = env::var_os("PATH").unwrap_or_default();
-    let on_path = env::split_paths(&path).filter(|directory| !directory.as_os_str().is_empty());
-    let mut name = program.as_os_str().to_owned();
-    if program.extension().is_none() {
-        name.push(env::consts::EXE_SUFFIX);
+    fn variable(&self, name: &str) -> Option<&OsStr> {
+        self.variables.iter().find(|(own, _)| own == name).map(|(_, value)| &**value)
     }
-    in_sdk.chain(on_path).map(|directory| directory.join(&name)).find(|path| is_program(path))
+
+    fn search(&self, program: &Path) -> Option<PathBuf> {
+        let sdk = self.variable("VULKAN_SDK").map(PathBuf::from);
+        let in_sdk = sdk.iter().flat_map(|sdk| [sdk.join("bin"), sdk.join("Bin")]);
+        let path = self.variable("PATH").unwrap_or_default();
+        let on_path = env::split_paths(path).filter(|directory| !directory.as_os_str().is_empty());
+        let mut name = program.as_os_str().to_owned();
+        if program.extension().is_none() {
+            name.push(env::consts::EXE_SUFFIX);
+        }
+        in_sdk.chain(on_path).map(|directory| directory.join(&name)).find(|path| is_program(path))
+    }
 }
 
 fn is_program(path: &Path) -> bool {

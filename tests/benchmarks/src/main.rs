@@ -4,6 +4,7 @@ mod builds;
 mod front_end;
 mod measure;
 mod reflection;
+mod reload;
 mod scaling;
 
 use std::{env, path::Path};
@@ -21,6 +22,7 @@ fn main() {
         ["edit"] => builds::one_edit(),
         ["first-build"] => front_end::first_build(),
         ["shared-header"] => front_end::shared_header(),
+        ["reload"] => reload::after_a_save(),
         ["scaling"] => scaling::ten_times(),
         // These run in a child process, to be measured or to be allowed to abort.
         ["try-peer", peer, file] => reflection::try_peer(peer, file),

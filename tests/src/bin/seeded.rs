@@ -1,13 +1,17 @@
-//! `seeded constants|histories FIRST_SEED COUNT [COMMAND]` runs a seeded test at length, until it
-//! has compared so many constants or steps. `COMMAND` is another release of `shader-bindgen`.
+//! `seeded constants|histories|edits FIRST_SEED COUNT [COMMAND]` runs a seeded test at length, until it
+//! has compared so many constants, steps or edits. `COMMAND` is another release of
+//! `shader-bindgen`, for the first two.
 
 use end_to_end::{
     random_constants::{self, Judge},
-    random_histories, seeded,
+    random_histories,
+    reloading::random_edits,
+    seeded,
 };
 use std::{env, path::PathBuf, process::ExitCode};
 
 const STEPS_PER_HISTORY: usize = 25;
+const EDITS_PER_SEED: usize = 50;
 /// A failure is slow, since it is shrunk.
 const MOST_FAILURES: usize = 8;
 
@@ -33,8 +37,13 @@ fn main() -> ExitCode {
                 Ok(tally.steps)
             })
         }
+        (Some("edits"), Some(first), Some(count)) => run(first, count, |seed| {
+            let tally = random_edits::check(seed, EDITS_PER_SEED, |_| {})?;
+            println!("seed {seed}: {tally:?}");
+            Ok(tally.edits)
+        }),
         _ => {
-            eprintln!("usage: seeded constants|histories FIRST_SEED COUNT [COMMAND]");
+            eprintln!("usage: seeded constants|histories|edits FIRST_SEED COUNT [COMMAND]");
             ExitCode::from(2)
         }
     }

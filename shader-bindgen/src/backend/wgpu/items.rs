@@ -2,7 +2,7 @@
 
 use super::{binding_types::BindingType, older_wgsl::Replacements, versions::Version};
 use crate::model::{ItemPath, ModulePath, types::Ty};
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum WgpuItem {
@@ -94,6 +94,16 @@ pub(super) struct WholePipeline {
     pub first_module: ModulePath,
     pub permutation: Option<ItemPath>,
     pub stages: PipelineStages,
+    /// The forms in which `with_code` takes its stages' code. None if it has no such function.
+    pub code_forms: BTreeSet<CodeForm>,
+    /// That of the first module.
+    pub first_form: CodeForm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum CodeForm {
+    Spirv,
+    Wgsl,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,6 +148,7 @@ pub(super) struct Fragment {
 #[derive(Debug, PartialEq)]
 pub(super) struct StageCall {
     pub module: ModulePath,
+    pub form: CodeForm,
     /// Its code is in the pipeline's first shader module.
     pub has_first_module: bool,
     /// The parameter that has its constants.
@@ -154,12 +165,19 @@ pub(super) struct ShaderModule {
     pub wgsl: Option<Replacements>,
     /// The key that picks other code for it.
     pub permutation: Option<ItemPath>,
+    /// It can also be made from code that the app gives.
+    pub takes_code: bool,
 }
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Constants {
     Overrides(ItemPath),
-    Specialization { ty: ItemPath, values: Vec<SpecializedValue>, permutation: Option<ItemPath> },
+    Specialization {
+        ty: ItemPath,
+        values: Vec<SpecializedValue>,
+        permutation: Option<ItemPath>,
+        takes_code: bool,
+    },
 }
 
 #[derive(Debug, PartialEq)]

@@ -19,18 +19,23 @@ mod versions;
 
 use super::{Backend, api_modules::support_module};
 use crate::{
-    config::{ApiSettings, WgpuSettings},
+    config::{ApiSettings, ReloadSettings, WgpuSettings},
     diagnostics::{Problem, Report},
     emit::AnyModule,
     model::{Piece, plan::PipelinePlan},
 };
 use versions::{VERSIONS, Version};
 
-struct Wgpu(&'static Version);
+struct Wgpu {
+    version: &'static Version,
+    /// Modules and pipelines can also be made from code that the app gives.
+    takes_code: bool,
+}
 
 pub(super) fn enabled(
     apis: &ApiSettings,
     settings: &WgpuSettings,
+    reloading: &ReloadSettings,
     report: &mut Report,
 ) -> Option<Box<dyn Backend>> {
     /// What `wgpu(true)` means, whichever versions follow.
@@ -43,16 +48,18 @@ pub(super) fn enabled(
             format!("give `wgpu_version` a major version from {oldest} to {newest}"),
         )
     });
-    report.ok(version).map(|version| Box::new(Wgpu(version)) as _)
+    report
+        .ok(version)
+        .map(|version| Box::new(Wgpu { version, takes_code: reloading.is_wanted() }) as _)
 }
 
 impl Backend for Wgpu {
     fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule> {
-        plan::plan(pipelines, self.0, report).finish()
+        plan::plan(pipelines, self.version, self.takes_code, report).finish()
     }
 
     fn support(&self, _: &[PipelinePlan<'_>]) -> Vec<Piece> {
-        support_module("wgpu", emit::support(self.0))
+        support_module("wgpu", emit::support(self.version))
     }
 
     /// Its SPIR-V reader refuses the line information that glslang writes.

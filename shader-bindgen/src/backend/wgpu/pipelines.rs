@@ -2,7 +2,7 @@
 
 use super::{
     items::{
-        Constants, Fragment, Layout, Parameter, PipelineStages, StageCall, VertexChoice,
+        CodeForm, Constants, Fragment, Layout, Parameter, PipelineStages, StageCall, VertexChoice,
         VertexVariant, WholePipeline, WorkgroupSize, for_wgpu,
     },
     stages::{StageItems, permutation},
@@ -10,7 +10,7 @@ use super::{
 use crate::{
     model::{
         ModulePath,
-        pipeline::{Pipeline, StageId},
+        pipeline::{Pipeline, PipelineStage, StageId},
         plan::PipelinePlan,
     },
     names::{Case, Namespace},
@@ -99,7 +99,12 @@ impl<'p> Choice<'p> {
             },
         };
         let first_module = linked[first].module.clone();
+        let takes_code =
+            |id: &StageId| items[id.0].module.as_ref().is_some_and(|own| own.takes_code);
+        let given = self.stages().into_iter().filter(takes_code);
         Some(WholePipeline {
+            code_forms: given.map(|id| code_form(&linked[id])).collect(),
+            first_form: code_form(&linked[first]),
             layout,
             parameters: calls.parameters,
             first_module,
@@ -116,6 +121,10 @@ impl<'p> Choice<'p> {
         let arms = variants.into_iter().zip(&self.first).map(|(own, &id)| (own.name, calls.of(id)));
         VertexChoice::OneOf(ty, arms.collect())
     }
+}
+
+fn code_form(stage: &PipelineStage<'_>) -> CodeForm {
+    if stage.shader.wgsl.is_some() { CodeForm::Wgsl } else { CodeForm::Spirv }
 }
 
 /// Gathers the parameters that a pipeline's stages need.
@@ -144,6 +153,7 @@ impl Calls<'_> {
         self.parameters.extend(parameter.clone().filter(|new| !self.parameters.contains(new)));
         StageCall {
             module: stage.module.clone(),
+            form: code_form(stage),
             has_first_module: ptr::eq(stage.shader, self.pipeline[self.first].shader),
             constants: parameter.map(|parameter| parameter.name),
             is_permuted: !self.pipeline.permutations.is_empty(),

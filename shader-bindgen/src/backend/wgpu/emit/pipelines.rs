@@ -3,8 +3,8 @@
 use super::groups::{GroupNames, offsets_type};
 use crate::{
     backend::wgpu::items::{
-        Fragment, Layout, Parameter, PipelineStages, StageCall, VertexChoice, VertexVariant,
-        WholePipeline, WorkgroupSize, for_wgpu,
+        CodeForm, Fragment, Layout, Parameter, PipelineStages, StageCall, VertexChoice,
+        VertexVariant, WholePipeline, WorkgroupSize, for_wgpu,
     },
     diagnostics::code,
     emit::tokens::{Here, doc, ident, number},
@@ -30,28 +30,21 @@ struct Parts {
     methods: TokenStream,
 }
 
+/// Where a constructor gets the code of its stages.
+#[derive(Clone, Copy, PartialEq)]
+enum Code {
+    Embedded,
+    Given,
+}
+
 pub(super) fn pipeline(plan: &WholePipeline, here: Here<'_>) -> TokenStream {
-    let label = &plan.layout.label;
-    let mut parts = match &plan.stages {
-        PipelineStages::Compute { stage, workgroup_size } => {
-            compute(stage, workgroup_size.as_ref(), label, here)
-        }
-        PipelineStages::Render { vertex, fragment } => {
-            render(vertex, fragment.as_ref(), label, here)
-        }
-    };
-    if plan.layout.gaps_to_fill().next().is_some() {
-        parts.fields.extend(quote!(empty_group: ::wgpu::BindGroup,));
-        parts.values.extend(quote!(empty_group: support::for_wgpu::empty_group(device, #label),));
-    }
+    let parts = parts(plan, Code::Embedded, here);
     let set = set(&plan.layout, &parts);
-    let Parts { raw_type, parameters, creation, fields, values, methods, .. } = parts;
-    let constants = plan.parameters.iter().map(|Parameter { name, ty }| {
-        let (name, ty) = (ident(name), here.path(ty));
-        quote!(#name: &#ty)
-    });
     let module = create_module(&plan.first_module, plan.permutation.is_some(), here);
     let key = plan.permutation.iter().map(|ty| here.path(ty));
+    let new = constructor(plan, &parts, &quote!(#(permutation: #key,)*), &module, here);
+    let with_code = (!plan.code_forms.is_empty()).then(|| with_code(plan, here));
+    let Parts { raw_type, fields, methods, .. } = parts;
     quote! {
         /// The whole pipeline.
         #[derive(Clone, Debug)]
@@ -63,16 +56,78 @@ pub(super) fn pipeline(plan: &WholePipeline, here: Here<'_>) -> TokenStream {
 
         impl Pipeline {
             /// Creates it, with its layout and its shaders. The device needs [`FEATURES`].
-            pub fn new(device: &::wgpu::Device, #(permutation: #key,)* #parameters #(#constants),*) -> Self {
-                let layout = create_pipeline_layout(device, &create_bind_group_layouts(device));
-                let module = #module;
-                #creation
-                Self { raw, #values }
-            }
+            pub fn new #new
+            #with_code
             #set
             #methods
         }
     }
+}
+
+fn parts(plan: &WholePipeline, code: Code, here: Here<'_>) -> Parts {
+    let label = &plan.layout.label;
+    let mut parts = match &plan.stages {
+        PipelineStages::Compute { stage, workgroup_size } => {
+            compute(stage, workgroup_size.as_ref(), label, code, here)
+        }
+        PipelineStages::Render { vertex, fragment } => {
+            render(vertex, fragment.as_ref(), label, code, here)
+        }
+    };
+    if plan.layout.gaps_to_fill().next().is_some() {
+        parts.fields.extend(quote!(empty_group: ::wgpu::BindGroup,));
+        parts.values.extend(quote!(empty_group: support::for_wgpu::empty_group(device, #label),));
+    }
+    parts
+}
+
+/// All that follows its name. `code` has the parameters from which `module` is made.
+fn constructor(
+    plan: &WholePipeline,
+    Parts { parameters, creation, values, .. }: &Parts,
+    code: &TokenStream,
+    module: &TokenStream,
+    here: Here<'_>,
+) -> TokenStream {
+    let constants = plan.parameters.iter().map(|Parameter { name, ty }| {
+        let (name, ty) = (ident(name), here.path(ty));
+        quote!(#name: &#ty)
+    });
+    quote! {
+        (device: &::wgpu::Device, #code #parameters #(#constants),*) -> Self {
+            let layout = create_pipeline_layout(device, &create_bind_group_layouts(device));
+            let module = #module;
+            #creation
+            Self { raw, #values }
+        }
+    }
+}
+
+fn with_code(plan: &WholePipeline, here: Here<'_>) -> TokenStream {
+    let code = plan.code_forms.iter().map(|form| match form {
+        CodeForm::Spirv => quote!(spirv: &[&[u32]],),
+        CodeForm::Wgsl => quote!(wgsl: &[&str],),
+    });
+    let module = create_given_module(&plan.first_module, plan.first_form, here);
+    let rest = constructor(plan, &parts(plan, Code::Given, here), &code.collect(), &module, here);
+    quote! {
+        /// As [`new`](Self::new), from reloaded code for each stage, by the stage's `INDEX`.
+        pub fn with_code #rest
+    }
+}
+
+fn given_code(stage: &ModulePath, form: CodeForm, here: Here<'_>) -> TokenStream {
+    let index = here.path(&stage.item("INDEX"));
+    match form {
+        CodeForm::Spirv => quote!(spirv[#index]),
+        CodeForm::Wgsl => quote!(wgsl[#index]),
+    }
+}
+
+fn create_given_module(stage: &ModulePath, form: CodeForm, here: Here<'_>) -> TokenStream {
+    let function = here.path(&for_wgpu(stage).item("create_shader_module_from"));
+    let code = given_code(stage, form, here);
+    quote!(#function(device, #code))
 }
 
 fn set(layout: &Layout, parts: &Parts) -> TokenStream {
@@ -99,8 +154,14 @@ fn set(layout: &Layout, parts: &Parts) -> TokenStream {
     }
 }
 
-fn compute(call: &StageCall, size: Option<&WorkgroupSize>, label: &str, here: Here<'_>) -> Parts {
-    let stage = stage(call, here);
+fn compute(
+    call: &StageCall,
+    size: Option<&WorkgroupSize>,
+    label: &str,
+    code: Code,
+    here: Here<'_>,
+) -> Parts {
+    let stage = stage(call, code, here);
     let mut parts = Parts {
         raw_type: quote!(::wgpu::ComputePipeline),
         creation: quote! {
@@ -133,21 +194,22 @@ fn render(
     choice: &VertexChoice,
     fragment: Option<&Fragment>,
     label: &str,
+    code: Code,
     here: Here<'_>,
 ) -> Parts {
     let (choice, vertex) = match choice {
-        VertexChoice::Only(call) => (quote!(), vertex_stage(call, here)),
+        VertexChoice::Only(call) => (quote!(), vertex_stage(call, code, here)),
         VertexChoice::OneOf(ty, arms) => {
             let ty = here.path(ty);
             let arms = arms.iter().map(|(variant, call)| {
-                let (variant, stage) = (ident(variant), vertex_stage(call, here));
+                let (variant, stage) = (ident(variant), vertex_stage(call, code, here));
                 quote!(#ty::#variant => #stage,)
             });
             (quote!(vertex: #ty,), quote!(match vertex { #(#arms)* }))
         }
     };
     let (targets, spread) = targets(fragment.map_or(&[], |fragment| &fragment.targets));
-    let fragment = fragment.map(|fragment| stage(&fragment.stage, here));
+    let fragment = fragment.map(|fragment| stage(&fragment.stage, code, here));
     let fragment = fragment.map_or(quote!(None), |stage| quote!(Some((#stage, &targets[..]))));
     Parts {
         raw_type: quote!(::wgpu::RenderPipeline),
@@ -183,8 +245,9 @@ fn targets(has_output: &[bool]) -> (TokenStream, TokenStream) {
     (parameter, quote!(let [#(#given),*] = targets; let targets = [#(#spread),*];))
 }
 
-fn vertex_stage(call: &StageCall, here: Here<'_>) -> TokenStream {
-    let (stage, buffers) = (stage(call, here), here.path(&call.module.item("VERTEX_BUFFERS")));
+fn vertex_stage(call: &StageCall, code: Code, here: Here<'_>) -> TokenStream {
+    let (stage, buffers) =
+        (stage(call, code, here), here.path(&call.module.item("VERTEX_BUFFERS")));
     quote!((#stage, #buffers))
 }
 
@@ -195,17 +258,24 @@ fn create_module(stage: &ModulePath, is_permuted: bool, here: Here<'_>) -> Token
     quote!(#function(device, #key))
 }
 
-fn stage(call: &StageCall, here: Here<'_>) -> TokenStream {
-    let module = match call.has_first_module {
-        true => quote!(module.clone()),
-        false => create_module(&call.module, call.is_permuted, here),
+fn stage(call: &StageCall, code: Code, here: Here<'_>) -> TokenStream {
+    let module = match code {
+        _ if call.has_first_module => quote!(module.clone()),
+        Code::Embedded => create_module(&call.module, call.is_permuted, here),
+        Code::Given => create_given_module(&call.module, call.form, here),
     };
-    let function = here.path(&for_wgpu(&call.module).item("constants"));
-    let (values, key) = (
-        call.constants.as_deref().map(ident),
-        call.has_permuted_constants.then(|| quote!(permutation)),
-    );
-    let constants = values.map_or(quote!(Default::default()), |own| quote!(#function(#own, #key)));
+    // Optimised SPIR-V may lack some of the constants, so their list depends on the code.
+    let (function, of_code) = match (code, call.form) {
+        (Code::Given, CodeForm::Spirv) => {
+            ("constants_for", given_code(&call.module, call.form, here))
+        }
+        _ if call.has_permuted_constants => ("constants", quote!(permutation)),
+        _ => ("constants", quote!()),
+    };
+    let (function, values) =
+        (here.path(&for_wgpu(&call.module).item(function)), call.constants.as_deref().map(ident));
+    let constants =
+        values.map_or(quote!(Default::default()), |own| quote!(#function(#own, #of_code)));
     let entry_point = here.path(&call.module.item("ENTRY_POINT_NAME"));
     quote!(support::for_wgpu::Stage { module: #module, entry_point: #entry_point, constants: #constants })
 }

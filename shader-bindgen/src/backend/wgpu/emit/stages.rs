@@ -17,6 +17,14 @@ pub(super) fn shader_module(module: &ShaderModule, here: Here<'_>) -> TokenStrea
     let summary = doc(format!("Creates the shader module. Needs wgpu's `{feature}` feature."));
     let (body, permuted_body) = (creation(module, &code), creation(module, &permuted_code));
     let key = module.permutation.iter().map(|ty| here.path(ty));
+    let from_code = module.takes_code.then(|| {
+        let ty = if module.wgsl.is_some() { quote!(str) } else { quote!([u32]) };
+        let body = creation(module, &quote!(code));
+        quote! {
+            /// Likewise from other code, which must have the interface of the embedded code.
+            pub fn create_shader_module_from(device: &::wgpu::Device, code: &#ty) -> ::wgpu::ShaderModule { #body }
+        }
+    });
     quote! {
         #summary
         pub fn create_shader_module(device: &::wgpu::Device) -> ::wgpu::ShaderModule { #body }
@@ -26,6 +34,7 @@ pub(super) fn shader_module(module: &ShaderModule, here: Here<'_>) -> TokenStrea
                 device: &::wgpu::Device, permutation: #key
             ) -> ::wgpu::ShaderModule { #permuted_body }
         )*
+        #from_code
     }
 }
 
@@ -49,22 +58,26 @@ fn permuted_spirv() -> TokenStream {
 }
 
 pub(super) fn constants(constants: &Constants, here: Here<'_>) -> TokenStream {
+    let mut for_other_code = None;
     let (ty, key, body) = match constants {
         Constants::Overrides(ty) => (ty, None, quote!(super::override_values(values).collect())),
-        Constants::Specialization { ty, values, permutation } => {
-            let values = values.iter().map(specialized_value);
+        Constants::Specialization { ty, values, permutation, takes_code } => {
+            let values: Vec<_> = values.iter().map(specialized_value).collect();
+            let declared_in = |code| quote!(support::for_wgpu::declared_in(#code, &[#(#values),*]));
+            for_other_code = takes_code.then(|| declared_in(quote!(code)));
             let code = if permutation.is_some() { permuted_spirv() } else { quote!(super::SPIRV) };
-            (
-                ty,
-                permutation.as_ref(),
-                quote!(support::for_wgpu::declared_in(#code, &[#(#values),*])),
-            )
+            (ty, permutation.as_ref(), declared_in(code))
         }
     };
     let (ty, key) = (here.path(ty), key.into_iter().map(|key| here.path(key)));
+    let for_other_code = for_other_code.into_iter();
     quote! {
         /// This stage's `constants` in `wgpu::PipelineCompilationOptions`.
         pub fn constants(values: &#ty #(, permutation: #key)*) -> support::for_wgpu::Constants { #body }
+        #(
+            /// Likewise for a module that is made from other code.
+            pub fn constants_for(values: &#ty, code: &[u32]) -> support::for_wgpu::Constants { #for_other_code }
+        )*
     }
 }
 

@@ -1,0 +1,296 @@
+//! Shaders that stay in memory, so that an edit compiles only those that it reaches.
+
+use super::{
+    headers,
+    job::{Entry, Job, Profile},
+    jobs,
+    languages::EntryClues,
+    load::{self, Loaded, Purpose},
+    permutations, record,
+    scanner::{Scan, SourceFile},
+    spirv_file,
+    workspace::Workspace,
+};
+use crate::{
+    config::{CompileSettings, PermutationSettings},
+    diagnostics::{Listener, Problem, Report, Warning},
+    model::{File, Shader},
+    toolchain::{Memo, Toolchain, parallel_map},
+};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    mem,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// A file that gives shaders.
+#[derive(Default)]
+pub(crate) struct Source {
+    jobs: Vec<Job>,
+    /// Set if it is SPIR-V.
+    module: Option<File>,
+    /// For a file that `types` names, the source after whose pattern it is compiled.
+    includer: Option<PathBuf>,
+    /// While it has problems, these are the last that it gave.
+    pub shaders: Vec<Shader>,
+    pub problems: Vec<Problem>,
+    pub warnings: Vec<Warning>,
+    /// The hash of each file that went in, by its real path and by that of any link to it.
+    pub reads: BTreeMap<PathBuf, u64>,
+    /// Where it looks for files.
+    pub folders: BTreeSet<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct KeptSettings<'a> {
+    pub compiling: &'a CompileSettings,
+    pub permuting: &'a PermutationSettings,
+    pub toolchain: &'a Toolchain,
+    pub profile: Profile,
+}
+
+#[derive(Default)]
+pub(crate) struct Sources {
+    pub by_path: BTreeMap<PathBuf, Source>,
+    /// Those that arose before or after the compilers ran.
+    pub problems: Vec<Problem>,
+    /// The real paths of all files that were found, includes too.
+    pub found: HashSet<PathBuf>,
+    stageless: Vec<(File, Arc<Scan>)>,
+    given_as_text: Vec<File>,
+}
+
+/// The shaders that some sources gave before they were compiled again.
+pub(crate) type Replaced = HashMap<PathBuf, Option<Vec<Shader>>>;
+
+impl Sources {
+    /// Starts afresh, through the cache. Only a source that fails keeps its shaders.
+    pub fn load_all(&mut self, files: Vec<File>, settings: KeptSettings<'_>, report: &mut Report) {
+        let files = permutations::expand(files, settings.permuting, report);
+        self.given_as_text = files.iter().filter(|file| file.text.is_some()).cloned().collect();
+        let run = Run::new(settings, &self.given_as_text);
+        self.found = files.iter().flat_map(|file| run.places(&file.path)).collect();
+        let plan = jobs::plan(&files, &run.workspace);
+        let (mut earlier, mut fresh) = (mem::take(&mut self.by_path), BTreeMap::<_, Source>::new());
+        let of_shaders = &plan.jobs[..plan.jobs.partition_point(|job| job.header.is_none())];
+        for job in &plan.jobs {
+            let source = fresh.entry(job.file.path.clone()).or_default();
+            source.jobs.push(job.clone());
+            if job.header.is_some() {
+                let includer = headers::includer(&job.file, of_shaders, &run.workspace);
+                source.includer = includer.map(|own| own.file.path.clone());
+            }
+        }
+        for file in plan.modules {
+            let source = fresh.entry(file.path.clone()).or_default();
+            source.module = Some(file);
+        }
+        for problem in &plan.problems {
+            if let Some(path) = problem.file.clone() {
+                fresh.entry(path).or_default().problems.push(problem.clone());
+            }
+        }
+        for (path, source) in &mut fresh {
+            source.shaders = earlier.remove(path).map(|old| old.shaders).unwrap_or_default();
+        }
+        let shaders = run.load(&mut fresh);
+        let has_failures = fresh.values().any(|source| !source.problems.is_empty());
+        // What is missing beside a failure is no problem of its own.
+        let mut spare = silent_report();
+        let gathering = if has_failures { &mut spare } else { &mut *report };
+        replace_shaders(&mut fresh, permutations::gather(shaders, settings.permuting, gathering));
+        report.extend(plan.problems);
+        self.problems = report.checkpoint().err().map_or(Vec::new(), |error| error.problems);
+        (self.by_path, self.stageless) = (fresh, plan.stageless);
+    }
+
+    /// Compiles the sources that read any of these files. `None` if that may not be all that
+    /// [`load_all`](Self::load_all) would do, which must then follow.
+    pub fn load_readers(
+        &mut self,
+        edited: &HashSet<PathBuf>,
+        settings: KeptSettings<'_>,
+    ) -> Option<Replaced> {
+        let run = Run::new(settings, &self.given_as_text);
+        if !self.problems.is_empty() || self.gains_a_shader(edited, &run) {
+            return None;
+        }
+        let mut reached = self.readers(edited);
+        let has_headers = self.by_path.values().any(|source| source.includer.is_some());
+        for path in &reached {
+            let source = self.by_path.get_mut(path)?;
+            let jobs = source.jobs.iter().map(|job| run.rescan(job, has_headers));
+            source.jobs = jobs.collect::<Option<_>>()?;
+        }
+        for path in &reached {
+            let jobs = self.by_path[path].jobs.iter().map(|job| self.with_new_header(job, &run));
+            self.by_path.get_mut(path)?.jobs = jobs.collect::<Option<_>>()?;
+        }
+        let mut sources: BTreeMap<_, _> =
+            reached.drain(..).filter_map(|path| self.by_path.remove_entry(&path)).collect();
+        sources.values_mut().for_each(|source| source.problems.clear());
+        let shaders = run.load(&mut sources);
+        let shaders = permutations::gather(shaders, settings.permuting, &mut silent_report());
+        let replaced = replace_shaders(&mut sources, shaders);
+        let keeps_its_shaders = |(path, source): (&PathBuf, &Source)| {
+            let label = |shader: &Shader| shader.label.clone();
+            // The stored permutations of a shader are in several files.
+            let is_whole = source.module.as_ref().is_none_or(|file| !file.label.contains('+'));
+            let old = replaced[path].as_ref().unwrap_or(&source.shaders);
+            is_whole && old.iter().map(label).eq(source.shaders.iter().map(label))
+        };
+        let is_all = sources.iter().all(keeps_its_shaders);
+        self.by_path.extend(sources);
+        is_all.then_some(replaced)
+    }
+
+    pub fn is_read(&self, file: &Path) -> bool {
+        self.by_path.values().any(|source| source.reads.contains_key(file))
+    }
+
+    fn readers(&self, edited: &HashSet<PathBuf>) -> Vec<PathBuf> {
+        let reads_one = |source: &Source| {
+            // A compiler that fails does not say what it read.
+            let is_unknown = || source.jobs.iter().any(|job| job.scan.lost_track);
+            edited.iter().any(|file| source.reads.contains_key(file))
+                || !source.problems.is_empty() && is_unknown()
+        };
+        let is_reached = |source: &Source| {
+            let includer = source.includer.as_ref().and_then(|path| self.by_path.get(path));
+            reads_one(source) || includer.is_some_and(reads_one)
+        };
+        self.by_path
+            .iter()
+            .filter(|(_, own)| is_reached(own))
+            .map(|(path, _)| path.clone())
+            .collect()
+    }
+
+    /// Whether an include now has an entry point.
+    fn gains_a_shader(&self, edited: &HashSet<PathBuf>, run: &Run<'_>) -> bool {
+        let is_edited = |file: &SourceFile| edited.contains(&file.state.real_path);
+        let mut reached =
+            self.stageless.iter().filter(|(_, scan)| scan.files.iter().any(is_edited));
+        reached.any(|(file, _)| !jobs::is_stageless(file, &run.workspace))
+    }
+
+    fn with_new_header(&self, job: &Job, run: &Run<'_>) -> Option<Job> {
+        if job.header.is_none() {
+            return Some(job.clone());
+        }
+        let includer = self.by_path[&job.file.path].includer.as_ref();
+        let jobs =
+            includer.and_then(|path| self.by_path.get(path)).map_or(&[][..], |own| &own.jobs);
+        let bare = Job { header: None, entry: Entry::default(), ..job.clone() };
+        headers::job_of(bare, headers::includer(&job.file, jobs, &run.workspace)).ok()?
+    }
+}
+
+fn silent_report() -> Report {
+    Report::new(Listener::new(|_| {}), false, Vec::new())
+}
+
+/// Gives each source without problems its new shaders, and returns the ones that those had.
+fn replace_shaders(sources: &mut BTreeMap<PathBuf, Source>, shaders: Vec<Shader>) -> Replaced {
+    let take = |(path, source): (&PathBuf, &mut Source)| {
+        (path.clone(), source.problems.is_empty().then(|| mem::take(&mut source.shaders)))
+    };
+    let replaced = sources.iter_mut().map(take).collect();
+    for shader in shaders {
+        sources.entry(shader.path.clone()).or_default().shaders.push(shader);
+    }
+    replaced
+}
+
+/// One look at the disk.
+struct Run<'a> {
+    workspace: Workspace<'a>,
+    profile: Profile,
+    real_folders: Memo<PathBuf, Option<PathBuf>>,
+}
+
+impl<'a> Run<'a> {
+    fn new(settings: KeptSettings<'a>, given_as_text: &[File]) -> Self {
+        let (toolchain, listener) = (settings.toolchain.clone(), Listener::new(|_| {}));
+        let workspace = Workspace::with_toolchain(settings.compiling, toolchain, listener);
+        workspace.take_texts(given_as_text);
+        Self { workspace, profile: settings.profile, real_folders: Memo::default() }
+    }
+
+    /// The paths under which a watcher tells of a file: its own, and the one that a link leads to.
+    fn places(&self, file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+        let own = file.parent().zip(file.file_name()).and_then(|(folder, name)| {
+            Some(self.real_folders.get(folder, || folder.canonicalize().ok())?.join(name))
+        });
+        own.into_iter().chain(self.workspace.disk().locate(file).map(|real| real.to_path_buf()))
+    }
+
+    /// The job for the files as they are now, unless that changes which jobs there are.
+    fn rescan(&self, job: &Job, has_headers: bool) -> Option<Job> {
+        let text = self.workspace.read(&job.file.path, job.options.syntax).ok()?;
+        let scan = self.workspace.scan(&text, &job.options);
+        let entries = |scan| {
+            let clues = EntryClues::gather(&job.file, scan, self.workspace.settings).ok()?;
+            job.language.frontend().entries(&clues).ok()
+        };
+        // What includes a file decides whether `[numthreads]` makes it a shader, and how `types`
+        // compiles it.
+        let telling_includes = |scan: &Scan| -> BTreeSet<_> {
+            let telling = scan.files.iter().filter(|own| has_headers || own.mentions("numthreads"));
+            telling.map(|own| own.path.clone()).collect()
+        };
+        let is_alike = entries(&job.scan)? == entries(&scan)?
+            && telling_includes(&job.scan) == telling_includes(&scan);
+        is_alike.then(|| Job { scan, ..job.clone() })
+    }
+
+    /// Records what became of each source, and returns the shaders of those without problems.
+    fn load(&self, sources: &mut BTreeMap<PathBuf, Source>) -> Vec<Shader> {
+        let jobs: Vec<_> = sources.values().flat_map(|source| &source.jobs).collect();
+        let load = |job: &&Job| load::load(job, Purpose::Embed(self.profile), &self.workspace);
+        let (mut loaded, mut shaders) = (parallel_map(&jobs, load).into_iter(), Vec::new());
+        for (path, source) in sources {
+            let own: Vec<_> = loaded.by_ref().take(source.jobs.len()).collect();
+            self.note_inputs(path, source, &own);
+            shaders.extend(self.note_results(source, own));
+        }
+        shaders.sort_by(|a, b| a.label.cmp(&b.label));
+        shaders
+    }
+
+    fn note_inputs(&self, path: &Path, source: &mut Source, loaded: &[Loaded]) {
+        let stored = source.jobs.iter().filter(|job| job.has_spirv).map(|job| &job.spirv_path);
+        let stored = stored.flat_map(|spirv| [spirv.clone(), record::path_beside(spirv)]);
+        let inputs = loaded.iter().flat_map(|job| &job.side.paths).cloned();
+        (source.reads, source.folders) = Default::default();
+        for input in inputs.chain(stored).chain([path.into()]).collect::<HashSet<_>>() {
+            match self.workspace.disk().read(&input) {
+                Ok(file) => source.reads.extend(self.places(&input).map(|own| (own, file.hash))),
+                Err(_) => drop(source.folders.insert(input)),
+            }
+        }
+        // A file that appears below an include folder may hide one that is read now.
+        for job in &source.jobs {
+            let names = job.scan.files.iter().flat_map(|file| &file.include_names);
+            for below in names.filter_map(|name| name.rsplit_once('/')).map(|(below, _)| below) {
+                source.folders.extend(job.options.include_dirs.iter().map(|own| own.join(below)));
+            }
+        }
+    }
+
+    fn note_results(&self, source: &mut Source, loaded: Vec<Loaded>) -> Vec<Shader> {
+        let settings = self.workspace.settings;
+        let read = |file: &File| Shader::new(file, spirv_file::read(&file.path)?, None, settings);
+        let mut results = Vec::from_iter(source.module.as_ref().map(read));
+        source.warnings.clear();
+        for (job, Loaded { shader, side }) in source.jobs.iter().zip(loaded) {
+            source.warnings.extend(side.warnings);
+            // The build leaves out such a template, unless it has compiled before.
+            let is_template = job.entry.is_inferred && source.shaders.is_empty();
+            results.extend(Some(shader).filter(|shader| shader.is_ok() || !is_template));
+        }
+        source.problems.extend(results.iter().filter_map(|own| own.as_ref().err()).cloned());
+        results.into_iter().flatten().filter(|_| source.problems.is_empty()).collect()
+    }
+}

@@ -1,0 +1,90 @@
+//! The build's steps from shaders to plans, run again.
+
+use super::update::{PipelineCode, StageCode};
+use crate::{
+    Error, Event, Warning, WarningKind,
+    backend::Backend,
+    config::{ReportSettings, Settings},
+    diagnostics::{Listener, Report},
+    interface::Interface,
+    model::{
+        Shader,
+        pipeline::{Pipeline, PipelineKind, PipelineStage},
+    },
+    plan::Embedding,
+    run::{self, Scope},
+};
+use std::{
+    collections::HashMap,
+    sync::mpsc::{self, Receiver},
+};
+
+/// What some shaders come to.
+#[derive(Default)]
+pub(super) struct Design {
+    pub interface: Interface,
+    pub code: HashMap<String, PipelineCode>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Design {
+    pub fn of(
+        mut shaders: Vec<&Shader>,
+        scope: Scope,
+        settings: &Settings,
+        backends: &[Box<dyn Backend>],
+    ) -> Result<Self, Error> {
+        shaders.sort_by(|a, b| a.label.cmp(&b.label));
+        // What only a part warns of, such as a stage without its partner, is no error under `strict`.
+        let is_strict = settings.reporting.strict && scope == Scope::Whole;
+        let (mut report, warnings) = collecting_report(&settings.reporting, is_strict);
+        let embedding = Embedding { folder: String::new(), checked_in: false };
+        let (draft, api_modules) =
+            run::design(&shaders, scope, settings, backends, Some(&embedding), &mut report)?;
+        report.checkpoint()?;
+        let pipelines = draft.plan.pipelines.iter().map(|own| &own.linked);
+        let pipelines = pipelines.filter(|own| own.kind != PipelineKind::SharedSet);
+        Ok(Self {
+            code: pipelines.map(|own| (own.module.to_string(), code_of(own))).collect(),
+            interface: Interface::of(&draft.plan, &api_modules),
+            warnings: warnings.try_iter().collect(),
+        })
+    }
+
+    /// Whether the two differ in nothing but code.
+    pub fn has_rust_of(&self, other: &Self) -> bool {
+        self.interface.modules == other.interface.modules && self.warnings == other.warnings
+    }
+}
+
+/// A report, and the warnings that it passes on. A stored `.spv` is bound to be stale after an edit.
+pub(super) fn collecting_report(
+    settings: &ReportSettings,
+    is_strict: bool,
+) -> (Report, Receiver<Warning>) {
+    let (sender, warnings) = mpsc::channel();
+    let listener = Listener::new(move |event| {
+        if let Event::Warning(warning) = event {
+            let _ = sender.send(warning.clone());
+        }
+    });
+    let allowed = settings.allowed.iter().copied().chain([WarningKind::StaleSpirv]).collect();
+    (Report::new(listener, is_strict, allowed), warnings)
+}
+
+fn code_of(pipeline: &Pipeline<'_>) -> PipelineCode {
+    let of_stages = |stages: &[PipelineStage<'_>]| stages.iter().map(stage_code).collect();
+    let permutations = match &pipeline.permutations[..] {
+        [] => [of_stages(&pipeline.stages)].into(),
+        all => all.iter().map(|own| of_stages(&own.stages)).collect(),
+    };
+    PipelineCode { permutations, index: 0 }
+}
+
+fn stage_code(PipelineStage { shader, .. }: &PipelineStage<'_>) -> StageCode {
+    let words = shader.spirv.as_deref().unwrap_or_default().chunks_exact(4);
+    StageCode {
+        spirv: words.map(|word| u32::from_le_bytes([word[0], word[1], word[2], word[3]])).collect(),
+        wgsl: shader.wgsl.clone().unwrap_or_default(),
+    }
+}

@@ -1,0 +1,75 @@
+//! From a save to new code in a running app. This runs in the dev profile, as such an app does.
+
+use crate::builds::write;
+use shader_bindgen::{Builder, reload::Reloader};
+use std::{
+    env, fs,
+    path::Path,
+    process::Command,
+    time::{Duration, Instant},
+};
+
+const SAVES: usize = 21;
+
+/// Three structs and no constant, so that a save needs one run of the compiler.
+fn source(index: usize, gain: usize) -> String {
+    format!(
+        "#version 450\nlayout(local_size_x = 64) in;\n\
+         struct Particle{index} {{ vec3 position; float age; vec3 velocity; }};\n\
+         layout(set = 0, binding = 0) uniform Forces{index} {{ mat4 field; vec3 wind; float step; }} forces;\n\
+         layout(set = 1, binding = 0) buffer Swarm{index} {{ uint count; Particle{index} all[]; }} swarm;\n\
+         void main() {{ swarm.all[gl_GlobalInvocationID.x].velocity += forces.wind * {gain}; }}\n"
+    )
+}
+
+fn median(mut times: Vec<Duration>) -> f64 {
+    times.sort();
+    times[times.len() / 2].as_secs_f64() * 1e3
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+fn start(folder: &Path, count: usize) -> Reloader {
+    for index in 0..count {
+        write(folder, &format!("shaders/s{index}.comp"), source(index, 0));
+    }
+    let builder = Builder::new(folder.join("shaders")).output(folder.join("shaders.rs"));
+    let builder = builder.cache_dir(folder.join("cache")).ash(true).debug_info(true);
+    builder.reload_always(true).on_event(|_| {}).generate().unwrap();
+    let mut embedded = fs::read_dir(folder.join("shaders.embedded")).unwrap().flatten();
+    let reload = embedded.find(|file| file.path().extension().is_some_and(|own| own == "txt"));
+    Reloader::new(&fs::read_to_string(reload.unwrap().path()).unwrap()).unwrap()
+}
+
+pub fn after_a_save() {
+    let glslc = env::var_os("SHADER_BINDGEN_GLSLC").unwrap_or("glslc".into());
+    println!("from a save to new code, against the one compile that it needs; medians of {SAVES}");
+    for count in [10, 1000] {
+        let folder = tempfile::tempdir().unwrap();
+        let (reloader, file) = (start(folder.path(), count), folder.path().join("shaders/s3.comp"));
+        let save = |gain| {
+            fs::write(&file, source(3, gain)).unwrap();
+            let update = reloader.wait(Duration::from_secs(600)).unwrap();
+            assert!(update.code_for("s3::comp").is_some(), "{update}");
+        };
+        let mut compile = Command::new(&glslc);
+        compile.arg("-g").arg(&file).arg("-o").arg(folder.path().join("alone.spv"));
+        let first = timed(|| save(1));
+        // The reloader may look at all files once more after its start, and this waits for that.
+        save(2);
+        let both =
+            |gain| (timed(|| save(gain)), timed(|| assert!(compile.status().unwrap().success())));
+        let (ours, compiler): (Vec<_>, Vec<_>) = (3..3 + SAVES).map(both).unzip();
+        let (ours, compiler) = (median(ours), median(compiler));
+        println!(
+            "  among {count}: {ours:.0} ms against {compiler:.0}, which is {:.2} of the budget of 1.5 \
+             times that and 50 ms; a save at the app's start takes {:.2} s",
+            ours / (1.5 * compiler + 50.0),
+            first.as_secs_f64()
+        );
+    }
+}
