@@ -196,6 +196,6 @@ fn an_untouched_crate_stays_fresh_and_a_new_include_is_seen() {
 fn the_minimal_example_runs() {
     require!(tools::compilers());
     let mut cargo = tools::cargo(&repository("examples"), "outside");
-    let printed = tools::succeed(cargo.args(["run", "--locked", "-p", "minimal"]));
+    let printed = tools::succeed(cargo.args(["run", "--locked", "--bin", "minimal"]));
     assert_contains!(printed, "[0.0, 4.0, 0.0, 20.0");
 }

@@ -426,7 +426,7 @@ fn the_example_shows_each_outcome_by_its_pixels() {
     require!(crate::gpu::device());
     let mut cargo = tools::cargo(&repository("examples"), "outside");
     assert_contains!(
-        tools::succeed(cargo.args(["run", "--locked", "-p", "hot-reload"])),
+        tools::succeed(cargo.args(["run", "--locked", "--bin", "hot-reload"])),
         "`glow` has new code\nash draws [0, 51, 255, 255], and wgpu [0, 51, 255, 255]",
         "`glow` does not compile",
         "Light.radius: offset 12 -> 16",

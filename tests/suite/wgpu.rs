@@ -235,7 +235,8 @@ fn the_example_draws_what_the_cpu_expects() {
     require!(device());
     let cargo = |verb| {
         let mut cargo = tools::cargo(&repository("examples"), "outside");
-        cargo.args([verb, "--locked", "-p", "wgpu-example"]);
+        // Unlike `-p`, this picks the same features for all examples, so wgpu is built once.
+        cargo.args([verb, "--locked", "--bin", "wgpu-example"]);
         cargo
     };
     assert_contains!(tools::succeed(&mut cargo("test")), "the_picture_is_what_rays_see ... ok");

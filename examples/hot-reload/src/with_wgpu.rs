@@ -2,7 +2,7 @@
 
 use crate::{
     LIGHT,
-    shaders::glow::for_wgpu::{Group0, Pipeline, Set0},
+    shaders::glow::for_wgpu::{BindGroup0, Pipeline, Set0},
 };
 use shader_bindgen::reload::PipelineCode;
 use std::error::Error;
@@ -14,7 +14,7 @@ pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
     pipeline: Pipeline,
-    group: Group0,
+    group: BindGroup0,
 }
 
 impl Renderer {
