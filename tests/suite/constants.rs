@@ -309,14 +309,13 @@ fn a_probe_is_one_run_and_only_where_something_is_nominated() {
 }
 
 #[test]
-fn a_macro_can_take_one_lane_of_a_constant_vector() {
+fn a_macro_can_take_lanes_of_a_constant_vector() {
     require!(tools::compilers().and(tools::slangc()));
     let macros = "#define N (DIM.x * DIM.y)\n#define PAIR DIM.xy";
     let glsl = glsl_storing("uint", &format!("const uvec3 DIM = uvec3(8, 4, 2);\n{macros}"));
     let hlsl = hlsl_storing("uint", &format!("static const uint3 DIM = uint3(8, 4, 2);\n{macros}"));
     for (name, source) in [("a.comp", &glsl), ("a.comp.slang", &hlsl)] {
         let rust = Project::with(&[(name, source)]).generate(|builder| builder);
-        assert_contains!(rust, "const N: u32 = 32;");
-        assert!(!rust.contains("const PAIR:"), "{name}");
+        assert_contains!(rust, "const N: u32 = 32;", "const PAIR: [u32; 2] = [8, 4];");
     }
 }

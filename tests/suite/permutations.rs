@@ -214,3 +214,16 @@ fn a_switch_is_a_condition_in_wesl() {
         assert_eq!((scales(false), scales(true), sum::SCALE.binding), (false, true, 1));",
     );
 }
+
+#[test]
+fn an_error_names_the_permutations_that_have_it_unless_all_do() {
+    require!(tools::compilers());
+    let error = |condition: &str| {
+        let source =
+            format!("#version 450\n#if {condition}\n#error broken\n#endif\nvoid main() {{}}");
+        let axes = Permutations::new().values("A", [1, 2]).values("B", [1, 2]);
+        Project::with(&[("a.comp", &source)]).error(|builder| builder.permutations("a.comp", axes))
+    };
+    assert_contains!(error("A == 2"), "glslc failed for the permutation `A=2 B=1`, and for 1 more");
+    assert_contains!(error("A + B > 0"), "a.comp: glslc failed\n");
+}

@@ -268,3 +268,42 @@ fn what_wgpu_cannot_bind_is_explained() {
         "sampler2D(t, s)"
     );
 }
+
+#[test]
+fn stages_that_never_run_together_may_differ_on_a_binding() {
+    let source = |in_vertex: &str| {
+        format!(
+            "@group(0) @binding(0) var<uniform> tint: vec4f;
+            @group(0) @binding(0) var<storage> colors: array<vec4f>;
+            @vertex fn corner() -> @builtin(position) vec4f {{ return {in_vertex}; }}
+            @fragment fn tinted() -> @location(0) vec4f {{ return tint; }}
+            @fragment fn listed() -> @location(0) vec4f {{ return colors[0]; }}"
+        )
+    };
+    for (in_vertex, disagree) in [("vec4f()", false), ("tint", true)] {
+        let project = Project::with(&[("a.wgsl", &source(in_vertex))]);
+        project.generate(|builder| builder);
+        assert_eq!(project.warnings().contains("[binding-mismatch]"), disagree, "{in_vertex}");
+    }
+}
+
+#[test]
+fn a_disagreement_in_a_shared_set_names_the_set() {
+    let source = |ty: &str| {
+        format!(
+            "struct View {{ scale: {ty} }}\n@group(0) @binding(0) var<uniform> view: View;
+            @compute @workgroup_size(1) fn main() {{ _ = view.scale; }}"
+        )
+    };
+    let project = Project::with(&[("a.wgsl", &source("f32")), ("b.wgsl", &source("vec4u"))]);
+    project.generate(|builder| builder.share_set("frame", 0));
+    assert_contains!(project.warnings(), "share `frame` disagree on set 0", "share_set_among");
+}
+
+#[test]
+fn a_workgroup_size_of_zero_is_a_warning() {
+    require!(tools::compilers());
+    let project = glsl(&[("a.comp", "layout(local_size_y_id = 3) in;")]);
+    project.builder().specialize("3", 0).generate().unwrap();
+    assert_contains!(project.warnings(), "`main` is 0 along y");
+}

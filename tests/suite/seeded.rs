@@ -12,7 +12,8 @@ use end_to_end::{
 fn random_constants_are_what_the_shader_computes() {
     let judge = require!(Judge::new(&own_command()));
     // In seed 18, DXC finds a header beside an outer includer, and another in an include folder.
-    for seed in (0..COMPILERS).chain([18]) {
+    // In seed 15, the older glslang makes a variable of each `const static`.
+    for seed in (0..COMPILERS).chain([15, 18]) {
         let equal = judge.check(seed).unwrap_or_else(|failure| panic!("{failure}"));
         assert!(equal > 50, "seed {seed} compared only {equal}");
     }

@@ -163,7 +163,7 @@ fn the_spirv_beside_a_source_stands_in_for_a_missing_compiler() {
         command
             .current_dir(project.path(""))
             .args([verb, "shaders", "--variant", "large=a.comp,COUNT=8"])
-            .args((verb == "generate").then_some("--bool32"));
+            .args(["--bool32", "--allow=left-out"].iter().filter(|_| verb == "generate"));
         command.output().unwrap()
     };
     assert_contains!(

@@ -82,7 +82,7 @@ fn a_file_whose_entry_points_are_all_regrouped_gives_no_warning() {
         let builder = builder.strict(true).wgpu(true).ash(true);
         builder.pipeline("color", ["scene.wgsl#vs_color", "scene.wgsl#fs_color"])
     };
-    assert_contains!(project.error(color), "[binding-mismatch]");
+    assert_contains!(project.error(color), "`scene` gets no ash layout");
     let rust =
         project.generate(|builder| color(builder).pipeline("shadow", ["scene.wgsl#vs_shadow"]));
     assert_contains!(rust, "pub mod scene", "pub mod vs_shadow");

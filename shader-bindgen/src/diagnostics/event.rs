@@ -52,7 +52,8 @@ warning_kinds! {
     PushConstantMismatch = "push-constant-mismatch",
     /// A stage reads an input that the stage before does not write, or writes as another type.
     StageInterface = "stage-interface",
-    /// A specialization constant makes an array overrun the member after it.
+    /// A specialization constant makes an array overrun the member after it, or a struct in a
+    /// byte-address buffer overruns its `sizeof`.
     ArrayOverrun = "array-overrun",
     /// Push constants exceed the bytes that every device of the Vulkan version has.
     PushConstantLimit = "push-constant-limit",

@@ -138,6 +138,7 @@ fn inherent_impl(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     let tail = plan.tail.as_ref().map(|element| tail_methods(&here.ty(element), plan.least_size));
     let views = plan.is_huge().then(views);
     let bit_fields = plan.bit_fields.iter().map(accessors);
+    let base = plan.members().next().filter(|_| plan.has_base).map(|base| base_methods(base, here));
     quote! {
         impl #name {
             /// All zeroes.
@@ -147,8 +148,20 @@ fn inherent_impl(plan: &StructPlan, here: Here<'_>) -> TokenStream {
             pub const fn new(fields: #twin) -> Self { #body }
             #tail
             #views
+            #base
             #(#bit_fields)*
         }
+    }
+}
+
+fn base_methods((field, ty): (&Field, &Ty), here: Here<'_>) -> TokenStream {
+    let (field, ty) = (ident(&field.name), here.ty(ty));
+    quote! {
+        /// The part that it inherits.
+        pub const fn base(&self) -> #ty { self.#field }
+        /// A copy with another such part.
+        #[must_use]
+        pub const fn with_base(self, #field: #ty) -> Self { Self { #field, ..self } }
     }
 }
 

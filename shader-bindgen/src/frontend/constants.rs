@@ -7,19 +7,26 @@ use super::{
 };
 use crate::{diagnostics::Problem, model::Constant};
 use spirv_reflect_core::{Scalar, ScalarKind};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+
+#[derive(Default)]
+pub(super) struct Scalars {
+    pub constants: Vec<Constant>,
+    /// The nominated names that are dead or do not compile, so that no other probe need ask.
+    pub ruled_out: HashSet<String>,
+}
 
 /// `compilation.job` must be scanned with the compiler's list of files.
 pub(super) fn from_compiler(
     compilation: Compilation<'_>,
     compiled: &Compiled,
-) -> Result<Vec<Constant>, Problem> {
+) -> Result<Scalars, Problem> {
     let (job, tool) = (compilation.job, compilation.compiler.tool);
     if job.scan.nominees.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Scalars::default());
     }
     let Some(setup) = job.language.frontend().probe(tool, job, compiled.target) else {
-        return Ok(without_compiler(&job.scan));
+        return Ok(Scalars { constants: without_compiler(&job.scan), ..Scalars::default() });
     };
     let nominees = [job.scan.nominees.clone(), contested_imports(&job.scan)].concat();
     let asked: Vec<_> =
@@ -27,7 +34,13 @@ pub(super) fn from_compiler(
     let mut answers = probe::ask(compilation, compiled, &setup, &asked.concat())?.into_iter();
     let answers =
         asked.iter().map(|own| typed(&answers.by_ref().take(own.len()).collect::<Vec<_>>()));
-    Ok(resolve(nominees.iter().zip(answers)))
+    let answered: Vec<_> = nominees.iter().zip(answers).collect();
+    let (live, others): (Vec<_>, Vec<_>) =
+        answered.iter().copied().partition(|(_, answer)| answer.is_live());
+    let live: HashSet<_> = live.into_iter().map(|(nominee, _)| &nominee.name).collect();
+    let others = others.into_iter().map(|(nominee, _)| &nominee.name);
+    let ruled_out = others.filter(|name| !live.contains(name)).cloned().collect();
+    Ok(Scalars { constants: resolve(answered.into_iter()), ruled_out })
 }
 
 /// Those that are certain.
@@ -48,8 +61,7 @@ fn contested_imports(scan: &Scan) -> Vec<Nominee> {
 
 fn questions(nominee: &Nominee, has_untyped_literals: bool) -> Vec<Question> {
     let (name, is_macro) = (&nominee.name, nominee.macro_body.is_some());
-    let casts: &[&str] =
-        if is_macro && has_untyped_literals { &["(int64_t)", "(float)"] } else { &[] };
+    let casts: &[&str] = if is_macro && has_untyped_literals { &CASTS } else { &[] };
     let question = |expression| Question {
         expression,
         module: nominee.module,
@@ -62,9 +74,12 @@ fn questions(nominee: &Nominee, has_untyped_literals: bool) -> Vec<Question> {
     [name.clone()].into_iter().chain(cast).map(question).collect()
 }
 
+/// What [`typed`] needs after the value itself.
+pub(super) const CASTS: [&str; 2] = ["(int64_t)", "(float)"];
+
 /// A literal without a type loses bits when it is printed as it is, so its casts give the value.
 /// An integer then gets the first of `int`, `uint` and `int64_t` that holds it.
-fn typed(answers: &[Answer]) -> Answer {
+pub(super) fn typed(answers: &[Answer]) -> Answer {
     let &[Answer::Scalar(scalar, _), as_long, as_float] = answers else { return answers[0] };
     match (scalar.kind, scalar.bits, as_long) {
         (ScalarKind::Float, 32, _) => as_float,
@@ -95,7 +110,7 @@ fn by_name<'a, T>(
 
 /// A name has a value if all its live declarations agree. The source's own hide imported ones.
 pub(super) fn resolve<'a>(answered: impl Iterator<Item = (&'a Nominee, Answer)>) -> Vec<Constant> {
-    let live = answered.filter(|(_, answer)| !matches!(answer, Answer::NotLive | Answer::Refused));
+    let live = answered.filter(|(_, answer)| answer.is_live());
     let groups = by_name(live.map(|(nominee, answer)| (nominee, constant(nominee, answer))));
     let agreed = |group: Vec<(&Nominee, Option<Constant>)>| {
         let is_own = |nominee: &Nominee| nominee.module == ModuleId::SOURCE;

@@ -1,7 +1,7 @@
 //! Shaders that stay in memory, so that an edit compiles only those that it reaches.
 
 use super::{
-    headers,
+    failed_permutations, headers,
     job::{Entry, Job, Profile},
     jobs,
     languages::EntryClues,
@@ -251,7 +251,8 @@ impl<'a> Run<'a> {
         let load = |job: &&Job| load::load(job, Purpose::Embed(self.profile), &self.workspace);
         let (mut loaded, mut shaders) = (parallel_map(&jobs, load).into_iter(), Vec::new());
         for (path, source) in sources {
-            let own: Vec<_> = loaded.by_ref().take(source.jobs.len()).collect();
+            let mut own: Vec<_> = loaded.by_ref().take(source.jobs.len()).collect();
+            failed_permutations::name(&source.jobs, &mut own);
             self.note_inputs(path, source, &own);
             shaders.extend(self.note_results(source, own));
         }

@@ -159,10 +159,10 @@ impl Loader<'_> {
         self.warn_of(tool, &plain);
 
         let rescanned = &*workspace.job_with_list(job, &plain.listed);
-        let constants =
+        let scalars =
             constants::from_compiler(Compilation { job: rescanned, ..compilation }, &plain)?;
-        let probe =
-            declared::ask(Compilation { job: rescanned, ..compilation }, &plain, &constants)?;
+        let probe = declared::ask(Compilation { job: rescanned, ..compilation }, &plain, &scalars)?;
+        let constants = scalars.constants;
         let without_debug_info = || {
             let has_it = plain.target.profile.debug_info;
             has_it
@@ -353,12 +353,17 @@ impl Loader<'_> {
 
     fn no_compiler(&self) -> Problem {
         let (language, advice) = self.missing_compiler();
-        let neither = match self.purpose {
-            Purpose::Embed(_) => ", and no `.spv` lies beside it",
-            Purpose::Store => "",
+        let (neither, or_else) = match (self.purpose, &self.job.header) {
+            (Purpose::Embed(_), None) => (", and no `.spv` lies beside it", ""),
+            (Purpose::Embed(_), Some(_)) => (
+                ", and no `.types` file lies beside it",
+                ". Or run `shader-bindgen compile --types GLOB` where there is one, and keep the \
+                 files that it writes",
+            ),
+            (Purpose::Store, _) => ("", ""),
         };
         let message = format!("no compiler for {language} was found{neither}");
-        Problem::new(&self.job.file.path, message, advice)
+        Problem::new(&self.job.file.path, message, advice + or_else)
     }
 
     fn depend_on(&mut self, inputs: &Inputs) {

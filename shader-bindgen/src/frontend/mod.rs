@@ -8,6 +8,7 @@ mod binary;
 mod compile;
 mod constants;
 mod declared;
+mod failed_permutations;
 mod generics;
 mod headers;
 mod idle_defines;
@@ -105,7 +106,9 @@ fn run_jobs(
     plan.warnings.extend(idle_defines::warnings(&plan.jobs, &loaded, settings));
     tell_paths(loaded.iter().flat_map(|job| &job.side.paths), &report.listener);
     let warnings = loaded.iter_mut().flat_map(|job| job.side.warnings.drain(..));
-    plan.warnings.drain(..).chain(warnings).for_each(|warning| report.pass_on(warning));
+    let warnings = declared::without_repeats(plan.warnings.drain(..).chain(warnings).collect());
+    warnings.into_iter().for_each(|warning| report.pass_on(warning));
+    failed_permutations::name(&plan.jobs, &mut loaded);
     skip_failed_inferences(&mut plan, &mut loaded, report);
     (plan, loaded)
 }

@@ -4,7 +4,7 @@ use super::interfaces::Interfaces;
 use crate::{
     config::TargetEnv,
     diagnostics::{Problem, Report, WarningKind, code},
-    model::pipeline::{Grouping, Pipeline, StageId},
+    model::pipeline::{Grouping, Pipeline, PipelineStage, StageId},
 };
 use spirv_reflect_core::DescriptorKind;
 
@@ -30,6 +30,28 @@ pub(super) fn check(pipelines: &[Pipeline<'_>], target: Option<TargetEnv>, repor
     for pipeline in pipelines.iter().filter(|own| own.grouping != Grouping::Superseded) {
         interfaces.check(pipeline, report);
         check_limits(pipeline, &Guarantees::of(target), report);
+        pipeline.stages.iter().for_each(|stage| check_workgroup(stage, report));
+    }
+}
+
+/// A default of 0 is no fault, since the app may specialize it.
+fn check_workgroup(PipelineStage { shader, entry, .. }: &PipelineStage<'_>, report: &mut Report) {
+    let Some(entry) =
+        entry.filter(|own| !shader.open_workgroups.iter().any(|name| *name == own.name))
+    else {
+        return;
+    };
+    let is_chosen = |id| shader.specialized.contains(&id);
+    let mut axes = entry.workgroup_size.into_iter().flatten().zip(["x", "y", "z"]);
+    if let Some((_, name)) =
+        axes.find(|(axis, _)| axis.value == 0 && axis.spec_id.is_none_or(is_chosen))
+    {
+        let message = format!(
+            "the workgroup size of {} is 0 along {name}, which no device accepts",
+            code(&entry.name)
+        );
+        let help = "make it at least 1, in the source or in `.specialize(..)`";
+        report.warn(WarningKind::Unsupported, Problem::new(&shader.path, message, help));
     }
 }
 

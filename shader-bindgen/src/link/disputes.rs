@@ -4,7 +4,7 @@ use crate::{
     diagnostics::{Problem, Report, WarningKind, code, printable},
     model::{
         Shader,
-        pipeline::{Pipeline, Resource, overlap},
+        pipeline::{Pipeline, PipelineKind, Resource, StageId, overlap},
         shapes::Shapes,
     },
 };
@@ -60,14 +60,21 @@ pub(super) fn check_binding(
     };
     let place = format!("set {}, binding {}", here[0].set, here[0].binding.unwrap_or(0));
 
-    let across = pairs().find(|[a, b]| {
+    let disagree = |[a, b]: &[&Resource; 2]| {
         (a.block.is_some() || (a.kind, a.count) != (b.kind, b.count))
             && !overlap(&a.stages, &b.stages)
-    });
-    if let Some(pair) = across {
-        let message = format!("stages disagree on {place}, so each keeps its own items");
-        let help = "make the declarations agree, move one to another binding, or regroup the files \
-                    with `.pipeline(..)`";
+    };
+    if let Some(pair) = pairs().filter(disagree).find(|pair| run_together(*pair, pipeline)) {
+        let (whose, otherwise) = match pipeline.kind {
+            PipelineKind::SharedSet => (
+                format!("the pipelines that share {}", code(pipeline.module.name())),
+                "list the set's pipelines with `.share_set_among(..)`",
+            ),
+            _ => ("stages".into(), "regroup the files with `.pipeline(..)`"),
+        };
+        let message = format!("{whose} disagree on {place}, so each keeps its own items");
+        let help =
+            &format!("make the declarations agree, move one to another binding, or {otherwise}");
         warn(WarningKind::BindingMismatch, message, pair, help);
     }
     let within = pairs().find(|[a, b]| {
@@ -82,7 +89,17 @@ pub(super) fn check_binding(
             shader_of(pair[1]).dialect.shared_binding_advice(),
         );
     }
-    across.is_some()
+    pairs().any(|pair| disagree(&pair))
+}
+
+/// Whether stages of both are certain to be in one pipeline of the API. Two fragment stages, or two
+/// compute stages, are alternatives.
+fn run_together([a, b]: [&Resource; 2], pipeline: &Pipeline<'_>) -> bool {
+    let kind = |id: StageId| pipeline[id].stage();
+    let is_sole = |id| pipeline.stage_ids().all(|other| other == id || kind(other) != kind(id));
+    let meet = |a: StageId, b: StageId| kind(a) != kind(b) && (is_sole(a) || is_sole(b));
+    !matches!(pipeline.kind, PipelineKind::Graphics | PipelineKind::Compute)
+        || a.stages.iter().any(|&a| b.stages.iter().any(|&b| meet(a, b)))
 }
 
 fn describe(resource: &Resource, shader: &Shader, shapes: &Shapes) -> String {

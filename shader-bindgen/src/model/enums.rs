@@ -20,14 +20,14 @@ pub(crate) struct EnumValue {
     pub value: Literal,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Accessors {
     pub docs: Vec<String>,
     pub bits: PackedBits,
 }
 
 /// One bit field.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PackedBits {
     /// The names of the methods that get it, set it, and return a changed copy.
     pub methods: [String; 3],

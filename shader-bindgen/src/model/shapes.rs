@@ -210,7 +210,8 @@ impl Shapes {
 
     pub fn add_struct(&mut self, found: Struct, origin: Origin) -> ShapeId {
         let id = self.add(Shape::Struct(found));
-        self.origins.entry(id).or_insert(origin);
+        let names = origin.notes.source_names.clone();
+        self.origins.entry(id).or_insert(origin).notes.source_names.extend(names);
         id
     }
 
@@ -248,6 +249,12 @@ impl Shapes {
 
     pub fn struct_with_origin(&self, id: ShapeId) -> Option<(&Struct, &Origin)> {
         self.as_struct(id).zip(self.origin(id))
+    }
+
+    /// A struct's name as its source has it, where that is known.
+    pub fn source_name(&self, id: ShapeId) -> &str {
+        let noted = self.origin(id).and_then(|origin| origin.notes.source_names.first());
+        noted.or(self.as_struct(id).map(|found| &found.name)).map_or("", String::as_str)
     }
 
     pub fn stated_size(&self, id: ShapeId) -> u64 {

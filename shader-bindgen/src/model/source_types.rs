@@ -2,7 +2,7 @@
 
 use super::Shader;
 use spirv_reflect_core::{Scalar, TypeId};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// How the buffers start that were declared only to learn a struct's layout.
 pub(crate) const STRUCT_BUFFER: &str = "shader_bindgen_struct_";
@@ -56,9 +56,19 @@ impl Enum {
 pub(crate) struct StructNotes {
     /// A generic struct with its arguments, such as `Range<float3>`.
     pub instance: Option<String>,
+    /// Its names with their namespaces, or from a `typedef`, where the compiler gives it another.
+    /// Structs of the same members may be one to the compiler.
+    pub source_names: BTreeSet<String>,
     /// The enum of each member that is declared as one.
     pub enums: HashMap<String, String>,
     pub bit_fields: Vec<BitField>,
+}
+
+impl StructNotes {
+    /// What the source calls it and the module does not.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.instance.iter().chain(&self.source_names)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

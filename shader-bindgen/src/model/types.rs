@@ -104,7 +104,7 @@ impl Ty {
 }
 
 /// What structs derive besides the standard traits.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Derives {
     /// The user's, by path.
     pub extra: Vec<String>,
@@ -114,12 +114,14 @@ pub(crate) struct Derives {
     pub has_serde: bool,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StructPlan {
     pub path: ItemPath,
     /// The name of its twin without padding.
     pub twin_name: String,
     pub shader_name: String,
+    /// What the source calls it, with namespaces and generic arguments, in camel case.
+    pub declared_as: Vec<String>,
     /// It is an element of a vertex buffer, rather than data in a block.
     pub is_vertex: bool,
     pub docs: Vec<String>,
@@ -129,6 +131,8 @@ pub(crate) struct StructPlan {
     pub packed: Option<u64>,
     pub fields: Vec<Field>,
     pub bit_fields: Vec<Accessors>,
+    /// Its first field is the struct that it derives from, for which the compiler has no name.
+    pub has_base: bool,
     /// The element of the runtime array that follows it.
     pub tail: Option<Ty>,
     /// The least that a buffer of it and its tail may hold, where a graphics API says so.
@@ -178,7 +182,7 @@ impl StructPlan {
     }
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Field {
     pub name: String,
     pub offset: u64,

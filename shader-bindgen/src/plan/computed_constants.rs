@@ -27,7 +27,15 @@ pub(super) fn plan(settings: &CodeSettings, modules: &mut PipelineModules<'_>) {
     let mut constants = Vec::new();
     for same_name in by_name.into_values() {
         let first = same_name[0].1;
-        let agree = same_name.iter().all(|(_, other)| other.value == first.value);
+        // A stage that has the name with a scalar of its own, or without a value, does not agree.
+        let has_another = |stage| {
+            let source = &pipeline[stage].shader.declarations;
+            let scalars = source.constants.iter().map(|own| &own.name);
+            same_name.iter().all(|(own, _)| *own != Some(stage))
+                && scalars.chain(&source.valueless_names).any(|name| *name == first.name)
+        };
+        let agree = same_name.iter().all(|(_, other)| other.value == first.value)
+            && !pipeline.stage_ids().any(has_another);
         constants.extend(if agree { vec![(None, first)] } else { same_name });
     }
     let wanted = constants.iter().map(|&(owner, constant)| Wanted {

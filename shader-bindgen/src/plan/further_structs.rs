@@ -14,7 +14,7 @@ use crate::{
     diagnostics::code,
     model::{
         items::Item,
-        pipeline::{PipelineKind, Usage},
+        pipeline::{FurtherStructs, PipelineKind, Usage},
         shapes::{ShapeId, Shapes},
         types::StructPlan,
     },
@@ -27,23 +27,53 @@ pub(super) fn plan(
     enums: &MemberEnums,
     settings: &CodeSettings,
     modules: &mut PipelineModules<'_>,
-) -> Structs {
-    let further = &modules.pipeline.further;
-    let root = |&(shape, stride): &_| Root { stride, ..Root::new(shape, Usage::Storage, "", None) };
-    let roots: Vec<_> =
-        further.roots.iter().map(root).chain(roots::pointees(&further.shapes)).collect();
-    let sizes = &sizes::choose(&further.shapes, &roots);
-    let planner = Planner { shapes: &further.shapes, sizes, enums, settings };
-    let present = planner.present(modules);
-    let name = |(&id, _)| {
-        (id, present.get(&id).map_or_else(|| planner.take_name(id, modules), |plan| name_of(plan)))
+) -> Vec<Rc<StructPlan>> {
+    let (further, mut all) = (&modules.pipeline.further, Vec::new());
+    for sizes in sizes_by_round(further).iter().rev() {
+        let planner = Planner { further, shapes: &further.shapes, sizes, enums, settings };
+        let present = planner.present(modules);
+        let name = |(&id, _)| {
+            (
+                id,
+                present
+                    .get(&id)
+                    .map_or_else(|| planner.take_name(id, modules), |plan| name_of(plan)),
+            )
+        };
+        let names = sizes.iter().map(name).collect();
+        let mut structs = planner.plans(&names, modules);
+        structs.retain(|id, _| !present.contains_key(id));
+        structs.values().for_each(|plan| modules.add(None, Item::Struct(plan.clone())));
+        add_source_names(&further.shapes, &structs, modules);
+        all.extend(structs.into_values());
+    }
+    all
+}
+
+/// A struct must be as large as its stride in a buffer of its own. Where another struct leaves it
+/// less room than that, it is sized again in a later round, and so becomes two types.
+fn sizes_by_round(further: &FurtherStructs) -> Vec<BTreeMap<ShapeId, StructSize>> {
+    let choose = |roots: &[(ShapeId, Option<u64>)]| {
+        let root =
+            |&(shape, stride): &_| Root { stride, ..Root::new(shape, Usage::Storage, "", None) };
+        let roots: Vec<_> =
+            roots.iter().map(root).chain(roots::pointees(&further.shapes)).collect();
+        sizes::choose(&further.shapes, &roots)
     };
-    let names = sizes.iter().map(name).collect();
-    let mut structs = planner.plans(&names, modules);
-    structs.retain(|id, _| !present.contains_key(id));
-    structs.values().for_each(|plan| modules.add(None, Item::Struct(plan.clone())));
-    add_instance_names(&further.shapes, &structs, modules);
-    structs
+    let (mut rounds, mut pending) = (Vec::new(), further.roots.clone());
+    loop {
+        let sizes = choose(&pending);
+        let fits = |(id, stride): &(ShapeId, Option<u64>)| {
+            sizes.get(id).zip(*stride).is_none_or(|(own, stride)| own.size == stride)
+        };
+        let (fitting, cramped): (Vec<_>, Vec<_>) = pending.into_iter().partition(fits);
+        if cramped.is_empty() || fitting.is_empty() {
+            rounds.push(sizes);
+            return rounds;
+        }
+        rounds.push(choose(&fitting));
+        pending = cramped;
+    }
 }
 
 fn name_of(plan: &StructPlan) -> StructName {
@@ -56,6 +86,7 @@ fn name_of(plan: &StructPlan) -> StructName {
 }
 
 struct Planner<'a> {
+    further: &'a FurtherStructs,
     shapes: &'a Shapes,
     sizes: &'a BTreeMap<ShapeId, StructSize>,
     enums: &'a MemberEnums,
@@ -90,8 +121,10 @@ impl Planner<'_> {
         }
         let likely = |(&id, size): (&ShapeId, &StructSize)| {
             let (found, origin) = self.shapes.struct_with_origin(id)?;
+            let declared_as = structs::declared_as(found, origin);
             let is_it = |plan: &&Rc<StructPlan>| {
-                (&plan.shader_name, plan.hash, plan.size) == (&found.name, origin.hash, size.size)
+                (plan.hash, plan.size) == (origin.hash, size.size)
+                    && declared_as.iter().all(|name| plan.declared_as.contains(name))
             };
             Some((id, old.iter().find(is_it)?.clone()))
         };
@@ -118,7 +151,7 @@ impl Planner<'_> {
 
     /// Its own name, or else that with its generic arguments, or with where its layout is from.
     fn take_name(&self, id: ShapeId, modules: &mut PipelineModules<'_>) -> StructName {
-        let name_at = |id| self.shapes.as_struct(id).map_or("", |found| &found.name);
+        let name_at = |id| self.shapes.source_name(id);
         let own = modules.renamed(None, name_at(id), Case::Camel);
         let instance = self.shapes.origin(id).and_then(|origin| origin.notes.instance.as_ref());
         let is_one_of_several =
@@ -128,8 +161,14 @@ impl Planner<'_> {
         } else {
             modules.of(None).types.take_if_free(&own)
         };
-        let suffix =
-            if modules.pipeline.kind == PipelineKind::Header { "declared" } else { "bytes" };
+        let is_cramped = |&(root, stride): &(ShapeId, Option<u64>)| {
+            root == id && stride.is_some_and(|stride| stride != self.sizes[&id].size)
+        };
+        let suffix = match modules.pipeline.kind {
+            _ if self.further.roots.iter().any(is_cramped) => "member",
+            PipelineKind::Header => "declared",
+            _ => "bytes",
+        };
         let name =
             plain.or_else(|| modules.of(None).types.take_if_free(instance?)).unwrap_or_else(|| {
                 let name = Case::Camel.convert(&format!("{} {suffix}", instance.unwrap_or(&own)));
@@ -147,30 +186,41 @@ impl Planner<'_> {
     }
 }
 
-/// `Range<float3>` is also `RangeFloat3`, where that name is free.
-pub(super) fn add_instance_names(
+/// `Range<float3>` is also `RangeFloat3`, and DXC's `Params` also `FxParams`, where that name is free
+/// and can mean no other layout.
+pub(super) fn add_source_names(
     shapes: &Shapes,
     structs: &Structs,
     modules: &mut PipelineModules<'_>,
 ) {
-    for (&id, plan) in structs {
-        let Some(instance) = shapes.origin(id).and_then(|origin| origin.notes.instance.as_ref())
-        else {
-            continue;
+    let names_of = |id| shapes.origin(id).into_iter().flat_map(|origin| origin.notes.names());
+    let named: Vec<_> =
+        structs.iter().flat_map(|(&id, plan)| names_of(id).map(move |name| (name, plan))).collect();
+    for &(original, plan) in &named {
+        let is_rival = |(name, other): &(_, &Rc<StructPlan>)| {
+            *name == original && other.path != plan.path && other.path.module == plan.path.module
         };
+        if named.iter().any(is_rival) {
+            continue;
+        }
         let module = modules.all.at(&plan.path.module);
-        let Some(name) = module.types.take_if_free(instance) else { continue };
-        let twin = plan
-            .foreign
-            .is_none()
-            .then(|| module.types.take_if_free(&format!("{name}Fields")))
-            .flatten();
-        let docs = format!("The shader's {}.", code(instance));
-        module.items.push(Item::Instance { name, docs: docs.clone(), target: plan.path.clone() });
-        module.items.extend(twin.map(|name| Item::Instance {
-            name,
-            docs: format!("{docs} It has no padding."),
-            target: plan.twin_path(),
-        }));
+        let Some(name) = module.types.take_if_free(original) else { continue };
+        let twin = module.types.take_if_free(&format!("{name}Fields"));
+        module.items.extend(aliases(name, twin, format!("The shader's {}.", code(original)), plan));
     }
+}
+
+/// Other names for a struct and for its twin.
+pub(super) fn aliases(
+    name: String,
+    twin: Option<String>,
+    docs: String,
+    target: &StructPlan,
+) -> impl Iterator<Item = Item> {
+    let twin = twin.filter(|_| target.foreign.is_none()).map(|name| Item::Instance {
+        name,
+        docs: format!("{docs} It has no padding."),
+        target: target.twin_path(),
+    });
+    [Item::Instance { name, docs, target: target.path.clone() }].into_iter().chain(twin)
 }

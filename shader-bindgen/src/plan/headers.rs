@@ -63,7 +63,7 @@ pub(super) fn plan(
             module.items.push(Item::Values { name, docs, value });
         }
     }
-    structs.into_values().collect()
+    structs
 }
 
 fn is_constant(item: &Item, wanted: &str, expected: &Nested<Literal>) -> bool {

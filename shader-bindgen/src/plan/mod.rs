@@ -15,6 +15,7 @@ mod headers;
 mod member_types;
 mod modules;
 mod numbers;
+mod other_layouts;
 mod overrides;
 mod permutations;
 mod roots;
@@ -80,12 +81,12 @@ pub(crate) fn plan<'s>(
     let (mut modules, mut embedder) = (Modules::default(), Embedder::new(settings.embedding));
     let (headers, pipelines): (Vec<_>, Vec<_>) =
         pipelines.into_iter().partition(|own| own.kind == PipelineKind::Header);
-    let (pipelines, mut structs): (Vec<_>, Vec<_>) = pipelines
+    let (pipelines, structs): (Vec<_>, Vec<_>) = pipelines
         .into_iter()
         .map(|pipeline| plan_pipeline(pipeline, settings, &mut modules, &mut embedder))
         .unzip();
-    structs.extend(headers.iter().map(|header| headers::plan(header, settings, &mut modules)));
-    let definitions = share::Definitions::of(structs.concat());
+    let declared = headers.iter().flat_map(|header| headers::plan(header, settings, &mut modules));
+    let definitions = share::Definitions::of(structs.concat(), declared.collect());
     definitions.add_types_module(&mut modules, &settings.code.shared_types, report);
     let modules = modules.finish();
     let support = support::plan(&modules, &pipelines, &definitions, settings.code);
@@ -126,9 +127,9 @@ fn plan_pipeline<'s>(
     rust_paths::plan(&twins, &struct_names, &structs, modules);
     let blocks = pipeline.resources.iter().map(|resource| resource.block);
     let contents = blocks.map(|block| Some(types.contents(block?.shape))).collect();
-    further_structs::add_instance_names(&pipeline.shapes, &structs, modules);
+    further_structs::add_source_names(&pipeline.shapes, &structs, modules);
     let further = further_structs::plan(&enums, settings.code, modules);
-    let structs = structs.into_values().chain(further.into_values()).collect();
+    let structs = structs.into_values().chain(further).collect();
     if pipeline.kind == PipelineKind::SharedSet {
         byte_buffers::plan(&block_names, modules);
         let (stages, specializations) = Default::default();

@@ -1,6 +1,10 @@
 //! Making equal plans one Rust type, without comparing every struct with every other.
 
-use super::modules::Modules;
+use super::{
+    further_structs::aliases,
+    modules::Modules,
+    other_layouts::{self, Namesakes},
+};
 use crate::{
     config::Rules,
     diagnostics::{Problem, Report, code, printable},
@@ -14,6 +18,7 @@ use crate::{
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
     hash::Hash,
+    mem,
     rc::Rc,
 };
 
@@ -24,12 +29,29 @@ pub(super) struct Definitions {
 }
 
 impl Definitions {
-    pub fn of(structs: Vec<Rc<StructPlan>>) -> Self {
-        let firsts = first_equals(&structs).into_iter().map(|index| structs[index].clone());
+    /// `declared` are those of headers, which come last.
+    pub fn of(in_pipelines: Vec<Rc<StructPlan>>, declared: Vec<Rc<StructPlan>>) -> Self {
+        let (count, structs) = (in_pipelines.len(), [in_pipelines, declared].concat());
+        let namesakes = other_layouts::namesakes(&structs, count);
+        let firsts = first_equals(&structs, &namesakes);
+        let noted = other_layouts::with_notes(&structs, &firsts, &namesakes);
+        let firsts = firsts.into_iter().map(|index| noted[index].clone());
         Self {
             by_path: structs.iter().map(|plan| plan.path.clone()).zip(firsts).collect(),
             structs,
         }
+    }
+
+    /// The definition of a struct, or else what stands for that in the struct's module.
+    fn items(&self, plan: &StructPlan, is_home: bool) -> Vec<Item> {
+        let (defined, own) = (self.of_path(&plan.path), &plan.path);
+        if defined.path.name != own.name {
+            let docs = plan.docs.last().cloned().unwrap_or_default();
+            return aliases(own.name.clone(), Some(plan.twin_name.clone()), docs, defined)
+                .collect();
+        }
+        let item = if is_home && defined.path == *own { Item::Struct } else { Item::SharedStruct };
+        vec![item(defined.clone())]
     }
 
     pub fn of_path(&self, path: &ItemPath) -> &Rc<StructPlan> {
@@ -46,17 +68,15 @@ impl Definitions {
         let defined = |plan: &StructPlan| self.of_path(&plan.path);
         let mut converted = HashSet::new();
         for module in modules {
-            module.items.retain_mut(|item| match item {
-                Item::Struct(plan) if defined(plan).path != plan.path => {
-                    *item = Item::SharedStruct(defined(plan).clone());
-                    true
-                }
+            let replace = |item| match &item {
+                Item::Struct(plan) => self.items(plan, true),
                 Item::Conversion(conversion) => {
                     let pair = (&defined(&conversion.from).path, &defined(&conversion.to).path);
-                    pair.0 != pair.1 && converted.insert(pair)
+                    Vec::from_iter((pair.0 != pair.1 && converted.insert(pair)).then_some(item))
                 }
-                _ => true,
-            });
+                _ => vec![item],
+            };
+            module.items = mem::take(&mut module.items).into_iter().flat_map(replace).collect();
         }
     }
 
@@ -84,13 +104,14 @@ impl Definitions {
             if module.types.has(&plan.path.name) {
                 continue;
             }
-            module.items.push(Item::SharedStruct(self.of_path(&plan.path).clone()));
+            module.items.extend(self.items(plan, false));
         }
     }
 }
 
-/// All that makes a struct the type that it is, except which structs it refers to.
-fn own_features(plan: &StructPlan) -> impl Hash + Eq {
+/// All that makes a struct the type that it is, except which structs it refers to. It goes by
+/// the names of `named`.
+fn own_features<'p>(plan: &'p StructPlan, named: &'p StructPlan) -> impl Hash + Eq + use<'p> {
     let anonymous = |ty: &Ty| {
         ty.map(&|layer| match layer {
             Ty::Struct(_) => Ty::Struct(ItemPath::default()),
@@ -100,7 +121,7 @@ fn own_features(plan: &StructPlan) -> impl Hash + Eq {
     };
     let fields =
         plan.members().map(|(field, ty)| (&field.name, field.offset, field.size, anonymous(ty)));
-    let names = (&plan.path.name, &plan.twin_name, &plan.foreign);
+    let names = (&named.path.name, &named.twin_name, &plan.foreign);
     (
         names,
         plan.hash,
@@ -116,11 +137,15 @@ fn own_features(plan: &StructPlan) -> impl Hash + Eq {
 ///
 /// Structs start in classes by their own features, which are then split by the classes of the
 /// structs that they refer to until nothing changes. That also settles cycles of pointers.
-fn first_equals(structs: &[Rc<StructPlan>]) -> Vec<usize> {
+fn first_equals(structs: &[Rc<StructPlan>], namesakes: &Namesakes) -> Vec<usize> {
     let indices: HashMap<_, _> = structs.iter().map(|plan| &plan.path).zip(0..).collect();
     let (mut by_features, mut classes, mut referring) = (HashMap::new(), Vec::new(), Vec::new());
     for (index, plan) in structs.iter().enumerate() {
-        classes.push(*by_features.entry(own_features(plan)).or_insert(index));
+        // A header's struct is a pipeline's even if that goes by another name in Rust.
+        let others = namesakes.get(&index).into_iter().flatten().map(|&other| &structs[other]);
+        let alike = others.filter(|other| (other.hash, other.size) == (plan.hash, plan.size));
+        let named = alike.min_by_key(|other| other.path.name != plan.path.name).unwrap_or(plan);
+        classes.push(*by_features.entry(own_features(plan, named)).or_insert(index));
         let references = plan.types().filter_map(|ty| match ty {
             Ty::Struct(path) | Ty::Tail(path, _) => Some(indices[path]),
             _ => None,

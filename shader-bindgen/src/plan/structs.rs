@@ -53,16 +53,20 @@ pub(super) fn one(
     let source = SourceStruct { id, found, origin, shapes, name };
     let layout = &types.layouts[&id];
     let fields = source.fields(types, settings, names);
+    let bit_fields = bit_fields::plan(&origin.notes.bit_fields, found, &fields);
+    let is_base_free = !bit_fields.iter().any(|own| own.bits.methods[0] == "base");
     Some(Rc::new(StructPlan {
         path: name.path.clone(),
         twin_name: name.twin_name.clone(),
         shader_name: found.name.clone(),
+        declared_as: declared_as(found, origin),
         is_vertex: matches!(found.role, Role::Vertex { .. }),
         docs: docs(&origin.comment, source.summary(layout.size)),
         hash: origin.hash,
         size: layout.size,
         packed: layout.packed,
-        bit_fields: bit_fields::plan(&origin.notes.bit_fields, found, &fields),
+        bit_fields,
+        has_base: is_base_free && source.has_base(),
         fields: with_gaps(fields, layout.size),
         tail: types.tail(id),
         least_size,
@@ -72,6 +76,11 @@ pub(super) fn one(
             .cloned(),
         derives: derives(settings.derives.clone(), settings),
     }))
+}
+
+pub(super) fn declared_as(found: &Struct, origin: &Origin) -> Vec<String> {
+    let compiled = origin.notes.names().next().is_none().then_some(&found.name);
+    origin.notes.names().chain(compiled).map(|name| Case::Camel.convert(name)).collect()
 }
 
 /// Other crates have derives of these names too. One without a crate is taken for serde's.
@@ -100,8 +109,15 @@ impl SourceStruct<'_> {
         [&self.found.name, &self.name.path.name]
     }
 
+    /// DXC names every member but a base.
+    fn has_base(&self) -> bool {
+        let is_nameless = |member: &Member| member.name == format!("at_{}", member.offset);
+        matches!(&self.found.members[..], [first, second, ..]
+            if is_nameless(first) && !is_nameless(second) && self.shapes.as_struct(first.shape).is_some())
+    }
+
     fn summary(&self, size: u64) -> String {
-        let (name, size) = (code(&self.found.name), counted(size, "byte"));
+        let (name, size) = (code(self.shapes.source_name(self.id)), counted(size, "byte"));
         match (self.found.role, self.shapes.runtime_array(self.id).and(self.found.members.last())) {
             (Role::Vertex { .. }, _) => format!("One element of a vertex buffer: {size}."),
             (Role::PushConstants { start, .. }, _) => {

@@ -31,15 +31,20 @@ use std::{
 pub const COMPILERS: u64 = 8;
 
 pub fn compiler_of(seed: u64) -> Result<Compiler, String> {
+    // Every other round gives the HLSL to the older releases.
+    let hlsl_by = |tool| {
+        let current = Compiler::find(Dialect::HlslByGlslang, tool)?;
+        if seed / COMPILERS % 2 == 1 { current.older() } else { Ok(current) }
+    };
     match seed % COMPILERS {
         0 => Compiler::find(Dialect::Glsl, "glslc"),
         1 => Compiler::find(Dialect::Glsl, "glslang"),
         2 => Compiler::find(Dialect::HlslByDxc, "dxc"),
         3 => Compiler::find(Dialect::Slang, "slangc"),
-        4 => Compiler::find(Dialect::HlslByGlslang, "glslc"),
+        4 => hlsl_by("glslc"),
         5 => Compiler::find(Dialect::Glsl, "glslc")?.older(),
         6 => Compiler::find(Dialect::Glsl, "glslang")?.older(),
-        _ => Compiler::find(Dialect::HlslByGlslang, "glslang"),
+        _ => hlsl_by("glslang"),
     }
 }
 
@@ -150,7 +155,13 @@ impl Judge {
             validate(&module)?;
             let spirv = fs::read(&module).unwrap();
             let computed = results::compute(&mut self.gpu.borrow_mut(), &spirv, compiler.dialect);
-            outcome.add(stem, sources, &rust::constants(&code, stem), computed);
+            outcome.add(
+                stem,
+                sources,
+                &rust::constants(&code, stem),
+                computed,
+                &tools::text(&output),
+            );
         }
         Ok(outcome)
     }
@@ -163,15 +174,23 @@ impl Outcome {
         sources: &Sources,
         in_rust: &BTreeMap<usize, Value>,
         computed: Vec<Vec<Value>>,
+        warnings: &str,
     ) {
         for (number, mut expected) in computed.into_iter().enumerate() {
             let (demand, in_rust) = (sources.demands.get(&(stem, number)), in_rust.get(&number));
             if demand == Some(&Demand::Absent) {
                 expected.clear();
             }
+            let may_lack = match demand {
+                Some(Demand::Equal) => false,
+                Some(Demand::EqualOrNamed) => {
+                    warnings.contains(&format!("`K{number}` is not generated"))
+                }
+                _ => true,
+            };
             match in_rust {
                 Some(value) if expected.contains(value) => self.equal += 1,
-                None if expected.is_empty() || demand != Some(&Demand::Equal) => {}
+                None if expected.is_empty() || may_lack => {}
                 _ => {
                     let in_rust = in_rust.copied();
                     self.differences.push(Difference { stem, number, in_rust, expected });

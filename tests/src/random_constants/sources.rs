@@ -130,7 +130,7 @@ impl Generator {
             let form = match self.rng.u8(..20) {
                 _ if kind == Kind::Half => Form::Elusive,
                 _ if is_long && self.dialect == Dialect::HlslByDxc => Form::Elusive,
-                19 => Form::Elusive,
+                19 => Form::Hidden,
                 0 => Form::RareVariable,
                 1 | 2 => Form::RareMacro,
                 3 if kind == Kind::Int && self.dialect != Dialect::HlslByGlslang => {
@@ -242,12 +242,13 @@ impl Generator {
     fn demand(&mut self, file: &str, constant: &Constant) -> Demand {
         match constant.form {
             Form::Specializable => Demand::Absent,
-            Form::Elusive => Demand::EqualOrAbsent,
+            Form::Elusive => Demand::EqualOrNamed,
+            Form::Hidden => Demand::EqualOrAbsent,
             Form::Macro if self.rng.u8(..10) == 0 && !self.is_in_a_macro(&constant.name()) => {
                 let (rng, dialect) = (&mut self.rng, self.dialect);
                 let text = Statements { rng, dialect, scope: Vec::new() }.redefine(constant);
                 self.add(file, Role::Declares(constant.name()), text);
-                Demand::EqualOrAbsent
+                Demand::EqualOrNamed
             }
             _ => Demand::Equal,
         }

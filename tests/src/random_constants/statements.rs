@@ -25,6 +25,8 @@ const PREDEFINED: [&str; 10] = [
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Demand {
     Equal,
+    /// It may be absent if a warning names it.
+    EqualOrNamed,
     EqualOrAbsent,
     Absent,
 }
@@ -38,9 +40,11 @@ pub enum Form {
     RareMacro,
     /// A variable that follows a specialization constant.
     Specializable,
-    /// A variable that Rust may lack, and of which no other is therefore made: a 16-bit float, a
-    /// 64-bit integer whose arithmetic DXC leaves to the driver, or one that a macro declares.
+    /// A variable that the compiler may leave to the driver, and of which no other is therefore
+    /// made: a 16-bit float, or a 64-bit integer under DXC.
     Elusive,
+    /// A variable that a macro may declare, and of which no other is made.
+    Hidden,
 }
 
 /// Each copy of a header declares the same constants, with other values.
@@ -150,7 +154,7 @@ impl Statements<'_> {
             0 => {
                 format!("{visibility}{storage} {ty} first_{name} = {value}, {name} = first_{name};")
             }
-            1..=4 if constant.form == Form::Elusive => {
+            1..=4 if constant.form == Form::Hidden => {
                 format!("{visibility}{storage} SAME({ty} {name}) = {value};")
             }
             2 => format!("{visibility}{storage}\n  {ty} /* = 1; */ {name}\n  = {value};"),

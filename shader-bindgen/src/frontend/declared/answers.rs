@@ -2,42 +2,53 @@
 
 use super::{
     bytes::LayoutModule,
+    constants::{Declaration, Refusal, constant, number},
     machine::{self, Prints},
-    program::{Id, Program, Type},
+    program::{Id, Program},
     subjects::{Kind, Omission, Subject, qualified},
     value::Value,
 };
 use crate::{
     diagnostics::code,
     frontend::scanner::{
-        ModuleId,
+        ConstantMacro, ModuleId, is_matrix,
         types::{Declarator, Place, SourceEnum, SourceEnumerator, SourceStruct, TypeName},
     },
     model::{
-        Constant,
         source_types::{BitField, Enum, Enumerator, STRUCT_BUFFER},
-        values::{ComputedConstant, Nested, Number},
+        values::{ComputedConstant, Nested},
     },
 };
 use spirv_reflect_core::{Scalar, ScalarKind};
-use std::{collections::BTreeMap, ptr};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    ptr,
+};
 
-/// Why a subject has no answer, and what to do about it.
-type Refusal = (&'static str, &'static str);
+const REFUSED: Refusal = Refusal {
+    why: "the compiler refuses it outside its own place",
+    help: "make it public, and of plain data",
+};
 
-const REFUSED: Refusal =
-    ("the compiler refuses it outside its own place", "make it public, and of plain data");
-const NOT_CONSTANT: Refusal = ("the compiler leaves its value to the GPU", "write its numbers out");
+/// A struct for which a load reads more bytes than its `sizeof`.
+pub(super) struct ShortSize {
+    pub name: TypeName,
+    pub place: Place,
+    pub loaded: u32,
+    pub size: u32,
+}
 
 #[derive(Default)]
 pub(super) struct Answers<'a> {
     enums: Vec<(&'a SourceEnum, Place, Enum)>,
-    constants: Vec<(Place, ComputedConstant)>,
+    /// By name. `None` is one that the shader has, and that has no value.
+    constants: Vec<(String, Place, Option<ComputedConstant>)>,
     pub bit_fields: Vec<(&'a SourceStruct, BitField)>,
     /// The struct in each buffer of the layouts' module, by the buffer's name.
     pub structs: Vec<(String, TypeName)>,
     /// A module with the layouts in byte-address buffers.
     pub byte_layouts: Option<Vec<u8>>,
+    pub short_sizes: Vec<ShortSize>,
     pub omissions: Vec<Omission>,
 }
 
@@ -47,6 +58,8 @@ struct Reader<'a, 'p> {
     layouts: LayoutModule<'p>,
     /// The language calls SPIR-V's columns rows.
     swaps_matrices: bool,
+    /// The text of the first live definition of each macro.
+    macro_bodies: HashMap<&'a str, &'a [String]>,
     answers: Answers<'a>,
 }
 
@@ -57,18 +70,31 @@ pub(super) fn read<'a>(
 ) -> Answers<'a> {
     let program = &Program::read(probe);
     let (prints, layouts) = (&machine::run(program), LayoutModule::new(program));
-    let mut reader =
-        Reader { program, prints, layouts, swaps_matrices, answers: Answers::default() };
+    let (macro_bodies, answers) = Default::default();
+    let mut reader = Reader { program, prints, layouts, swaps_matrices, macro_bodies, answers };
     for subject in subjects {
-        let Err((why, help)) = reader.subject(subject) else { continue };
-        // Text under a condition may be dead, and a macro need not be meant as a constant.
-        let may_be_dead = subject.place.mark.is_some() && !prints.contains_key(&subject.label);
-        if !may_be_dead && !matches!(subject.kind, Kind::Macro(_)) {
-            let message = format!("{} is not generated: {why}", code(&subject.name));
-            reader.answers.omissions.push(Omission { place: subject.place, message, help });
+        let Err(refusal) = reader.subject(subject) else { continue };
+        let (is_printed, place) = (prints.contains_key(&subject.label), subject.place);
+        if is_printed && matches!(subject.kind, Kind::Constant(_) | Kind::Macro(_)) {
+            reader.answers.constants.push((subject.name.clone(), place, None));
+        }
+        if is_missed(subject, refusal, is_printed) {
+            let message = format!("{} is not generated: {}", code(&subject.name), refusal.why);
+            reader.answers.omissions.push(Omission { place, message, help: refusal.help });
         }
     }
     Answers { byte_layouts: reader.layouts.finish(), ..reader.answers }
+}
+
+/// Text under a condition may be dead, and a macro need not be meant as a constant.
+fn is_missed(subject: &Subject<'_>, refusal: Refusal, is_printed: bool) -> bool {
+    match subject.kind {
+        _ if refusal == Refusal::VARYING => false,
+        Kind::Macro(found) => {
+            is_printed && !found.expansion.is_doubtful && refusal != Refusal::SPECIALIZED
+        }
+        _ => is_printed || subject.place.mark.is_none(),
+    }
 }
 
 /// The name of the buffer that holds a header's struct.
@@ -78,19 +104,42 @@ pub(super) fn buffer_name(subject: &Subject<'_>) -> String {
 
 impl<'a> Reader<'a, '_> {
     fn subject(&mut self, subject: &Subject<'a>) -> Result<(), Refusal> {
-        let printed = self.prints.get(&subject.label).ok_or(REFUSED)?;
+        let printed = self.prints.get(&subject.label).ok_or(match subject.kind {
+            Kind::Struct(_) => Refusal {
+                why: "the compiler refuses a buffer of it",
+                help: "make it public and of plain data, or choose another layout",
+            },
+            _ => REFUSED,
+        })?;
         match (&subject.kind, &printed[..]) {
             (Kind::Enumerator(owner, value), [(_, printed)]) => {
                 self.enumerator(owner, value, printed, subject.place)
             }
-            (Kind::Constant(found) | Kind::Macro(found), [(ty, value)]) => {
-                self.constant(found, *ty, value, subject.place)
+            (Kind::Constant(found), [(ty, value)]) => {
+                let declaration =
+                    self.declaration(subject, &found.comment, is_matrix(found.ty.last()));
+                let found = constant(declaration, self.program, (*ty, value), &[])?;
+                self.answers.add(subject.place, found);
+                Ok(())
+            }
+            (Kind::Macro(found), [(ty, value), casts @ ..]) => {
+                let declaration = self.declaration(
+                    subject,
+                    &found.definition.comment,
+                    found.expansion.has_matrix,
+                );
+                let is_unique = self.check_one_meaning(found);
+                let found = constant(declaration, self.program, (*ty, value), casts)?;
+                is_unique.map(|()| self.answers.add(subject.place, found))
             }
             (Kind::BitField(owner, field), [(ty, whole), (field_type, _)]) => {
                 let found = self.bit_field(field, *ty, whole, *field_type);
                 self.answers.bit_fields.push((
                     owner,
-                    found.ok_or(("its bits cannot be told", "use shifts and masks"))?,
+                    found.ok_or(Refusal {
+                        why: "its bits cannot be told",
+                        help: "use shifts and masks",
+                    })?,
                 ));
                 Ok(())
             }
@@ -112,14 +161,14 @@ impl<'a> Reader<'a, '_> {
         printed: &Value,
         place: Place,
     ) -> Result<(), Refusal> {
-        let Value::Number(compiled, bits) = *printed else { return Err(NOT_CONSTANT) };
+        let Value::Number(compiled, bits) = *printed else { return Err(Refusal::UNFOLDED) };
         // DXC compiles every enum as a signed integer.
         let scalar = owner.underlying.filter(|own| own.bits == compiled.bits).unwrap_or(compiled);
         let (name, comment) = (value.name.clone(), value.comment.clone());
         let Some(own_name) = owner.name.as_ref().filter(|_| scalar.kind != ScalarKind::Bool) else {
             let name = qualified(&[&owner.scope[..], owner.name.as_slice()].concat(), &name);
             let value = Nested::One(number(scalar, bits));
-            self.answers.constants.push((place, ComputedConstant { name, value, comment }));
+            self.answers.add(place, ComputedConstant { name, value, comment });
             return Ok(());
         };
         let enums = &mut self.answers.enums;
@@ -139,39 +188,24 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn constant(
-        &mut self,
-        found: &Declarator,
-        mut ty: Id,
-        value: &Value,
-        place: Place,
-    ) -> Result<(), Refusal> {
-        while let Some(Type::Array(element, _)) = self.program.types.get(&ty) {
-            ty = *element;
+    fn declaration<'d>(
+        &self,
+        subject: &Subject<'_>,
+        comment: &'d [String],
+        names_matrix: bool,
+    ) -> Declaration<'d> {
+        let (name, swaps_matrices) = (subject.name.clone(), self.swaps_matrices);
+        Declaration { name, comment, names_matrix, swaps_matrices }
+    }
+
+    /// Call it for each definition that was live.
+    fn check_one_meaning(&mut self, found: &'a ConstantMacro) -> Result<(), Refusal> {
+        let body = &found.definition.body;
+        let first = *self.macro_bodies.entry(&found.definition.name).or_insert(body);
+        if found.is_redefined || first != body {
+            return Err(Refusal::REDEFINED);
         }
-        self.program.lane(ty).ok_or((
-            "it is not made of numbers alone",
-            "declare its parts as constants of their own",
-        ))?;
-        // Slang makes arrays of integer matrices.
-        let is_matrix = matches!(self.program.types[&ty], Type::Matrix(..))
-            || matches!(
-                found.ty.last().as_bytes(),
-                [.., b'1'..=b'4', b'x', b'1'..=b'4'] | b"matrix"
-            );
-        let mut comment = found.comment.clone();
-        if is_matrix {
-            comment.extend(
-                (!comment.is_empty())
-                    .then(String::new)
-                    .into_iter()
-                    .chain(["A matrix is given by its columns.".into()]),
-            );
-        }
-        let value = nested(value, is_matrix && self.swaps_matrices).ok_or(NOT_CONSTANT)?;
-        let name = qualified(&found.scope, &found.name);
-        self.answers.constants.push((place, ComputedConstant { name, value, comment }));
-        Ok(())
+        if found.expansion.names_redefined { Err(Refusal::NAMES_REDEFINED) } else { Ok(()) }
     }
 
     /// `whole` was all zeroes before every bit of the field was set.
@@ -210,38 +244,59 @@ impl<'a> Reader<'a, '_> {
         size: &Value,
         place: Place,
     ) -> Result<(), Refusal> {
-        let irregular = (
-            "the compiler's loads give it no layout that Rust can have",
-            "use a structured buffer",
-        );
+        let irregular = Refusal {
+            why: "the compiler's loads give it no layout that Rust can have",
+            help: "use a structured buffer",
+        };
         let size = size.bits().and_then(|size| u32::try_from(size).ok()).ok_or(irregular)?;
         let stride = self.layouts.add(ty, loaded, size).ok_or(irregular)?;
         self.answers
             .structs
             .push((format!("{STRUCT_BUFFER}{}", self.answers.structs.len()), name.clone()));
         if stride > size {
-            let message = format!(
-                "the compiler loads {stride} bytes for {}, so Rust's struct has that size, but `sizeof` gives {size}",
-                code(&name.to_string())
-            );
-            let help = "do not step through the buffer by `sizeof`, or order the members from the widest down";
-            self.answers.omissions.push(Omission { place, message, help });
+            self.answers.short_sizes.push(ShortSize {
+                name: name.clone(),
+                place,
+                loaded: stride,
+                size,
+            });
         }
         Ok(())
     }
 }
 
 impl Answers<'_> {
+    fn add(&mut self, place: Place, found: ComputedConstant) {
+        self.constants.push((found.name.clone(), place, Some(found)));
+    }
+
     /// One for each name, with its place.
     pub fn enums(&mut self) -> Vec<(Place, Enum)> {
-        let all = self.enums.drain(..).map(|(_, place, found)| (found.name.clone(), place, found));
+        let all = self.enums.drain(..).map(|(_, place, found)| {
+            let is_flags = found.is_flags || has_a_bit_each(&found);
+            (found.name.clone(), place, Enum { is_flags, ..found })
+        });
         agreed(all, Enum::equals, &mut self.omissions)
     }
 
     pub fn constants(&mut self) -> Vec<(Place, ComputedConstant)> {
-        let all = self.constants.drain(..).map(|(place, found)| (found.name.clone(), place, found));
-        agreed(all, |a, b| a.value == b.value, &mut self.omissions)
+        // One without a value comes first, and so stands for all of its name.
+        self.constants.sort_by_key(|(.., found)| found.is_some());
+        let is_same = |a: &Option<ComputedConstant>, b: &Option<_>| {
+            a.as_ref()
+                .zip(b.as_ref())
+                .is_none_or(|(a, b): (_, &ComputedConstant)| a.value == b.value)
+        };
+        let kept = agreed(self.constants.drain(..), is_same, &mut self.omissions);
+        kept.into_iter().filter_map(|(place, found)| Some((place, found?))).collect()
     }
+}
+
+/// That tells flags whose shifts stand behind a macro. With fewer than three, it may be counting.
+fn has_a_bit_each(found: &Enum) -> bool {
+    let set: BTreeSet<_> =
+        found.values.iter().map(|own| own.bits).filter(|bits| *bits != 0).collect();
+    set.len() >= 3 && set.iter().all(|bits| bits.is_power_of_two())
 }
 
 /// The source's own declaration hides imported ones, which must otherwise agree.
@@ -260,36 +315,12 @@ fn agreed<T>(
         if same.iter().all(|(_, other)| is_same(&same[0].1, other)) {
             kept.push(same.swap_remove(0));
         } else {
-            let message =
-                format!("{} is not generated: modules declare it differently", code(&name));
+            let message = format!(
+                "{} is not generated: it is declared twice, with different values",
+                code(&name)
+            );
             omissions.push(Omission { place: same[0].0, message, help: "rename one of them" });
         }
     }
     kept
-}
-
-/// Only its bits tell a half's value.
-fn number(scalar: Scalar, bits: u64) -> Number {
-    let value = Constant::value_of(scalar, bits).unwrap_or(spirv_reflect_core::Value::Float(0.0));
-    Number { scalar, value, bits }
-}
-
-/// `transposes` swaps the two innermost levels.
-fn nested(value: &Value, transposes: bool) -> Option<Nested<Number>> {
-    if let Value::Number(scalar, bits) = *value {
-        return Some(Nested::One(number(scalar, bits)));
-    }
-    let (parts, first) = (value.parts(), value.parts().first()?);
-    let items: Option<_> = match first.parts().first() {
-        Some(Value::Number(..)) if transposes => {
-            let column = |index: usize| {
-                Value::list(
-                    parts.iter().map(|row| row.parts().get(index).cloned().unwrap_or_default()),
-                )
-            };
-            (0..first.parts().len()).map(|index| nested(&column(index), false)).collect()
-        }
-        _ => parts.iter().map(|part| nested(part, transposes)).collect(),
-    };
-    items.map(Nested::List)
 }

@@ -7,7 +7,7 @@
 use super::{
     super::binary::Instruction,
     program::{Id, Program, Type},
-    value::Value,
+    value::{Source, Value},
 };
 use spirv::{Op, StorageClass};
 use std::collections::HashMap;
@@ -124,10 +124,29 @@ impl Machine<'_> {
                     operands.iter().skip(2).for_each(|id| self.store(*id, Value::Unknown));
                 }
                 let value = self.result(op, ty, operands).unwrap_or_default();
+                let value = self.with_source(value, op, operands);
                 self.values.insert(id, (ty, value));
             }
             _ => {}
         }
+    }
+
+    /// A result that is not known depends on whatever its operands do.
+    fn with_source(&self, result: Value, op: Op, operands: &[u32]) -> Value {
+        if result != Value::Unknown && !result.parts().contains(&Value::Unknown) {
+            return result;
+        }
+        let (literals_before, most) = match op {
+            Op::ExtInst => (2, usize::MAX),
+            Op::Load | Op::CompositeExtract => (0, 1),
+            Op::VectorShuffle | Op::CompositeInsert => (0, 2),
+            Op::Constant => (0, 0),
+            _ => (0, usize::MAX),
+        };
+        let ids = operands.iter().skip(literals_before).take(most);
+        // A composite may still be filled in, part by part.
+        let source = ids.filter_map(|id| self.value(*id).source()).max();
+        source.filter(|_| op != Op::CompositeInsert).map_or(result, Value::Open)
     }
 
     /// DXC prints an enumerator as a pointer to it.
@@ -153,7 +172,7 @@ impl Machine<'_> {
                 self.memory.insert(id, value.unwrap_or_default());
                 Some(Value::Local(id, Vec::new()))
             }
-            _ => None,
+            _ => Some(Value::Open(Source::Input)),
         }
     }
 
@@ -218,6 +237,14 @@ impl Machine<'_> {
                 lane?,
                 operands.iter().take(2).rfold(0, |bits, word| bits << 32 | u64::from(*word)),
             ),
+            (
+                Op::SpecConstant
+                | Op::SpecConstantTrue
+                | Op::SpecConstantFalse
+                | Op::SpecConstantComposite
+                | Op::SpecConstantOp,
+                _,
+            ) => Value::Open(Source::Specialization),
             (Op::ConstantTrue, _) => Value::Number(lane?, 1),
             (Op::ConstantFalse | Op::ConstantNull | Op::ArrayLength, _) => {
                 self.filled(ty, &zero)?

@@ -1,20 +1,25 @@
-//! All that a source declares besides scalar constants: enums, bit fields, vectors and arrays, and
-//! structs that its module does not lay out.
+//! All that a source declares besides the scalars that its compiler folds: enums, bit fields, other
+//! constants, and structs that its module does not lay out.
 //!
 //! The scanner nominates them, and a second probe has the compiler use each. That probe's SPIR-V
 //! says which is which, so it is all that the cache and a record need to keep.
 
 mod answers;
 mod bytes;
+mod constants;
 mod lookup;
 mod machine;
 mod notes;
 mod program;
 mod subjects;
 mod value;
+mod warnings;
+
+pub(super) use warnings::without_repeats;
 
 use super::{
     compile::{Compilation, Compiled},
+    constants::{CASTS, Scalars},
     job::Job,
     languages::TypePhrases,
     probe::{self, Question},
@@ -22,28 +27,30 @@ use super::{
 };
 use crate::{
     config::CompileSettings,
-    diagnostics::{Problem, Warning, WarningKind},
-    model::{Constant, MatrixTerms, Shader, source_types::Enum},
+    diagnostics::{Problem, Warning},
+    model::{MatrixTerms, Shader, source_types::Enum},
 };
 use answers::buffer_name;
 use lookup::Lookup;
 use notes::Notes;
 use std::collections::HashSet;
-use subjects::{Kind, Omission, Subject, Subjects};
+use subjects::{Kind, Subject, Subjects};
 
-/// The probe's SPIR-V, which is empty if there is nothing to ask. `known` have their values already.
+/// The probe's SPIR-V, which is empty if there is nothing to ask.
 pub(super) fn ask(
     compilation: Compilation<'_>,
     compiled: &Compiled,
-    known: &[Constant],
+    scalars: &Scalars,
 ) -> Result<Vec<u8>, Problem> {
     let (job, tool, frontend) =
         (compilation.job, compilation.compiler.tool, compilation.job.language.frontend());
-    if !has_work(job) {
+    let known = &scalars.constants.iter().map(|own| &*own.name).collect();
+    if !has_work(job, known) {
         return Ok(Vec::new());
     }
     let lookup = Lookup::new(&job.scan.types);
-    let subjects = Subjects::of(job, &lookup, known).all;
+    let mut subjects = Subjects::of(job, &lookup, known).all;
+    subjects.retain(|own| !is_nominated(own) || !scalars.ruled_out.contains(&own.name));
     let Some(phrases) = frontend.type_phrases().filter(|_| !subjects.is_empty()) else {
         return Ok(Vec::new());
     };
@@ -56,20 +63,37 @@ pub(super) fn ask(
             help,
         )
     })?);
-    let asker = Asker { job, phrases, print: setup.print };
+    let asker = Asker {
+        job,
+        phrases,
+        print: setup.print,
+        has_untyped_literals: setup.has_untyped_literals,
+    };
     let questions: Vec<_> =
         subjects.iter().enumerate().map(|(index, own)| asker.question(own, index)).collect();
     probe::compile_accepted(compilation, compiled, &setup, &questions)
 }
 
-fn has_work(job: &Job) -> bool {
-    job.header.is_some() || job.scan.types.says_more()
+fn has_work(job: &Job, known: &HashSet<&str>) -> bool {
+    let macros = job.scan.macros.iter().map(|own| &own.definition.name);
+    let mut names = job.scan.nominees.iter().map(|own| &own.name).chain(macros);
+    job.header.is_some() || job.scan.types.says_more() || names.any(|name| !known.contains(&**name))
+}
+
+/// Whether the probe of scalars has asked for it.
+fn is_nominated(subject: &Subject<'_>) -> bool {
+    match subject.kind {
+        Kind::Constant(found) => found.is_scalar,
+        Kind::Macro(found) => !found.expansion.is_composite,
+        _ => false,
+    }
 }
 
 struct Asker<'a> {
     job: &'a Job,
     phrases: &'static TypePhrases,
     print: &'static str,
+    has_untyped_literals: bool,
 }
 
 impl Asker<'_> {
@@ -77,6 +101,10 @@ impl Asker<'_> {
         const LOCAL: &str = "shader_bindgen_value";
         let Subject { name, label, place, .. } = subject;
         let (declaration, statements, operands) = match &subject.kind {
+            Kind::Macro(_) if self.has_untyped_literals => {
+                let casts = CASTS.map(|cast| format!("{cast}({name})")).join(", ");
+                (String::new(), String::new(), format!("({name}), {casts}"))
+            }
             Kind::Enumerator(..) | Kind::Constant(_) | Kind::Macro(_) => {
                 (String::new(), String::new(), format!("({name})"))
             }
@@ -107,7 +135,9 @@ impl Asker<'_> {
             module: place.module,
             mark: place.mark,
             needs_macro: matches!(subject.kind, Kind::Macro(_)).then(|| name.clone()),
-            ..Question::default()
+            hidden_by_macro:
+                matches!(subject.kind, Kind::Constant(found) if found.scope.is_empty())
+                    .then(|| name.clone()),
         }
     }
 }
@@ -119,13 +149,15 @@ pub(super) fn add_answers(
     probe: Option<&[u8]>,
     shader: &mut Shader,
 ) -> Result<Vec<Warning>, Problem> {
-    if !has_work(job) {
+    let specializable = shader.module.spec_constants().iter().map(|own| &*own.name);
+    let known = shader.declarations.constants.iter().map(|own| &*own.name).chain(specializable);
+    let known = &known.collect();
+    if !has_work(job, known) {
         return Ok(Vec::new());
     }
     let lookup = &Lookup::new(&job.scan.types);
+    let Subjects { all: subjects, mut omissions, .. } = Subjects::of(job, lookup, known);
     shader.types.byte_buffers = byte_buffers(job, lookup);
-    let Subjects { all: subjects, mut omissions, .. } =
-        Subjects::of(job, lookup, &shader.declarations.constants);
     let swaps_matrices = shader.dialect.matrix_terms() == MatrixTerms::Swapped;
     let mut answers = answers::read(&subjects, probe.unwrap_or_default(), swaps_matrices);
     let is_own = |place: &Place| job.header.is_none() || place.file == 0;
@@ -138,9 +170,8 @@ pub(super) fn add_answers(
         .computed_constants
         .extend(constants.into_iter().filter(|(place, _)| is_own(place)).map(|(_, found)| found));
 
-    let notes = |shader: &Shader| {
-        Notes { shader, lookup, bit_fields: &answers.bit_fields }.take(&answers.structs)
-    };
+    let notes =
+        |shader: &Shader| Notes::take(shader, lookup, &answers.bit_fields, &answers.structs);
     shader.types.notes = notes(shader);
     let in_probe = probe.filter(|_| job.header.is_some() && !answers.structs.is_empty());
     if let Some(spirv) = in_probe.or(answers.byte_layouts.as_deref()) {
@@ -149,27 +180,13 @@ pub(super) fn add_answers(
         layouts.types.notes = notes(&layouts);
         shader.types.layouts = Some(Box::new(layouts));
     }
-    match (probe, answers.omissions.is_empty()) {
-        (None, false) => omissions.push(Omission {
-            place: Place::default(),
-            message:
-                "its enums, bit fields, vector constants and further structs are not generated: \
-                      no compiler was found, and its `.spv` has no record"
-                    .into(),
-            help: "run `shader-bindgen compile` where there is a compiler",
-        }),
-        _ => omissions.append(&mut answers.omissions),
+    match probe {
+        Some(_) => omissions.append(&mut answers.omissions),
+        None => omissions.extend(warnings::unasked(&subjects)),
     }
-    Ok(omissions
-        .into_iter()
-        .filter(|own| is_own(&own.place))
-        .map(|own| warning(job, own))
-        .collect())
-}
-
-fn warning(job: &Job, Omission { place, message, help }: Omission) -> Warning {
-    let kind = if job.header.is_some() { WarningKind::NotGenerated } else { WarningKind::LeftOut };
-    Warning::new(kind, Problem::new(&job.scan.files[place.file].path, message, help))
+    omissions.retain(|own| is_own(&own.place));
+    let overruns = answers.short_sizes.iter().filter_map(|own| warnings::overrun(job, lookup, own));
+    Ok(omissions.into_iter().map(|own| warnings::omission(job, own)).chain(overruns).collect())
 }
 
 fn byte_buffers(job: &Job, lookup: &Lookup<'_>) -> HashSet<String> {

@@ -1,59 +1,93 @@
-//! Matching a module's structs with the source's, for enums, bit fields and generic arguments.
+//! Matching a module's structs with the source's, for enums, bit fields and the names that it lacks.
 
-use super::lookup::Lookup;
+use super::lookup::{Lookup, Resolved};
 use crate::{
     frontend::scanner::types::{Declarator, SourceStruct, StructKind, TypeName},
     model::{
         Shader, Wrapper,
         source_types::{BitField, StructNotes},
     },
+    names::Case,
 };
-use spirv_reflect_core::{Struct, TypeId, TypeKind};
-use std::collections::HashMap;
+use spirv_reflect_core::{Member, Struct, TypeId, TypeKind};
+use std::collections::{HashMap, HashSet};
 
 pub(super) struct Notes<'a> {
-    pub shader: &'a Shader,
-    pub lookup: &'a Lookup<'a>,
-    pub bit_fields: &'a [(&'a SourceStruct, BitField)],
+    shader: &'a Shader,
+    lookup: &'a Lookup<'a>,
+    bit_fields: &'a [(&'a SourceStruct, BitField)],
+    /// The structs that declarations lead to, whatever the compiler calls them.
+    followed: HashMap<TypeId, Vec<&'a SourceStruct>>,
+    notes: HashMap<TypeId, StructNotes>,
 }
 
 impl<'a> Notes<'a> {
     /// `buffers` has the types of those that the source does not declare.
-    pub fn take(&self, buffers: &[(String, TypeName)]) -> HashMap<TypeId, StructNotes> {
-        let (module, mut notes, mut pending) = (&self.shader.module, HashMap::new(), Vec::new());
-        for (ty, found) in module.types().filter_map(|(ty, _)| Some((ty, module.as_struct(ty)?))) {
-            let mut own =
-                StructNotes { bit_fields: self.bit_fields_of(ty, found), ..StructNotes::default() };
-            for member in &found.members {
-                let Some(declared) =
-                    self.member(ty, &member.name).filter(|own| own.width.is_none())
-                else {
-                    continue;
-                };
-                let resolved = self.lookup.resolve(&declared.ty, &declared.scope);
-                if resolved.is_enum {
-                    own.enums.insert(member.name.to_string(), resolved.name.to_string());
-                } else if self.sources(ty).iter().all(|source| source.kind != StructKind::Generic) {
-                    pending.push((member.ty, resolved.name));
-                }
+    pub fn take(
+        shader: &'a Shader,
+        lookup: &'a Lookup<'a>,
+        bit_fields: &'a [(&'a SourceStruct, BitField)],
+        buffers: &[(String, TypeName)],
+    ) -> HashMap<TypeId, StructNotes> {
+        let (followed, notes) = Default::default();
+        let mut notes = Self { shader, lookup, bit_fields, followed, notes };
+        notes.follow(notes.declared_types(buffers));
+        for (ty, found) in notes.structs() {
+            let enums = notes.member_types(ty, found).filter(|(_, resolved)| resolved.is_enum);
+            let enums: HashMap<_, _> = enums
+                .map(|(member, own)| (member.name.to_string(), own.name.to_string()))
+                .collect();
+            let bit_fields = notes.bit_fields_of(ty, found);
+            if !enums.is_empty() || !bit_fields.is_empty() {
+                let own = notes.notes.entry(ty).or_default();
+                (own.enums, own.bit_fields) = (enums, bit_fields);
             }
-            if !own.enums.is_empty() || !own.bit_fields.is_empty() {
-                notes.insert(ty, own);
+        }
+        notes.notes
+    }
+
+    fn structs(&self) -> impl Iterator<Item = (TypeId, &'a Struct<'a>)> + use<'a> {
+        let module = &self.shader.module;
+        module.types().filter_map(|(ty, _)| Some((ty, module.as_struct(ty)?)))
+    }
+
+    /// Bit fields aside.
+    fn member_types(
+        &self,
+        ty: TypeId,
+        found: &'a Struct<'a>,
+    ) -> impl Iterator<Item = (&'a Member<'a>, Resolved<'a>)> {
+        found.members.iter().filter_map(move |member| {
+            let declared = self.member(ty, &member.name).filter(|own| own.width.is_none())?;
+            Some((member, self.lookup.resolve(&declared.ty, &declared.scope)))
+        })
+    }
+
+    /// Those of the module's variables, and of the members of the structs that keep their names.
+    fn declared_types(&self, buffers: &[(String, TypeName)]) -> Vec<(TypeId, TypeName)> {
+        let (module, mut all) = (&self.shader.module, Vec::new());
+        for (ty, found) in self.structs() {
+            if self.sources(ty).iter().all(|source| source.kind != StructKind::Generic) {
+                all.extend(self.member_types(ty, found).map(|(member, own)| (member.ty, own.name)));
             }
         }
         let blocks = module.push_constants().iter().map(|own| (&own.name, own.ty));
         for (name, ty) in module.descriptors().iter().map(|own| (&own.name, own.ty)).chain(blocks) {
             let declared =
                 self.lookup.variable(name).map(|own| self.lookup.resolve(&own.ty, &own.scope).name);
-            let given = buffers.iter().find(|(own, _)| own == name).map(|(_, ty)| ty.clone());
-            pending.extend(declared.or(given).map(|name| (ty, name)));
+            let mut given =
+                buffers.iter().filter(|(own, _)| own == name || own == self.shader.struct_name(ty));
+            all.extend(declared.or(given.next().map(|(_, ty)| ty.clone())).map(|name| (ty, name)));
         }
-        self.name_instances(pending, &mut notes);
-        notes
+        all
     }
 
     fn sources(&self, ty: TypeId) -> Vec<&'a SourceStruct> {
-        self.lookup.structs_compiled_as(self.shader.owner_in_source(self.shader.struct_name(ty)))
+        let compiled = || self.shader.owner_in_source(self.shader.struct_name(ty));
+        self.followed
+            .get(&ty)
+            .cloned()
+            .unwrap_or_else(|| self.lookup.structs_compiled_as(compiled()))
     }
 
     /// A member's declaration, if all that the struct may be agree on its type.
@@ -70,18 +104,9 @@ impl<'a> Notes<'a> {
 
     /// DXC leaves out namespaces, so only its members can tell which struct of a name it is.
     fn bit_fields_of(&self, ty: TypeId, found: &Struct<'_>) -> Vec<BitField> {
-        let declares =
-            |source: &SourceStruct, name: &str| source.members.iter().any(|own| own.name == name);
-        let fits = |source: &&SourceStruct| {
-            let is_packing = |name: &str| name.starts_with('$');
-            found
-                .members
-                .iter()
-                .all(|member| is_packing(&member.name) || declares(source, &member.name))
-        };
         let mut sources = self.sources(ty);
         if sources.len() > 1 {
-            sources.retain(fits);
+            sources.retain(|source| has_members_of(found, source));
         }
         let is_its = |owner: &SourceStruct| {
             !sources.is_empty() && sources.iter().all(|own| own.path == owner.path)
@@ -97,34 +122,43 @@ impl<'a> Notes<'a> {
         own.map(|(_, field)| field.clone()).collect()
     }
 
-    /// Follows each declared type into the module's, and on through the members of generic structs.
-    fn name_instances(
-        &self,
-        mut pending: Vec<(TypeId, TypeName)>,
-        notes: &mut HashMap<TypeId, StructNotes>,
-    ) {
+    /// Follows each declared type into the module's, and on through the members of its structs.
+    fn follow(&mut self, mut pending: Vec<(TypeId, TypeName)>) {
+        let mut seen = HashSet::new();
         while let Some((ty, name)) = pending.pop() {
-            let Some(generic) = self.lookup.resolve(&name, &[]).structure else {
+            let Some(source) = self.lookup.resolve(&name, &[]).structure else {
                 // A buffer or a pointer.
                 pending.extend(name.arguments.into_iter().next().map(|element| (ty, element)));
                 continue;
             };
-            let Some((ty, found)) = self.inside(ty, generic).filter(|_| !name.arguments.is_empty())
+            let is_whole = source.kind != StructKind::Generic || !name.arguments.is_empty();
+            let inside = self.inside(ty, source).filter(|_| is_whole);
+            let Some((ty, found)) = inside.filter(|(ty, _)| seen.insert((*ty, &source.path)))
             else {
                 continue;
             };
-            let instance = &mut notes.entry(ty).or_default().instance;
-            if instance.is_some() {
-                continue;
-            }
-            *instance = Some(name.to_string());
+            self.name(ty, source, &name);
             for member in &found.members {
-                let declared = generic.members.iter().find(|own| own.name == member.name);
+                let declared = source.members.iter().find(|own| own.name == member.name);
                 let declared = declared.map(|own| self.lookup.resolve(&own.ty, &own.scope).name);
-                pending.extend(declared.map(|own| {
-                    (member.ty, substituted(own, &generic.parameters, &name.arguments))
-                }));
+                pending.extend(
+                    declared.map(|own| {
+                        (member.ty, substituted(own, &source.parameters, &name.arguments))
+                    }),
+                );
             }
+        }
+    }
+
+    /// Notes what the source calls a struct, where the compiler's name does not tell.
+    fn name(&mut self, ty: TypeId, source: &'a SourceStruct, name: &TypeName) {
+        let [compiled, written] =
+            [self.shader.struct_name(ty), &name.to_string()].map(|own| Case::Camel.convert(own));
+        if !name.arguments.is_empty() {
+            self.notes.entry(ty).or_default().instance = Some(name.to_string());
+        } else if source.may_lose_name() && compiled != written {
+            self.followed.entry(ty).or_default().push(source);
+            self.notes.entry(ty).or_default().source_names.insert(name.to_string());
         }
     }
 
@@ -137,7 +171,8 @@ impl<'a> Notes<'a> {
                 TypeKind::Pointer(pointer) => pointer.pointee?,
                 TypeKind::Struct(found)
                     if Wrapper::of(found).is_none()
-                        && self.sources(ty).iter().any(|own| own.path == wanted.path) =>
+                        && (self.sources(ty).iter().any(|own| own.path == wanted.path)
+                            || wanted.may_lose_name() && has_members_of(found, wanted)) =>
                 {
                     return Some((ty, found));
                 }
@@ -147,6 +182,15 @@ impl<'a> Notes<'a> {
         }
         None
     }
+}
+
+/// A base and the storage of bit fields have no name that the source declares.
+fn has_members_of(found: &Struct<'_>, source: &SourceStruct) -> bool {
+    let names = || found.members.iter().map(|member| &*member.name);
+    let is_declared = |name: &str| source.members.iter().any(|own| own.name == name);
+    let is_made_up = |name: &str| name.is_empty() || name.starts_with('$');
+    names().any(|name| !name.is_empty())
+        && names().all(|name| is_made_up(name) || is_declared(name))
 }
 
 fn substituted(name: TypeName, parameters: &[String], arguments: &[TypeName]) -> TypeName {

@@ -5,18 +5,20 @@ use crate::{
     diagnostics::code,
     frontend::{
         job::Job,
-        scanner::types::{
-            Declarator, Place, SourceEnum, SourceEnumerator, SourceStruct, StructKind, TypeName,
+        scanner::{
+            ConstantMacro,
+            types::{
+                Declarator, Place, SourceEnum, SourceEnumerator, SourceStruct, StructKind, TypeName,
+            },
         },
     },
-    model::Constant,
 };
 use std::collections::{HashMap, HashSet};
 
 pub(super) enum Kind<'a> {
     Enumerator(&'a SourceEnum, &'a SourceEnumerator),
     Constant(&'a Declarator),
-    Macro(&'a Declarator),
+    Macro(&'a ConstantMacro),
     BitField(&'a SourceStruct, &'a Declarator),
     /// A struct that passes through a byte-address buffer.
     Loaded(TypeName),
@@ -53,12 +55,12 @@ pub(super) fn qualified(scope: &[String], name: &str) -> String {
 }
 
 impl<'a> Subjects<'a> {
-    /// `known` are the constants that have their values already.
-    pub fn of(job: &'a Job, lookup: &'a Lookup<'a>, known: &[Constant]) -> Self {
+    /// `known` are the constants that are generated already.
+    pub fn of(job: &'a Job, lookup: &'a Lookup<'a>, known: &HashSet<&str>) -> Self {
         let (counts, all, omissions) = Default::default();
         let mut subjects = Self { job, lookup, counts, all, omissions };
         subjects.enums();
-        subjects.constants(&known.iter().map(|constant| &*constant.name).collect());
+        subjects.constants(known);
         subjects.bit_fields();
         if job.header.is_some() {
             subjects.header_structs()
@@ -111,16 +113,10 @@ impl<'a> Subjects<'a> {
     fn constants(&mut self, known: &HashSet<&str>) {
         let types = &self.job.scan.types;
         for (found, places) in types.all(|outline| &outline.constants) {
-            let is_top_scalar =
-                found.scope.is_empty() && (found.is_scalar || known.contains(&*found.name));
-            let lacks_value = self.job.header.is_some() && !known.contains(&*found.name);
+            let is_known = found.scope.is_empty() && known.contains(&*found.name);
             let is_private = found.has("private") || found.has("extern");
             let place = places[found.run];
-            if is_top_scalar && !lacks_value
-                || found.is_decorated
-                || is_private
-                || !self.is_wanted(place)
-            {
+            if is_known || found.is_decorated || is_private || !self.is_wanted(place) {
                 continue;
             }
             let name = qualified(&found.scope, &found.name);
@@ -134,8 +130,12 @@ impl<'a> Subjects<'a> {
                 None => self.add(Kind::Constant(found), name, place),
             }
         }
-        for found in &types.vector_macros {
-            self.add(Kind::Macro(found), found.name.clone(), Place::default());
+        for found in &self.job.scan.macros {
+            let (name, expansion) = (&found.definition.name, found.expansion);
+            let is_worth_asking = expansion.is_composite || !expansion.is_doubtful;
+            if is_worth_asking && !known.contains(&**name) && self.is_wanted(found.place) {
+                self.add(Kind::Macro(found), name.clone(), found.place);
+            }
         }
     }
 

@@ -5,11 +5,21 @@ use spirv::Op;
 use spirv_reflect_core::{Scalar, ScalarKind};
 use std::rc::Rc;
 
+/// What a value depends on besides constants. The later one counts where it has both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Source {
+    Specialization,
+    /// A resource, or another input of the shader.
+    Input,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum Value {
     /// Only a GPU could tell.
     #[default]
     Unknown,
+    /// Not even a GPU could tell yet.
+    Open(Source),
     /// Its bits are zero above its width.
     Number(Scalar, u64),
     List(Rc<Vec<Value>>),
@@ -41,7 +51,10 @@ impl Value {
     }
 
     pub fn at(&self, path: &[u32]) -> Option<&Self> {
-        path.iter().try_fold(self, |whole, &index| whole.parts().get(index as usize))
+        path.iter().try_fold(self, |whole, &index| match whole {
+            Self::Open(_) => Some(whole),
+            _ => whole.parts().get(index as usize),
+        })
     }
 
     pub fn at_mut(&mut self, path: &[u32]) -> Option<&mut Self> {
@@ -49,6 +62,14 @@ impl Value {
             Self::List(parts) => Rc::make_mut(parts).get_mut(index as usize),
             _ => None,
         })
+    }
+
+    pub fn source(&self) -> Option<Source> {
+        match self {
+            Self::Open(source) => Some(*source),
+            Self::Stored(..) | Self::UpperHalf | Self::InBuffer(..) => Some(Source::Input),
+            _ => self.parts().iter().filter_map(Self::source).max(),
+        }
     }
 
     /// The offset of its first scalar, if it came from a buffer.
@@ -131,8 +152,8 @@ fn arithmetic(op: Op, result: Scalar, operands: &[&Value]) -> Option<Value> {
         Op::UDiv => unsigned(0)?.checked_div(unsigned(1)?)?,
         Op::SDiv => signed(0)?.checked_div(signed(1)?)? as u64,
         Op::UMod => unsigned(0)?.checked_rem(unsigned(1)?)?,
-        Op::BitwiseAnd => unsigned(0)? & unsigned(1)?,
-        Op::BitwiseOr => unsigned(0)? | unsigned(1)?,
+        Op::BitwiseAnd | Op::LogicalAnd => unsigned(0)? & unsigned(1)?,
+        Op::BitwiseOr | Op::LogicalOr => unsigned(0)? | unsigned(1)?,
         Op::BitwiseXor => unsigned(0)? ^ unsigned(1)?,
         Op::ShiftLeftLogical => unsigned(0)? << shift(1)?,
         Op::ShiftRightLogical => unsigned(0)? >> shift(1)?,
@@ -144,6 +165,13 @@ fn arithmetic(op: Op, result: Scalar, operands: &[&Value]) -> Option<Value> {
         Op::INotEqual => (unsigned(0)? != unsigned(1)?).into(),
         Op::ULessThan => (unsigned(0)? < unsigned(1)?).into(),
         Op::SLessThan => (signed(0)? < signed(1)?).into(),
+        Op::UGreaterThan => (unsigned(0)? > unsigned(1)?).into(),
+        Op::SGreaterThan => (signed(0)? > signed(1)?).into(),
+        Op::ULessThanEqual => (unsigned(0)? <= unsigned(1)?).into(),
+        Op::SLessThanEqual => (signed(0)? <= signed(1)?).into(),
+        Op::UGreaterThanEqual => (unsigned(0)? >= unsigned(1)?).into(),
+        Op::SGreaterThanEqual => (signed(0)? >= signed(1)?).into(),
+        Op::LogicalNot => unsigned(0)? ^ 1,
         Op::Select => unsigned(if unsigned(0)? == 0 { 2 } else { 1 })?,
         Op::ConvertSToF => rounded(i32::try_from(signed(0)?).ok()?.into())?,
         Op::ConvertUToF => rounded(u32::try_from(unsigned(0)?).ok()?.into())?,

@@ -74,6 +74,11 @@ const KINDS: [(&str, ScalarKind); 4] = [
 ];
 
 impl Answer {
+    /// Whether the shader may have what was asked for.
+    pub fn is_live(self) -> bool {
+        !matches!(self, Self::NotLive | Self::Refused)
+    }
+
     /// One word, such as `u32=ff`.
     pub fn encode(self) -> String {
         let Self::Scalar(scalar, bits) = self else {

@@ -18,6 +18,8 @@ pub(crate) struct Mark {
 /// One `#define` that may have been live, or a definition on the command line.
 pub(super) struct Defined {
     pub definition: Arc<Definition>,
+    /// An index into the scan's files.
+    pub file: usize,
     /// `None` if it is certain.
     pub mark: Option<Mark>,
     /// How many runs of code came before it. `None` on the command line.

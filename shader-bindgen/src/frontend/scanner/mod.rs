@@ -5,6 +5,7 @@
 //! can decide is kept, with a [`Mark`] by which a probe can ask whether it was live.
 
 mod evaluate;
+mod expressions;
 pub(super) mod lex;
 mod macros;
 mod nominate;
@@ -15,14 +16,16 @@ mod sources;
 mod syntax;
 pub(crate) mod types;
 
+pub(crate) use expressions::is_matrix;
 pub(crate) use macros::Mark;
-pub(crate) use nominate::Nominee;
+pub(crate) use nominate::{ConstantMacro, Nominee};
 pub(crate) use outline::Function;
 pub(crate) use preprocess::{ModuleId, ScanOptions, SourceModule};
 pub(crate) use sources::{SourceFile, Sources};
 pub(crate) use syntax::{Imports, Literals, Syntax};
 
 use crate::{model::Declarations, toolchain::Memo};
+use nominate::Nominated;
 use outline::Outline;
 use preprocess::{Expanded, Run};
 use std::sync::Arc;
@@ -35,6 +38,8 @@ pub(crate) struct Scan {
     /// The source, then each module that it may import. Importers come first.
     pub modules: Vec<SourceModule>,
     pub nominees: Vec<Nominee>,
+    /// Those among the nominees, and those that have another shape or no one value.
+    pub macros: Vec<ConstantMacro>,
     pub types: types::ScannedTypes,
     /// Every constant and plain macro that may be live, nominated or not.
     pub constant_names: Vec<String>,
@@ -77,7 +82,8 @@ impl Scanner {
         let groups = whole_statements(&expanded).into_iter();
         let outlines: Vec<_> =
             groups.map(|runs| (runs, self.outline(runs, &expanded, options))).collect();
-        let (nominees, constant_names) = nominate::nominate(&expanded, &outlines, options.syntax);
+        let Nominated { nominees, macros, names: constant_names } =
+            nominate::nominate(&expanded, &outlines, options.syntax);
         let types = types::ScannedTypes::new(&expanded, &outlines);
         let outlines = outlines.into_iter().map(|(_, outline)| outline).collect();
         let Expanded { files, modules, pragma_stage, has_version, lost_track, .. } = expanded;
@@ -85,6 +91,7 @@ impl Scanner {
             files,
             modules,
             nominees,
+            macros,
             types,
             constant_names,
             pragma_stage,

@@ -32,7 +32,7 @@ pub(super) struct Code {
 }
 
 #[derive(Default)]
-pub(super) struct Definition {
+pub(crate) struct Definition {
     pub name: String,
     pub parameters: Option<Vec<String>>,
     pub body: Vec<String>,

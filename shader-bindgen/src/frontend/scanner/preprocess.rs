@@ -180,6 +180,7 @@ impl Preprocessor<'_> {
                 let mark = (!is_certain).then_some(Mark { file, offset: definition.offset });
                 macros.define(Defined {
                     definition: definition.clone(),
+                    file,
                     mark,
                     position: Some(position),
                 })
@@ -251,7 +252,7 @@ impl Preprocessor<'_> {
             let definition =
                 Arc::new(Definition { name: name.clone(), body, ..Definition::default() });
             if !macros.is_in_flags(name) {
-                macros.define(Defined { definition, mark: None, position: None });
+                macros.define(Defined { definition, file, mark: None, position: None });
             }
         }
         let importer = self.stack.last().map(|frame| frame.module);

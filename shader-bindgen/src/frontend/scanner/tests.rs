@@ -76,6 +76,9 @@ fn only_macros_that_look_like_constant_expressions_are_nominated() {
         #define H0 (X + X)\n"
         .to_owned();
     assert_eq!(nominees(&scan(Language::Glsl, &[("a", &source)])), "A B C");
+    let found = scan(Language::Glsl, &[("a", &source)]).macros;
+    let names: Vec<_> = found.iter().map(|own| &*own.definition.name).collect();
+    assert_eq!(names, ["A", "B", "C", "OF_TWICE", "TWICE"]);
     source = (0..60)
         .fold("#define H0 1\n".into(), |all, n| format!("{all}#define H{} (H{n} + H{n})\n", n + 1));
     assert!((10..20).contains(&scan(Language::Glsl, &[("a", source)]).nominees.len()));

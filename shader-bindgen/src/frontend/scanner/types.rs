@@ -1,8 +1,9 @@
 //! The types and constants that a source declares, as names to ask the compiler about.
 
 use super::{
+    evaluate::scalar_type,
+    expressions::is_vector,
     macros::Mark,
-    nominate::is_vector,
     outline::Outline,
     preprocess::{Expanded, ModuleId, Run},
 };
@@ -35,6 +36,11 @@ pub(crate) struct TypeName {
 impl TypeName {
     pub fn last(&self) -> &str {
         self.path.last().map_or("", String::as_str)
+    }
+
+    /// Whether it is a scalar, a vector or a matrix.
+    pub fn is_numbers(&self) -> bool {
+        scalar_type(self.last()).is_some() || is_vector(self.last())
     }
 
     pub fn mentions(&self, name: &str) -> bool {
@@ -88,9 +94,18 @@ pub(crate) enum StructKind {
 pub(crate) struct SourceStruct {
     pub path: Vec<String>,
     pub kind: StructKind,
+    /// A `typedef` round it gives it its name, which a compiler then need not know.
+    pub is_typedef: bool,
     pub parameters: Vec<String>,
     pub members: Vec<Declarator>,
     pub run: usize,
+}
+
+impl SourceStruct {
+    /// DXC leaves out namespaces, and the name that a `typedef` gives.
+    pub fn may_lose_name(&self) -> bool {
+        self.kind == StructKind::Plain && (self.is_typedef || self.path.len() > 1)
+    }
 }
 
 pub(crate) struct Alias {
@@ -148,8 +163,6 @@ pub(crate) struct Place {
 pub(crate) struct ScannedTypes {
     /// Each with the places of its runs.
     outlines: Vec<(Arc<Outline>, Vec<Place>)>,
-    /// The macros that start as a vector or a matrix does.
-    pub vector_macros: Vec<Declarator>,
 }
 
 impl ScannedTypes {
@@ -162,12 +175,12 @@ impl ScannedTypes {
         };
         let outlines =
             outlines.iter().map(|(runs, own)| (own.clone(), runs.iter().map(place).collect()));
-        Self { outlines: outlines.collect(), vector_macros: vector_macros(expanded) }
+        Self { outlines: outlines.collect() }
     }
 
     /// Whether there is anything to ask or to note. Most sources have nothing.
     pub fn says_more(&self) -> bool {
-        !self.vector_macros.is_empty() || self.outlines.iter().any(|(own, _)| own.types.says_more)
+        self.outlines.iter().any(|(own, _)| own.types.says_more)
     }
 
     /// The items of one kind, each with the places that its runs stand for.
@@ -180,23 +193,4 @@ impl ScannedTypes {
             kind(&own.types).iter().map(move |item| (item, &places[..]))
         })
     }
-}
-
-fn vector_macros(expanded: &Expanded) -> Vec<Declarator> {
-    let macros = expanded.macros.iter().take(1).flat_map(|macros| &macros.by_name);
-    let as_constant = |(name, found): (&String, &super::macros::Macro)| {
-        let definition = found.sole_definition().filter(|sole| sole.parameters.is_none())?;
-        let mut body = definition.body.iter().skip_while(|token| *token == "(");
-        let ty = body.next().filter(|ty| is_vector(ty))?;
-        body.next().filter(|open| *open == "(")?;
-        Some(Declarator {
-            name: name.clone(),
-            ty: TypeName { path: vec![ty.clone()], arguments: Vec::new() },
-            comment: definition.comment.clone(),
-            ..Declarator::default()
-        })
-    };
-    let mut found: Vec<_> = macros.filter_map(as_constant).collect();
-    found.sort_by(|a, b| a.name.cmp(&b.name));
-    found
 }

@@ -60,6 +60,24 @@ fn ask<'t>(context: &str, mut probes: Vec<Probe<'t>>) -> Vec<(&'t str, Nested<Nu
     Vec::new()
 }
 
+/// Whether a constant names a struct, itself or through other constants and aliases.
+pub(super) fn names_struct(outline: &Outline<'_>, constant: &Item) -> bool {
+    let (mut pending, mut seen) = (vec![constant], HashSet::new());
+    while let Some(item) = pending.pop() {
+        if item.kind == Kind::Struct {
+            return true;
+        }
+        let words: HashSet<_> =
+            outline.words(item.tokens.clone()).filter(|word| seen.insert(*word)).collect();
+        let is_named = |other: &&Item| {
+            matches!(other.kind, Kind::Const | Kind::Alias | Kind::Struct)
+                && words.contains(outline.name(other))
+        };
+        pending.extend(outline.items.iter().filter(is_named));
+    }
+    false
+}
+
 /// All that a constant can name.
 fn context(outline: &Outline<'_>) -> String {
     let is_needed = |item: &&Item| {

@@ -1,8 +1,15 @@
 //! From a job to its shader: resolving its imports, and compiling it with naga.
 
 use super::{
-    constants, declarations, flavor::Flavor, guard::guarded, header, imports, inputs, messages,
-    modules::Modules, outline::Outline, overrides, program::Program, spirv,
+    constants, declarations,
+    flavor::Flavor,
+    guard::guarded,
+    header, imports, inputs, messages,
+    modules::Modules,
+    outline::{Item, Kind, Outline},
+    overrides,
+    program::Program,
+    spirv,
 };
 use crate::{
     config::CompileSettings,
@@ -22,7 +29,7 @@ use naga::{
     front::wgsl::ParseError,
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
-use std::{error::Error, iter, path::Path};
+use std::{collections::HashSet, error::Error, iter, path::Path};
 
 pub(super) fn translate(job: &Job, flavor: Flavor, workspace: &Workspace<'_>) -> Translation {
     let read = |path: &Path| {
@@ -68,8 +75,9 @@ fn compile(
         shader.open_workgroups = overrides.workgroups.iter().map(|own| own.0.clone()).collect();
     }
     let unfollowed = overrides.workgroups.iter().filter(|(_, axes)| axes.is_none());
-    let warnings = unfollowed.map(|(entry, _)| unfollowed_workgroup(path, entry)).collect();
-    shader.computed_constants = computed_constants(&program);
+    let mut warnings: Vec<_> =
+        unfollowed.map(|(entry, _)| unfollowed_workgroup(path, entry)).collect();
+    shader.computed_constants = computed_constants(job, &program, &mut warnings);
     shader.vertex_parameters = inputs::resolve(parameters, &shader.module);
     shader.declarations = declarations;
     shader.declarations.constants = shader.computed_constants.iter().filter_map(plain).collect();
@@ -118,14 +126,47 @@ fn validated(program: &mut Program, path: &str) -> Result<(Module, ModuleInfo), 
     Ok((module, info))
 }
 
-fn computed_constants(program: &Program) -> Vec<ComputedConstant> {
-    let values = constants::evaluate(&Outline::of(&program.text)).into_iter();
+fn computed_constants(
+    job: &Job,
+    program: &Program,
+    warnings: &mut Vec<Warning>,
+) -> Vec<ComputedConstant> {
+    let outline = Outline::of(&program.text);
+    let values = constants::evaluate(&outline);
+    let valued: HashSet<_> = values.iter().map(|(name, _)| *name).collect();
+    let lacks_value =
+        |item: &&Item| item.kind == Kind::Const && !valued.contains(outline.name(item));
+    let lacking = outline.items.iter().filter(lacks_value);
+    warnings.extend(lacking.filter_map(|item| left_out(job, program, &outline, item)));
     let constant = |(name, value)| ComputedConstant {
         name: program.rust_name(name),
         value,
         comment: program.comment(name),
     };
-    values.map(constant).collect()
+    values.into_iter().map(constant).collect()
+}
+
+/// A header stands for its own text alone.
+fn left_out(
+    job: &Job,
+    program: &Program,
+    outline: &Outline<'_>,
+    constant: &Item,
+) -> Option<Warning> {
+    let place = messages::locate(program, outline.bytes(&constant.tokens));
+    let path = place.as_ref().map_or(&job.file.path, |place| &place.source.path);
+    let kind = match job.header {
+        Some(_) => (*path == job.file.path).then_some(WarningKind::NotGenerated)?,
+        None => WarningKind::LeftOut,
+    };
+    let (why, help) = match constants::names_struct(outline, constant) {
+        true => {
+            ("it is a constant of a struct type", "declare its members as constants of their own")
+        }
+        false => ("naga gives it no value in a concrete type", "write its type out"),
+    };
+    let name = code(&program.rust_name(outline.name(constant)));
+    Some(Warning::new(kind, Problem::new(path, format!("{name} is not generated: {why}"), help)))
 }
 
 /// A scalar that the record beside a `.spv` can hold.

@@ -21,7 +21,9 @@ pub(super) fn read(tokens: &[Token<'_>], syntax: &Syntax) -> TypeOutline {
     }
     let TypeOutline { structs, enums, constants, .. } = &reader.outline;
     let is_plain = |found: &SourceStruct| {
-        found.kind != StructKind::Generic && found.members.iter().all(|own| own.width.is_none())
+        found.kind != StructKind::Generic
+            && !found.may_lose_name()
+            && found.members.iter().all(|own| own.width.is_none())
     };
     let says_more = !enums.is_empty()
         || !structs.iter().all(is_plain)
@@ -162,7 +164,15 @@ impl Reader<'_> {
             _ => StructKind::Block,
         };
         let (path, run) = (scope.qualified(name.text), name.run);
-        self.outline.structs.push(SourceStruct { path, kind, parameters, members, run });
+        let is_typedef = braced.typedef_name().is_some();
+        self.outline.structs.push(SourceStruct {
+            path,
+            kind,
+            is_typedef,
+            parameters,
+            members,
+            run,
+        });
     }
 
     fn function(&mut self, braced: &Braced<'_, '_>, outer: &[Token<'_>], scope: &Scope) {
@@ -210,6 +220,7 @@ impl Reader<'_> {
             self.outline.structs.push(SourceStruct {
                 path,
                 kind,
+                is_typedef: false,
                 parameters: Vec::new(),
                 members,
                 run,
