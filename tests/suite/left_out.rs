@@ -119,9 +119,13 @@ fn glsl_gives_halves_and_what_types_asks_for_is_said_once() {
 fn a_wgsl_constant_of_a_struct_is_named() {
     let source =
         "struct Light { range: f32 }\nconst SUN = Light(2.0);\nconst SUNS = array(SUN, SUN);
-        const RANGE = SUN.range;\n@compute @workgroup_size(1) fn main() {}";
+        const RANGE = SUN.range;\nconst HUGE = 1e100;\n@compute @workgroup_size(1) fn main() {}";
     let project = Project::with(&[("a.wgsl", source)]);
-    assert_contains!(project.generate(|builder| builder.strict(true)), "RANGE: f32 = 2.0;");
+    assert_contains!(
+        project.generate(|builder| builder.strict(true)),
+        "RANGE: f32 = 2.0;",
+        "HUGE: f64 = 1e100;"
+    );
     let why = "it is a constant of a struct type [left-out]";
     assert_eq!(omissions(&project.warnings()), [format!("SUN: {why}"), format!("SUNS: {why}")]);
 }

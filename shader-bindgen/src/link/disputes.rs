@@ -92,12 +92,19 @@ pub(super) fn check_binding(
     pairs().any(|pair| disagree(&pair))
 }
 
-/// Whether stages of both are certain to be in one pipeline of the API. Two fragment stages, or two
-/// compute stages, are alternatives.
+/// Whether stages of both are certain to have one layout. Two fragment functions, or two compute
+/// functions, are alternatives. The permutations of one function are not.
 fn run_together([a, b]: [&Resource; 2], pipeline: &Pipeline<'_>) -> bool {
     let kind = |id: StageId| pipeline[id].stage();
-    let is_sole = |id| pipeline.stage_ids().all(|other| other == id || kind(other) != kind(id));
-    let meet = |a: StageId, b: StageId| kind(a) != kind(b) && (is_sole(a) || is_sole(b));
+    let function = |id: StageId| {
+        (
+            pipeline[id].shader.permutation.is_empty().then_some(id),
+            pipeline[id].entry.map(|entry| &entry.name),
+        )
+    };
+    let are_rivals = |a, b| kind(a) == kind(b) && function(a) != function(b);
+    let is_sole = |id| !pipeline.stage_ids().any(|other| are_rivals(id, other));
+    let meet = |a, b| !are_rivals(a, b) && (kind(a) == kind(b) || is_sole(a) || is_sole(b));
     !matches!(pipeline.kind, PipelineKind::Graphics | PipelineKind::Compute)
         || a.stages.iter().any(|&a| b.stages.iter().any(|&b| meet(a, b)))
 }

@@ -85,7 +85,9 @@ fn context(outline: &Outline<'_>) -> String {
             || item.kind == Kind::Alias && !names_override(outline, item)
     };
     let items = outline.items.iter().filter(is_needed);
-    items.map(|item| format!("{}\n", &outline.text[outline.bytes(&item.tokens)])).collect()
+    let texts = items.map(|item| format!("{}\n", &outline.text[outline.bytes(&item.tokens)]));
+    // A float that is too large for `f32` is asked for as an `f64`.
+    ["enable wgpu_f64;\n".to_owned()].into_iter().chain(texts).collect()
 }
 
 /// An array's length may be an override.
