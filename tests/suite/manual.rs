@@ -2,7 +2,7 @@
 
 use end_to_end::{files_in, project::Project, repository, require, rustc::Libraries, tools};
 use shader_bindgen::WarningKind;
-use std::{fs, process::Command};
+use std::{fs, path::Path, process::Command};
 
 fn pages() -> Vec<(String, String)> {
     let readmes = ["", "shader-bindgen/", "spirv-reflect-core/"]
@@ -129,11 +129,9 @@ fn the_example_runs_with_rust_alone() {
         std::os::unix::fs::symlink(require!(tools::on_path(program)), project.path(program))
             .unwrap();
     }
-    let path = std::env::join_paths([
-        project.path(""),
-        std::path::Path::new(env!("CARGO")).parent().unwrap().into(),
-    ])
-    .unwrap();
+    let path =
+        std::env::join_paths([project.path(""), Path::new(env!("CARGO")).parent().unwrap().into()])
+            .unwrap();
     let mut cargo = tools::cargo(&repository(""), "user");
     cargo
         .args(["run", "-p", "example-app"])
@@ -148,13 +146,25 @@ fn the_example_runs_with_rust_alone() {
     );
 }
 
+/// As GitHub makes them from headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap().to_lowercase();
+    let headings = text.lines().filter_map(|line| line.strip_prefix('#')?.split_once(' '));
+    let is_dropped = |c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_');
+    headings.map(|(_, heading)| heading.replace(' ', "-").replace(is_dropped, "")).collect()
+}
+
 #[test]
 fn links_lead_somewhere_and_every_warning_is_explained() {
     for (page, text) in pages() {
-        for target in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
+        for link in text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let here = Path::new(&page);
+            let target = if file.is_empty() { here.into() } else { here.with_file_name(file) };
+            assert!(target.exists(), "{page}: {link}");
             assert!(
-                std::path::Path::new(&page).with_file_name(target).exists(),
-                "{page}: {target}"
+                anchor.is_empty() || anchors(&target).contains(&anchor.into()),
+                "{page}: {link}"
             );
         }
     }

@@ -132,6 +132,20 @@ fn a_header_of_types_and_a_shared_set_count_for_those_that_have_them() {
 }
 
 #[test]
+fn a_pipeline_reloads_without_those_that_it_shares_with() {
+    require!(tools::compilers());
+    let by_set = |builder: Builder| builder.share_set_among("frame", 0, ["fill", "alone"]);
+    let by_layout = |builder: Builder| builder.share_layout(["fill", "alone"]);
+    for share in [by_set, by_layout] {
+        let live = Live::start(two_pipelines(), |builder| share(builder.ash(true).wgpu(true)));
+        assert_eq!(summary(&live.edit("alone.comp", "{}", "{ barrier(); }")), "alone::comp fits");
+        assert_eq!(summary(&live.edit("fill.comp", "+ 1", "+ 2")), "fill::comp fits");
+        let news = live.edit("fill.comp", "binding = 0", "binding = 1");
+        assert_eq!(summary(&news), "alone::comp needs a rebuild, fill::comp needs a rebuild");
+    }
+}
+
+#[test]
 fn every_language_reloads_through_its_imports() {
     require!(tools::slangc().and(tools::dxc()));
     let body = "RWStructuredBuffer<uint> data;\n[shader(\"compute\")] [numthreads(1, 1, 1)] void main() { data[0] = seed(); }";

@@ -114,7 +114,10 @@ fn members(
             "list each set's pipelines with `share_set_among`",
         ));
     }
-    if members.is_disjoint(&declarers) && !is_partial {
+    if members.is_disjoint(&declarers) {
+        if is_partial {
+            return Ok(BTreeSet::new());
+        }
         let message = format!(
             "`share_set` names set {index} for {}, which none of its pipelines declares",
             code(name)
