@@ -137,21 +137,12 @@ pub struct Buffer<T: ?Sized> {
     pub access: Access,
     /// The hash of the block's layout, as `spirv-reflect-core` computes it from SPIR-V.
     pub layout_hash: u64,
-    least_size: u64,
-    contents: ::core::marker::PhantomData<fn(&T)>,
+    /// The fewest bytes that a graphics API binds, or 0.
+    pub(super) least_size: u64,
+    pub(super) contents: ::core::marker::PhantomData<fn(&T)>,
 }
 
 impl<T: ?Sized> Buffer<T> {
-    pub(super) const fn new(layout_hash: u64, at: Binding) -> Self {
-        let Binding { set, binding, kind, count, stages, access, .. } = at;
-        let contents = ::core::marker::PhantomData;
-        Self { set, binding, kind, count, stages, access, layout_hash, least_size: 0, contents }
-    }
-
-    pub(super) const fn at_least(self, least_size: u64) -> Self {
-        Self { least_size, ..self }
-    }
-
     /// The same binding, without its type.
     pub const fn as_binding(self) -> Binding {
         let Self { set, binding, kind, count, stages, access, .. } = self;
@@ -252,14 +243,7 @@ pub struct PushConstant<T> {
     pub size: u32,
     /// The stages to name when pushing.
     pub stages: Stages,
-    contents: ::core::marker::PhantomData<fn(&T)>,
-}
-
-impl<T> PushConstant<T> {
-    pub(super) const fn new(range: PushConstantRange) -> Self {
-        let PushConstantRange { offset, size, stages, .. } = range;
-        Self { offset, size, stages, contents: ::core::marker::PhantomData }
-    }
+    pub(super) contents: ::core::marker::PhantomData<fn(&T)>,
 }
 
 impl<T: ::bytemuck::Pod> PushConstant<T> {
@@ -280,7 +264,7 @@ impl<T> Copy for PushConstant<T> {}
 impl<T> ::core::fmt::Debug for PushConstant<T> {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         let Self { offset, size, stages, .. } = self;
-        debug(f, "PushConstant", &[("offset", offset), ("size", size), ("stages", stages)])
+        debug(f, "PushConstant offset size stages", &[offset, size, stages])
     }
 }
 

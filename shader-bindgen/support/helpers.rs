@@ -60,16 +60,56 @@ pub(super) fn view_mut<T: ::bytemuck::Pod>(bytes: &mut [u8]) -> Result<&mut T, V
     ::bytemuck::try_from_bytes_mut(bytes).map_err(|_| ViewError::MISALIGNED)
 }
 
+/// Shows a struct. `names` has its own name and then its fields', with spaces between them.
 pub(super) fn debug(
     f: &mut ::core::fmt::Formatter<'_>,
-    name: &str,
-    fields: &[(&str, &dyn ::core::fmt::Debug)],
+    names: &str,
+    values: &[&dyn ::core::fmt::Debug],
 ) -> ::core::fmt::Result {
-    let mut output = f.debug_struct(name);
-    for (name, value) in fields {
-        output.field(name, value);
+    let mut names = names.split_ascii_whitespace();
+    let mut next_name = || names.next().unwrap_or_default();
+    let mut output = f.debug_struct(next_name());
+    for value in values {
+        output.field(next_name(), value);
     }
     output.finish()
+}
+
+/// Copies of a struct's fields. rustc checks a tuple of them faster than a slice of references.
+pub(super) trait Values {
+    /// As [`debug`].
+    fn debug(self, f: &mut ::core::fmt::Formatter<'_>, names: &str) -> ::core::fmt::Result;
+}
+
+macro_rules! values {
+    ($(($($ty:ident $index:tt),*))*) => {$(
+        impl<$($ty: ::core::fmt::Debug),*> Values for ($($ty,)*) {
+            fn debug(self, f: &mut ::core::fmt::Formatter<'_>, names: &str) -> ::core::fmt::Result {
+                debug(f, names, &[$(&self.$index),*])
+            }
+        }
+    )*};
+}
+
+values! {
+    (A 0)
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+}
+
+/// Stops the build at the caller's line, which names the field. It costs rustc less than `assert!`.
+#[track_caller]
+pub(super) const fn assert_offset(in_rust: usize, in_shader: usize) {
+    assert!(in_rust == in_shader, "assertion failed: the shader has this field at another offset");
+}
+
+/// Stops the build at the caller's line, which names the type.
+#[track_caller]
+pub(super) const fn assert_size(in_rust: usize, in_shader: usize) {
+    assert!(in_rust == in_shader, "assertion failed: the shader gives this another size");
 }
 
 /// The size of a type that must be `Pod`.

@@ -53,10 +53,9 @@ pub(super) const fn words(bytes: &'static Aligned<[u8]>) -> &'static [u32] {
 }
 
 macro_rules! as_words {
-    ($bytes:expr) => {{
-        const ALIGNED: &support::Aligned<[u8]> = &support::Aligned(*$bytes);
-        support::words(ALIGNED)
-    }};
+    ($bytes:expr) => {
+        support::words(&const { support::Aligned(*$bytes) })
+    };
 }
 
 pub(super) use as_words;

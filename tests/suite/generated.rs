@@ -44,6 +44,51 @@ fn stale_rust_does_not_compile() {
 }
 
 #[test]
+fn a_wrong_layout_stops_the_build_and_names_the_field() {
+    require!(tools::compilers());
+    let project = Project::with(&[("a.comp", BLOCKS)]);
+    let rust = project.generate(|builder| builder);
+    for (old, new, error) in [
+        ("pub position: [f32; 3]", "pub position: [u8; 8]", "offset_of!(Light, radius), 12"),
+        ("pub radius: f32", "pub radius: [f32; 2]", "offset_of!(Light, color), 16"),
+        ("support::Pad<4>", "support::Pad<8>", "size_of::<Light>(), 32"),
+    ] {
+        project.write("shaders.rs", rust.replace(old, new));
+        assert_contains!(project.compile_error(Plain, ""), "assertion failed", error);
+    }
+}
+
+/// The impls are written out in several ways, so each is held to what a derive does.
+#[test]
+fn debug_prints_what_its_derive_would_and_constants_are_patterns() {
+    require!(tools::compilers());
+    let source = "#version 450
+        #extension GL_EXT_scalar_block_layout : require
+        layout(binding = 0) uniform Few { float type; vec2 at; } few;
+        layout(binding = 1) uniform Many { uint a, b, c, d, e, f, g; } many;
+        layout(binding = 2, scalar) buffer Tight { uint a, b, c, d, e, f, g; layout(offset = 32) double h; uint i; } tight;
+        layout(binding = 3) buffer Huge { uint a; uint all[20000]; } huge;
+        void main() {}";
+    let project = Project::with(&[("a.comp", source)]);
+    project.generate(|builder| builder);
+    project.check(
+        Plain,
+        "macro_rules! same { ($name:ident { $($field:ident: $ty:ty = $value:expr),* } $($rest:tt)*) => {{
+            #[derive(Debug)] #[allow(dead_code)] struct $name { $($field: $ty),* }
+            let (ours, derived) = (a::$name { $($field: $value,)* $($rest)* }, $name { $($field: $value),* });
+            assert_eq!(format!(\"{0:?} {0:#x?}\", Clone::clone(&ours)), format!(\"{0:?} {0:#x?}\", derived));
+        }} }
+        same!(Few { r#type: f32 = 1.5, at: [f32; 2] = [2.0, 3.0] } ..a::Few::default());
+        same!(FewFields { r#type: f32 = 1.5, at: [f32; 2] = [2.0, 3.0] });
+        same!(ManyFields { a: u32 = 11, b: u32 = 12, c: u32 = 13, d: u32 = 14, e: u32 = 15, f: u32 = 16, g: u32 = 17 });
+        same!(Tight { a: u32 = 1, b: u32 = 2, c: u32 = 3, d: u32 = 4, e: u32 = 5, f: u32 = 6, g: u32 = 7, h: f64 = 8.5, i: u32 = 9 } ..a::Tight::ZERO);
+        same!(Huge { a: u32 = 1, all: [u32; 20000] = [2; 20000] });
+        const FIELDS: a::FewFields = a::FewFields { r#type: 0.0, at: [0.0; 2] };
+        assert!(matches!(a::FewFields::from(a::Few::default()), FIELDS));",
+    );
+}
+
+#[test]
 fn a_slice_of_another_stride_does_not_compile() {
     let source = "@group(0) @binding(0) var<storage> points: array<vec3f>;
         @compute @workgroup_size(1) fn main() { _ = points[0]; }";

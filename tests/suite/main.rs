@@ -13,6 +13,7 @@ mod freshness;
 mod generated;
 mod gpu;
 mod hlsl;
+mod large_projects;
 mod layout_rules;
 mod left_out;
 mod limits;

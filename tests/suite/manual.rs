@@ -42,7 +42,8 @@ fn add_named_shaders(section: &str, project: &Project) {
 fn rust_snippets() {
     require!(tools::compilers().and(tools::slangc()));
     let mut count = 0;
-    for (page, text) in pages() {
+    // That page's snippets are a workspace, which `large_projects.rs` builds.
+    for (page, text) in pages().into_iter().filter(|own| !own.0.ends_with("large-projects.md")) {
         let sections =
             if page.ends_with("README.md") { vec![&*text] } else { text.split("\n## ").collect() };
         for section in sections.into_iter().filter(|section| section.contains("```rust")) {

@@ -31,7 +31,8 @@ fn kind(binding: &Binding) -> TokenStream {
     quote!(support::DescriptorKind::#name)
 }
 
-fn binding(value: &Binding) -> TokenStream {
+/// The fields that `Binding` and `Buffer` have in common.
+fn binding_fields(value: &Binding) -> TokenStream {
     let [set, binding, count] = [value.set, value.binding, value.count].map(number);
     let (kind, stages) = (kind(value), stages(value.stages));
     let access = match (value.reads, value.writes) {
@@ -40,32 +41,48 @@ fn binding(value: &Binding) -> TokenStream {
         (false, true) => quote!(WRITE),
         (true, true) => quote!(READ_WRITE),
     };
-    quote!(support::Binding {
+    quote! {
         set: #set,
         binding: #binding,
         kind: #kind,
         count: #count,
         stages: #stages,
-        access: support::Access::#access,
-        _private: ()
-    })
+        access: support::Access::#access
+    }
+}
+
+fn binding(value: &Binding) -> TokenStream {
+    let fields = binding_fields(value);
+    quote!(support::Binding { #fields, _private: () })
+}
+
+/// The fields that `PushConstantRange` and `PushConstant` have in common.
+fn range_fields(range: &PushRange) -> TokenStream {
+    let (offset, size, stages) = (number(range.start), number(range.size()), stages(range.stages));
+    quote!(offset: #offset, size: #size, stages: #stages)
 }
 
 fn range(range: &PushRange) -> TokenStream {
-    let (offset, size, stages) = (number(range.start), number(range.size()), stages(range.stages));
-    quote!(support::PushConstantRange { offset: #offset, size: #size, stages: #stages, _private: () })
+    let fields = range_fields(range);
+    quote!(support::PushConstantRange { #fields, _private: () })
 }
 
 pub(super) fn resource(constant: &BindingConstant, here: Here<'_>) -> TokenStream {
-    let (docs, name, value) =
-        (docs(&constant.docs), ident(&constant.name), binding(&constant.value));
+    let (docs, name) = (docs(&constant.docs), ident(&constant.name));
     let Some((ty, layout)) = &constant.contents else {
+        let value = binding(&constant.value);
         return quote!(#docs pub const #name: support::Binding = #value;);
     };
-    let (ty, hash) = (here.ty(ty), hash(*layout));
+    let (ty, hash, fields) = (here.ty(ty), hash(*layout), binding_fields(&constant.value));
     let hidden = constant.is_hidden.then(|| quote!(#[doc(hidden)]));
-    let least = constant.least_size.map(number).map(|size| quote!(.at_least(#size)));
-    quote!(#docs #hidden pub const #name: support::Buffer<#ty> = support::Buffer::new(#hash, #value) #least;)
+    let least = number(constant.least_size.unwrap_or(0));
+    quote! {
+        #docs
+        #hidden
+        pub const #name: support::Buffer<#ty> = support::Buffer {
+            #fields, layout_hash: #hash, least_size: #least, contents: ::core::marker::PhantomData
+        };
+    }
 }
 
 pub(super) fn push_constant(
@@ -74,8 +91,12 @@ pub(super) fn push_constant(
     ty: &TokenStream,
     at: &PushRange,
 ) -> TokenStream {
-    let (docs, name, range) = (docs(lines), ident(name), range(at));
-    quote!(#docs pub const #name: support::PushConstant<#ty> = support::PushConstant::new(#range);)
+    let (docs, name, fields) = (docs(lines), ident(name), range_fields(at));
+    quote! {
+        #docs
+        pub const #name: support::PushConstant<#ty> =
+            support::PushConstant { #fields, contents: ::core::marker::PhantomData };
+    }
 }
 
 pub(super) fn set(set: &SetPlan, here: Here<'_>) -> TokenStream {
@@ -121,7 +142,7 @@ pub(super) fn pipeline(
         /// The push-constant ranges of its layout.
         pub const PUSH_CONSTANT_RANGES: &[support::PushConstantRange] = &[#(#ranges),*];
         #stages
-        /// The hash of its interface, to compare with that of reloaded shaders.
+        /// The hash of its interface. Equal hashes do not prove that the Rust is the same.
         pub const LAYOUT_HASH: u64 = #hash;
     }
 }

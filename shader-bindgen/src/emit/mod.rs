@@ -1,5 +1,6 @@
 //! From the plan to tokens. Emitters choose no name, type or number, and cannot fail.
 
+pub(crate) mod basic_traits;
 mod bindings;
 mod convert;
 mod enums;
@@ -20,11 +21,11 @@ use crate::model::{
     ModulePath, Piece,
     items::Item,
     plan::{Module, SupportPlan},
-    types::Ty,
+    types::{StructPlan, Ty},
 };
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::collections::HashSet;
+use std::{collections::HashSet, rc::Rc};
 use tokens::{Here, docs, ident, literal, parsed};
 
 /// Planned items that know their tokens.
@@ -47,7 +48,7 @@ pub(crate) fn file(
         _ => None,
     });
     let hidden: HashSet<_> = aliased.collect();
-    let mut modules: Vec<_> = planned.into_iter().map(with_imports).chain(api_modules).collect();
+    let mut modules: Vec<_> = planned.into_iter().map(completed).chain(api_modules).collect();
     modules.sort_by(|a, b| a.path.cmp(&b.path));
     // `support` comes last, at the top.
     let next_depths: Vec<_> =
@@ -96,7 +97,8 @@ fn open(path: &ModulePath, lines: &[String], is_hidden: bool, support: &SupportP
     ]
 }
 
-fn with_imports(module: Module<Item>) -> AnyModule {
+/// With the import that its items need, and the proof of its structs' layouts.
+fn completed(module: Module<Item>) -> AnyModule {
     let uses_offsets = module.items.iter().any(|item| match item {
         Item::Struct(_) | Item::SharedStruct(_) => true,
         Item::Stage(stage) => {
@@ -104,7 +106,8 @@ fn with_imports(module: Module<Item>) -> AnyModule {
         }
         _ => false,
     });
-    let mut module = boxed(module);
+    let (proof, mut module) = (LayoutProof::of(&module.items), boxed(module));
+    module.items.extend(proof.map(|proof| Box::new(proof) as Box<dyn Emit>));
     if uses_offsets {
         module.items.insert(0, Box::new(ImportOffsetOf));
     }
@@ -120,6 +123,25 @@ struct ImportOffsetOf;
 impl Emit for ImportOffsetOf {
     fn emit(&self, _: Here<'_>) -> TokenStream {
         quote! { use ::core::mem::offset_of; }
+    }
+}
+
+/// The assertions of offsets and sizes for a module's structs.
+pub(crate) struct LayoutProof(Vec<Rc<StructPlan>>);
+
+impl LayoutProof {
+    pub fn of(items: &[Item]) -> Option<Self> {
+        let structs = items.iter().filter_map(|item| match item {
+            Item::Struct(plan) if plan.foreign.is_none() => Some(plan.clone()),
+            _ => None,
+        });
+        Some(Self(structs.collect())).filter(|proof| !proof.0.is_empty())
+    }
+}
+
+impl Emit for LayoutProof {
+    fn emit(&self, here: Here<'_>) -> TokenStream {
+        structs::layout_proof(&self.0, here)
     }
 }
 

@@ -1,6 +1,9 @@
 //! The struct of a pipeline's specialization constants.
 
-use super::tokens::{docs, ident, literal, number, parsed};
+use super::{
+    basic_traits::{Fields, copy_and_debug},
+    tokens::{docs, ident, literal, number, parsed},
+};
 use crate::model::{
     items::{SpecEntry, Specialization},
     types::{F16, HALF},
@@ -22,11 +25,14 @@ pub(super) fn specialization(plan: &Specialization) -> TokenStream {
         let (id, offset, size) = (number(entry.id), number(entry.offset), number(entry.size));
         quote!(support::SpecializationEntry { id: #id, offset: #offset, size: #size, _private: () })
     });
+    let names = free().map(|entry| &*entry.name);
+    let basics = copy_and_debug("Specialization", &quote!(), names, Fields::Any);
     let (stores, size) = (plan.entries.iter().map(store), number(plan.size));
     quote! {
         /// The specialization constants.
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(PartialEq)]
         pub struct Specialization { #(#fields)* }
+        #basics
 
         impl Specialization {
             /// The shader's defaults.

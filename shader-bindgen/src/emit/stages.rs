@@ -13,8 +13,8 @@ use crate::{
     },
     names::is_keyword,
 };
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
 use spirv_reflect_core::Stage;
 use std::ffi::CString;
 
@@ -86,7 +86,7 @@ fn entry_point(stage: Stage, name: &str, plan: &StagePlan) -> TokenStream {
 }
 
 fn workgroup(plan: &Workgroup, has_overrides: bool, here: Here<'_>) -> TokenStream {
-    let size = plan.size.map(number);
+    let (size, functions) = (plan.size.map(number), workgroups_module(plan.size));
     let specialized = plan.specialized.as_ref().map(|(ty, fields)| {
         let axes =
             fields.iter().zip(&size).map(|(field, fixed)| match field.as_deref().map(ident) {
@@ -112,13 +112,31 @@ fn workgroup(plan: &Workgroup, has_overrides: bool, here: Here<'_>) -> TokenStre
         #summary
         pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
         #specialized
-        /// How many workgroups of [`WORKGROUP_SIZE`] cover these invocations, rounding up.
-        pub const fn workgroups_for(items: [u32; 3]) -> [u32; 3] {
-            support::workgroups_for(WORKGROUP_SIZE, items)
-        }
-        /// As [`workgroups_for`], but `None` unless they cover the invocations exactly.
-        pub const fn exact_workgroups_for(items: [u32; 3]) -> Option<[u32; 3]> {
-            support::exact_workgroups_for(WORKGROUP_SIZE, items)
+        #[doc(inline)]
+        pub use support::#functions::{exact_workgroups_for, workgroups_for};
+    }
+}
+
+fn workgroups_module([x, y, z]: [u32; 3]) -> Ident {
+    format_ident!("workgroups_of_{x}x{y}x{z}")
+}
+
+/// For `support`: the functions that all stages with workgroups of this size re-export.
+pub(super) fn workgroup_functions(size: [u32; 3]) -> TokenStream {
+    let (module, [x, y, z]) = (workgroups_module(size), size.map(number));
+    let rounding = doc(format!(
+        "How many workgroups of {x} by {y} by {z} cover these invocations, rounding up."
+    ));
+    quote! {
+        pub(super) mod #module {
+            #rounding
+            pub const fn workgroups_for(items: [u32; 3]) -> [u32; 3] {
+                super::workgroups_for([#x, #y, #z], items)
+            }
+            /// As [`workgroups_for`], but `None` unless they cover the invocations exactly.
+            pub const fn exact_workgroups_for(items: [u32; 3]) -> Option<[u32; 3]> {
+                super::exact_workgroups_for([#x, #y, #z], items)
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Structs, their assertions and their impls.
 
 use super::{
+    basic_traits::{Fields, copy_and_debug},
     convert::{to_plain, to_stored},
     enums::accessors,
     serde,
@@ -12,15 +13,16 @@ use crate::model::{
 };
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::rc::Rc;
 
 pub(super) fn definition(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     if let Some(path) = &plan.foreign {
         return foreign_alias(plan, path);
     }
-    let parts = [declaration, assertions, inherent_impl, twin];
-    let [declaration, assertions, inherent, twin] = parts.map(|part| part(plan, here));
+    let parts = [declaration, inherent_impl, twin];
+    let [declaration, inherent, twin] = parts.map(|part| part(plan, here));
     let traits = trait_impls(plan);
-    quote!(#declaration #assertions #inherent #traits #twin)
+    quote!(#declaration #inherent #traits #twin)
 }
 
 pub(super) fn reexport(defined: &StructPlan, here: Here<'_>) -> TokenStream {
@@ -74,14 +76,22 @@ fn declaration(plan: &StructPlan, here: Here<'_>) -> TokenStream {
         }
     });
     let packed = plan.packed.map(number).map(|alignment| quote!(, packed(#alignment)));
-    let debug = (!plan.has_gaps()).then(|| quote!(Debug,));
     let pod = plan.derives.pod.then(|| quote!(, ::bytemuck::Pod, ::bytemuck::Zeroable));
     let (docs, name, extra) = (docs(&plan.docs), ident(&plan.path.name), extra_derives(plan));
     quote! {
         #docs
         #[repr(C #packed)]
-        #[derive(Clone, Copy, #debug PartialEq #pod #extra)]
+        #[derive(PartialEq #pod #extra)]
         pub struct #name { #(#fields)* }
+    }
+}
+
+/// One constant for all of a module's structs, since each constant costs rustc time.
+pub(super) fn layout_proof(plans: &[Rc<StructPlan>], here: Here<'_>) -> TokenStream {
+    let assertions = plans.iter().map(|plan| assertions(plan, here));
+    quote! {
+        #[comment = " The build stops here unless rustc lays out each struct as the shader does."]
+        const _: () = { #(#assertions)* };
     }
 }
 
@@ -98,23 +108,13 @@ fn assertions(plan: &StructPlan, here: Here<'_>) -> TokenStream {
                     quote!(size_of)
                 };
                 let (ty, size) = (here.ty(ty), number(field.size));
-                quote!(assert!(#measure::<#ty>() == #size);)
+                quote!(support::assert_size(#measure::<#ty>(), #size);)
             });
-        quote!(assert!(offset_of!(#name, #field_name) == #offset); #size)
-    });
-    let pod = (!plan.derives.pod).then(|| {
-        quote! {
-            #[comment = " SAFETY: all fields are plain data, and the assertions show that they fill the struct."]
-            unsafe impl ::bytemuck::Zeroable for #name {}
-            unsafe impl ::bytemuck::Pod for #name {}
-        }
+        quote!(support::assert_offset(offset_of!(#name, #field_name), #offset); #size)
     });
     quote! {
-        const _: () = {
-            assert!(size_of::<#name>() == #size);
-            #(#fields)*
-        };
-        #pod
+        #(#fields)*
+        support::assert_size(size_of::<#name>(), #size);
     }
 }
 
@@ -122,7 +122,7 @@ fn inherent_impl(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     let (name, twin) = (ident(&plan.path.name), ident(&plan.twin_name));
     let hash = plan.hash.map(hash).map(|hash| {
         quote! {
-            /// The hash of its layout, to compare with a reloaded shader's.
+            /// The hash of its layout, as `spirv-reflect-core` computes it.
             pub const LAYOUT_HASH: u64 = #hash;
         }
     });
@@ -196,30 +196,33 @@ fn views() -> TokenStream {
     }
 }
 
+/// For the struct or its twin.
+fn basic_traits(name: &str, plan: &StructPlan, is_packed: bool) -> TokenStream {
+    let fields = match (is_packed, plan.is_huge()) {
+        (true, _) => Fields::Packed,
+        (_, true) => Fields::Huge,
+        _ => Fields::Any,
+    };
+    copy_and_debug(name, &quote!(), plan.members().map(|(field, _)| &*field.name), fields)
+}
+
 fn trait_impls(plan: &StructPlan) -> TokenStream {
-    let (name, label) = (ident(&plan.path.name), &plan.path.name);
-    let fields = plan.members().map(|(field, _)| {
-        let (name, label) = (ident(&field.name), &field.name);
-        if plan.packed.is_some() {
-            quote!((#label, &{ self.#name }))
-        } else {
-            quote!((#label, &self.#name))
-        }
-    });
-    let debug = plan.has_gaps().then(|| {
+    let name = ident(&plan.path.name);
+    let basics = basic_traits(&plan.path.name, plan, plan.packed.is_some());
+    let pod = (!plan.derives.pod).then(|| {
         quote! {
-            impl ::core::fmt::Debug for #name {
-                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    support::debug(f, #label, &[#(#fields),*])
-                }
-            }
+            #[comment = " SAFETY: all fields are plain data, and the module's assertions show that they fill the struct."]
+            unsafe impl ::bytemuck::Zeroable for #name {}
+            unsafe impl ::bytemuck::Pod for #name {}
         }
     });
+    // `Self::ZERO` would have rustc evaluate that constant, used or not.
     quote! {
+        #basics
         impl Default for #name {
-            fn default() -> Self { Self::ZERO }
+            fn default() -> Self { support::zeroed() }
         }
-        #debug
+        #pod
     }
 }
 
@@ -240,11 +243,13 @@ fn twin(plan: &StructPlan, here: Here<'_>) -> TokenStream {
         let value = to_plain(ty, quote!(value.#name));
         quote!(#name: #value)
     });
+    let basics = basic_traits(&plan.twin_name, plan, false);
     let (summary, extra) = (doc(format!("[`{name}`] without its padding.")), extra_derives(plan));
     quote! {
         #summary
-        #[derive(Clone, Copy, Debug, PartialEq #extra)]
+        #[derive(PartialEq #extra)]
         pub struct #twin { #(#fields)* }
+        #basics
 
         impl From<#twin> for #name {
             fn from(fields: #twin) -> Self { Self::new(fields) }

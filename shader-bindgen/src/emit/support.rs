@@ -1,7 +1,7 @@
 //! The `support` module: fixed text from `support/`, and what depends on the plan.
 
 use super::{
-    stages::format,
+    stages::{format, workgroup_functions},
     tables,
     tokens::{Here, number, parsed},
 };
@@ -23,6 +23,7 @@ pub(super) fn pieces(plan: &SupportPlan, here: Here<'_>) -> Vec<Piece> {
         Piece::Items(padded_instances(plan, here)),
         Piece::Items(tables::constants()),
     ];
+    pieces.extend(plan.workgroup_sizes.iter().map(|size| Piece::Items(workgroup_functions(*size))));
     pieces.extend(plan.has_byte_buffers.then(|| text(include_str!("../../support/any_bytes.rs"))));
     if !plan.vertex_fields.is_empty() {
         pieces.push(text(include_str!("../../support/vertex_fields.rs")));

@@ -9,7 +9,7 @@ mod tokens;
 pub(crate) use snapshot::{Recorder, Snapshot};
 
 use crate::{
-    emit::{AnyModule, Emit, tokens::Here},
+    emit::{AnyModule, Emit, LayoutProof, tokens::Here},
     hash::Hash,
     model::{
         ItemPath, ModulePath,
@@ -63,6 +63,7 @@ impl Interface {
         for Module { path, items, .. } in &plan.modules {
             let module = interface.modules.entry(path.to_string()).or_default();
             items.iter().for_each(|item| module.add(item, &enums, Here(path)));
+            LayoutProof::of(items).iter().for_each(|proof| module.add_tokens(proof, path));
         }
         for Module { path, items, .. } in api_modules {
             let module = interface.modules.entry(path.parent().to_string()).or_default();

@@ -8,7 +8,7 @@ use super::{
     types::{Derives, Ty},
     vertex_format::Format,
 };
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 pub(crate) struct Plan<'s> {
     /// In the order of their paths, so that each follows its parent.
@@ -64,4 +64,6 @@ pub(crate) struct SupportPlan {
     pub padded: Vec<(Ty, u64)>,
     /// The field types that can feed a vertex input, if a vertex buffer reads the user's struct.
     pub vertex_fields: Vec<(Ty, &'static Format)>,
+    /// Each size that a stage's workgroups have.
+    pub workgroup_sizes: BTreeSet<[u32; 3]>,
 }

@@ -167,10 +167,6 @@ impl StructPlan {
         self.path.module.item(&self.twin_name)
     }
 
-    pub fn has_gaps(&self) -> bool {
-        self.fields.iter().any(|field| field.ty.is_none())
-    }
-
     /// Whether its twin is a struct of its own.
     pub fn has_twin(&self) -> bool {
         self.fields.iter().any(|field| !field.ty.as_ref().is_some_and(Ty::is_plain))

@@ -40,7 +40,9 @@ pub(super) fn plan(
         .flat_map(|input| &input.buffers);
     let reads_users_struct =
         buffers.any(|buffer| matches!(buffer.element, VertexElement::Existing(_)));
+    let workgroups = pipelines.iter().flat_map(|plan| &plan.stages).flat_map(|own| &own.workgroup);
     SupportPlan {
+        workgroup_sizes: workgroups.map(|own| own.size).collect(),
         derives_pod: settings.derive_pod,
         has_byte_buffers: used.contains(&&Ty::Scalar(ANY_BYTES)),
         adapts_arrays_to_serde: settings.derives.iter().any(|path| is_serde(path))

@@ -1,11 +1,11 @@
 //! What the generator adds to a user's build. These run in the dev profile.
 
 use crate::{
-    measure::{best_of, build_script, cost, first_run},
+    measure::{best_of, cost, first_run},
     repository,
 };
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -15,7 +15,7 @@ pub fn write(folder: &Path, name: &str, contents: impl AsRef<[u8]>) {
     fs::write(folder.join(name), contents).unwrap();
 }
 
-fn new_crate(dependencies: &str) -> tempfile::TempDir {
+pub fn new_crate(dependencies: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     write(
         folder.path(),
@@ -27,15 +27,43 @@ fn new_crate(dependencies: &str) -> tempfile::TempDir {
     folder
 }
 
-fn cargo(folder: &Path, verb: &str) -> Command {
+/// Cargo with its defaults.
+pub fn cargo(folder: &Path, verb: &str) -> Command {
     let mut command = Command::new(env!("CARGO"));
-    // Cargo builds path dependencies incrementally, and published ones not.
+    command.current_dir(folder).args([verb, "--quiet"]);
+    command.env_remove("CARGO_INCREMENTAL").env_remove("CARGO_TARGET_DIR");
     command
-        .current_dir(folder)
-        .args([verb, "--quiet"])
-        .env("CARGO_INCREMENTAL", "0")
-        .env_remove("CARGO_TARGET_DIR");
+}
+
+/// Cargo builds path dependencies incrementally, and published ones not.
+fn as_published(folder: &Path, verb: &str) -> Command {
+    let mut command = cargo(folder, verb);
+    command.env("CARGO_INCREMENTAL", "0");
     command
+}
+
+pub fn glslc() -> Command {
+    Command::new(env::var_os("SHADER_BINDGEN_GLSLC").unwrap_or("glslc".into()))
+}
+
+/// A compute shader with three structs, whose names end in three letters that only it has.
+pub fn three_structs(index: usize) -> String {
+    let tag = tag(index);
+    format!(
+        "#version 450
+layout(local_size_x = 64) in;
+struct Light{tag} {{ vec3 position; float radius; vec3 color; }};
+layout(binding = 0) uniform Camera{tag} {{ mat4 view; vec3 eye; float exposure; mat3 grade; }} camera;
+layout(binding = 1) buffer Lights {{ Light{tag} lights[]; }};
+layout(push_constant) uniform Tick{tag} {{ vec2 origin; float seconds; uint count; }} tick;
+void main() {{ lights[gl_GlobalInvocationID.x].color = 0.5 * camera.eye * tick.seconds; }}
+"
+    )
+}
+
+pub fn tag(index: usize) -> String {
+    let places = [(b'A', 1), (b'a', 26), (b'a', 676)];
+    places.map(|(first, place)| char::from(first + (index / place % 26) as u8)).iter().collect()
 }
 
 pub fn clean_build() {
@@ -53,7 +81,7 @@ pub fn clean_build() {
             .collect();
         let built = best_of(2, || {
             let _ = fs::remove_dir_all(folder.path().join("target"));
-            cost(&mut cargo(folder.path(), "build"))
+            cost(&mut as_published(folder.path(), "build"))
         });
         (built.cpu, crates.len() - 1)
     });
@@ -118,7 +146,7 @@ pub fn generate_and_check() {
     let generating = best_of(3, || first_run(folder));
     let generated = fs::read_to_string(folder.join("out/shaders.rs")).unwrap();
     write(folder, "out/derived.rs", with_derives(&generated));
-    cost(&mut cargo(folder, "check"));
+    cost(&mut as_published(folder, "check"));
     let [checking, baseline] = ["shaders", "derived"].map(|name| {
         best_of(2, || {
             write(
@@ -126,7 +154,7 @@ pub fn generate_and_check() {
                 "src/lib.rs",
                 format!("pub mod shaders {{ include!(\"../out/{name}.rs\"); }}"),
             );
-            cost(&mut cargo(folder, "check"))
+            cost(&mut as_published(folder, "check"))
         })
     });
     println!(
@@ -159,27 +187,4 @@ pub fn write_sources(folder: &Path, count: usize, head: impl Fn(usize) -> String
         folder.join(path)
     };
     (0..count).map(write_one).collect()
-}
-
-pub fn one_edit() {
-    let temporary = tempfile::tempdir().unwrap();
-    let folder = temporary.path();
-    write_sources(folder, 1000, |_| String::new());
-    let first = first_run(folder);
-    let modified = || fs::metadata(folder.join("out/shaders.rs")).unwrap().modified().unwrap();
-    let (before, source) =
-        (modified(), fs::read_to_string(folder.join("shaders/s7_lit.frag")).unwrap());
-    write(folder, "shaders/s7_lit.frag", source.replace("0.5 * highlight", "0.6 * highlight"));
-    let second = build_script(folder);
-    println!(
-        "1,000 sources: first run {:.1} s; after one edit {:.2} s; ratio 1/{:.0} (of CPU: 1/{:.0})",
-        first.wall,
-        second.wall,
-        first.wall / second.wall,
-        first.cpu / second.cpu
-    );
-    println!(
-        "  the Rust file was {}",
-        if modified() == before { "left alone" } else { "rewritten" }
-    );
 }

@@ -1,10 +1,10 @@
 //! What asking the compiler costs, in a first build and in a rerun. These run in the dev profile.
 
 use crate::{
-    builds::{write, write_sources},
+    builds::{glslc, write, write_sources},
     measure::{Cost, Profile, build_script_in, cost, mean},
 };
-use std::{env, fs, path::PathBuf, process::Command, thread, time::Instant};
+use std::{fs, path::PathBuf, thread, time::Instant};
 
 fn eight_constants(index: usize) -> String {
     format!(
@@ -17,10 +17,9 @@ fn eight_constants(index: usize) -> String {
 
 /// One run of glslc for each source, as many at a time as the generator starts.
 fn compile_each(sources: &[PathBuf]) -> Cost {
-    let glslc = env::var_os("SHADER_BINDGEN_GLSLC").unwrap_or("glslc".into());
     let compile = |source: &PathBuf| {
         let output = source.parent().unwrap().with_file_name(source.file_name().unwrap());
-        cost(Command::new(&glslc).arg(source).arg("-o").arg(output)).cpu
+        cost(glslc().arg(source).arg("-o").arg(output)).cpu
     };
     let share = sources.len().div_ceil(thread::available_parallelism().unwrap().get());
     let start = Instant::now();
@@ -32,7 +31,7 @@ fn compile_each(sources: &[PathBuf]) -> Cost {
     Cost { cpu, wall: start.elapsed().as_secs_f64(), peak_mib: 0.0 }
 }
 
-fn print_ratio(what: &str, ours: &[Cost], baseline: &[Cost]) {
+pub fn print_ratio(what: &str, ours: &[Cost], baseline: &[Cost]) {
     let (ours, baseline) = (mean(ours), mean(baseline));
     println!(
         "  {what}: {:.2} times the CPU ({:.2} s against {:.2}), {:.2} times the wall time \
@@ -89,10 +88,8 @@ pub fn shared_header() {
     });
     write(with.path(), "shaders/common.glsl", header);
     println!("a rerun over 1,000 sources with a header of 2,000 lines, against the same without");
-    for profile in [Profile::Plain, Profile::Dev] {
-        let both = || [&with, &without].map(|folder| build_script_in(folder.path(), profile));
-        both();
-        let (ours, baseline): (Vec<_>, Vec<_>) = (0..3).map(|_| both().into()).unzip();
-        print_ratio(profile.name(), &ours, &baseline);
-    }
+    let both = || [&with, &without].map(|folder| build_script_in(folder.path(), Profile::Dev));
+    both();
+    let (ours, baseline): (Vec<_>, Vec<_>) = (0..3).map(|_| both().into()).unzip();
+    print_ratio(Profile::Dev.name(), &ours, &baseline);
 }

@@ -1,6 +1,8 @@
 //! Each benchmark prints ratios against a peer that is measured in the same run.
 
 mod builds;
+mod check;
+mod edits;
 mod front_end;
 mod measure;
 mod reflection;
@@ -19,7 +21,9 @@ fn main() {
         ["reflect"] => reflection::compare(),
         ["clean-build"] => builds::clean_build(),
         ["generate"] => builds::generate_and_check(),
-        ["edit"] => builds::one_edit(),
+        ["check"] => check::many_shaders(),
+        ["check-tree"] => check::real_tree(),
+        ["edit"] => edits::each_kind(),
         ["first-build"] => front_end::first_build(),
         ["shared-header"] => front_end::shared_header(),
         ["reload"] => reload::after_a_save(),

@@ -69,13 +69,8 @@ pub fn build_script_in(folder: &Path, profile: Profile) -> Cost {
     cost(command.env("OPT_LEVEL", if matches!(profile, Profile::Release) { "3" } else { "0" }))
 }
 
-/// The same, in the dev profile.
-pub fn build_script(folder: &Path) -> Cost {
-    build_script_in(folder, Profile::Dev)
-}
-
-/// The same, from an empty `OUT_DIR`.
+/// The same, in the dev profile and from an empty `OUT_DIR`.
 pub fn first_run(folder: &Path) -> Cost {
     let _ = std::fs::remove_dir_all(folder.join("out"));
-    build_script(folder)
+    build_script_in(folder, Profile::Dev)
 }

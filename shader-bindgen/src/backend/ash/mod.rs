@@ -54,6 +54,8 @@ impl Backend for Ash {
                 any(|own| own.kind == PipelineKind::RayTracing),
                 include_str!("support/ray_tracing.rs"),
             ),
+            (any(plan::has_clashing_constants), include_str!("support/owners.rs")),
+            (any(plan::pushes_descriptors), include_str!("support/push_descriptors.rs")),
             (any(plan::uses_descriptor_buffers), include_str!("support/descriptor_buffers.rs")),
             (true, include_str!("support/requirements.rs")),
         ];

@@ -10,7 +10,10 @@ use crate::{
         ash::plan::{DescriptorType, Home, SetLayout, Slot},
     },
     diagnostics::code,
-    emit::tokens::{Here, doc, ident, number, parsed},
+    emit::{
+        basic_traits::{Fields, copy_and_debug},
+        tokens::{Here, doc, ident, number, parsed},
+    },
     model::items::SetBinding,
 };
 use proc_macro2::TokenStream;
@@ -59,12 +62,14 @@ pub(super) fn writer(layout: &SetLayout, here: Here<'_>) -> TokenStream {
     let borrows = with_fields.iter().any(|(_, own)| own.slot.is_array);
     let (declared, elided) =
         if borrows { (quote!(<'a>), quote!(<'_>)) } else { Default::default() };
+    let names = with_fields.iter().map(|(_, own)| &*own.field);
+    let basics = copy_and_debug(&writer.to_string(), &elided, names, Fields::Any);
     let (summary, count) =
         (doc(format!("Every resource of set {}.", layout.set.index)), number(with_fields.len()));
     quote! {
         #summary
-        #[derive(Clone, Copy, Debug)]
         pub struct #writer #declared { #(#fields)* }
+        #basics
 
         impl #writer #elided {
             #(#constants)*
@@ -81,15 +86,15 @@ fn constant(slot: &Slot, layout: &SetLayout, here: Here<'_>) -> TokenStream {
     let Names { module, set_type, .. } = Names::of(layout);
     let (name, ty, position) =
         (ident(&slot.constant), rust_type(&slot.ty, here), number(slot.position));
-    let at = quote!(super::#module::BINDINGS[#position]);
+    let at = quote!(super::#module::BINDINGS, #position);
     let (what, value) = match slot.view.map(|view| (view.name().replace('_', " "), kind(view))) {
-        Some((words, kind)) => (format!("the heap's {words}s"), quote!(of_kind(#at, #kind))),
-        None => (code(&layout.set.bindings[slot.position].field), quote!(new(#at))),
+        Some((words, kind)) => (format!("the heap's {words}s"), quote!(slot_of_kind(#at, #kind))),
+        None => (code(&layout.set.bindings[slot.position].field), quote!(slot(#at))),
     };
     let summary = doc(format!("Makes writes of {what}."));
     quote! {
         #summary
-        pub const #name: support::for_ash::Slot<#set_type, #ty> = support::for_ash::Slot::#value;
+        pub const #name: support::for_ash::Slot<#set_type, #ty> = support::for_ash::#value;
     }
 }
 
@@ -101,16 +106,24 @@ fn write_one(slot: &Slot, binding: &SetBinding, here: Here<'_>) -> TokenStream {
         let summary = format!(
             "Writes elements of `{own}` alone, from `first` on. Panics past the array's end."
         );
-        (doc(summary), quote!(first: u32, values: &[#ty]), quote!(elements(first, values)))
+        (
+            doc(summary),
+            quote!(first: u32, values: &[#ty]),
+            quote!(write_elements(device, set, Self::#constant, first, values)),
+        )
     } else {
-        (doc(format!("Writes `{own}` alone.")), quote!(value: #ty), quote!(write(value)))
+        (
+            doc(format!("Writes `{own}` alone.")),
+            quote!(value: #ty),
+            quote!(write_one(device, set, Self::#constant, value)),
+        )
     };
     let safety = safety("vkUpdateDescriptorSets");
     quote! {
         #summary
         #safety
         pub unsafe fn #method(device: &::ash::Device, set: vk::DescriptorSet, #parameters) {
-            unsafe { support::for_ash::write(device, set, &[Self::#constant.#write]) }
+            unsafe { support::for_ash::#write }
         }
     }
 }

@@ -7,7 +7,8 @@ mod sets;
 pub(super) use creation::{Constants, Creation, Kind};
 pub(super) use groups::{GroupStages, Groups};
 pub(super) use sets::{
-    DescriptorType, Home, SetLayout, Slot, Source, Sources, uses_descriptor_buffers,
+    DescriptorType, Home, SetLayout, Slot, Source, Sources, pushes_descriptors,
+    uses_descriptor_buffers,
 };
 
 use super::requirements::{self, Requirements};
@@ -138,6 +139,10 @@ fn whole_pipeline(
         items.insert(0, AshItem::PipelineType);
     }
     items
+}
+
+pub(super) fn has_clashing_constants(pipeline: &Pipeline<'_>) -> bool {
+    !clashing_owners(pipeline).is_empty()
 }
 
 /// The stages with constants of their own, if one's values would be misread by another.

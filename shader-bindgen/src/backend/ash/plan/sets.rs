@@ -15,6 +15,10 @@ pub(crate) fn uses_descriptor_buffers(pipeline: &Pipeline<'_>) -> bool {
     pipeline.layout.slots.iter().any(|slot| slot.options.is_in_buffer)
 }
 
+pub(crate) fn pushes_descriptors(pipeline: &Pipeline<'_>) -> bool {
+    pipeline.layout.slots.iter().any(|slot| slot.options.is_pushed)
+}
+
 /// Where a set's descriptors are.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Home {

@@ -21,7 +21,7 @@ macro_rules! plain {
     ($name:ident[$($generics:tt)*] $ty:ty { $($field:ident),* }) => {
         impl<$($generics)*> ::core::fmt::Debug for $ty {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                support::debug(f, stringify!($name), &[$((stringify!($field), &self.$field)),*])
+                support::debug(f, stringify!($name $($field)*), &[$(&self.$field),*])
             }
         }
     };

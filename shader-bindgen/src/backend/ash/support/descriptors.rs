@@ -57,7 +57,7 @@ impl<T: ?Sized> Copy for BufferRange<T> {}
 impl<T: ?Sized> ::core::fmt::Debug for BufferRange<T> {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         let vk::DescriptorBufferInfo { buffer, offset, range } = &self.info;
-        support::debug(f, "BufferRange", &[("buffer", buffer), ("offset", offset), ("size", range)])
+        support::debug(f, "BufferRange buffer offset size", &[buffer, offset, range])
     }
 }
 
@@ -84,13 +84,13 @@ pub struct CombinedImageSampler {
 // Not derived, since a layout is only `Debug` with ash's feature `debug`.
 impl ::core::fmt::Debug for Image {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        support::debug(f, "Image", &[("view", &self.view), ("layout", &self.layout.as_raw())])
+        support::debug(f, "Image view layout", &[&self.view, &self.layout.as_raw()])
     }
 }
 
 impl ::core::fmt::Debug for CombinedImageSampler {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
         let image = Image { view: self.view, layout: self.layout };
-        support::debug(f, "CombinedImageSampler", &[("image", &image), ("sampler", &self.sampler)])
+        support::debug(f, "CombinedImageSampler image sampler", &[&image, &self.sampler])
     }
 }

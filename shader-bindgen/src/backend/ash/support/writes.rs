@@ -98,16 +98,20 @@ pub struct Slot<S, D> {
     types: PhantomData<fn(S, D)>,
 }
 
+pub(in super::super) const fn slot<S, D>(bindings: &[Binding], position: usize) -> Slot<S, D> {
+    Slot { at: bindings[position], types: PhantomData }
+}
+
+/// One kind's view of a mutable binding.
+pub(in super::super) const fn slot_of_kind<S, D>(
+    bindings: &[Binding],
+    position: usize,
+    kind: support::DescriptorKind,
+) -> Slot<S, D> {
+    Slot { at: Binding { kind, ..bindings[position] }, types: PhantomData }
+}
+
 impl<S, D: Descriptor> Slot<S, D> {
-    pub(in super::super) const fn new(at: Binding) -> Self {
-        Self { at, types: PhantomData }
-    }
-
-    /// One kind's view of a mutable binding.
-    pub(in super::super) const fn of_kind(at: Binding, kind: support::DescriptorKind) -> Self {
-        Self::new(Binding { kind, ..at })
-    }
-
     /// The write of its descriptor, or of an array's first.
     pub fn write(self, value: D) -> Write<'static, S> {
         self.element(0, value)
@@ -187,6 +191,25 @@ pub(in super::super) unsafe fn write<S>(
     with_vk_writes(updates, |all| unsafe { device.update_descriptor_sets(all, &[]) });
 }
 
+pub(in super::super) unsafe fn write_one<S, D: Descriptor>(
+    device: &Device,
+    set: vk::DescriptorSet,
+    slot: Slot<S, D>,
+    value: D,
+) {
+    unsafe { write(device, set, &[slot.write(value)]) }
+}
+
+pub(in super::super) unsafe fn write_elements<S, D: Descriptor>(
+    device: &Device,
+    set: vk::DescriptorSet,
+    slot: Slot<S, D>,
+    first: u32,
+    values: &[D],
+) {
+    unsafe { write(device, set, &[slot.elements(first, values)]) }
+}
+
 /// Room for `len` values, which is on the stack while they are few.
 struct Scratch<T> {
     few: [T; 16],
@@ -207,12 +230,11 @@ impl<T: Copy + Default> Scratch<T> {
     }
 }
 
-/// Moves `values` to the front of `room`, and leaves the rest as `room`.
-fn place<'a, T>(room: &mut &'a mut [T], values: impl Iterator<Item = T>) -> &'a mut [T] {
-    let len = values.zip(room.iter_mut()).map(|(value, free)| *free = value).count();
-    let (placed, rest) = ::core::mem::take(room).split_at_mut(len);
+/// Splits off the first `len` values of `room`.
+fn claim<'a, T>(room: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+    let (claimed, rest) = ::core::mem::take(room).split_at_mut(len);
     *room = rest;
-    placed
+    claimed
 }
 
 /// Calls `consume` with the updates as Vulkan takes them, unless there is nothing to write.
@@ -220,47 +242,60 @@ fn with_vk_writes<'a>(
     updates: impl Iterator<Item = Update<'a>> + Clone,
     consume: impl FnOnce(&[vk::WriteDescriptorSet<'_>]),
 ) {
-    let updates = updates.filter(|update| update.write.count > 0);
+    let [mut writes, mut buffers, mut images, mut views, mut structures] = [0_usize; 5];
+    for Update { write, .. } in updates.clone() {
+        let total = match write.values.get(0) {
+            Some(RawDescriptor::Buffer(_)) => &mut buffers,
+            Some(RawDescriptor::Image(_)) => &mut images,
+            Some(RawDescriptor::View(_)) => &mut views,
+            Some(RawDescriptor::Structure(_)) => &mut structures,
+            Some(RawDescriptor::Address(_)) => {
+                panic!("an address can only be written to a descriptor buffer")
+            }
+            None => continue,
+        };
+        *total += write.count as usize;
+        writes += 1;
+    }
     macro_rules! room {
-        ($($name:ident for $kind:ident),*) => {$(
-            let is_kind = |own: &Update<'_>| matches!(own.write.values.get(0), Some(RawDescriptor::$kind(_)));
-            let len = updates.clone().filter(is_kind).map(|own| own.write.count as usize).sum();
-            let mut scratch = Scratch::new();
-            let mut $name = scratch.take(len);
+        ($($name:ident: $ty:ty = $len:expr),*) => {$(
+            let mut scratch = Scratch::<$ty>::new();
+            let mut $name = scratch.take($len);
         )*};
     }
-    room!(buffers for Buffer, images for Image, views for View, structures for Structure);
-    room!(links for Structure);
-    let mut scratch = Scratch::new();
-    let all = scratch.take(updates.clone().count());
-    for (info, Update { set, write }) in all.iter_mut().zip(updates) {
+    type Link<'a> = vk::WriteDescriptorSetAccelerationStructureKHR<'a>;
+    room!(buffers: vk::DescriptorBufferInfo = buffers, images: vk::DescriptorImageInfo = images);
+    room!(views: vk::BufferView = views, links: Link<'_> = structures);
+    room!(structures: vk::AccelerationStructureKHR = structures);
+    room!(all: vk::WriteDescriptorSet<'_> = writes);
+    let mut written = 0;
+    for Update { set, write } in updates {
         macro_rules! placed {
-            ($room:ident, $kind:ident) => {
-                place(
-                    &mut $room,
-                    (0..).map_while(|index| match write.values.get(index)? {
-                        RawDescriptor::$kind(value) => Some(value),
-                        _ => None,
-                    }),
-                )
-            };
+            ($room:ident, $kind:ident) => {{
+                let (claimed, mut index) = (claim(&mut $room, write.count as usize), 0);
+                while let Some(RawDescriptor::$kind(value)) = write.values.get(index) {
+                    claimed[index] = value;
+                    index += 1;
+                }
+                claimed
+            }};
         }
         let base = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(write.at.binding);
         let base = base.dst_array_element(write.first).descriptor_type(write.at.kind.to_vk());
-        *info = match write.values.get(0) {
+        all[written] = match write.values.get(0) {
             Some(RawDescriptor::Buffer(_)) => base.buffer_info(placed!(buffers, Buffer)),
             Some(RawDescriptor::Image(_)) => base.image_info(placed!(images, Image)),
             Some(RawDescriptor::View(_)) => base.texel_buffer_view(placed!(views, View)),
             Some(RawDescriptor::Structure(_)) => {
-                let link = vk::WriteDescriptorSetAccelerationStructureKHR::default()
-                    .acceleration_structures(placed!(structures, Structure));
-                let link = &mut place(&mut links, [link].into_iter())[0];
+                let link = &mut claim(&mut links, 1)[0];
+                *link = link.acceleration_structures(placed!(structures, Structure));
                 base.descriptor_count(write.count).push_next(link)
             }
-            _ => panic!("an address can only be written to a descriptor buffer"),
+            _ => continue,
         };
+        written += 1;
     }
-    if !all.is_empty() {
+    if written > 0 {
         consume(all);
     }
 }

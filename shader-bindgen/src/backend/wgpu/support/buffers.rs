@@ -215,7 +215,7 @@ impl<T: ?Sized> Copy for BufferBuilder<'_, T> {}
 
 impl<T: ?Sized> ::core::fmt::Debug for BufferBuilder<'_, T> {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        support::debug(f, "BufferBuilder", &[("label", &self.label), ("usage", &self.usage)])
+        support::debug(f, "BufferBuilder label usage", &[&self.label, &self.usage])
     }
 }
 
