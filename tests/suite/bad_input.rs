@@ -84,6 +84,16 @@ fn random_word_changes_give_valid_rust_or_an_error() {
 }
 
 #[test]
+fn an_empty_shader_gets_a_short_error() {
+    require!(tools::compilers());
+    for name in ["new.comp", "new.vert", "new.frag", "new.mesh", "new.rgen"] {
+        let error = Project::with(&[(name, "")]).builder().generate().unwrap_err().to_string();
+        assert!(error.contains("start it with `#version 450`"), "{error}");
+        assert!(error.lines().count() < 12, "{error}");
+    }
+}
+
+#[test]
 fn a_broken_compiler_leaves_the_old_output() {
     require!(tools::compilers());
     let project = glsl(&[("a.comp", "")]);

@@ -66,6 +66,26 @@ fn each_outcome_is_told_and_a_later_save_recovers() {
 }
 
 #[test]
+fn under_strict_a_warning_stops_only_its_own_pipeline() {
+    require!(tools::compilers());
+    let project = two_pipelines();
+    let vertex = "#version 450\nlayout(location = 0) out float shade;\nvoid main() { shade = 1; }";
+    let fragment = "#version 450\nlayout(location = 0) in float shade;
+        layout(location = 0) out float pixel;\nvoid main() { pixel = shade; }";
+    project.write("shaders/lit.vert", vertex);
+    project.write("shaders/lit.frag", fragment);
+    let live = Live::start(project, |builder| builder.strict(true));
+    let news = live.edit("lit.frag", "0) in", "2) in");
+    assert_eq!(summary(&news), "lit fails");
+    assert_contains!(said(&news), "the input at location 2");
+    assert_eq!(summary(&live.edit("fill.comp", "+ 1", "+ 2")), "fill::comp fits");
+    assert_eq!(summary(&live.edit("lit.frag", "2) in", "0) in")), "lit fits");
+
+    fs::remove_file(live.project.path("shaders/lit.frag")).unwrap();
+    assert_contains!(said(&live.news()), "needs a rebuild\n    the file `lit.frag` is gone");
+}
+
+#[test]
 fn no_change_to_the_rust_fits() {
     require!(tools::compilers().and(tools::slangc()));
     let project = Project::default();
@@ -89,7 +109,7 @@ fn no_change_to_the_rust_fits() {
             "in vec4 position",
             "input 0: format float32x3 -> float32x4",
         ),
-        ("lit.vert", "camera.view *", "mat4(2) *", "LAYOUT_HASH, which covers"),
+        ("lit.vert", "camera.view *", "mat4(2) *", "`camera`: used by (vert"),
         (
             "lit.frag",
             "void main() {",

@@ -122,7 +122,7 @@ fn tell_of_output(old: Option<&Interface>, new: &Interface, had_failed: bool, pa
         }
     }
     if had_failed || !lines.is_empty() {
-        lines.push(format!("{path} is up to date"));
+        lines.push(format!("wrote {path}"));
         say(&lines.join("\n"));
     }
 }

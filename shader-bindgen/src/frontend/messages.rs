@@ -19,7 +19,10 @@ pub(super) fn with_source_lines(output: &str, tool: Tool, job: &Job) -> String {
             || Path::new(line) == job.file.path
     };
     let mut lines = Vec::new();
-    for line in output.lines().filter(|line| !is_noise(line)).take(MOST_LINES) {
+    // After this line glslang lists its own declarations, as for a compute shader without `#version`.
+    let said =
+        output.lines().take_while(|line| !line.starts_with("INTERNAL ERROR: Unable to parse"));
+    for line in said.filter(|line| !is_noise(line)).take(MOST_LINES) {
         let line: String = line.chars().take(1000).collect();
         let line = match (tool, line.strip_prefix("error: ")) {
             (Tool::SpirvAs, Some(rest)) => format!("{}:{rest}", job.file.path.display()),

@@ -2,6 +2,7 @@
 
 use super::tokens;
 use crate::{
+    diagnostics::code,
     emit::{
         Emit,
         tokens::{Here, literal},
@@ -10,7 +11,7 @@ use crate::{
     model::{
         items::{Binding, Item, Literal, StagePlan},
         overrides::OverrideDefault,
-        pipeline::PushRange,
+        pipeline::{Pipeline, PushRange},
         stages::STAGES,
         types::{StructPlan, Ty},
     },
@@ -55,6 +56,16 @@ impl Facts {
 
     pub fn add_opaque(&mut self, name: impl Into<String>, hash: u64) {
         self.add(name, &[(OPAQUE, &hash)]);
+    }
+
+    /// Which stages use each resource. The Rust shows that only through the layout hash.
+    pub fn add_uses(&mut self, pipeline: &Pipeline<'_>) {
+        for resource in pipeline.resources.iter().filter(|own| !own.is_disputed) {
+            let name =
+                resource.names.iter().chain(&resource.block_names).find(|own| !own.is_empty());
+            let users = stages_text(pipeline.stage_flags(&resource.users));
+            self.add(code(name.unwrap_or(&resource.type_name)), &[("used by", &users)]);
+        }
     }
 
     /// What sums other items up.

@@ -9,6 +9,7 @@ mod tokens;
 pub(crate) use snapshot::{Recorder, Snapshot};
 
 use crate::{
+    diagnostics::code,
     emit::{AnyModule, Emit, LayoutProof, tokens::Here},
     hash::Hash,
     model::{
@@ -76,6 +77,8 @@ impl Interface {
             let own = interface.pipelines.entry(pipeline.module.to_string()).or_default();
             own.modules.extend(homes.filter_map(|home| owned.get(home)).flatten().cloned());
             own.add_stages(pipeline);
+            let module = interface.modules.entry(pipeline.module.to_string()).or_default();
+            module.minor_facts.add_uses(pipeline);
         }
         for header in &plan.headers {
             let (source, module) = (&header.stages[0].shader.path, header.module.to_string());
@@ -90,11 +93,11 @@ impl Interface {
     /// How a newer interface differs in some modules, as the pipeline `name` would say it.
     /// It is empty only if they are equal.
     pub fn changes(&self, newer: &Self, name: &str, modules: &BTreeSet<&String>) -> Vec<String> {
-        match (self.pipelines.contains_key(name), newer.pipelines.contains_key(name)) {
-            (false, true) => return vec!["it is new".into()],
-            (true, false) => return vec!["its shaders are gone".into()],
-            _ => {}
-        }
+        let of_files = match (self.pipelines.get(name), newer.pipelines.get(name)) {
+            (Some(old), Some(new)) => old.changed_sources(new),
+            (Some(_), None) => return vec!["its shaders are gone".into()],
+            (None, _) => return vec!["it is new".into()],
+        };
         let (absent, mut major, mut minor) = (ModuleInterface::default(), Vec::new(), Vec::new());
         for &path in modules {
             let [old, new] = [self, newer].map(|own| own.modules.get(path).unwrap_or(&absent));
@@ -110,11 +113,19 @@ impl Interface {
             minor
                 .extend((minor.len() == known).then(|| format!("the module `{path}` has changed")));
         }
-        if major.is_empty() { minor } else { major }
+        let of_items = if major.is_empty() { minor } else { major };
+        if of_items.is_empty() { of_items } else { [of_files, of_items].concat() }
     }
 }
 
 impl PipelineInterface {
+    fn changed_sources(&self, newer: &Self) -> Vec<String> {
+        let gone = self.sources.difference(&newer.sources).map(|path| (path, "gone"));
+        let new = newer.sources.difference(&self.sources).map(|path| (path, "new"));
+        let name = |path: &PathBuf| code(&path.file_name().unwrap_or_default().to_string_lossy());
+        gone.chain(new).map(|(path, state)| format!("the file {} is {state}", name(path))).collect()
+    }
+
     fn add_stages(&mut self, pipeline: &Pipeline<'_>) {
         let forms: Vec<_> = pipeline.stages.iter().flat_map(PipelineStage::forms).collect();
         self.sources.extend(forms.iter().map(|form| form.shader.path.clone()));

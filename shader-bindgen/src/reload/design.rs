@@ -35,9 +35,8 @@ impl Design {
         backends: &[Box<dyn Backend>],
     ) -> Result<Self, Error> {
         shaders.sort_by(|a, b| a.label.cmp(&b.label));
-        // What only a part warns of, such as a stage without its partner, is no error under `strict`.
-        let is_strict = settings.reporting.strict && scope == Scope::Whole;
-        let (mut report, warnings) = collecting_report(&settings.reporting, is_strict);
+        // `strict` is applied to each pipeline later, so that its warnings stop no other.
+        let (mut report, warnings) = collecting_report(&settings.reporting, false);
         let embedding = Embedding { folder: String::new(), checked_in: false };
         let (draft, api_modules) =
             run::design(&shaders, scope, settings, backends, Some(&embedding), &mut report)?;

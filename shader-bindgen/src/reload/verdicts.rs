@@ -126,14 +126,20 @@ impl<'a> Judge<'a> {
             source.warnings.iter().for_each(|warning| report.pass_on(warning.clone()));
         }
         report.extend(self.sources.problems.iter().filter(|own| is_own(own)).cloned());
+        let of_design = self.design_warnings().filter(|warning| is_own(&warning.problem));
+        of_design.for_each(|warning| report.pass_on(warning.clone()));
         let outcome = match (report.checkpoint(), self.fault) {
             (Err(error), _) => Some(Outcome::DoesNotCompile(error)),
             (_, Some(fault)) => (is_edited || fault.problems.iter().any(is_own))
                 .then(|| Outcome::DoesNotCompile(fault.clone())),
             _ => Some(self.compare(subject)),
         };
-        let of_design = self.design.warnings.iter().filter(|warning| is_own(&warning.problem));
-        (outcome, warnings.try_iter().chain(of_design.cloned()).collect())
+        (outcome, warnings.try_iter().collect())
+    }
+
+    /// Those of an earlier design may no longer hold.
+    fn design_warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.design.warnings.iter().filter(|_| self.fault.is_none())
     }
 
     fn compare(&self, Subject { name, modules, .. }: &Subject<'_>) -> Outcome {
@@ -147,7 +153,10 @@ impl<'a> Judge<'a> {
 
     fn strays(&self) -> Vec<Problem> {
         let of_sources = self.sources.by_path.values().flat_map(|source| &source.problems);
-        let of_design = self.fault.iter().flat_map(|fault| &fault.problems);
+        let report = &mut collecting_report(self.reporting, self.reporting.strict).0;
+        self.design_warnings().for_each(|warning| report.pass_on(warning.clone()));
+        let refusal = report.checkpoint().err();
+        let of_design = self.fault.into_iter().chain(&refusal).flat_map(|own| &own.problems);
         let has_pipeline = |file: &PathBuf| {
             self.interfaces()
                 .flat_map(|own| own.pipelines.values())

@@ -90,8 +90,8 @@ impl Frontend for Glsl {
         let label = &job.file.label;
         (!job.scan.has_version).then(|| {
             format!(
-                "it has no `#version`. If it is HLSL, say so with `.language({label:?}, \
-                 Language::Hlsl)` or `--language '{label}=hlsl'`"
+                "it has no `#version`: start it with `#version 450`. If it is HLSL, say so with \
+                 `.language({label:?}, Language::Hlsl)` or `--language '{label}=hlsl'`"
             )
         })
     }
