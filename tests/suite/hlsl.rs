@@ -1,6 +1,9 @@
 //! Our HLSL shaders, through DXC and through glslang.
 
-use end_to_end::{files_in, project::Project, repository, require, rustc::Libraries::Plain, tools};
+use end_to_end::{
+    assert_contains, files_in, project::Project, repository, require, rustc::Libraries::Plain,
+    tools,
+};
 use shader_bindgen::Tool;
 
 /// The same program holds for both, although they name and wrap blocks differently.
@@ -30,4 +33,14 @@ fn one_program_fits_either_compiler() {
     project.check(Plain, &program(13));
     project.generate(|builder| builder.tool(Tool::Dxc, &dxc));
     project.check(Plain, &program(14));
+}
+
+#[test]
+fn a_warning_names_a_stage_variable_by_its_semantic() {
+    let dxc = require!(tools::dxc());
+    let vertex = "float4 main(out float2 uv : DIFFUSE) : SV_Position { uv = 0; return 1; }";
+    let fragment = "float4 main(float4 color : DIFFUSE) : SV_Target { return color; }";
+    let project = Project::with(&[("lit.vert.hlsl", vertex), ("lit.frag.hlsl", fragment)]);
+    project.generate(|builder| builder.tool(Tool::Dxc, &dxc));
+    assert_contains!(project.warnings(), "read as `vec4 DIFFUSE`", "written as `vec2 DIFFUSE`");
 }

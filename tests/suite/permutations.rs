@@ -227,3 +227,14 @@ fn an_error_names_the_permutations_that_have_it_unless_all_do() {
     assert_contains!(error("A == 2"), "glslc failed for the permutation `A=2 B=1`, and for 1 more");
     assert_contains!(error("A + B > 0"), "a.comp: glslc failed\n");
 }
+
+#[test]
+fn stages_must_fit_each_other_in_every_permutation() {
+    require!(tools::compilers());
+    let vertex = LIT_VERT.replace("#ifdef ALPHA_TEST", "#if ALPHA_TEST && QUALITY == 0");
+    let project = Project::with(&[("lit.vert", &vertex), ("lit.frag", LIT_FRAG)]);
+    project.generate(|builder| builder.permutations("lit.*", axes()));
+    let warnings = project.warnings();
+    assert_eq!(warnings.matches("[stage-interface]").count(), 1, "{warnings}");
+    assert_contains!(warnings, "read as `vec2 uv`", "in the permutation `ALPHA_TEST=1 QUALITY=1`");
+}

@@ -2,6 +2,7 @@
 
 use super::{Rules, Settings, Tool, glob, options};
 use crate::diagnostics::{Problem, code};
+use std::fmt;
 
 /// No pipeline has more permutations than this.
 pub(crate) const MOST_PERMUTATIONS: usize = 4096;
@@ -36,6 +37,13 @@ impl AxisValue {
     /// A switch that is off is not defined, so that `#ifdef` and `#if` both work.
     pub fn define(&self) -> (String, Option<String>) {
         (self.name.clone(), (!self.is_switch || self.value != 0).then(|| self.value.to_string()))
+    }
+}
+
+/// As in the names of stored files, and on the command line.
+impl fmt::Display for AxisValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.name, self.value)
     }
 }
 

@@ -68,7 +68,7 @@ fn compilations(file: &File, settings: &PermutationSettings) -> Result<Vec<OwnSe
     let all = [plain.clone()].into_iter().chain(variants).flat_map(|start| {
         combinations.iter().map(move |values| {
             let mut own = start.clone();
-            own.marks.extend(values.iter().map(|axis| format!("+{}={}", axis.name, axis.value)));
+            own.marks.extend(values.iter().map(|axis| format!("+{axis}")));
             own.defines.extend(values.iter().map(AxisValue::define));
             own
         })

@@ -1,10 +1,12 @@
 //! Whether each stage writes what the next one reads.
 
 use crate::{
+    config::AxisValue,
     diagnostics::{Problem, Report, WarningKind, code},
     model::{
         Shader,
         pipeline::{Grouping, Pipeline, PipelineKind, PipelineStage},
+        stage_variable_name,
     },
 };
 use spirv_reflect_core::{LocationSlot, Stage, StageVariable, limits};
@@ -13,32 +15,46 @@ pub(super) struct Interfaces<'p> {
     /// An output may have more lanes than the input that it feeds, as `maintenance4` allows.
     feeds_shorter_vectors: bool,
     /// The stages of pipelines that are not whole, which must run between those of another.
-    strays: Vec<&'p PipelineStage<'p>>,
+    strays: Vec<PipelineStage<'p>>,
 }
 
 impl<'p> Interfaces<'p> {
     pub fn new(pipelines: &'p [Pipeline<'p>], feeds_shorter_vectors: bool) -> Self {
         let partial = pipelines.iter().filter(|pipeline| !pipeline.is_complete());
-        Self { feeds_shorter_vectors, strays: partial.flat_map(|own| &own.stages).collect() }
+        let strays = partial.flat_map(|own| &own.stages).flat_map(PipelineStage::forms);
+        Self { feeds_shorter_vectors, strays: strays.collect() }
     }
 
     pub fn check(&self, pipeline: &Pipeline<'_>, report: &mut Report) {
         if pipeline.kind != PipelineKind::Graphics || pipeline.is_ambiguous() {
             return;
         }
-        for pair in pipeline.stages.windows(2).filter(|pair| pair[1].stage() != Some(Stage::Mesh)) {
+        let later = pipeline.permutations.iter().skip(1).map(|own| (&own.stages, &own.values[..]));
+        let all = [(&pipeline.stages, &[][..])].into_iter().chain(later);
+        let mut problems =
+            all.map(|(stages, values)| self.problems(stages, values, pipeline.grouping));
+        // Thousands of permutations may share a fault, so the first that has any stands for them.
+        for problem in problems.find(|own| !own.is_empty()).unwrap_or_default() {
+            report.warn(WarningKind::StageInterface, problem);
+        }
+    }
+
+    fn problems(
+        &self,
+        stages: &[PipelineStage<'_>],
+        permutation: &[AxisValue],
+        grouping: Grouping,
+    ) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for pair in stages.windows(2).filter(|pair| pair[1].stage() != Some(Stage::Mesh)) {
             let faults = self.faults(&pair[0], &pair[1]).unwrap_or_default();
-            let may_lack_a_stage = pipeline.grouping != Grouping::Chosen;
+            let may_lack_a_stage = grouping != Grouping::Chosen;
             if faults.is_empty() || may_lack_a_stage && self.is_bridged(&pair[0], &pair[1]) {
                 continue;
             }
-            for message in faults {
-                let help = "declare and write an output of the same type there, or regroup the \
-                            files with `.pipeline(..)`";
-                let problem = Problem::new(&pair[1].shader.path, message, help);
-                report.warn(WarningKind::StageInterface, problem);
-            }
+            problems.extend(faults.into_iter().map(|fault| problem(&pair[1], fault, permutation)));
         }
+        problems
     }
 
     /// Whether geometry or tessellation stages under other stems lead from one stage to the other.
@@ -52,7 +68,7 @@ impl<'p> Interfaces<'p> {
             let is_between = writer.stage() < stage && stage < reader.stage();
             let strays = self.strays.iter().filter(|own| is_between && own.stage() == stage);
             let fed = strays.filter(|own| reached.iter().any(|before| fits(before, own)));
-            reached.extend(fed.copied().collect::<Vec<_>>());
+            reached.extend(fed.collect::<Vec<_>>());
         }
         reached[1..].iter().any(|last| fits(last, reader))
     }
@@ -95,6 +111,16 @@ impl<'p> Interfaces<'p> {
     }
 }
 
+fn problem(reader: &PipelineStage<'_>, mut fault: String, permutation: &[AxisValue]) -> Problem {
+    if !permutation.is_empty() {
+        let values: Vec<_> = permutation.iter().map(AxisValue::to_string).collect();
+        fault += &format!("\nin the permutation {}", code(&values.join(" ")));
+    }
+    let help = "declare and write an output of the same type there, or regroup the files with \
+                `.pipeline(..)`";
+    Problem::new(&reader.shader.path, fault, help)
+}
+
 /// One location's share of a stage variable.
 struct Share<'s> {
     variable: &'s StageVariable<'s>,
@@ -135,7 +161,7 @@ impl<'s> Share<'s> {
             1 => self.slot.scalar.to_string(),
             lanes => format!("{}vec{lanes}", self.slot.scalar.glsl_prefix()),
         };
-        let name = format!("{ty} {} {}", self.variable.name, self.slot.path);
+        let name = format!("{ty} {} {}", stage_variable_name(&self.variable.name), self.slot.path);
         format!("{} in {}", code(name.trim_end()), code(&self.shader.label))
     }
 }

@@ -84,7 +84,7 @@ pub(super) fn with_all_interfaces(
 }
 
 fn difference(shader: &Shader, what: &str, how: &str) -> Problem {
-    let values = shader.permutation.iter().map(|axis| format!("{}={}", axis.name, axis.value));
+    let values = shader.permutation.iter().map(AxisValue::to_string);
     let message = format!(
         "its permutations differ in {what}\nwith {}: {how}",
         list(&values.collect::<Vec<_>>())
