@@ -67,6 +67,19 @@ pub struct Block {
 }
 
 impl Type {
+    /// DXC 1.6 gives no stride or order to a matrix in an array of arrays.
+    pub fn suits_dxc(&self) -> bool {
+        fn suits(ty: &Type, arrays: u32) -> bool {
+            match ty {
+                Type::Matrix { .. } => arrays < 2,
+                Type::Array(element, _) => suits(element, arrays + 1),
+                Type::Struct(inner) => inner.members.iter().all(|member| member.ty.suits_dxc()),
+                _ => true,
+            }
+        }
+        suits(self, 0)
+    }
+
     /// At least its size under any rule.
     fn size_bound(&self) -> u32 {
         let vector = |scalar: Scalar| if scalar.ends_with("64") { 32 } else { 16 };

@@ -44,3 +44,48 @@ fn a_warning_names_a_stage_variable_by_its_semantic() {
     project.generate(|builder| builder.tool(Tool::Dxc, &dxc));
     assert_contains!(project.warnings(), "read as `vec4 DIFFUSE`", "written as `vec2 DIFFUSE`");
 }
+
+/// The fault is made by hand, since the DXC at hand need not have it.
+#[test]
+fn a_matrix_without_a_stride_gets_advice_that_works() {
+    let dxc = require!(tools::compilers().and(tools::dxc()));
+    let assembly = r#"
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        OpName %Lights "Lights"
+        OpMemberName %Lights 0 "shadows"
+        OpDecorate %inner ArrayStride 64
+        OpDecorate %outer ArrayStride 128
+        OpMemberDecorate %Lights 0 Offset 0
+        OpDecorate %Lights Block
+        OpDecorate %lights DescriptorSet 0
+        OpDecorate %lights Binding 0
+        %void = OpTypeVoid
+        %function = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %uint = OpTypeInt 32 0
+        %two = OpConstant %uint 2
+        %vector = OpTypeVector %float 4
+        %matrix = OpTypeMatrix %vector 4
+        %inner = OpTypeArray %matrix %two
+        %outer = OpTypeArray %inner %two
+        %Lights = OpTypeStruct %outer
+        %pointer = OpTypePointer Uniform %Lights
+        %lights = OpVariable %pointer Uniform
+        %main = OpFunction %void None %function
+        %start = OpLabel
+        %all = OpLoad %Lights %lights
+        OpReturn
+        OpFunctionEnd"#;
+    let error = Project::with(&[("a.spvasm", assembly)]).error(|builder| builder);
+    assert_contains!(error, "`Lights.shadows` has no MatrixStride", "the inner array in a struct");
+
+    let advised = "struct Faces { float4x4 of[6]; };
+        cbuffer Lights { float4x4 joined[24]; Faces wrapped[4]; }
+        float4 main() : SV_Target { return joined[7][0] + wrapped[1].of[1][0]; }";
+    let project = Project::with(&[("a.frag.hlsl", advised)]);
+    project.generate(|builder| builder.tool(Tool::Dxc, &dxc));
+    project.check(Plain, "assert_eq!(size_of::<a::Lights>(), 48 * 64);");
+}

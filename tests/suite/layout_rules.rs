@@ -96,21 +96,12 @@ fn hlsl_packing_agrees_with_glslang() {
     );
 }
 
-/// DXC 1.6 gives no stride or order to a matrix in an array of arrays, so those are left out.
 #[test]
 fn hlsl_packing_agrees_with_dxc() {
-    fn is_decorated(ty: &Type, arrays: u32) -> bool {
-        match ty {
-            Type::Matrix { .. } => arrays < 2,
-            Type::Array(element, _) => is_decorated(element, arrays + 1),
-            Type::Struct(inner) => inner.members.iter().all(|member| is_decorated(&member.ty, 0)),
-            _ => true,
-        }
-    }
     let mut dxc = Command::new(require!(tools::dxc()));
     // `-fcgl` stops before the passes that drop unused blocks.
     dxc.args(["-spirv", "-T", "cs_6_0", "-fvk-use-dx-layout", "-fcgl", "-Vd"]);
-    check(Language::Hlsl, dxc, "x.hlsl", |members| members.iter().all(|ty| is_decorated(ty, 0)));
+    check(Language::Hlsl, dxc, "x.hlsl", |members| members.iter().all(|ty| ty.suits_dxc()));
 }
 
 #[test]

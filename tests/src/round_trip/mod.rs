@@ -35,7 +35,8 @@ impl Case {
             _ => Language::Wgsl,
         };
         let mut generator = Generator::new(seed, language, true);
-        let blocks = (0..BLOCKS_PER_SHADER).map(|index| {
+        let uses_dxc = language == Language::Hlsl && seed / 10 % 2 == 1;
+        let blocks = (0..).map(|index| {
             let usage = if generator.rng.bool() { Usage::Uniform } else { Usage::Storage };
             generator.block(if index == 0 && language == Language::Glsl {
                 Usage::Push
@@ -43,7 +44,12 @@ impl Case {
                 usage
             })
         });
-        Self { seed, language, uses_dxc: seed / 10 % 2 == 1, blocks: blocks.collect() }
+        let suits_compiler = |block: &Block| {
+            let members = block.fields.members.iter().map(|member| &member.ty);
+            !uses_dxc || members.chain(&block.tail).all(Type::suits_dxc)
+        };
+        let blocks = blocks.filter(suits_compiler).take(BLOCKS_PER_SHADER as usize).collect();
+        Self { seed, language, uses_dxc, blocks }
     }
 
     pub fn source(&self) -> String {

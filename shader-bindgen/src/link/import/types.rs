@@ -101,8 +101,13 @@ impl TypeImport<'_> {
     fn decorated(&self, value: Option<u32>, name: &str, decoration: &str) -> Result<u64, Problem> {
         value.map(u64::from).ok_or_else(|| {
             let fault = format!("has no {decoration} decoration, so its bytes are not known");
-            let help = "Vulkan requires explicit layouts: compile the shader for Vulkan, or add \
-                        the decoration";
+            let help = if decoration == "MatrixStride" {
+                "compile the shader for Vulkan. Some releases of DXC leave the stride out in an \
+                 array of arrays: use one array, or put the inner array in a struct"
+            } else {
+                "Vulkan requires explicit layouts: compile the shader for Vulkan, or add the \
+                 decoration"
+            };
             self.problem(name, &fault, help)
         })
     }
