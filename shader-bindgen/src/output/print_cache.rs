@@ -56,9 +56,11 @@ impl PrintCache {
     /// Keeps what this run used, and only that. A cache that cannot be written costs time only.
     pub fn save(self) {
         let Some(path) = self.path.filter(|_| self.has_printed) else { return };
-        let body: String =
-            self.current.iter().map(|(key, text)| format!("{key}\n{text}\0")).collect();
-        let _ = replace(&path, format!("{}\n{body}", hash(&body)).as_bytes());
+        let mut file: String =
+            self.current.into_iter().map(|(key, text)| format!("{key}\n{text}\0")).collect();
+        // In place, since it is as large as the output.
+        file.insert_str(0, &format!("{}\n", hash(&file)));
+        let _ = replace(&path, file.as_bytes());
     }
 }
 
