@@ -134,7 +134,9 @@ pub fn build(
     }
     let builder = builder
         .target_env(shader_bindgen::TargetEnv::Vulkan1_2)
-        .tool_flag(Tool::Slangc, "-fvk-use-dx-layout");
+        .tool_flag(Tool::Slangc, "-fvk-use-dx-layout")
+        // DXC 1.6 refuses a few of its own layouts, in which a vector straddles 16 bytes.
+        .tool_flag(Tool::Dxc, "-Vd");
     builder.generate().map_err(|error| error.to_string())?;
     project.write("shaders.rs", tamper(project.read("shaders.rs")));
     project.build(Libraries::Vulkan, &program)
