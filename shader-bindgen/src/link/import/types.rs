@@ -98,18 +98,15 @@ impl TypeImport<'_> {
         Problem::new(&self.shader.path, format!("{} {fault}", code(name)), help)
     }
 
+    fn undecorated(&self, name: &str, decoration: &str, help: &str) -> Problem {
+        let fault = format!("has no {decoration} decoration, so its bytes are not known");
+        self.problem(name, &fault, help)
+    }
+
     fn decorated(&self, value: Option<u32>, name: &str, decoration: &str) -> Result<u64, Problem> {
-        value.map(u64::from).ok_or_else(|| {
-            let fault = format!("has no {decoration} decoration, so its bytes are not known");
-            let help = if decoration == "MatrixStride" {
-                "compile the shader for Vulkan. Some releases of DXC leave the stride out in an \
-                 array of arrays: use one array, or put the inner array in a struct"
-            } else {
-                "Vulkan requires explicit layouts: compile the shader for Vulkan, or add the \
-                 decoration"
-            };
-            self.problem(name, &fault, help)
-        })
+        let help = "Vulkan requires explicit layouts: compile the shader for Vulkan, or add the \
+                    decoration";
+        value.map(u64::from).ok_or_else(|| self.undecorated(name, decoration, help))
     }
 
     fn origin(&self, ty: TypeId, owner: &str, members: &[Member]) -> Origin {
@@ -208,7 +205,11 @@ impl TypeImport<'_> {
     }
 
     fn matrix(&mut self, matrix: &reflect::Matrix, site: Site<'_>) -> Result<Shape, Problem> {
-        let stride = self.decorated(matrix.stride, site.name, "MatrixStride")?;
+        let Some(stride) = matrix.stride.map(u64::from) else {
+            let help = "compile the shader for Vulkan. Some releases of DXC leave the stride out \
+                        in an array of arrays: use one array, or put the inner array in a struct";
+            return Err(self.undecorated(site.name, "MatrixStride", help));
+        };
         let (vectors, vector) = matrix.stored_vectors();
         let (scalar, lanes) = (self.scalar(vector.scalar, site)?, vector.lanes);
         let element = self.shapes.add(Shape::Vector { scalar, lanes });
