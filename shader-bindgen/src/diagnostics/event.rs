@@ -5,7 +5,10 @@ use std::{fmt, path::Path};
 
 macro_rules! warning_kinds {
     ($($(#[$doc:meta])* $kind:ident = $name:literal,)*) => {
-        /// The kinds of [`Warning`]. [`Builder::allow`](crate::Builder::allow) switches one off.
+        /// The kinds of message that [`Builder::allow`](crate::Builder::allow) can switch off.
+        ///
+        /// Most are given as a [`Warning`]. Those that mean a wrong output are *denied*: they are
+        /// errors unless they are allowed.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
@@ -82,6 +85,8 @@ warning_kinds! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     kind: WarningKind,
+    /// The output would be wrong, so it becomes an error unless its kind is allowed.
+    pub(super) is_denied: bool,
     pub(crate) problem: Problem,
 }
 
@@ -89,7 +94,12 @@ impl Warning {
     pub(crate) fn new(kind: WarningKind, mut problem: Problem) -> Self {
         let first_line = problem.message.find('\n').unwrap_or(problem.message.len());
         problem.message.insert_str(first_line, &format!(" [{}]", kind.name()));
-        Self { kind, problem }
+        Self { kind, is_denied: false, problem }
+    }
+
+    /// One that stops the run, unless the user allows its kind.
+    pub(crate) fn denied(kind: WarningKind, problem: Problem) -> Self {
+        Self { is_denied: true, ..Self::new(kind, problem) }
     }
 
     /// Its kind.

@@ -55,11 +55,21 @@ impl Report {
         self.pass_on(Warning::new(kind, problem));
     }
 
+    /// Reports an error that the user may allow.
+    pub fn deny(&mut self, kind: WarningKind, problem: Problem) {
+        self.pass_on(Warning::denied(kind, problem));
+    }
+
+    pub fn allows(&self, kind: WarningKind) -> bool {
+        self.allowed.contains(&kind)
+    }
+
     pub fn pass_on(&mut self, warning: Warning) {
-        if self.is_muted || self.allowed.contains(&warning.kind()) {
+        if self.is_muted || self.allows(warning.kind()) {
             return;
         }
-        if self.warnings_are_errors && warning.kind() != WarningKind::LeftOut {
+        let is_strict = self.warnings_are_errors && warning.kind() != WarningKind::LeftOut;
+        if warning.is_denied || is_strict {
             self.error(warning.problem);
         } else if self.said.insert(warning.to_string()) {
             self.listener.tell(Event::Warning(&warning));

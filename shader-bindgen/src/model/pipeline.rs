@@ -51,6 +51,8 @@ pub(crate) struct Pipeline<'s> {
     pub layout: Layout,
     pub specializations: Vec<SpecializationGroup>,
     pub vertex_inputs: Vec<VertexInput>,
+    /// Each stage that does not write what another reads, with that other. No API joins the two.
+    pub mismatched_stages: Vec<[StageId; 2]>,
     pub ray_tracing: RayTracing,
     /// Empty unless a stage has permutations. The first has [`Self::stages`].
     pub permutations: Vec<Permutation<'s>>,
@@ -121,6 +123,7 @@ impl<'s> Pipeline<'s> {
             layout: Layout::default(),
             specializations: Vec::new(),
             vertex_inputs: Vec::new(),
+            mismatched_stages: Vec::new(),
             ray_tracing: RayTracing::default(),
             permutations: Vec::new(),
         }

@@ -75,6 +75,10 @@ impl<'p> Choice<'p> {
         layout: Rc<Layout>,
     ) -> Option<WholePipeline> {
         let linked = &pipeline.linked;
+        let stages = self.stages();
+        if linked.mismatched_stages.iter().any(|pair| pair.iter().all(|id| stages.contains(id))) {
+            return None;
+        }
         let is_usable = |id: &StageId| {
             items[id.0].module.is_some()
                 && (linked[*id].stage() != Some(Stage::Vertex)

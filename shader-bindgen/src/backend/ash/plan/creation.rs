@@ -68,6 +68,9 @@ fn graphics(pipeline: &Pipeline<'_>) -> Result<Kind, &'static str> {
     {
         return Err("not all of its stages can run together. The builder's `pipeline` picks some");
     }
+    if !pipeline.mismatched_stages.is_empty() {
+        return Err("a stage reads an input that the stage before does not write");
+    }
     if vertex.is_some() && pipeline.vertex_inputs.is_empty() {
         return Err("no vertex buffer can feed its inputs");
     }
