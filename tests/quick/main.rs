@@ -4,7 +4,4 @@
 mod api;
 mod inputs;
 mod output;
-mod release;
-#[path = "../releases/0.1.0/reflect.rs"]
-mod release_0_1_0_core;
 mod snapshots;

@@ -1,6 +1,6 @@
 //! Whole outputs, so that a change to them shows in review.
 
-use end_to_end::{assert_snapshot, project::Project, release::held, repository};
+use end_to_end::{assert_snapshot, project::Project, repository};
 use shader_bindgen::{Builder, Math};
 
 /// The generated modules, and the `support` module after them.
@@ -23,7 +23,8 @@ fn example() -> (String, String) {
 
 /// Of `support`, the snapshot has only the paragraphs that the example's lacks.
 fn assert_variant(name: &str, module: &str, configure: impl FnOnce(Builder) -> Builder) {
-    let (modules, support) = generate(configure(Builder::new(held("shaders").join(module))));
+    let module = repository("tests/stored/0.1.0/shaders").join(module);
+    let (modules, support) = generate(configure(Builder::new(module)));
     let (_, common) = example();
     let own: Vec<&str> = support.split("\n\n").filter(|text| !common.contains(text)).collect();
     let heading = "// The parts of `support` that are not in example-support.rs.txt:";

@@ -4,7 +4,6 @@ pub mod project;
 pub mod random_blocks;
 pub mod random_constants;
 pub mod random_histories;
-pub mod release;
 pub mod reloading;
 pub mod round_trip;
 pub mod rustc;

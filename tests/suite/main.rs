@@ -23,7 +23,6 @@ mod offsets;
 mod permutations;
 mod pipelines;
 mod reflection;
-mod release;
 mod reload;
 mod seeded;
 mod settings;

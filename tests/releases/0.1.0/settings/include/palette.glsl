@@ -1,1 +1,0 @@
-struct Swatch { vec3 rgb; float gloss; };
