@@ -137,8 +137,6 @@ pub struct Buffer<T: ?Sized> {
     pub access: Access,
     /// The hash of the block's layout, as `spirv-reflect-core` computes it from SPIR-V.
     pub layout_hash: u64,
-    /// The fewest bytes that a graphics API binds, or 0.
-    pub(super) least_size: u64,
     pub(super) contents: ::core::marker::PhantomData<fn(&T)>,
 }
 
@@ -186,27 +184,16 @@ impl<E: ::bytemuck::Pod> Buffer<[E]> {
 }
 
 impl<E> Buffer<[E]> {
-    /// The bytes that `len` elements take, or `None` on overflow. With code for wgpu, it is never
-    /// less than wgpu binds.
+    /// The bytes that `len` elements take, or `None` on overflow.
     pub const fn size_for(self, len: usize) -> Option<usize> {
-        padded_size(size_of::<E>().checked_mul(len), self.least_size)
+        size_of::<E>().checked_mul(len)
     }
 }
 
 impl<H, E> Buffer<Tail<H, E>> {
-    /// The bytes that the header and `len` elements take, or `None` on overflow. With code for
-    /// wgpu, it is never less than wgpu binds.
+    /// The bytes that the header and `len` elements take, or `None` on overflow.
     pub const fn size_for(self, len: usize) -> Option<usize> {
-        padded_size(Tail::<H, E>::size_for(len), self.least_size)
-    }
-}
-
-/// Where there is a least size, buffers also hold whole words.
-pub(super) const fn padded_size(size: Option<usize>, least: u64) -> Option<usize> {
-    match size {
-        Some(size) if (size as u64) < least => (least as usize).checked_next_multiple_of(4),
-        Some(size) if least > 0 => size.checked_next_multiple_of(4),
-        _ => size,
+        Tail::<H, E>::size_for(len)
     }
 }
 

@@ -75,12 +75,11 @@ pub(super) fn resource(constant: &BindingConstant, here: Here<'_>) -> TokenStrea
     };
     let (ty, hash, fields) = (here.ty(ty), hash(*layout), binding_fields(&constant.value));
     let hidden = constant.is_hidden.then(|| quote!(#[doc(hidden)]));
-    let least = number(constant.least_size.unwrap_or(0));
     quote! {
         #docs
         #hidden
         pub const #name: support::Buffer<#ty> = support::Buffer {
-            #fields, layout_hash: #hash, least_size: #least, contents: ::core::marker::PhantomData
+            #fields, layout_hash: #hash, contents: ::core::marker::PhantomData
         };
     }
 }

@@ -111,8 +111,6 @@ pub(crate) struct BindingConstant {
     pub value: Binding,
     /// What a buffer holds, and the hash of its layout.
     pub contents: Option<(Ty, u64)>,
-    /// The least that a buffer with a runtime array may hold, where a graphics API says so.
-    pub least_size: Option<u64>,
     /// It is one view of a byte-address buffer, which has a better constant.
     pub is_hidden: bool,
 }

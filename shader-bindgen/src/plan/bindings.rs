@@ -35,18 +35,8 @@ pub(super) fn plan(
             let docs = docs(&resource.comment, summary(resource, &value));
             let contents =
                 resource.block.map(|block| (types.contents(block.shape), block.layout_hash));
-            let least_size = resource.block.and_then(|block| modules.least_size(block.shape));
-            modules.add(
-                *owner,
-                Item::Binding(BindingConstant {
-                    name: name.clone(),
-                    docs,
-                    value,
-                    contents,
-                    least_size,
-                    is_hidden,
-                }),
-            );
+            let constant = BindingConstant { name: name.clone(), docs, value, contents, is_hidden };
+            modules.add(*owner, Item::Binding(constant));
         }
     }
     for (block, ConstantNames { owner, names }) in

@@ -66,8 +66,4 @@ impl Backend for Wgpu {
     fn takes_debug_info(&self) -> bool {
         false
     }
-
-    fn binds_short_buffers(&self) -> bool {
-        false
-    }
 }
