@@ -28,7 +28,6 @@ pub(crate) struct Report {
     pub listener: Listener,
     warnings_are_errors: bool,
     allowed: Vec<WarningKind>,
-    is_muted: bool,
     errors: Vec<Problem>,
     /// A shader that joins several pipelines would otherwise repeat itself.
     said: HashSet<String>,
@@ -37,7 +36,7 @@ pub(crate) struct Report {
 impl Report {
     pub fn new(listener: Listener, warnings_are_errors: bool, allowed: Vec<WarningKind>) -> Self {
         let (errors, said) = Default::default();
-        Self { listener, warnings_are_errors, allowed, is_muted: false, errors, said }
+        Self { listener, warnings_are_errors, allowed, errors, said }
     }
 
     pub fn error(&mut self, problem: Problem) {
@@ -65,7 +64,7 @@ impl Report {
     }
 
     pub fn pass_on(&mut self, warning: Warning) {
-        if self.is_muted || self.allows(warning.kind()) {
+        if self.allows(warning.kind()) {
             return;
         }
         let is_strict = self.warnings_are_errors && warning.kind() != WarningKind::LeftOut;
@@ -74,15 +73,6 @@ impl Report {
         } else if self.said.insert(warning.to_string()) {
             self.listener.tell(Event::Warning(&warning));
         }
-    }
-
-    /// Does some work, and drops its warnings if `is_muted`. Errors still count.
-    pub fn muted_if<T>(&mut self, is_muted: bool, work: impl FnOnce(&mut Self) -> T) -> T {
-        let was_muted = self.is_muted;
-        self.is_muted |= is_muted;
-        let result = work(self);
-        self.is_muted = was_muted;
-        result
     }
 
     /// Ends the run if anything has gone wrong.

@@ -25,7 +25,7 @@ use crate::model::{
 };
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::{collections::HashSet, rc::Rc};
+use std::rc::Rc;
 use tokens::{Here, docs, ident, literal, parsed};
 
 /// Planned items that know their tokens.
@@ -43,11 +43,6 @@ pub(crate) fn file(
     api_modules: Vec<AnyModule>,
     api_support: Vec<Piece>,
 ) -> impl Iterator<Item = Piece> {
-    let aliased = planned.iter().flat_map(|module| &module.items).filter_map(|item| match item {
-        Item::ModuleAlias { target, .. } => Some(target.clone()),
-        _ => None,
-    });
-    let hidden: HashSet<_> = aliased.collect();
     let mut modules: Vec<_> = planned.into_iter().map(completed).chain(api_modules).collect();
     modules.sort_by(|a, b| a.path.cmp(&b.path));
     // `support` comes last, at the top.
@@ -56,14 +51,14 @@ pub(crate) fn file(
     let modules = modules.into_iter().zip(next_depths).flat_map(
         move |(Module { path, docs, items }, next_depth)| {
             let closes = (next_depth..=path.len()).map(|_| Piece::Close);
-            let head = open(&path, &docs, hidden.contains(&path), support);
+            let head = open(&path, &docs, support);
             let items = items.into_iter().map(move |item| Piece::Items(item.emit(Here(&path))));
             head.into_iter().chain(items).chain(closes)
         },
     );
     let path = ModulePath::default().child("support");
     let head =
-        open(&path, &["Types that the generated modules have in common.".into()], false, support);
+        open(&path, &["Types that the generated modules have in common.".into()], support);
     let body = support::pieces(support, Here(&path));
     modules.chain(head).chain(body).chain(api_support).chain([Piece::Close])
 }
@@ -79,7 +74,7 @@ pub(crate) fn reload(snapshot: Option<&str>) -> Piece {
 }
 
 /// Inner attributes are illegal under `include!`, so each top-level module has its own.
-fn open(path: &ModulePath, lines: &[String], is_hidden: bool, support: &SupportPlan) -> [Piece; 2] {
+fn open(path: &ModulePath, lines: &[String], support: &SupportPlan) -> [Piece; 2] {
     let for_pod =
         if support.derives_pod { quote!(long_running_const_eval) } else { quote!(unsafe_code) };
     let attributes = (path.len() == 1).then(|| {
@@ -90,9 +85,8 @@ fn open(path: &ModulePath, lines: &[String], is_hidden: bool, support: &SupportP
         }
     });
     let (docs, name) = (docs(lines), ident(path.name()));
-    let hidden = is_hidden.then(|| quote!(#[doc(hidden)]));
     [
-        Piece::Open(quote!(#docs #attributes #hidden pub mod #name {})),
+        Piece::Open(quote!(#docs #attributes pub mod #name {})),
         Piece::Text("use super::support;".into()),
     ]
 }
@@ -168,10 +162,6 @@ impl Emit for Item {
             Item::Import(path) => {
                 let path = here.path(path);
                 quote!(#[doc(inline)] pub use #path;)
-            }
-            Item::ModuleAlias { name, target } => {
-                let (name, target) = (ident(name), ident(target.name()));
-                quote!(#[doc(inline)] pub use self::#target as #name;)
             }
             Item::Constant { name, docs: lines, value } => {
                 let (docs, name, ty, value) =

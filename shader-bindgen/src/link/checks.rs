@@ -4,7 +4,7 @@ use super::interfaces::Interfaces;
 use crate::{
     config::TargetEnv,
     diagnostics::{Problem, Report, WarningKind, code},
-    model::pipeline::{Grouping, Pipeline, PipelineStage, StageId},
+    model::pipeline::{Pipeline, PipelineStage, StageId},
 };
 use spirv_reflect_core::DescriptorKind;
 
@@ -27,7 +27,7 @@ impl Guarantees {
 
 pub(super) fn check(pipelines: &[Pipeline<'_>], target: Option<TargetEnv>, report: &mut Report) {
     let interfaces = Interfaces::new(pipelines, target >= Some(TargetEnv::Vulkan1_3));
-    for pipeline in pipelines.iter().filter(|own| own.grouping != Grouping::Superseded) {
+    for pipeline in pipelines {
         interfaces.check(pipeline, report);
         check_limits(pipeline, &Guarantees::of(target), report);
         pipeline.stages.iter().for_each(|stage| check_workgroup(stage, report));

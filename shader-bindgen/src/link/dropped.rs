@@ -5,7 +5,7 @@ use crate::{
     diagnostics::{Problem, Report, WarningKind, code, list},
     model::{
         Declared, Shader, VertexParameter,
-        pipeline::{Grouping, Pipeline, Resource, VertexElement, VertexInput},
+        pipeline::{Pipeline, Resource, VertexElement, VertexInput},
     },
 };
 use std::{
@@ -16,7 +16,6 @@ use std::{
 pub(super) fn warn(pipelines: &[Pipeline<'_>], report: &mut Report) {
     let is_affected = |own: &&Pipeline<'_>| {
         own.is_complete()
-            && own.grouping != Grouping::Superseded
             && own.stages.iter().any(|stage| stage.shader.may_lack_unused)
     };
     let affected: Vec<_> = pipelines.iter().filter(is_affected).collect();

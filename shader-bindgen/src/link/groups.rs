@@ -1,6 +1,6 @@
 //! Which entry points form a pipeline, and the path that settings and generated code know it by.
 
-use super::{LinkSettings, similar_stems};
+use super::{LinkSettings, ray_tracing, similar_stems};
 use crate::{
     config::{NameSettings, glob},
     diagnostics::{Problem, Report, code},
@@ -26,8 +26,6 @@ struct Place<'s> {
     children: BTreeMap<String, Place<'s>>,
     /// The kinds of its pipelines that the user has named.
     chosen: Vec<PipelineKind>,
-    /// Its stages once more, by the Rust modules that their entry points are in.
-    by_module: Option<Box<Place<'s>>>,
 }
 
 impl Place<'_> {
@@ -44,26 +42,22 @@ pub(super) fn group<'s>(
     let mut top = Place::default();
     for &shader in shaders.iter().filter(|shader| shader.only_in.is_none()) {
         let place = top.below(&shader.place);
-        for stage in stages_of(shader) {
-            let path = rust_module(&stage);
-            if !path.is_empty() {
-                place.by_module.get_or_insert_default().below(&path).stages.push(stage.clone());
-            }
-            place.stages.push(stage);
+        let stages = stages_of(shader);
+        let follows_rust_modules = !is_one_pipeline_across_modules(&stages);
+        for stage in stages {
+            let path = if follows_rust_modules { rust_module(&stage) } else { Vec::new() };
+            place.below(&path).stages.push(stage);
         }
-        place.headers.extend(shader.types.is_header.then_some(shader));
+        if shader.types.is_header {
+            place.headers.push(shader);
+        }
     }
     let named = named_pipelines(shaders, settings, report);
     add_named_pipelines(&mut top, &named, report);
-    let mut pipelines = pipelines_below(top, &ModulePath::default(), settings.names);
-    let placed: HashSet<_> = named.values().flatten().map(identity).collect();
-    let is_placed = |stage: &PipelineStage<'_>| placed.contains(&identity(stage));
-    for pipeline in pipelines.iter_mut().filter(|own| own.grouping == Grouping::ByName) {
-        if pipeline.stages.len() > 1 && is_regrouped(pipeline, is_placed) {
-            pipeline.grouping = Grouping::Superseded;
-        }
-    }
-    similar_stems::warn(&pipelines, is_placed, report);
+    let listed: HashSet<_> = named.values().flatten().map(identity).collect();
+    let is_listed = |stage: &PipelineStage<'_>| listed.contains(&identity(stage));
+    let pipelines = pipelines_below(top, &ModulePath::default(), settings.names, &is_listed);
+    similar_stems::warn(&pipelines, report);
     pipelines
 }
 
@@ -80,11 +74,12 @@ fn rust_module(stage: &PipelineStage<'_>) -> Vec<String> {
     path
 }
 
-/// Whether each of its stages is also in a pipeline that the user, or a Rust module, has made.
-fn is_regrouped(pipeline: &Pipeline<'_>, is_placed: impl Fn(&PipelineStage<'_>) -> bool) -> bool {
-    let modules: HashSet<_> = pipeline.stages.iter().map(rust_module).collect();
-    let is_merged = modules.len() > 1 && pipeline.is_ambiguous();
-    pipeline.stages.iter().all(|own| is_placed(own) || is_merged && !rust_module(own).is_empty())
+/// Whether a file has one graphics stage of each kind, which its Rust modules would tear apart.
+fn is_one_pipeline_across_modules(stages: &[PipelineStage<'_>]) -> bool {
+    let graphics = || stages.iter().filter(|stage| kind_of(stage) == PipelineKind::Graphics);
+    let kinds: HashSet<_> = graphics().map(PipelineStage::stage).collect();
+    let modules: HashSet<_> = graphics().map(rust_module).collect();
+    modules.len() > 1 && kinds.len() == graphics().count()
 }
 
 fn stages_of(shader: &Shader) -> Vec<PipelineStage<'_>> {
@@ -207,6 +202,7 @@ fn pipelines_below<'s>(
     place: Place<'s>,
     path: &ModulePath,
     names: &NameSettings,
+    is_listed: &dyn Fn(&PipelineStage<'_>) -> bool,
 ) -> Vec<Pipeline<'s>> {
     let mut modules = Namespace::of_modules(path.is_empty());
     let wanted: Vec<_> =
@@ -216,6 +212,10 @@ fn pipelines_below<'s>(
     for pipeline in pipelines.iter_mut().filter(|own| place.chosen.contains(&own.kind)) {
         pipeline.grouping = Grouping::Chosen;
     }
+    // A stem gives way to the pipelines that have taken all its stages.
+    pipelines.retain(|pipeline| {
+        pipeline.grouping == Grouping::Chosen || !pipeline.stages.iter().all(is_listed)
+    });
     let home = pipelines
         .first()
         .filter(|only| only.is_reexported)
@@ -225,19 +225,12 @@ fn pipelines_below<'s>(
         let stage = PipelineStage { shader, entry: None, module: home.clone() };
         Pipeline::new(PipelineKind::Header, home.clone(), stage)
     }));
-    let mut rust_modules = place.by_module.map(|own| own.children).unwrap_or_default();
-    // The user may have named such a pipeline already.
-    rust_modules.retain(|name, _| place.children.get(name).is_none_or(|own| own.chosen.is_empty()));
-    let mut children: Vec<_> = place.children.into_values().zip(child_names).collect();
-    for (name, child) in rust_modules {
-        children.push((child, modules.take(names.renamed(path, &name, Case::Snake))));
-    }
-    for (child, name) in children {
+    for (child, name) in place.children.into_values().zip(child_names) {
         // The shared structs' module can hold a header's items too.
         let is_header = child.stages.is_empty() && child.children.is_empty();
         let name =
             if is_header && path.is_empty() && name == "types_" { "types".into() } else { name };
-        pipelines.extend(pipelines_below(child, &path.child(name), names));
+        pipelines.extend(pipelines_below(child, &path.child(name), names, is_listed));
     }
     pipelines
 }
@@ -250,10 +243,8 @@ fn pipelines_at<'s>(
     names: &NameSettings,
 ) -> Vec<Pipeline<'s>> {
     stages.sort_by_key(PipelineStage::stage);
-    let same_stages = stages.chunk_by(|a, b| a.stage() == b.stage());
-    let wanted =
-        same_stages.flat_map(|same| same.iter().map(|stage| module_name(stage, same.len() > 1)));
-    let wanted: Vec<_> = wanted.map(|name| names.renamed(path, name, Case::Snake)).collect();
+    let wanted = stage_names(&stages, path.name());
+    let wanted: Vec<_> = wanted.iter().map(|name| names.renamed(path, name, Case::Snake)).collect();
 
     let has_graphics = stages.iter().any(|stage| kind_of(stage) == PipelineKind::Graphics);
     let mut pipelines: Vec<Pipeline<'s>> = Vec::new();
@@ -277,6 +268,21 @@ fn pipelines_at<'s>(
         only.is_reexported = only.module != *path;
     }
     pipelines
+}
+
+/// What to call the modules of some stages, which are sorted by kind, inside the module `parent`.
+fn stage_names(stages: &[PipelineStage<'_>], parent: &str) -> Vec<String> {
+    let is_ray_tracing = |stage: &&PipelineStage<'_>| kind_of(stage) == PipelineKind::RayTracing;
+    let ray_stages: Vec<_> = stages.iter().filter(is_ray_tracing).cloned().collect();
+    let mut ray_names = ray_tracing::stage_names(&ray_stages, parent).into_iter();
+    let mut names = Vec::new();
+    for same_kind in stages.chunk_by(|a, b| a.stage() == b.stage()) {
+        for stage in same_kind {
+            let ray_name = if is_ray_tracing(&stage) { ray_names.next() } else { None };
+            names.push(ray_name.unwrap_or_else(|| module_name(stage, same_kind.len() > 1).into()));
+        }
+    }
+    names
 }
 
 fn module_name<'s>(stage: &PipelineStage<'s>, is_one_of_several: bool) -> &'s str {

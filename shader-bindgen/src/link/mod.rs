@@ -29,7 +29,7 @@ use crate::{
     diagnostics::Report,
     model::{
         Shader,
-        pipeline::{Grouping, Pipeline, PipelineKind},
+        pipeline::{Pipeline, PipelineKind},
     },
 };
 use import::Importer;
@@ -57,14 +57,12 @@ pub(crate) fn link<'s>(
     let all = groups::group(shaders, settings, report);
     let (mut headers, mut pipelines): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|own| own.kind == PipelineKind::Header);
-    ray_tracing::name_stages(&mut pipelines, settings.names);
     ray_tracing::add_folder_pipelines(&mut pipelines, settings.names, report);
     for pipeline in pipelines.iter_mut().chain(&mut headers) {
         pipeline.further = further_structs::link(pipeline, settings.keeps_bools, report);
     }
     for pipeline in &mut pipelines {
-        let is_superseded = pipeline.grouping == Grouping::Superseded;
-        report.muted_if(is_superseded, |report| link_stages(pipeline, settings, report));
+        link_stages(pipeline, settings, report);
     }
     checks::check(&pipelines, settings.target, report);
     let groups = shared_layouts::share(&mut pipelines, settings, report);

@@ -12,7 +12,7 @@ use crate::{
     diagnostics::{Problem, Report, code},
     model::{
         ModulePath,
-        pipeline::{Grouping, Layout, Pipeline, PipelineKind, PipelineStage},
+        pipeline::{Layout, Pipeline, PipelineKind, PipelineStage},
     },
     names::{Case, Namespace},
 };
@@ -78,9 +78,7 @@ fn members(
         pipeline.layout.shared_sets.contains_key(index)
             || pipeline.resources.iter().any(|own| own.set == *index)
     });
-    let is_implied =
-        |at: &usize| globs.is_empty() && pipelines[*at].grouping != Grouping::Superseded;
-    let mut members: BTreeSet<_> = declarers.iter().copied().filter(is_implied).collect();
+    let mut members = if globs.is_empty() { declarers.clone() } else { BTreeSet::new() };
     for glob in globs {
         let pattern = glob.replace("::", "/").replace("r#", "");
         let found = matching(&|pipeline| glob::matches(&pattern, &pipeline.module.join("/")));

@@ -6,12 +6,7 @@ use crate::{
 };
 use std::collections::HashMap;
 
-/// `is_placed` says whether the user has put a stage into a pipeline.
-pub(super) fn warn(
-    pipelines: &[Pipeline<'_>],
-    is_placed: impl Fn(&PipelineStage<'_>) -> bool,
-    report: &mut Report,
-) {
+pub(super) fn warn(pipelines: &[Pipeline<'_>], report: &mut Report) {
     let mut by_stem: HashMap<_, Vec<&Pipeline<'_>>> = HashMap::new();
     let is_by_stem = |own: &&Pipeline<'_>| {
         own.kind == PipelineKind::Graphics && own.grouping == Grouping::ByName
@@ -20,14 +15,12 @@ pub(super) fn warn(
         let Some((stem, folders)) = pipeline.stages[0].shader.place.split_last() else { continue };
         let letters = stem.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let similar = by_stem.entry((folders, letters)).or_default();
-        let is_stranded =
-            |own: &Pipeline<'_>| !own.is_complete() && !own.stages.iter().all(&is_placed);
         let is_other_half = |other: &&&Pipeline<'_>| {
             let has =
                 |own: &PipelineStage<'_>| other.stages.iter().any(|it| it.stage() == own.stage());
             other.stages[0].shader.place.last() != Some(stem)
                 && !pipeline.stages.iter().any(has)
-                && (is_stranded(pipeline) || is_stranded(other))
+                && !(pipeline.is_complete() && other.is_complete())
         };
         if let Some(other) = similar.iter().find(is_other_half) {
             report.warn(WarningKind::SimilarStems, problem([other, pipeline]));

@@ -57,9 +57,9 @@ impl FileName {
 
     /// The stem of the pipeline that a shader of these stages joins. Empty for its folder's.
     pub fn pipeline_stem(&self, stages: &[Stage]) -> &str {
-        match (self.stage_in_stem(), stages) {
-            (Some((before, named)), [only]) if named.stage == *only => before,
-            _ => &self.stem,
-        }
+        let Some((before, named)) = self.stage_in_stem() else { return &self.stem };
+        // Compute entry points are pipelines by themselves, so they change no pairing.
+        let fits = |stage: &Stage| *stage == named.stage || *stage == Stage::Compute;
+        if stages.contains(&named.stage) && stages.iter().all(fits) { before } else { &self.stem }
     }
 }

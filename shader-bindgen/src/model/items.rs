@@ -35,11 +35,6 @@ pub(crate) enum Item {
     Reexport(String),
     /// The re-export of an equal enum, or of an item or a module of a shared set.
     Import(ItemPath),
-    /// The name that the docs show for a child module, whose own they then hide.
-    ModuleAlias {
-        name: String,
-        target: ModulePath,
-    },
     Constant {
         name: String,
         docs: Vec<String>,

@@ -30,8 +30,6 @@ pub(crate) enum Grouping {
     ByName,
     /// The user listed them.
     Chosen,
-    /// They share a stem, but each is in another pipeline too. What they disagree on is no fault.
-    Superseded,
 }
 
 pub(crate) struct Pipeline<'s> {

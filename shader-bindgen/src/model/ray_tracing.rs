@@ -36,6 +36,4 @@ pub(crate) struct RayTracing {
     pub is_folder: bool,
     /// Sorted by kind.
     pub groups: Vec<ShaderGroup>,
-    /// The name after its file, for each stage whose module is named after its kind.
-    pub aliases: Vec<(StageId, String)>,
 }

@@ -36,7 +36,7 @@ use crate::{
     diagnostics::{Report, code, list},
     model::{
         items::{Digits, Item, Literal},
-        pipeline::{Grouping, Pipeline, PipelineKind},
+        pipeline::{Pipeline, PipelineKind},
         plan::{PipelinePlan, Plan},
         types::StructPlan,
     },
@@ -210,9 +210,6 @@ fn describe(modules: &mut PipelineModules<'_>) {
         ]
     };
     let docs = match (pipeline.kind, pipeline.is_complete()) {
-        _ if pipeline.grouping == Grouping::Superseded => {
-            vec![format!("All stages of {files}, each of which is also in another pipeline.")]
-        }
         (PipelineKind::Graphics, true) => vec![format!("The graphics pipeline of {files}.")],
         (PipelineKind::Compute, true) => vec![format!("The compute pipeline of {files}.")],
         (PipelineKind::RayTracing, true) => vec![format!("The ray-tracing pipeline of {files}.")],

@@ -31,11 +31,6 @@ pub(super) fn plan(
     modules: &mut PipelineModules<'_>,
 ) -> Vec<Rc<StagePlan>> {
     let pipeline = modules.pipeline;
-    for (id, name) in &pipeline.ray_tracing.aliases {
-        let target = pipeline[*id].module.clone();
-        let parent = modules.all.at(&target.parent());
-        parent.items.push(Item::ModuleAlias { name: name.clone(), target });
-    }
     let plans = pipeline.stage_ids().map(|id| {
         let stage = &pipeline[id];
         if let Some(entry) = stage.entry.filter(|_| stage.module != pipeline.module) {

@@ -75,10 +75,6 @@ fn usages_of_shared_layouts<'p>(
     stages.into_iter().map(|(first, stages)| (first, Usage::of(stages))).collect()
 }
 
-fn is_superseded(pipeline: &PipelinePlan<'_>) -> bool {
-    pipeline.linked.grouping == Grouping::Superseded
-}
-
 fn is_in_wgpu(stage: &PipelineStage<'_>) -> bool {
     stage.stage().is_none_or(|own| STAGES.contains(&own))
 }
@@ -108,8 +104,8 @@ impl Planner<'_> {
     }
 
     fn warn(&mut self, problems: impl IntoIterator<Item = Problem>) {
-        if !is_superseded(self.layouts.pipeline) {
-            problems.into_iter().for_each(|own| self.report.warn(WarningKind::Unsupported, own));
+        for problem in problems {
+            self.report.warn(WarningKind::Unsupported, problem);
         }
     }
 

@@ -1,19 +1,19 @@
 //! A folder with one ray-generation shader is a pipeline.
 
-use super::names::{descriptions, free_names, place};
+use super::names::{descriptions, place};
 use crate::{
     config::NameSettings,
     diagnostics::{Problem, Report, WarningKind},
     model::{
         ModulePath, RayTracing,
-        pipeline::{Pipeline, PipelineKind, PipelineStage},
+        pipeline::{Grouping, Pipeline, PipelineKind, PipelineStage},
     },
     names::{Case, Namespace},
 };
 use spirv_reflect_core::Stage;
 use std::{collections::BTreeMap, ptr};
 
-/// Each is the module `ray_tracing` of its folder, since the stems' own modules stay.
+/// Each is the module `ray_tracing` of its folder, and takes the place of the stems' pipelines.
 pub(in crate::link) fn add_folder_pipelines(
     pipelines: &mut Vec<Pipeline<'_>>,
     names: &NameSettings,
@@ -21,8 +21,7 @@ pub(in crate::link) fn add_folder_pipelines(
 ) {
     let mut folders: BTreeMap<&str, Vec<_>> = BTreeMap::new();
     for pipeline in pipelines.iter().filter(|own| own.kind == PipelineKind::RayTracing) {
-        // Only the builder joins stems.
-        let is_named = pipeline.stages.iter().any(|own| place(own) != place(&pipeline.stages[0]));
+        let is_named = pipeline.grouping == Grouping::Chosen;
         for stage in &pipeline.stages {
             folders.entry(folder_of(stage)).or_default().push((stage.clone(), is_named));
         }
@@ -37,6 +36,11 @@ pub(in crate::link) fn add_folder_pipelines(
             .iter()
             .take(depth)
             .fold(ModulePath::default(), |path, name| path.child(name));
+        pipelines.retain(|pipeline| {
+            pipeline.kind != PipelineKind::RayTracing
+                || pipeline.grouping == Grouping::Chosen
+                || folder_of(&pipeline.stages[0]) != folder_of(&stages[0])
+        });
         pipelines.push(folder_pipeline(stages, &folder, pipelines, names));
     }
 }
@@ -89,4 +93,17 @@ fn folder_pipeline<'s>(
     let first = stages[0].clone();
     let ray_tracing = RayTracing { is_folder: true, ..RayTracing::default() };
     Pipeline { stages, ray_tracing, ..Pipeline::new(PipelineKind::RayTracing, module, first) }
+}
+
+/// The names that are left for a new module in `parent`.
+fn free_names(parent: &ModulePath, pipelines: &[Pipeline<'_>]) -> Namespace {
+    let stages = pipelines.iter().flat_map(|pipeline| &pipeline.stages).map(|stage| &stage.module);
+    let paths = stages.chain(pipelines.iter().map(|pipeline| &pipeline.module));
+    let mut names = Namespace::of_modules(parent.is_empty());
+    for name in paths.filter_map(|path| path.strip_prefix(&parent[..])?.first()) {
+        if !names.has(name) {
+            names.take_exact(name.clone());
+        }
+    }
+    names
 }

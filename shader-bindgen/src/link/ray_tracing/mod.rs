@@ -5,5 +5,5 @@ mod names;
 mod shader_groups;
 
 pub(super) use folders::add_folder_pipelines;
-pub(super) use names::name_stages;
+pub(super) use names::stage_names;
 pub(super) use shader_groups::shader_groups;

@@ -1,13 +1,8 @@
 //! Naming stages after their files, so that no other file can change what a name means.
 
 use crate::{
-    config::NameSettings,
-    model::{
-        ModulePath,
-        pipeline::{Pipeline, PipelineKind, PipelineStage},
-        stages::StageNames,
-    },
-    names::{Case, Namespace},
+    model::{pipeline::PipelineStage, stages::StageNames},
+    names::Case,
 };
 use std::collections::HashMap;
 
@@ -26,7 +21,7 @@ pub(super) fn entry_name<'s>(stage: &PipelineStage<'s>) -> Option<&'s str> {
 pub(super) fn descriptions(stages: &[PipelineStage<'_>]) -> Vec<String> {
     let candidates = |stage: &PipelineStage<'_>| {
         let (stem, path) = (place(stage).last().map_or("", String::as_str), place(stage).join(" "));
-        let kind = stage.stage().and_then(StageNames::of).map_or("", |names| names.suffix);
+        let kind = suffix(stage);
         let names = match entry_name(stage) {
             Some(entry) => [entry.into(), format!("{stem} {entry}"), format!("{path} {entry}")],
             None => [stem.into(), format!("{stem} {kind}"), format!("{path} {kind}")],
@@ -46,41 +41,21 @@ pub(super) fn descriptions(stages: &[PipelineStage<'_>]) -> Vec<String> {
     candidates.iter().map(shortest).collect()
 }
 
-/// The names that are left for a new module in `parent`.
-pub(super) fn free_names(parent: &ModulePath, pipelines: &[Pipeline<'_>]) -> Namespace {
-    let stages = pipelines.iter().flat_map(|pipeline| &pipeline.stages).map(|own| &own.module);
-    let paths = stages.chain(pipelines.iter().map(|pipeline| &pipeline.module));
-    let mut names = Namespace::of_modules(parent.is_empty());
-    for name in paths.filter_map(|path| path.strip_prefix(&parent[..])?.first()) {
-        if !names.has(name) {
-            names.take_exact(name.clone());
+/// What to call the modules of a pipeline's stages, inside the module `parent`.
+pub(in crate::link) fn stage_names(stages: &[PipelineStage<'_>], parent: &str) -> Vec<String> {
+    let mut names = descriptions(stages);
+    for (name, stage) in names.iter_mut().zip(stages) {
+        // Within `trace.rgen` and `trace.rmiss`, the kind is what tells the files apart.
+        let has_parents_stem = entry_name(stage).is_none()
+            && place(stage).last().is_some_and(|stem| Case::Snake.convert(stem) == parent);
+        let is_only_one = stages.iter().filter(|other| other.stage() == stage.stage()).count() == 1;
+        if has_parents_stem && is_only_one {
+            *name = suffix(stage).into();
         }
     }
     names
 }
 
-/// Gives a second name to each stage that its pipeline has taken from another stem or entry point.
-pub(in crate::link) fn name_stages(pipelines: &mut [Pipeline<'_>], names: &NameSettings) {
-    for at in 0..pipelines.len() {
-        if pipelines[at].kind != PipelineKind::RayTracing {
-            continue;
-        }
-        let parent = pipelines[at].stages[0].module.parent();
-        let mut free = free_names(&parent, pipelines);
-        let pipeline = &mut pipelines[at];
-        for (id, description) in pipeline.stage_ids().zip(descriptions(&pipeline.stages)) {
-            let stage = &pipeline[id];
-            // Within `trace.rgen` and `trace.rmiss`, the kind is what tells the files apart.
-            let is_of_own_stem = entry_name(stage).is_none()
-                && place(stage)
-                    .last()
-                    .is_some_and(|stem| Case::Snake.convert(stem) == parent.name())
-                && pipeline.stages.iter().filter(|own| own.stage() == stage.stage()).count() == 1;
-            if is_of_own_stem || stage.module.name() == description {
-                continue;
-            }
-            let alias = free.take_if_free(names.renamed(&parent, &description, Case::Snake));
-            pipeline.ray_tracing.aliases.extend(alias.map(|alias| (id, alias)));
-        }
-    }
+fn suffix(stage: &PipelineStage<'_>) -> &'static str {
+    stage.stage().and_then(StageNames::of).map_or("", |names| names.suffix)
 }

@@ -81,10 +81,7 @@ fn constants(pipeline: &PipelinePlan<'_>) -> Constants {
     let linked = &pipeline.linked;
     let own = |stage: &PipelineStage<'_>| {
         let has_some = pipeline.specializations.iter().any(|own| own.module == stage.module);
-        let alias =
-            linked.ray_tracing.aliases.iter().find(|(id, _)| linked[*id].module == stage.module);
-        let field = alias.map_or(stage.module.name(), |(_, name)| name);
-        has_some.then(|| (stage.module.clone(), field.into()))
+        has_some.then(|| (stage.module.clone(), stage.module.name().into()))
     };
     match &pipeline.specializations[..] {
         [] => Constants::None,
