@@ -160,9 +160,7 @@ pub(crate) fn design<'s>(
     let linking = LinkSettings { is_partial: scope != Scope::Whole, ..link_settings(settings) };
     let pipelines = link::link(shaders, linking, report);
     report.checkpoint()?;
-    let pads_short_buffers = !backends.iter().all(|backend| backend.binds_short_buffers());
-    let planning = PlanSettings { pads_short_buffers, ..plan_settings(settings, embedding) };
-    let draft = plan::plan(pipelines, planning, report);
+    let draft = plan::plan(pipelines, plan_settings(settings, embedding), report);
     let api_modules = backend::plan(backends, &draft.plan, report);
     Ok((draft, api_modules))
 }
@@ -185,6 +183,7 @@ pub(crate) fn link_settings(settings: &Settings) -> LinkSettings<'_> {
         pipelines: &settings.pipelines,
         vulkan: &settings.vulkan,
         names: &settings.names,
+        apis: settings.chosen_apis(),
         keeps_bools: settings.code.bool32,
         keeps_unused: settings.compiling.keep_unused,
         target: settings.compiling.target_env,
@@ -200,7 +199,7 @@ pub(crate) fn plan_settings<'a>(
         names: &settings.names,
         code: &settings.code,
         embedding,
-        pads_short_buffers: false,
+        apis: settings.chosen_apis(),
         names_pipelines: settings.reloading.is_wanted(),
     }
 }

@@ -26,11 +26,6 @@ pub(crate) trait Backend {
     fn takes_debug_info(&self) -> bool {
         true
     }
-
-    /// Whether it binds a buffer that ends before the first element of its runtime array does.
-    fn binds_short_buffers(&self) -> bool {
-        true
-    }
 }
 
 /// The back ends that the user has asked for.

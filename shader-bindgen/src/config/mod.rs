@@ -99,6 +99,19 @@ settings! {
     reloading: ReloadSettings,
 }
 
+/// Which graphics APIs get code.
+#[derive(Clone, Copy)]
+pub(crate) struct Apis {
+    pub ash: bool,
+    pub wgpu: bool,
+}
+
+impl Settings {
+    pub fn chosen_apis(&self) -> Apis {
+        Apis { ash: self.apis.ash, wgpu: self.apis.wgpu || self.wgpu.version.is_some() }
+    }
+}
+
 fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
     items.into_iter().map(Into::into).collect()
 }

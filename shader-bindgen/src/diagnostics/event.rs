@@ -58,6 +58,8 @@ warning_kinds! {
     /// A specialization constant makes an array overrun the member after it, or a struct in a
     /// byte-address buffer overruns its `sizeof`.
     ArrayOverrun = "array-overrun",
+    /// naga and the WGSL specification lay a struct out differently, so a browser would read other bytes.
+    WgslLayout = "wgsl-layout",
     /// Push constants exceed the bytes that every device of the Vulkan version has.
     PushConstantLimit = "push-constant-limit",
     /// A uniform block exceeds the size that every device of the Vulkan version allows.

@@ -57,8 +57,7 @@ pub(crate) fn file(
         },
     );
     let path = ModulePath::default().child("support");
-    let head =
-        open(&path, &["Types that the generated modules have in common.".into()], support);
+    let head = open(&path, &["Types that the generated modules have in common.".into()], support);
     let body = support::pieces(support, Here(&path));
     modules.chain(head).chain(body).chain(api_support).chain([Piece::Close])
 }

@@ -135,7 +135,7 @@ fn inherent_impl(plan: &StructPlan, here: Here<'_>) -> TokenStream {
         quote!(#name: #value)
     });
     let body = if plan.has_twin() { quote!(Self { #(#fields),* }) } else { quote!(fields) };
-    let tail = plan.tail.as_ref().map(|element| tail_methods(&here.ty(element), plan.least_size));
+    let tail = plan.tail.as_ref().map(|element| tail_methods(&here.ty(element)));
     let views = plan.is_huge().then(views);
     let bit_fields = plan.bit_fields.iter().map(accessors);
     let base = plan.members().next().filter(|_| plan.has_base).map(|base| base_methods(base, here));
@@ -165,14 +165,11 @@ fn base_methods((field, ty): (&Field, &Ty), here: Here<'_>) -> TokenStream {
     }
 }
 
-fn tail_methods(element: &TokenStream, least_size: Option<u64>) -> TokenStream {
-    let size = quote!(support::Tail::<Self, #element>::size_for(len));
-    let padded = least_size.map(number).map(|least| quote!(support::padded_size(#size, #least)));
-    let size = padded.unwrap_or(size);
+fn tail_methods(element: &TokenStream) -> TokenStream {
     quote! {
         /// The bytes that this header and `len` elements take, or `None` on overflow.
         pub const fn size_for(len: usize) -> Option<usize> {
-            #size
+            support::Tail::<Self, #element>::size_for(len)
         }
         /// Views aligned bytes as this header and the whole elements after it.
         pub fn split(bytes: &[u8]) -> Result<(&Self, &[#element]), support::ViewError> {

@@ -21,6 +21,9 @@ impl Shader {
         if !specialized.is_empty() {
             module = super::spirv_file::reflect(&file.path, &plain)?;
         }
+        if unify_defaults(&module, &mut plain, optimized.as_mut()) {
+            module = super::spirv_file::reflect(&file.path, &plain)?;
+        }
 
         Ok(Self {
             path: file.path.clone(),
@@ -74,13 +77,13 @@ fn specialize(
         let found =
             module.spec_constants().iter().find(|c| c.name == name || c.id.to_string() == name);
         let (Some(constant), true) = (found, glob::matches(files, &file.label)) else { continue };
-        if let Err(error) = set_default(plain, constant.id, *value) {
+        if let Err(error) = set_default(plain, constant.id, Value::Int(*value)) {
             let help = format!("change `.specialize({key:?}, {value})`");
             return Err(Problem::new(&file.path, error.kind().to_string(), help));
         }
         if let Some(optimized) = &mut optimized {
             // The optimiser may have dropped the constant.
-            let _ = set_default(optimized, constant.id, *value);
+            let _ = set_default(optimized, constant.id, Value::Int(*value));
         }
         rule.matched();
         specialized.push(constant.id);
@@ -88,7 +91,34 @@ fn specialize(
     Ok(specialized)
 }
 
-fn set_default(spirv: &mut Vec<u8>, id: u32, value: i64) -> Result<(), spirv_reflect_core::Error> {
-    *spirv = Patch::new(spirv)?.set_spec_default(id, Value::Int(value))?.to_bytes();
+/// Gives constants that share an id the default of the first that has a name, so that the code runs
+/// alike with and without specialization data. Returns whether any differed.
+fn unify_defaults(
+    module: &Module<'_>,
+    plain: &mut Vec<u8>,
+    mut optimized: Option<&mut Vec<u8>>,
+) -> bool {
+    let mut constants: Vec<_> = module.spec_constants().iter().collect();
+    constants.sort_by_key(|constant| (constant.id, constant.name.is_empty()));
+    let mut differed = false;
+    for same_id in constants.chunk_by(|a, b| a.id == b.id) {
+        let first = same_id[0];
+        if same_id.iter().any(|other| other.default_bits != first.default_bits) {
+            differed = true;
+            for spirv in [Some(&mut *plain), optimized.as_deref_mut()].into_iter().flatten() {
+                // The optimiser may have dropped the constant.
+                let _ = set_default(spirv, first.id, first.default);
+            }
+        }
+    }
+    differed
+}
+
+fn set_default(
+    spirv: &mut Vec<u8>,
+    id: u32,
+    value: Value,
+) -> Result<(), spirv_reflect_core::Error> {
+    *spirv = Patch::new(spirv)?.set_spec_default(id, value)?.to_bytes();
     Ok(())
 }

@@ -15,8 +15,7 @@ use std::{
 
 pub(super) fn warn(pipelines: &[Pipeline<'_>], report: &mut Report) {
     let is_affected = |own: &&Pipeline<'_>| {
-        own.is_complete()
-            && own.stages.iter().any(|stage| stage.shader.may_lack_unused)
+        own.is_complete() && own.stages.iter().any(|stage| stage.shader.may_lack_unused)
     };
     let affected: Vec<_> = pipelines.iter().filter(is_affected).collect();
     for problem in uneven_sets(&affected).into_iter().chain(uneven_vertices(&affected)) {

@@ -25,7 +25,7 @@ mod vertex_inputs;
 mod vertices;
 
 use crate::{
-    config::{NameSettings, PipelineSettings, TargetEnv, VulkanSettings},
+    config::{Apis, NameSettings, PipelineSettings, TargetEnv, VulkanSettings},
     diagnostics::Report,
     model::{
         Shader,
@@ -39,6 +39,7 @@ pub(crate) struct LinkSettings<'a> {
     pub pipelines: &'a PipelineSettings,
     pub vulkan: &'a VulkanSettings,
     pub names: &'a NameSettings,
+    pub apis: Apis,
     /// Members that the source declares `bool` stay apart from integers.
     pub keeps_bools: bool,
     /// Each stage has all that its source declares.

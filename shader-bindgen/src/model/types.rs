@@ -135,8 +135,6 @@ pub(crate) struct StructPlan {
     pub has_base: bool,
     /// The element of the runtime array that follows it.
     pub tail: Option<Ty>,
-    /// The least that a buffer of it and its tail may hold, where a graphics API says so.
-    pub least_size: Option<u64>,
     /// The user's type that stands for it.
     pub foreign: Option<String>,
     pub derives: Derives,

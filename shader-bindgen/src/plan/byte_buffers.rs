@@ -49,7 +49,6 @@ pub(super) fn plan(names: &BlockNames, modules: &mut PipelineModules<'_>) {
             docs: docs(&resource.comment, summary),
             value,
             contents: Some((Ty::Scalar(ANY_BYTES), block.layout_hash)),
-            least_size: None,
             is_hidden: false,
         };
         modules.add(owner, Item::Binding(constant));

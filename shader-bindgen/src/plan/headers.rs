@@ -24,12 +24,7 @@ pub(super) fn plan(
     all: &mut Modules,
 ) -> Vec<Rc<StructPlan>> {
     let (modules, shader) = (
-        &mut PipelineModules {
-            pipeline: header,
-            names: settings.names,
-            pads_short_buffers: false,
-            all,
-        },
+        &mut PipelineModules { pipeline: header, names: settings.names, all },
         header.stages[0].shader,
     );
     if modules.of(None).items.is_empty() {

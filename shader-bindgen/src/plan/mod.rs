@@ -32,7 +32,7 @@ mod support;
 pub(crate) use embed::Embedding;
 
 use crate::{
-    config::{CodeSettings, NameSettings},
+    config::{Apis, CodeSettings, NameSettings},
     diagnostics::{Report, code, list},
     model::{
         items::{Digits, Item, Literal},
@@ -54,8 +54,7 @@ pub(crate) struct PlanSettings<'a> {
     pub code: &'a CodeSettings,
     /// Without one, no shader's code is embedded.
     pub embedding: Option<&'a Embedding>,
-    /// The size for a runtime array leaves room for one element, and for the block's padding.
-    pub pads_short_buffers: bool,
+    pub apis: Apis,
     /// Each pipeline gets a constant by which the reloader knows it.
     pub names_pipelines: bool,
 }
@@ -104,12 +103,7 @@ fn plan_pipeline<'s>(
     embedder: &mut Embedder<'_>,
 ) -> (PipelinePlan<'s>, Vec<Rc<StructPlan>>) {
     let twins = rust_paths::add_twins(&mut pipeline.shapes, settings.code);
-    let modules = &mut PipelineModules {
-        pipeline: &pipeline,
-        names: settings.names,
-        pads_short_buffers: settings.pads_short_buffers,
-        all: modules,
-    };
+    let modules = &mut PipelineModules { pipeline: &pipeline, names: settings.names, all: modules };
     describe(modules);
 
     let block_names = BlockNames::take(modules);
@@ -150,7 +144,7 @@ fn plan_pipeline<'s>(
 
     let specializations = constants::plan_specializations(settings.code, modules);
     constants::plan_source_constants(settings.code, modules);
-    let overrides = overrides::plan(settings.code, modules);
+    let overrides = overrides::plan(settings, modules);
     let stages = stages::plan(&specializations, overrides.as_ref(), &types, embedder, modules);
     computed_constants::plan(settings.code, modules);
     byte_buffers::plan(&block_names, modules);

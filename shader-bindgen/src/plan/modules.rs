@@ -8,7 +8,6 @@ use crate::{
         items::Item,
         pipeline::{Pipeline, StageId},
         plan::Module,
-        shapes::ShapeId,
         source_types::Enum,
     },
     names::{Case, Namespace},
@@ -68,7 +67,6 @@ impl Modules {
 pub(super) struct PipelineModules<'a> {
     pub pipeline: &'a Pipeline<'a>,
     pub names: &'a NameSettings,
-    pub pads_short_buffers: bool,
     pub all: &'a mut Modules,
 }
 
@@ -79,14 +77,6 @@ impl<'a> PipelineModules<'a> {
 
     pub fn add(&mut self, owner: Owner, item: Item) {
         self.of(owner).items.push(item);
-    }
-
-    /// The least that `size_for` gives for a bound block with a runtime array, if it is padded.
-    pub fn least_size(&self, block: ShapeId) -> Option<u64> {
-        self.pipeline.shapes.runtime_array(block).filter(|_| self.pads_short_buffers)?;
-        let resources = self.pipeline.resources.iter();
-        let bound = resources.filter(|own| own.block.is_some_and(|own| own.shape == block));
-        bound.filter_map(|own| Some(own.slot.as_ref()?.min_size)).max()
     }
 
     /// The name that the user gives to an item, or else the item's own.

@@ -1,6 +1,7 @@
 //! A pipeline's struct of overrides, and what each stage takes from it.
 
 use super::{
+    PlanSettings,
     modules::{PipelineModules, docs},
     numbers::{literal, scalar_type},
 };
@@ -29,22 +30,24 @@ pub(super) struct PlannedOverrides<'s> {
 
 /// Call it once the shaders' structs have their names.
 pub(super) fn plan<'s>(
-    settings: &CodeSettings,
+    settings: PlanSettings<'_>,
     modules: &mut PipelineModules<'s>,
 ) -> Option<PlannedOverrides<'s>> {
     let pipeline = modules.pipeline;
     let (declared, names) = distinct(modules);
-    if declared.is_empty() {
+    // ash runs the SPIR-V, which has the defaults built in.
+    if declared.is_empty() || settings.apis.ash && !settings.apis.wgpu {
         return None;
     }
     let names = Namespace::new(Case::Snake).take_all(&names);
     let fields: Vec<_> =
-        declared.iter().zip(names).map(|(own, name)| field(own, name, settings)).collect();
+        declared.iter().zip(names).map(|(own, name)| field(own, name, settings.code)).collect();
     let plan = Rc::new(OverridesPlan {
         ty: pipeline.module.item(modules.of(None).types.take("Overrides")),
         has_default: fields.iter().all(|field| field.default != OverrideDefault::Missing),
         fields,
-        workgroup: sole_workgroup(pipeline),
+        // A count from the overrides would be wrong for ash's pipeline.
+        workgroup: sole_workgroup(pipeline).filter(|_| !settings.apis.ash),
     });
     modules.add(None, Item::Overrides(plan.clone()));
     Some(PlannedOverrides { plan, declared })

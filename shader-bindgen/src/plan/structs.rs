@@ -28,11 +28,7 @@ pub(super) fn plan(
 ) -> Structs {
     let (shapes, mut structs) = (&modules.pipeline.shapes, Structs::new());
     for (&id, name) in names {
-        let Some(plan) =
-            one(id, name, shapes, types, settings, modules.names, modules.least_size(id))
-        else {
-            continue;
-        };
+        let Some(plan) = one(id, name, shapes, types, settings, modules.names) else { continue };
         modules.add(name.owner, Item::Struct(plan.clone()));
         structs.insert(id, plan);
     }
@@ -47,7 +43,6 @@ pub(super) fn one(
     types: &MemberTypes<'_>,
     settings: &CodeSettings,
     names: &NameSettings,
-    least_size: Option<u64>,
 ) -> Option<Rc<StructPlan>> {
     let (found, origin) = shapes.struct_with_origin(id)?;
     let source = SourceStruct { id, found, origin, shapes, name };
@@ -69,7 +64,6 @@ pub(super) fn one(
         has_base: is_base_free && source.has_base(),
         fields: with_gaps(fields, layout.size),
         tail: types.tail(id),
-        least_size,
         foreign: (!name.is_added)
             .then(|| settings.mapped_structs.select(&name.path.module, &source.spellings()))
             .flatten()

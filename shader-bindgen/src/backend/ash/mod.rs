@@ -12,7 +12,7 @@ use crate::{
     emit::AnyModule,
     model::{
         Piece,
-        pipeline::{Grouping, Pipeline, PipelineKind},
+        pipeline::{Pipeline, PipelineKind},
         plan::PipelinePlan,
     },
 };
@@ -27,12 +27,10 @@ impl Backend for Ash {
     fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule> {
         let mut modules = Vec::new();
         for pipeline in pipelines.iter().filter(|own| own.linked.kind != PipelineKind::Library) {
-            report.muted_if(pipeline.linked.grouping == Grouping::Superseded, |report| {
-                checks::check(&pipeline.linked, report);
-                modules.extend(match pipeline.linked.kind {
-                    PipelineKind::SharedSet => plan::shared_set(pipeline, report).finish(),
-                    _ => plan::pipeline(pipeline, report).finish(),
-                });
+            checks::check(&pipeline.linked, report);
+            modules.extend(match pipeline.linked.kind {
+                PipelineKind::SharedSet => plan::shared_set(pipeline, report).finish(),
+                _ => plan::pipeline(pipeline, report).finish(),
             });
         }
         modules

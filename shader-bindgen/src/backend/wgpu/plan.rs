@@ -16,7 +16,7 @@ use crate::{
     diagnostics::{Problem, Report, WarningKind, code, list},
     model::{
         ModulePath,
-        pipeline::{Grouping, Pipeline, PipelineKind, PipelineStage, StageId},
+        pipeline::{Pipeline, PipelineKind, PipelineStage, StageId},
         plan::PipelinePlan,
     },
 };
@@ -51,9 +51,7 @@ pub(super) fn plan(
         };
         match planned {
             Ok(groups) => shared.extend(groups),
-            Err(refusal) => report.muted_if(is_superseded(pipeline), |report| {
-                modules.refuse(pipeline, refusal, report)
-            }),
+            Err(refusal) => modules.refuse(pipeline, refusal, report),
         }
     }
     modules
