@@ -31,6 +31,7 @@ mod source_names;
 mod source_types;
 mod sources;
 mod specification;
+mod stored;
 mod trees;
 mod vertices;
 mod vulkan;
