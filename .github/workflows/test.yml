@@ -8,6 +8,9 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+        with:
+          # A test reads the last release's manual from the history.
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       - name: Fetch the corpus
         run: |

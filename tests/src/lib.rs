@@ -1,5 +1,6 @@
 //! What both tiers of tests and the long-running programs share.
 
+pub mod manual;
 pub mod project;
 pub mod random_blocks;
 pub mod random_constants;

@@ -1,29 +1,13 @@
 //! The recipe in `docs/large-projects.md`, built by cargo from the page's own files.
 
-use end_to_end::{assert_contains, project::Project, repository, require, tools};
+use end_to_end::{assert_contains, manual, repository, require, tools};
 use std::{fs, thread, time::Duration};
-
-/// Each code block of the page starts with a comment that has its path.
-fn write_recipe(project: &Project) {
-    let page = fs::read_to_string(repository("docs/large-projects.md")).unwrap();
-    let generator = format!("shader-bindgen = {{ path = {:?} }}", repository("shader-bindgen"));
-    for block in page.split("```").skip(1).step_by(2) {
-        let (_, text) = block.split_once('\n').unwrap();
-        let (_, path) = text.lines().next().unwrap().split_once(' ').unwrap();
-        let lines = text.lines().map(|line| match line.starts_with("shader-bindgen =") {
-            true => &generator,
-            false => line,
-        });
-        project.write(path, lines.collect::<Vec<_>>().join("\n"));
-    }
-    project.write("Cargo.lock", fs::read(repository("Cargo.lock")).unwrap());
-}
 
 #[test]
 fn an_edit_to_the_app_leaves_the_crate_of_shaders_alone() {
     require!(tools::compilers());
-    let project = Project::default();
-    write_recipe(&project);
+    let page = fs::read_to_string(repository(manual::WORKSPACE_PAGE)).unwrap();
+    let project = manual::project_with(&manual::workspace(&page));
     let run = || {
         let output = tools::cargo(&project.path(""), "user").args(["run", "-v"]).output().unwrap();
         assert!(output.status.success(), "{}", tools::text(&output));

@@ -14,6 +14,7 @@ mod generated;
 mod gpu;
 mod hlsl;
 mod large_projects;
+mod last_release;
 mod layout_rules;
 mod left_out;
 mod limits;

@@ -1,124 +1,48 @@
 //! The manual's snippets compile and run, and its commands work.
 
-use end_to_end::{files_in, project::Project, repository, require, rustc::Libraries, tools};
+use end_to_end::{
+    manual::{self, Example, Step},
+    project::Project,
+    repository, require, tools,
+};
 use shader_bindgen::WarningKind;
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path};
 
-fn pages() -> Vec<(String, String)> {
-    let readmes = ["", "shader-bindgen/", "spirv-reflect-core/"]
-        .map(|folder| repository(&format!("{folder}README.md")));
-    let paths = readmes.into_iter().chain(files_in(&repository("docs"), ".md"));
-    paths.map(|path| (path.display().to_string(), fs::read_to_string(path).unwrap())).collect()
-}
-
-fn blocks<'t>(text: &'t str, language: &str) -> Vec<&'t str> {
-    text.split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
-        .collect()
-}
-
-/// A crate with the example's shaders and the README's.
-fn user_folder() -> Project {
-    let project = Project::copy_of("shaders");
-    project.write("shaders/glow.frag", blocks(&pages()[0].1, "glsl")[0]);
-    project
-}
-
-/// A shader whose first line is a comment with its path.
-fn add_named_shaders(section: &str, project: &Project) {
-    for text in
-        ["glsl", "hlsl", "slang", "wgsl"].iter().flat_map(|language| blocks(section, language))
-    {
-        if let Some(name) = text.lines().next().and_then(|line| line.strip_prefix("// shaders/")) {
-            project.write(&format!("shaders/{name}"), text);
-        }
-    }
-}
-
-/// Each section's snippets are one crate: a build script, and a program that uses its output.
 #[test]
-fn rust_snippets() {
+fn every_example_works() {
     require!(tools::compilers().and(tools::slangc()));
-    let mut count = 0;
-    // That page's snippets are a workspace, which `large_projects.rs` builds.
-    for (page, text) in pages().into_iter().filter(|own| !own.0.ends_with("large-projects.md")) {
-        let sections =
-            if page.ends_with("README.md") { vec![&*text] } else { text.split("\n## ").collect() };
-        for section in sections.into_iter().filter(|section| section.contains("```rust")) {
-            let snippets = blocks(section, "rust");
-            let (scripts, programs): (Vec<&str>, Vec<&str>) = snippets
-                .iter()
-                .partition(|snippet| snippet.lines().next().unwrap().ends_with("build.rs"));
-            let project = user_folder();
-            add_named_shaders(section, &project);
-            let run = |prelude: &str, snippet: &str| {
-                let wrapped = format!(
-                    "#![allow(unused)]\n{prelude}\nfn main() -> Result<(), Box<dyn std::error::Error>> {{\n{snippet}\nOk(())\n}}"
-                );
-                let source = project.write(
-                    "snippet.rs",
-                    if snippet.contains("fn main") { snippet } else { &wrapped },
-                );
-                let mut rustc = Libraries::All.command("rustc", &source);
-                tools::succeed(
-                    rustc
-                        .args(["--edition=2024", "-Dwarnings", "-o", "snippet"])
-                        .current_dir(project.path(""))
-                        .env("OUT_DIR", project.path("")),
-                );
-                tools::succeed(
-                    Command::new(project.path("snippet"))
-                        .current_dir(project.path(""))
-                        .env("OUT_DIR", project.path("")),
-                );
-            };
-            match scripts[..] {
-                [] => drop(project.generate(|builder| builder)),
-                _ => scripts.iter().for_each(|script| run("use shader_bindgen::*;", script)),
-            }
-            programs.iter().for_each(|program| {
-                run("mod shaders { include!(\"shaders.rs\"); }\nuse shaders::*;", program)
-            });
-            count += snippets.len();
-        }
-    }
-    assert!(count >= 15, "only {count} snippets were found");
+    let mut examples = manual::examples(&repository(""));
+    // `large_projects.rs` builds and runs that workspace.
+    examples.retain(|example| example.name != manual::WORKSPACE_PAGE);
+    let failures: Vec<String> = examples.iter().filter_map(|example| example.run().err()).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-const RUN_ELSEWHERE: [&str; 3] = [
-    // By the test below.
-    "cargo run -p example-app",
-    // By `scripts/test-packages`, which the last one calls.
-    "cargo install --path shader-bindgen --features cli",
-    "scripts/test",
-];
+#[test]
+fn every_rust_snippet_is_part_of_an_example() {
+    let examples = manual::examples(&repository(""));
+    for (page, text) in manual::pages(&repository("")) {
+        let mut found = 0;
+        for example in examples.iter().filter(|example| example.name.starts_with(&page)) {
+            let is_rust = |step: &&Step| matches!(step, Step::BuildScript(_) | Step::Program(_));
+            found += example.steps.iter().filter(is_rust).count();
+            found += example.files.keys().filter(|path| path.ends_with(".rs")).count();
+        }
+        assert_eq!(found, text.matches("```rust").count(), "{page}");
+    }
+}
 
 #[test]
-fn commands() {
+fn the_examples_in_the_help_work() {
     require!(tools::compilers());
-    let help = |arguments: &[&str]| tools::succeed(tools::command().args(arguments));
-    let helps =
-        ["generate", "compile", "reflect", "layout", "diff"].map(|verb| help(&[verb, "--help"]));
-    let examples = helps
-        .into_iter()
-        .chain([help(&["--help"])])
-        .map(|text| text.split_once("Example").unwrap().1.to_string());
-    let scripts = pages().into_iter().map(|(_, text)| blocks(&text, "sh").concat());
-    for (script, is_help) in
-        scripts.map(|text| (text, false)).chain(examples.map(|text| (text, true)))
-    {
-        let project = user_folder();
-        for line in script.lines().map(str::trim) {
-            if let Some(arguments) = line.strip_prefix("shader-bindgen ") {
-                tools::succeed(
-                    tools::command().args(arguments.split(' ')).current_dir(project.path("")),
-                );
-            } else {
-                assert!(is_help || RUN_ELSEWHERE.contains(&line), "no test runs `{line}`");
-            }
-        }
+    for verb in ["", "generate", "compile", "reflect", "layout", "diff"] {
+        let name = format!("{verb} --help");
+        let help = tools::succeed(tools::command().args(name.split_whitespace()));
+        let (_, examples) = help.split_once("Example").unwrap();
+        let steps: Vec<Step> = examples.lines().filter_map(Step::command).collect();
+        assert!(!steps.is_empty(), "`{name}` shows no command");
+        let example = Example { name, files: manual::shaders(&repository("")), steps };
+        example.run().unwrap_or_else(|error| panic!("{error}"));
     }
 }
 
@@ -157,11 +81,13 @@ fn anchors(page: &Path) -> Vec<String> {
 
 #[test]
 fn links_lead_somewhere_and_every_warning_is_explained() {
-    for (page, text) in pages() {
+    let mut pages = manual::pages(&repository(""));
+    pages.push(("CHANGELOG.md".into(), fs::read_to_string(repository("CHANGELOG.md")).unwrap()));
+    for (page, text) in pages {
         for link in text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let here = Path::new(&page);
-            let target = if file.is_empty() { here.into() } else { here.with_file_name(file) };
+            let here = repository(&page);
+            let target = if file.is_empty() { here } else { here.with_file_name(file) };
             assert!(target.exists(), "{page}: {link}");
             assert!(
                 anchor.is_empty() || anchors(&target).contains(&anchor.into()),
