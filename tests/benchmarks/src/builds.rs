@@ -61,7 +61,7 @@ void main() {{ lights[gl_GlobalInvocationID.x].color = 0.5 * camera.eye * tick.s
     )
 }
 
-pub fn tag(index: usize) -> String {
+fn tag(index: usize) -> String {
     let places = [(b'A', 1), (b'a', 26), (b'a', 676)];
     places.map(|(first, place)| char::from(first + (index / place % 26) as u8)).iter().collect()
 }

@@ -1,7 +1,6 @@
 //! Each benchmark prints ratios against a peer that is measured in the same run.
 
 mod builds;
-mod check;
 mod edits;
 mod front_end;
 mod measure;
@@ -21,8 +20,6 @@ fn main() {
         ["reflect"] => reflection::compare(),
         ["clean-build"] => builds::clean_build(),
         ["generate"] => builds::generate_and_check(),
-        ["check"] => check::many_shaders(),
-        ["check-tree"] => check::real_tree(),
         ["edit"] => edits::each_kind(),
         ["first-build"] => front_end::first_build(),
         ["shared-header"] => front_end::shared_header(),
