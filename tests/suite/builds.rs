@@ -62,7 +62,7 @@ fn only_what_an_edit_reaches_is_rebuilt() {
     let app = Crate { project: Project::default() };
     let project = &app.project;
     let manifest = format!(
-        "[package]\nname = \"app\"\nedition = \"2021\"\n[dependencies]\nbytemuck = \"1\"\n[build-dependencies]\nshader-bindgen = {{ path = {:?} }}\n[profile.tuned]\ninherits = \"dev\"\n[profile.tuned.package.app]\nopt-level = 1\ndebug = false",
+        "[package]\nname = \"app\"\nedition = \"2021\"\n[dependencies]\nbytemuck = \"1\"\n[build-dependencies]\nshader-bindgen = {{ path = {:?} }}",
         repository("shader-bindgen")
     );
     project.write("app/Cargo.toml", manifest);
@@ -130,7 +130,11 @@ fn only_what_an_edit_reaches_is_rebuilt() {
     app.edit("app/shaders/outer.glsl", "#include <inner.glsl>\n");
     assert_eq!(app.run(), (true, vec!["a.comp".into(), "b.comp".into()], printed.clone()));
 
-    let tuned = String::from_utf8(app.cargo(&["run", "--profile=tuned"]).stdout).unwrap();
+    // A profile of its own would build the generator again.
+    let optimized = "--config=profile.dev.package.app.opt-level=1";
+    let without_debug = "--config=profile.dev.package.app.debug=false";
+    let tuned = String::from_utf8(app.cargo(&["run", optimized, without_debug]).stdout).unwrap();
+    assert_ne!(out_dir(tuned.trim()), out_dir(&printed));
     assert!(
         tuned.split(' ').nth(1).unwrap().parse::<u32>().unwrap()
             < printed.split(' ').nth(1).unwrap().parse().unwrap(),
