@@ -104,64 +104,45 @@ impl Case {
 /// The names in use in one Rust namespace.
 pub(crate) struct Namespace {
     case: Case,
-    reserved: fn(&str) -> bool,
+    /// The names of generated items. Another that wants one gets a trailing underscore.
+    reserved: Vec<&'static str>,
+    /// `set0`, `set1` and so on are reserved too.
+    has_sets: bool,
     taken: HashSet<String>,
 }
 
 impl Namespace {
     pub fn new(case: Case) -> Self {
-        Self::reserving(case, |_| false)
+        Self { case, reserved: Vec::new(), has_sets: false, taken: HashSet::new() }
     }
 
     /// For the modules at the top of the generated file, or for those in another module.
     pub fn of_modules(is_top: bool) -> Self {
-        if is_top {
-            return Self::reserving(Case::Snake, |name| matches!(name, "support" | "types"));
-        }
-        Self::reserving(Case::Snake, |name| {
-            matches!(name, "support" | "for_ash" | "for_wgpu")
-                || name.strip_prefix("set").is_some_and(|index| index.parse::<u32>().is_ok())
-        })
+        let mut modules = Self { has_sets: !is_top, ..Self::new(Case::Snake) };
+        modules.reserve(&["support"]);
+        modules.reserve(if is_top { &["types"] } else { &["for_ash", "for_wgpu"] });
+        modules
     }
 
-    pub fn of_types() -> Self {
-        Self::reserving(Case::Camel, |name| name == "Specialization")
+    pub fn reserve(&mut self, names: &[&'static str]) {
+        self.reserved.extend(names);
     }
 
-    pub fn of_constants() -> Self {
-        const RESERVED: &[&str] = &[
-            "ENTRY_POINT",
-            "ENTRY_POINT_NAME",
-            "INDEX",
-            "LAYOUT_HASH",
-            "OUTPUTS",
-            "PUSH_CONSTANT_RANGES",
-            "SPIRV",
-            "STAGE",
-            "STAGES",
-            "VERTEX_BUFFERS",
-            "WGSL",
-            "WORKGROUP_SIZE",
-        ];
-        Self::reserving(Case::Screaming, |name| RESERVED.contains(&name))
-    }
-
-    /// A reserved name gets a trailing underscore. Those above are frozen, since one more would
-    /// rename a user's item: a new generated item takes its name after the shaders' have theirs.
-    fn reserving(case: Case, reserved: fn(&str) -> bool) -> Self {
-        Self { case, reserved, taken: HashSet::new() }
+    fn is_reserved(&self, name: &str) -> bool {
+        let is_set = || name.strip_prefix("set").is_some_and(|index| index.parse::<u32>().is_ok());
+        self.reserved.contains(&name) || UNUSABLE.contains(&name) || self.has_sets && is_set()
     }
 
     fn wanted(&self, original: &str) -> String {
         let mut name = self.case.convert(original);
-        if (self.reserved)(&name) || UNUSABLE.contains(&&*name) {
+        if self.is_reserved(&name) {
             name.push('_');
         }
         name
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.taken.contains(name)
+        self.taken.contains(name) || self.is_reserved(name)
     }
 
     /// Takes the name only if it is free.

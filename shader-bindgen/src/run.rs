@@ -184,7 +184,7 @@ pub(crate) fn link_settings(settings: &Settings) -> LinkSettings<'_> {
         vulkan: &settings.vulkan,
         names: &settings.names,
         apis: settings.chosen_apis(),
-        keeps_bools: settings.code.bool32,
+        code: &settings.code,
         keeps_unused: settings.compiling.keep_unused,
         target: settings.compiling.target_env,
         is_partial: false,

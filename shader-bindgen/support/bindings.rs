@@ -135,8 +135,6 @@ pub struct Buffer<T: ?Sized> {
     pub stages: Stages,
     /// What they may do with it.
     pub access: Access,
-    /// The hash of the block's layout, as `spirv-reflect-core` computes it from SPIR-V.
-    pub layout_hash: u64,
     pub(super) contents: ::core::marker::PhantomData<fn(&T)>,
 }
 

@@ -1,6 +1,6 @@
 //! Constants for bindings, sets and pipeline layouts.
 
-use super::tokens::{Here, docs, hash, ident, number};
+use super::tokens::{Here, docs, ident, number};
 use crate::model::{
     ModulePath,
     items::{Binding, BindingConstant, SetPlan},
@@ -69,17 +69,16 @@ fn range(range: &PushRange) -> TokenStream {
 
 pub(super) fn resource(constant: &BindingConstant, here: Here<'_>) -> TokenStream {
     let (docs, name) = (docs(&constant.docs), ident(&constant.name));
-    let Some((ty, layout)) = &constant.contents else {
+    let Some(ty) = &constant.contents else {
         let value = binding(&constant.value);
         return quote!(#docs pub const #name: support::Binding = #value;);
     };
-    let (ty, hash, fields) = (here.ty(ty), hash(*layout), binding_fields(&constant.value));
-    let hidden = constant.is_hidden.then(|| quote!(#[doc(hidden)]));
+    let ty = here.ty(ty);
+    let fields = binding_fields(&constant.value);
     quote! {
         #docs
-        #hidden
         pub const #name: support::Buffer<#ty> = support::Buffer {
-            #fields, layout_hash: #hash, contents: ::core::marker::PhantomData
+            #fields, contents: ::core::marker::PhantomData
         };
     }
 }
@@ -113,9 +112,15 @@ pub(super) fn set(set: &SetPlan, here: Here<'_>) -> TokenStream {
         let (kind, count) = (kind(total), number(total.count));
         quote!(support::PoolSize::new(#kind, #count) #late)
     });
-    quote! {
+    let index = quote! {
         /// The set's number.
         pub const INDEX: u32 = #index;
+    };
+    if !set.has_counts {
+        return index;
+    }
+    quote! {
+        #index
         /// Its bindings, in order, merged over all stages.
         pub const BINDINGS: &[support::Binding] = &[#(#bindings),*];
         /// What one such set takes from a pool.
@@ -124,12 +129,11 @@ pub(super) fn set(set: &SetPlan, here: Here<'_>) -> TokenStream {
 }
 
 pub(super) fn pipeline(
-    layout: u64,
     ranges: &[PushRange],
     stages: Option<&[ModulePath]>,
     here: Here<'_>,
 ) -> TokenStream {
-    let (hash, ranges) = (hash(layout), ranges.iter().map(range));
+    let ranges = ranges.iter().map(range);
     let stages = stages.map(|modules| {
         let stages = modules.iter().map(|module| here.path(&module.item("STAGE")));
         quote! {
@@ -141,7 +145,5 @@ pub(super) fn pipeline(
         /// The push-constant ranges of its layout.
         pub const PUSH_CONSTANT_RANGES: &[support::PushConstantRange] = &[#(#ranges),*];
         #stages
-        /// The hash of its interface. Equal hashes do not prove that the Rust is the same.
-        pub const LAYOUT_HASH: u64 = #hash;
     }
 }

@@ -96,13 +96,6 @@ pub(super) fn between_layouts(
     here: Here<'_>,
 ) -> TokenStream {
     let [source, target] = [from, to].map(|plan| here.path(&plan.path));
-    if steps.is_empty() {
-        return quote! {
-            impl From<#source> for #target {
-                fn from(value: #source) -> Self { ::bytemuck::cast(value) }
-            }
-        };
-    }
     let [source_twin, target_twin] = [from, to].map(|plan| here.path(&plan.twin_path()));
     let fields = from.members().zip(to.members()).zip(steps).map(|(((from, _), (to, _)), step)| {
         let (from, to) = (ident(&from.name), ident(&to.name));

@@ -143,12 +143,7 @@ impl Emit for Item {
         match self {
             Item::Struct(plan) => structs::definition(plan, here),
             Item::SharedStruct(plan) => structs::reexport(plan, here),
-            Item::Alias { name, summary, target } => {
-                let (summary, name, target) =
-                    (tokens::doc(summary), ident(name), here.path(target));
-                quote!(#summary pub type #name = #target;)
-            }
-            Item::Instance { name, docs, target } => {
+            Item::Alias { name, docs, target } => {
                 let (docs, name, target) = (tokens::doc(docs), ident(name), here.path(target));
                 quote!(#docs pub type #name = #target;)
             }
@@ -172,8 +167,8 @@ impl Emit for Item {
                 bindings::push_constant(name, docs, &here.ty(ty), range)
             }
             Item::Set(set) => bindings::set(set, here),
-            Item::Pipeline { hash, ranges, stages } => {
-                bindings::pipeline(*hash, ranges, stages.as_deref(), here)
+            Item::Pipeline { ranges, stages } => {
+                bindings::pipeline(ranges, stages.as_deref(), here)
             }
             Item::Permutations(plan) => permutations::key(plan, here),
             Item::Stage(stage) => stages::stage(stage, here),

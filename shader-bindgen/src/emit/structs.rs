@@ -5,7 +5,7 @@ use super::{
     convert::{to_plain, to_stored},
     enums::accessors,
     serde,
-    tokens::{Here, doc, docs, hash, ident, number, parsed},
+    tokens::{Here, doc, docs, ident, number, parsed},
 };
 use crate::model::{
     ItemPath,
@@ -120,12 +120,6 @@ fn assertions(plan: &StructPlan, here: Here<'_>) -> TokenStream {
 
 fn inherent_impl(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     let (name, twin) = (ident(&plan.path.name), ident(&plan.twin_name));
-    let hash = plan.hash.map(hash).map(|hash| {
-        quote! {
-            /// The hash of its layout, as `spirv-reflect-core` computes it.
-            pub const LAYOUT_HASH: u64 = #hash;
-        }
-    });
     let fields = plan.fields.iter().map(|field| {
         let name = ident(&field.name);
         let value = match &field.ty {
@@ -138,30 +132,16 @@ fn inherent_impl(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     let tail = plan.tail.as_ref().map(|element| tail_methods(&here.ty(element)));
     let views = plan.is_huge().then(views);
     let bit_fields = plan.bit_fields.iter().map(accessors);
-    let base = plan.members().next().filter(|_| plan.has_base).map(|base| base_methods(base, here));
     quote! {
         impl #name {
             /// All zeroes.
             pub const ZERO: Self = support::zeroed();
-            #hash
             /// From every member, by name.
             pub const fn new(fields: #twin) -> Self { #body }
             #tail
             #views
-            #base
             #(#bit_fields)*
         }
-    }
-}
-
-fn base_methods((field, ty): (&Field, &Ty), here: Here<'_>) -> TokenStream {
-    let (field, ty) = (ident(&field.name), here.ty(ty));
-    quote! {
-        /// The part that it inherits.
-        pub const fn base(&self) -> #ty { self.#field }
-        /// A copy with another such part.
-        #[must_use]
-        pub const fn with_base(self, #field: #ty) -> Self { Self { #field, ..self } }
     }
 }
 

@@ -30,11 +30,6 @@ pub(crate) fn parsed(text: &str) -> TokenStream {
     text.parse().expect("settings are checked before anything is emitted")
 }
 
-pub(crate) fn hash(value: u64) -> TokenStream {
-    let [a, b, c, d] = [48, 32, 16, 0].map(|shift| (value >> shift) as u16);
-    parsed(&format!("0x{a:04x}_{b:04x}_{c:04x}_{d:04x}"))
-}
-
 pub(crate) fn literal(value: &items::Literal) -> TokenStream {
     match &value.digits {
         Digits::Plain(digits) => parsed(digits),

@@ -58,7 +58,7 @@ impl Facts {
         self.add(name, &[(OPAQUE, &hash)]);
     }
 
-    /// Which stages use each resource. The Rust shows that only through the layout hash.
+    /// Which stages use each resource.
     pub fn add_uses(&mut self, pipeline: &Pipeline<'_>) {
         for resource in pipeline.resources.iter().filter(|own| !own.is_disputed) {
             let name =
@@ -70,10 +70,9 @@ impl Facts {
 
     /// What sums other items up.
     pub fn add_summary(&mut self, item: &Item) {
-        if let Item::Pipeline { hash, ranges, .. } = item {
+        if let Item::Pipeline { ranges, .. } = item {
             let ranges: Vec<_> = ranges.iter().map(range_text).collect();
             self.add("PUSH_CONSTANT_RANGES", &[("bytes", &format!("[{}]", ranges.join(", ")))]);
-            self.add_opaque("LAYOUT_HASH, which covers what each stage uses,", *hash);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The Rust that a run generates, less its comments and its shaders' code, in a form to compare.
 //!
-//! Two interfaces are equal exactly when their tokens are. The facts only explain a difference.
+//! Two interfaces are equal when their tokens and their pipelines' layout hashes are. The facts
+//! only explain a difference.
 
 mod facts;
 mod snapshot;
@@ -22,6 +23,7 @@ use crate::{
 };
 use facts::Facts;
 use serde::{Deserialize, Serialize};
+use spirv_reflect_core::pipeline_layout_hash;
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     path::PathBuf,
@@ -79,6 +81,10 @@ impl Interface {
             own.add_stages(pipeline);
             let module = interface.modules.entry(pipeline.module.to_string()).or_default();
             module.minor_facts.add_uses(pipeline);
+            // The Rust does not show all that the app's layouts and resources must serve.
+            let stages = pipeline.stages.iter();
+            let entries = stages.filter_map(|stage| Some((&stage.shader.module, stage.entry?)));
+            module.hash = Hash(module.hash).add_number(pipeline_layout_hash(entries)).0;
         }
         for header in &plan.headers {
             let (source, module) = (&header.stages[0].shader.path, header.module.to_string());

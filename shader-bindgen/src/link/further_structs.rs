@@ -2,6 +2,7 @@
 
 use super::import::Importer;
 use crate::{
+    config::CodeSettings,
     diagnostics::{Report, WarningKind},
     model::{
         Shader,
@@ -14,10 +15,10 @@ use std::ptr;
 
 pub(super) fn link(
     pipeline: &Pipeline<'_>,
-    keeps_bools: bool,
+    code: &CodeSettings,
     report: &mut Report,
 ) -> FurtherStructs {
-    let (mut importer, mut roots) = (Importer::new(keeps_bools), Vec::new());
+    let (mut importer, mut roots) = (Importer::new(code), Vec::new());
     let mut shaders: Vec<_> =
         pipeline.stages.iter().flat_map(|stage| stage.forms()).map(|form| form.shader).collect();
     shaders.dedup_by_key(|shader| ptr::from_ref(*shader));
@@ -44,8 +45,9 @@ pub(super) fn link(
 
 /// The struct that a buffer was declared for, with its stride if the buffer has several.
 fn element(block: ShapeId, layouts: &Shader, shapes: &Shapes) -> Option<(ShapeId, Option<u64>)> {
-    let found = shapes.as_struct(block)?;
-    let is_declared = layouts.declarations.structure(&found.name).is_some();
+    let (found, origin) = shapes.struct_with_origin(block)?;
+    let is_declared = layouts.declarations.structure(&found.name).is_some()
+        || !origin.notes.source_names.is_empty();
     let inner = if is_declared { block } else { found.members.first()?.shape };
     let inner = if shapes.measures(inner).extent == 0 { shapes.unwrapped(inner) } else { inner };
     Some(match shapes[inner] {

@@ -25,7 +25,7 @@ mod vertex_inputs;
 mod vertices;
 
 use crate::{
-    config::{Apis, NameSettings, PipelineSettings, TargetEnv, VulkanSettings},
+    config::{Apis, CodeSettings, NameSettings, PipelineSettings, TargetEnv, VulkanSettings},
     diagnostics::Report,
     model::{
         Shader,
@@ -40,8 +40,7 @@ pub(crate) struct LinkSettings<'a> {
     pub vulkan: &'a VulkanSettings,
     pub names: &'a NameSettings,
     pub apis: Apis,
-    /// Members that the source declares `bool` stay apart from integers.
-    pub keeps_bools: bool,
+    pub code: &'a CodeSettings,
     /// Each stage has all that its source declares.
     pub keeps_unused: bool,
     /// The version whose guarantees pipelines are checked against.
@@ -60,7 +59,7 @@ pub(crate) fn link<'s>(
         all.into_iter().partition(|own| own.kind == PipelineKind::Header);
     ray_tracing::add_folder_pipelines(&mut pipelines, settings.names, report);
     for pipeline in pipelines.iter_mut().chain(&mut headers) {
-        pipeline.further = further_structs::link(pipeline, settings.keeps_bools, report);
+        pipeline.further = further_structs::link(pipeline, settings.code, report);
     }
     for pipeline in &mut pipelines {
         link_stages(pipeline, settings, report);
@@ -76,7 +75,7 @@ pub(crate) fn link<'s>(
 }
 
 fn link_stages(pipeline: &mut Pipeline<'_>, settings: LinkSettings<'_>, report: &mut Report) {
-    let mut importer = Importer::new(settings.keeps_bools);
+    let mut importer = Importer::new(settings.code);
     let declared = permutations::with_all_interfaces(pipeline, |pipeline| {
         pipeline.resources =
             resources::link(pipeline, |_| true, settings.keeps_unused, &mut importer, report);

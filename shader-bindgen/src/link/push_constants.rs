@@ -14,7 +14,7 @@ use crate::{
 pub(super) fn link(
     pipeline: &Pipeline<'_>,
     keeps_unused: bool,
-    importer: &mut Importer,
+    importer: &mut Importer<'_>,
     report: &mut Report,
 ) -> Vec<PushBlock> {
     let mut blocks = Vec::new();
@@ -46,7 +46,7 @@ fn declare(
     shader: &Shader,
     stages: Vec<StageId>,
     pipeline: &Pipeline<'_>,
-    importer: &mut Importer,
+    importer: &mut Importer<'_>,
     report: &mut Report,
 ) -> Option<PushBlock> {
     stages.first()?;

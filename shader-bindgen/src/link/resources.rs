@@ -20,7 +20,7 @@ pub(super) fn link(
     pipeline: &Pipeline<'_>,
     is_wanted_set: impl Fn(u32) -> bool,
     keeps_unused: bool,
-    importer: &mut Importer,
+    importer: &mut Importer<'_>,
     report: &mut Report,
 ) -> Vec<Resource> {
     let (mut by_place, mut unused) = (BTreeMap::<_, Vec<Resource>>::new(), Vec::new());
@@ -127,7 +127,7 @@ fn declare(
     shader: &Shader,
     stages: Vec<StageId>,
     pipeline: &Pipeline<'_>,
-    importer: &mut Importer,
+    importer: &mut Importer<'_>,
     report: &mut Report,
 ) -> Option<Resource> {
     stages.first()?;
@@ -138,10 +138,7 @@ fn declare(
     let (block, type_name) = match descriptor.kind {
         DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer => {
             let shape = importer.block(shader, descriptor.ty, &name, report)?;
-            (
-                Some(Block { shape, layout_hash: shader.hashes.of_type(descriptor.ty) }),
-                String::new(),
-            )
+            (Some(Block { shape }), String::new())
         }
         _ => (None, shader.module.type_name(descriptor.declared_type)),
     };
@@ -236,8 +233,7 @@ fn widen_block(old: &mut Resource, new: &Resource, shapes: &mut Shapes) -> bool 
     }
     let (Some(old), Some(new)) = (&mut old.block, new.block) else { return true };
     let Some(shape) = merge_blocks(shapes, old.shape, new.shape) else { return false };
-    let own_hash = shapes.origin(shapes.unwrapped(shape)).and_then(|origin| origin.hash);
-    *old = Block { shape, layout_hash: own_hash.unwrap_or(new.layout_hash) };
+    old.shape = shape;
     true
 }
 

@@ -154,7 +154,7 @@ fn link_set<'s>(
     };
     let mut layouts: Vec<_> =
         members.iter().map(|member| (*member, only_this_set(&member.layout))).collect();
-    let mut importer = Importer::new(settings.keeps_bools);
+    let mut importer = Importer::new(settings.code);
     set.resources =
         resources::link(&set, |own| own == index, settings.keeps_unused, &mut importer, report);
     set.shapes = importer.shapes;

@@ -10,7 +10,7 @@ use crate::{
 
 pub(super) fn link(
     pipeline: &Pipeline<'_>,
-    importer: &mut Importer,
+    importer: &mut Importer<'_>,
     report: &mut Report,
 ) -> Vec<UnboundBlock> {
     let mut blocks = Vec::new();

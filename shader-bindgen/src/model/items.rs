@@ -20,12 +20,6 @@ pub(crate) enum Item {
     /// Another name for a struct.
     Alias {
         name: String,
-        summary: &'static str,
-        target: ItemPath,
-    },
-    /// A generic struct's name with its arguments.
-    Instance {
-        name: String,
         docs: String,
         target: ItemPath,
     },
@@ -50,7 +44,6 @@ pub(crate) enum Item {
     Set(Rc<SetPlan>),
     /// `stages` has their modules, if all have code.
     Pipeline {
-        hash: u64,
         ranges: Vec<PushRange>,
         stages: Option<Vec<ModulePath>>,
     },
@@ -86,7 +79,7 @@ pub(crate) enum Digits {
 pub(crate) struct Conversion {
     pub from: Rc<StructPlan>,
     pub to: Rc<StructPlan>,
-    /// One for each member, or none where the two have the same bytes.
+    /// One for each member.
     pub steps: Vec<ConversionStep>,
 }
 
@@ -104,10 +97,8 @@ pub(crate) struct BindingConstant {
     pub name: String,
     pub docs: Vec<String>,
     pub value: Binding,
-    /// What a buffer holds, and the hash of its layout.
-    pub contents: Option<(Ty, u64)>,
-    /// It is one view of a byte-address buffer, which has a better constant.
-    pub is_hidden: bool,
+    /// What a buffer holds.
+    pub contents: Option<Ty>,
 }
 
 /// The fields of `support::Binding`.
@@ -132,6 +123,8 @@ pub(crate) struct SetPlan {
     /// The module `sets::NAME`, if the set is shared. Its members then have this very plan.
     pub shared_in: Option<ModulePath>,
     pub bindings: Vec<SetBinding>,
+    /// No binding is an unbounded array that still lacks a length.
+    pub has_counts: bool,
     /// One binding for each kind, with the total count.
     pub pool_sizes: Vec<Binding>,
 }

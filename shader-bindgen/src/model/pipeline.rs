@@ -155,6 +155,11 @@ impl<'s> Pipeline<'s> {
             || self.is_reexported && key == self.module.parent().to_string()
     }
 
+    pub fn is_byte_buffer(&self, resource: &Resource) -> bool {
+        let is_declared_so = |&id: &StageId| self[id].shader.is_byte_buffer(&resource.names[0]);
+        resource.kind == DescriptorKind::StorageBuffer && resource.stages.iter().any(is_declared_so)
+    }
+
     /// As `VkShaderStageFlags`.
     pub fn stage_flags(&self, stages: &[StageId]) -> u32 {
         stages.iter().filter_map(|&id| self[id].stage()).fold(0, |all, stage| all | stage.vk_flag())
@@ -212,7 +217,6 @@ impl Resource {
 #[derive(Clone, Copy)]
 pub(crate) struct Block {
     pub shape: ShapeId,
-    pub layout_hash: u64,
 }
 
 /// How a block reaches the shader, which decides how its size is rounded.

@@ -1,7 +1,7 @@
 //! The data types of one pipeline, free of compilers' wrappers and shared between its stages.
 
 use super::{Dialect, source_types::StructNotes};
-use spirv_reflect_core::Scalar;
+use spirv_reflect_core::{Scalar, ScalarKind};
 use std::{collections::HashMap, ops::Index};
 
 /// A shape in [`Shapes`]. Its parts come before it, pointees aside.
@@ -55,6 +55,28 @@ pub(crate) struct Struct {
     /// In offset order, without overlap.
     pub members: Vec<Member>,
     pub role: Role,
+}
+
+impl Struct {
+    /// rust-gpu has glam's matrices as structs of their columns.
+    pub fn as_matrix(&self, shapes: &Shapes) -> Option<Matrix> {
+        let [first, second, ..] = &self.members[..] else { return None };
+        let Shape::Vector { scalar, lanes } = shapes[first.shape] else { return None };
+        let axes = ["x_axis", "y_axis", "z_axis", "w_axis"].into_iter().take(lanes as usize);
+        let stride = second.offset;
+        let column = |(index, name): (u64, &str)| Member {
+            offset: index * stride,
+            name: name.into(),
+            shape: first.shape,
+        };
+        let is_matrix = self.name.contains("::")
+            && scalar.kind == ScalarKind::Float
+            && stride % u64::from(scalar.size()) == 0
+            && (0..).zip(axes).map(column).eq(self.members.iter().cloned());
+        let matrix =
+            Matrix { scalar, vectors: lanes, lanes, stride, rows: false, in_source_terms: true };
+        is_matrix.then_some(matrix)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -249,12 +271,6 @@ impl Shapes {
 
     pub fn struct_with_origin(&self, id: ShapeId) -> Option<(&Struct, &Origin)> {
         self.as_struct(id).zip(self.origin(id))
-    }
-
-    /// A struct's name as its source has it, where that is known.
-    pub fn source_name(&self, id: ShapeId) -> &str {
-        let noted = self.origin(id).and_then(|origin| origin.notes.source_names.first());
-        noted.or(self.as_struct(id).map(|found| &found.name)).map_or("", String::as_str)
     }
 
     pub fn stated_size(&self, id: ShapeId) -> u64 {

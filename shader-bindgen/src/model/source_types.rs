@@ -54,21 +54,12 @@ impl Enum {
 /// What the source says of one of a module's structs.
 #[derive(Clone, Default)]
 pub(crate) struct StructNotes {
-    /// A generic struct with its arguments, such as `Range<float3>`.
-    pub instance: Option<String>,
-    /// Its names with their namespaces, or from a `typedef`, where the compiler gives it another.
-    /// Structs of the same members may be one to the compiler.
+    /// Its names with their namespaces or generic arguments, or from a `typedef`, where the compiler
+    /// gives it another. Structs of the same members may be one to the compiler.
     pub source_names: BTreeSet<String>,
     /// The enum of each member that is declared as one.
     pub enums: HashMap<String, String>,
     pub bit_fields: Vec<BitField>,
-}
-
-impl StructNotes {
-    /// What the source calls it and the module does not.
-    pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.instance.iter().chain(&self.source_names)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

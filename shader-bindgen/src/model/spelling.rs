@@ -21,7 +21,7 @@ impl Shapes {
                     let (rows, columns) = matrix.rows_and_columns();
                     break dialect.matrix(matrix.scalar, rows, columns);
                 }
-                Shape::Struct(_) => break self.source_name(id).into(),
+                Shape::Struct(found) => break found.name.clone(),
                 Shape::Pointer(pointee) => {
                     let pointee = pointee.and_then(|id| self.as_struct(self[id].shape?));
                     break pointee.map_or("pointer".into(), |pointee| format!("{}*", pointee.name));

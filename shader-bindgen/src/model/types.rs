@@ -120,8 +120,6 @@ pub(crate) struct StructPlan {
     /// The name of its twin without padding.
     pub twin_name: String,
     pub shader_name: String,
-    /// What the source calls it, with namespaces and generic arguments, in camel case.
-    pub declared_as: Vec<String>,
     /// It is an element of a vertex buffer, rather than data in a block.
     pub is_vertex: bool,
     pub docs: Vec<String>,
@@ -131,8 +129,6 @@ pub(crate) struct StructPlan {
     pub packed: Option<u64>,
     pub fields: Vec<Field>,
     pub bit_fields: Vec<Accessors>,
-    /// Its first field is the struct that it derives from, for which the compiler has no name.
-    pub has_base: bool,
     /// The element of the runtime array that follows it.
     pub tail: Option<Ty>,
     /// The user's type that stands for it.

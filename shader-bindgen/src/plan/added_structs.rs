@@ -18,7 +18,6 @@ use std::collections::BTreeMap;
 
 /// Gives them their sizes and names.
 pub(super) fn add(
-    twins: &BTreeMap<ShapeId, ShapeId>,
     sizes: &mut BTreeMap<ShapeId, StructSize>,
     names: &mut BTreeMap<ShapeId, StructName>,
     modules: &mut PipelineModules<'_>,
@@ -30,11 +29,6 @@ pub(super) fn add(
                 roots.push(Root::new(shape, Usage::Vertex, "", Some(input.stage)));
             }
         }
-    }
-    for (original, &twin) in twins {
-        let Some((name, size)) = names.get(original).zip(sizes.get(original)) else { continue };
-        let root = Root::new(twin, Usage::Storage, &name.path.name, name.owner);
-        roots.push(Root { stride: Some(size.size), ..root });
     }
     for (id, size) in sizes::choose(&pipeline.shapes, &roots) {
         sizes.entry(id).or_insert(size);

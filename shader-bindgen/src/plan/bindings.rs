@@ -2,7 +2,6 @@
 
 use super::{
     block_names::{BlockNames, ConstantNames},
-    byte_buffers::is_byte_buffer,
     member_types::MemberTypes,
     modules::{Owner, PipelineModules, docs},
     structs::Structs,
@@ -12,9 +11,10 @@ use crate::{
     model::{
         items::{Binding, BindingConstant, Item},
         pipeline::{BindingSlot, Pipeline, PushRange, Resource},
-        types::StructPlan,
+        types::{ANY_BYTES, StructPlan, Ty},
     },
 };
+use std::collections::HashSet;
 
 pub(super) fn plan(
     names: &BlockNames,
@@ -23,6 +23,7 @@ pub(super) fn plan(
     modules: &mut PipelineModules<'_>,
 ) {
     let pipeline = modules.pipeline;
+    let mut planned = HashSet::new();
     for (resource, ConstantNames { owner, names }) in
         pipeline.resources.iter().zip(&names.resources)
     {
@@ -30,12 +31,14 @@ pub(super) fn plan(
             add_aliases(plan, &resource.block_names, *owner, modules);
         }
         let Some(value) = binding_of(resource, pipeline) else { continue };
-        let is_hidden = is_byte_buffer(resource, pipeline);
-        for name in names {
+        let mut contents = resource.block.map(|block| types.contents(block.shape));
+        if pipeline.is_byte_buffer(resource) {
+            contents = Some(Ty::Scalar(ANY_BYTES));
+        }
+        for name in names.iter().filter(|name| planned.insert((*owner, *name))) {
             let docs = docs(&resource.comment, summary(resource, &value));
-            let contents =
-                resource.block.map(|block| (types.contents(block.shape), block.layout_hash));
-            let constant = BindingConstant { name: name.clone(), docs, value, contents, is_hidden };
+            let contents = contents.clone();
+            let constant = BindingConstant { name: name.clone(), docs, value, contents };
             modules.add(*owner, Item::Binding(constant));
         }
     }
@@ -73,8 +76,8 @@ fn add_aliases(
 ) {
     for name in names.iter().filter(|name| **name != plan.shader_name) {
         if let Some(name) = modules.of(owner).types.take_if_free(name) {
-            let summary = "Another stage's name for the same block.";
-            modules.add(owner, Item::Alias { name, summary, target: plan.path.clone() });
+            let docs = "Another name that the source has for the same struct.".into();
+            modules.add(owner, Item::Alias { name, docs, target: plan.path.clone() });
         }
     }
 }

@@ -11,7 +11,6 @@ use super::{
 };
 use crate::{
     config::CodeSettings,
-    diagnostics::code,
     model::{
         items::Item,
         pipeline::{FurtherStructs, PipelineKind, Usage},
@@ -44,7 +43,7 @@ pub(super) fn plan(
         let mut structs = planner.plans(&names, modules);
         structs.retain(|id, _| !present.contains_key(id));
         structs.values().for_each(|plan| modules.add(None, Item::Struct(plan.clone())));
-        add_source_names(&further.shapes, &structs, modules);
+        structs::add_merged_names(&further.shapes, &structs, modules);
         all.extend(structs.into_values());
     }
     all
@@ -118,10 +117,8 @@ impl Planner<'_> {
         }
         let likely = |(&id, size): (&ShapeId, &StructSize)| {
             let (found, origin) = self.shapes.struct_with_origin(id)?;
-            let declared_as = structs::declared_as(found, origin);
             let is_it = |plan: &&Rc<StructPlan>| {
-                (plan.hash, plan.size) == (origin.hash, size.size)
-                    && declared_as.iter().all(|name| plan.declared_as.contains(name))
+                (plan.hash, plan.size) == (origin.hash, size.size) && plan.shader_name == found.name
             };
             Some((id, old.iter().find(is_it)?.clone()))
         };
@@ -146,18 +143,10 @@ impl Planner<'_> {
         present
     }
 
-    /// Its own name, or else that with its generic arguments, or with where its layout is from.
+    /// Its own name, or else that with where its layout is from.
     fn take_name(&self, id: ShapeId, modules: &mut PipelineModules<'_>) -> StructName {
-        let name_at = |id| self.shapes.source_name(id);
-        let own = modules.renamed(None, name_at(id), Case::Camel);
-        let instance = self.shapes.origin(id).and_then(|origin| origin.notes.instance.as_ref());
-        let is_one_of_several =
-            || self.sizes.keys().any(|&other| other != id && name_at(other) == name_at(id));
-        let plain = if instance.is_some() && is_one_of_several() {
-            None
-        } else {
-            modules.of(None).types.take_if_free(&own)
-        };
+        let original = self.shapes.as_struct(id).map_or("", |found| &found.name);
+        let wanted = modules.renamed(None, original, Case::Camel);
         let is_cramped = |&(root, stride): &(ShapeId, Option<u64>)| {
             root == id && stride.is_some_and(|stride| stride != self.sizes[&id].size)
         };
@@ -166,58 +155,11 @@ impl Planner<'_> {
             PipelineKind::Header => "declared",
             _ => "bytes",
         };
-        let name =
-            plain.or_else(|| modules.of(None).types.take_if_free(instance?)).unwrap_or_else(|| {
-                let name = Case::Camel.convert(&format!("{} {suffix}", instance.unwrap_or(&own)));
-                let name = modules.renamed(None, &name, Case::Camel);
-                modules.of(None).types.take(&name)
-            });
-        let twin_name =
-            modules.of(None).types.take_exact(format!("{}Fields", name.trim_end_matches('_')));
-        StructName {
-            owner: None,
-            is_added: false,
-            path: modules.pipeline.module.item(name),
-            twin_name,
-        }
+        let name = modules.of(None).types.take_if_free(&wanted).unwrap_or_else(|| {
+            let name = Case::Camel.convert(&format!("{wanted} {suffix}"));
+            let name = modules.renamed(None, &name, Case::Camel);
+            modules.of(None).types.take(&name)
+        });
+        StructName::new(name, None, modules)
     }
-}
-
-/// `Range<float3>` is also `RangeFloat3`, and DXC's `Params` also `FxParams`, where that name is free
-/// and can mean no other layout.
-pub(super) fn add_source_names(
-    shapes: &Shapes,
-    structs: &Structs,
-    modules: &mut PipelineModules<'_>,
-) {
-    let names_of = |id| shapes.origin(id).into_iter().flat_map(|origin| origin.notes.names());
-    let named: Vec<_> =
-        structs.iter().flat_map(|(&id, plan)| names_of(id).map(move |name| (name, plan))).collect();
-    for &(original, plan) in &named {
-        let is_rival = |(name, other): &(_, &Rc<StructPlan>)| {
-            *name == original && other.path != plan.path && other.path.module == plan.path.module
-        };
-        if named.iter().any(is_rival) {
-            continue;
-        }
-        let module = modules.all.at(&plan.path.module);
-        let Some(name) = module.types.take_if_free(original) else { continue };
-        let twin = module.types.take_if_free(&format!("{name}Fields"));
-        module.items.extend(aliases(name, twin, format!("The shader's {}.", code(original)), plan));
-    }
-}
-
-/// Other names for a struct and for its twin.
-pub(super) fn aliases(
-    name: String,
-    twin: Option<String>,
-    docs: String,
-    target: &StructPlan,
-) -> impl Iterator<Item = Item> {
-    let twin = twin.filter(|_| target.foreign.is_none()).map(|name| Item::Instance {
-        name,
-        docs: format!("{docs} It has no padding."),
-        target: target.twin_path(),
-    });
-    [Item::Instance { name, docs, target: target.path.clone() }].into_iter().chain(twin)
 }

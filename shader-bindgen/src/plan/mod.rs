@@ -4,7 +4,6 @@ mod added_structs;
 mod bindings;
 mod bit_fields;
 mod block_names;
-mod byte_buffers;
 mod computed_constants;
 mod constants;
 mod conversions;
@@ -45,7 +44,7 @@ use block_names::BlockNames;
 use embed::Embedder;
 use member_types::MemberTypes;
 use modules::{Modules, PipelineModules};
-use spirv_reflect_core::pipeline_layout_hash;
+use spirv_reflect_core::Stage;
 use std::rc::Rc;
 
 #[derive(Clone, Copy)]
@@ -97,20 +96,20 @@ pub(crate) fn plan<'s>(
 
 /// A pipeline is planned from its own files alone, so that no other can change its names or types.
 fn plan_pipeline<'s>(
-    mut pipeline: Pipeline<'s>,
+    pipeline: Pipeline<'s>,
     settings: PlanSettings<'_>,
     modules: &mut Modules,
     embedder: &mut Embedder<'_>,
 ) -> (PipelinePlan<'s>, Vec<Rc<StructPlan>>) {
-    let twins = rust_paths::add_twins(&mut pipeline.shapes, settings.code);
     let modules = &mut PipelineModules { pipeline: &pipeline, names: settings.names, all: modules };
     describe(modules);
+    reserve_names(modules);
 
     let block_names = BlockNames::take(modules);
     let roots = roots::of(&pipeline, &block_names);
     let mut sizes = sizes::choose(&pipeline.shapes, &roots);
     let mut struct_names = struct_names::take(&roots, modules);
-    added_structs::add(&twins, &mut sizes, &mut struct_names, modules);
+    added_structs::add(&mut sizes, &mut struct_names, modules);
     let enums = enums::plan(settings.code, modules);
     let types = MemberTypes::new(&pipeline.shapes, &sizes, &struct_names, &enums, settings.code);
     let structs = structs::plan(&struct_names, &types, settings.code, modules);
@@ -118,14 +117,11 @@ fn plan_pipeline<'s>(
     bindings::plan(&block_names, &structs, &types, modules);
     let sets = sets::plan(&block_names, &structs, &types, modules);
     shared_sets::reexport(modules);
-    rust_paths::plan(&twins, &struct_names, &structs, modules);
     let blocks = pipeline.resources.iter().map(|resource| resource.block);
     let contents = blocks.map(|block| Some(types.contents(block?.shape))).collect();
-    further_structs::add_source_names(&pipeline.shapes, &structs, modules);
     let further = further_structs::plan(&enums, settings.code, modules);
     let structs = structs.into_values().chain(further).collect();
     if pipeline.kind == PipelineKind::SharedSet {
-        byte_buffers::plan(&block_names, modules);
         let (stages, specializations) = Default::default();
         return (
             PipelinePlan {
@@ -147,14 +143,11 @@ fn plan_pipeline<'s>(
     let overrides = overrides::plan(settings, modules);
     let stages = stages::plan(&specializations, overrides.as_ref(), &types, embedder, modules);
     computed_constants::plan(settings.code, modules);
-    byte_buffers::plan(&block_names, modules);
     let overrides = overrides.map(|planned| planned.plan);
 
     let permutation = permutations::plan(embedder, modules);
     let has_code = stages.iter().all(|stage| stage.entry.is_some() && stage.spirv.is_some());
-    let entries = pipeline.stages.iter().filter_map(|own| Some((&own.shader.module, own.entry?)));
     let summary = Item::Pipeline {
-        hash: pipeline_layout_hash(entries),
         ranges: pipeline.layout.push_ranges.clone(),
         stages: has_code.then(|| pipeline.stages.iter().map(|own| own.module.clone()).collect()),
     };
@@ -173,6 +166,27 @@ fn plan_pipeline<'s>(
         has_code,
     };
     (plan, structs)
+}
+
+/// Generated code refers to these items by fixed names, so the shaders' own must give way.
+fn reserve_names(modules: &mut PipelineModules<'_>) {
+    let pipeline = modules.pipeline;
+    if pipeline.kind == PipelineKind::SharedSet {
+        return;
+    }
+    modules.of(None).constants.reserve(&["PUSH_CONSTANT_RANGES", "STAGES"]);
+    for id in pipeline.stage_ids() {
+        let constants = &mut modules.of(Some(id)).constants;
+        constants.reserve(&["ENTRY_POINT", "ENTRY_POINT_NAME", "INDEX", "SPIRV", "STAGE", "WGSL"]);
+        constants.reserve(match pipeline[id].stage() {
+            Some(Stage::Vertex) => &["VERTEX_BUFFERS"],
+            Some(Stage::Fragment) => &["OUTPUTS"],
+            _ => &["WORKGROUP_SIZE"],
+        });
+    }
+    for group in &pipeline.specializations {
+        modules.of(group.owner).types.reserve(&["Specialization"]);
+    }
 }
 
 fn add_name(modules: &mut PipelineModules<'_>) {

@@ -50,8 +50,8 @@ impl Modules {
         self.drafts.entry(path.clone()).or_insert_with(|| ModuleDraft {
             docs: vec![format!("The shaders of `{}`.", path.join("/"))],
             items: Vec::new(),
-            types: Namespace::of_types(),
-            constants: Namespace::of_constants(),
+            types: Namespace::new(Case::Camel),
+            constants: Namespace::new(Case::Screaming),
         })
     }
 

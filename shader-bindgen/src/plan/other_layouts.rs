@@ -16,11 +16,11 @@ pub(super) type Namesakes = BTreeMap<usize, BTreeSet<usize>>;
 pub(super) fn namesakes(structs: &[Rc<StructPlan>], first_declared: usize) -> Namesakes {
     let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
     for (index, plan) in structs.iter().enumerate().skip(first_declared) {
-        plan.declared_as.iter().for_each(|name| by_name.entry(name).or_default().push(index));
+        by_name.entry(&plan.shader_name).or_default().push(index);
     }
     let mut namesakes = Namesakes::new();
     for (index, plan) in structs[..first_declared].iter().enumerate() {
-        for &declared in plan.declared_as.iter().filter_map(|name| by_name.get(name)).flatten() {
+        for &declared in by_name.get(&plan.shader_name).into_iter().flatten() {
             let [a, b] =
                 [plan, &structs[declared]].map(|own| own.members().map(|(field, _)| &field.name));
             if a.eq(b) {

@@ -1,8 +1,11 @@
 //! The module of each descriptor set.
 
 use super::{
-    bindings::binding_of, block_names::BlockNames, member_types::MemberTypes,
-    modules::PipelineModules, structs::Structs,
+    bindings::binding_of,
+    block_names::{BYTES_SUFFIX, BlockNames},
+    member_types::MemberTypes,
+    modules::PipelineModules,
+    structs::Structs,
 };
 use crate::{
     model::{
@@ -29,12 +32,7 @@ pub(super) fn plan(
         }
         let declared: Vec<_> =
             slots.iter().map(|slot| resources_on(slot, pipeline, names)).collect();
-        let wanted: Vec<_> = slots
-            .iter()
-            .zip(&declared)
-            .map(|(slot, own)| field_name(slot, own, pipeline))
-            .collect();
-        let fields = Namespace::new(Case::Snake).take_all(&wanted);
+        let fields = field_names(slots, &declared, pipeline);
         let bindings = slots.iter().zip(declared).zip(fields).map(|((slot, declared), field)| {
             let value = Binding::from(slot);
             let equal =
@@ -60,6 +58,7 @@ pub(super) fn plan(
             index,
             shared_in,
             bindings: bindings.collect(),
+            has_counts: slots.iter().all(|slot| slot.count.or(slot.bound).is_some()),
             pool_sizes: pool_sizes(slots),
         });
         let module = modules.all.at(&pipeline.module.child(format!("set{index}")));
@@ -96,22 +95,32 @@ fn resources_on<'p>(
         .collect()
 }
 
-fn field_name(
-    slot: &BindingSlot,
-    declared: &[(&Resource, ItemPath)],
+/// Those of the slots that the pipeline declares come first, so that sharing renames none.
+fn field_names(
+    slots: &[BindingSlot],
+    declared: &[Vec<(&Resource, ItemPath)>],
     pipeline: &Pipeline<'_>,
-) -> String {
-    match declared.first() {
-        Some((_, constant)) if constant.module == pipeline.module => constant.name.clone(),
-        Some((_, constant)) => format!("{} {}", constant.module.name(), constant.name),
-        None => slot.name.clone(),
+) -> Vec<String> {
+    let wanted = declared.iter().filter_map(|here| here.first()).map(|(resource, constant)| {
+        let suffix = if pipeline.is_byte_buffer(resource) { BYTES_SUFFIX } else { "" };
+        let name = constant.name.strip_suffix(suffix).unwrap_or(&constant.name);
+        match constant.module == pipeline.module {
+            true => name.into(),
+            false => format!("{} {name}", constant.module.name()),
+        }
+    });
+    let mut fields = Namespace::new(Case::Snake);
+    let mut names = fields.take_all(&wanted.collect::<Vec<_>>());
+    for (index, slot) in slots.iter().enumerate().filter(|(index, _)| declared[*index].is_empty()) {
+        names.insert(index, fields.take(&slot.name));
     }
+    names
 }
 
 fn pool_sizes(slots: &[BindingSlot]) -> Vec<Binding> {
     let mut totals: Vec<Binding> = Vec::new();
     let kind = |own: &Binding| (!own.is_mutable).then_some((own.kind, own.is_dynamic));
-    for value in slots.iter().map(Binding::from).filter(|value| value.count > 0) {
+    for value in slots.iter().map(Binding::from) {
         match totals.iter_mut().find(|total| kind(total) == kind(&value)) {
             Some(total) => total.count = total.count.saturating_add(value.count),
             None => totals.push(value),

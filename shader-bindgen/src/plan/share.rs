@@ -1,9 +1,9 @@
 //! Making equal plans one Rust type, without comparing every struct with every other.
 
 use super::{
-    further_structs::aliases,
     modules::Modules,
     other_layouts::{self, Namesakes},
+    structs::aliases,
 };
 use crate::{
     config::Rules,

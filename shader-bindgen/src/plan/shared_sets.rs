@@ -44,9 +44,7 @@ fn exports(home: &ModulePath, modules: &mut PipelineModules<'_>) -> BTreeMap<Str
                     names.entry(plan.twin_name.clone()).or_default().is_type = true;
                 }
             }
-            Item::Alias { name, .. } | Item::Instance { name, .. } => {
-                names.entry(name.clone()).or_default().is_type = true
-            }
+            Item::Alias { name, .. } => names.entry(name.clone()).or_default().is_type = true,
             Item::Binding(constant) => {
                 names.entry(constant.name.clone()).or_default().is_constant = true
             }

@@ -3,6 +3,7 @@
 use super::{
     modules::{Owner, PipelineModules, Wanted, clashes, move_clashes_to_stages},
     roots::Root,
+    rust_paths::unique_short_names,
 };
 use crate::{
     model::{
@@ -52,10 +53,14 @@ pub(super) fn take(
     modules: &mut PipelineModules<'_>,
 ) -> BTreeMap<ShapeId, StructName> {
     let shapes = &modules.pipeline.shapes;
+    let short_names = unique_short_names(shapes);
     let (mut structs, mut wanted) = (Vec::new(), Vec::new());
     for (id, Reach { first_root, sole_stage, is_private }) in reach(shapes, roots) {
         let Some(found) = shapes.as_struct(id) else { continue };
-        let name = modules.renamed(sole_stage, &found.name, Case::Camel);
+        let mut name = modules.renamed(sole_stage, &found.name, Case::Camel);
+        if let Some(short) = short_names.get(&*name).filter(|_| name == found.name) {
+            name = modules.renamed(sole_stage, short, Case::Camel);
+        }
         wanted.push(Wanted { name, owner: sole_stage.filter(|_| is_private), sole_stage });
         structs.push((id, &roots[first_root]));
     }

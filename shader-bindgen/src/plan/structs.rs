@@ -32,7 +32,45 @@ pub(super) fn plan(
         modules.add(name.owner, Item::Struct(plan.clone()));
         structs.insert(id, plan);
     }
+    add_merged_names(shapes, &structs, modules);
     structs
+}
+
+/// A compiler may make one type of two structs whose members are the same. Both names then lead to it.
+pub(super) fn add_merged_names(
+    shapes: &Shapes,
+    structs: &Structs,
+    modules: &mut PipelineModules<'_>,
+) {
+    for (&id, plan) in structs {
+        let names = shapes.origin(id).into_iter().flat_map(|origin| &origin.notes.source_names);
+        for original in names.filter(|name| **name != plan.shader_name) {
+            let module = modules.all.at(&plan.path.module);
+            let Some(name) = module.types.take_if_free(original) else { continue };
+            let twin = module.types.take_if_free(&format!("{name}Fields"));
+            module.items.extend(aliases(
+                name,
+                twin,
+                format!("The shader's {}.", code(original)),
+                plan,
+            ));
+        }
+    }
+}
+
+/// Other names for a struct and for its twin.
+pub(super) fn aliases(
+    name: String,
+    twin: Option<String>,
+    docs: String,
+    target: &StructPlan,
+) -> impl Iterator<Item = Item> {
+    let twin = twin.filter(|_| target.foreign.is_none()).map(|name| Item::Alias {
+        name,
+        docs: format!("{docs} It has no padding."),
+        target: target.twin_path(),
+    });
+    [Item::Alias { name, docs, target: target.path.clone() }].into_iter().chain(twin)
 }
 
 /// `None` for a shape that is no struct.
@@ -49,19 +87,16 @@ pub(super) fn one(
     let layout = &types.layouts[&id];
     let fields = source.fields(types, settings, names);
     let bit_fields = bit_fields::plan(&origin.notes.bit_fields, found, &fields);
-    let is_base_free = !bit_fields.iter().any(|own| own.bits.methods[0] == "base");
     Some(Rc::new(StructPlan {
         path: name.path.clone(),
         twin_name: name.twin_name.clone(),
         shader_name: found.name.clone(),
-        declared_as: declared_as(found, origin),
         is_vertex: matches!(found.role, Role::Vertex { .. }),
         docs: docs(&origin.comment, source.summary(layout.size)),
         hash: origin.hash,
         size: layout.size,
         packed: layout.packed,
         bit_fields,
-        has_base: is_base_free && source.has_base(),
         fields: with_gaps(fields, layout.size),
         tail: types.tail(id),
         foreign: (!name.is_added)
@@ -70,11 +105,6 @@ pub(super) fn one(
             .cloned(),
         derives: derives(settings.derives.clone(), settings),
     }))
-}
-
-pub(super) fn declared_as(found: &Struct, origin: &Origin) -> Vec<String> {
-    let compiled = origin.notes.names().next().is_none().then_some(&found.name);
-    origin.notes.names().chain(compiled).map(|name| Case::Camel.convert(name)).collect()
 }
 
 /// Other crates have derives of these names too. One without a crate is taken for serde's.
@@ -103,15 +133,8 @@ impl SourceStruct<'_> {
         [&self.found.name, &self.name.path.name]
     }
 
-    /// DXC names every member but a base.
-    fn has_base(&self) -> bool {
-        let is_nameless = |member: &Member| member.name == format!("at_{}", member.offset);
-        matches!(&self.found.members[..], [first, second, ..]
-            if is_nameless(first) && !is_nameless(second) && self.shapes.as_struct(first.shape).is_some())
-    }
-
     fn summary(&self, size: u64) -> String {
-        let (name, size) = (code(self.shapes.source_name(self.id)), counted(size, "byte"));
+        let (name, size) = (code(&self.found.name), counted(size, "byte"));
         match (self.found.role, self.shapes.runtime_array(self.id).and(self.found.members.last())) {
             (Role::Vertex { .. }, _) => format!("One element of a vertex buffer: {size}."),
             (Role::PushConstants { start, .. }, _) => {

@@ -26,7 +26,7 @@ pub(super) fn plan(
 ) -> SupportPlan {
     let in_buffers =
         modules.iter().flat_map(|module| &module.items).filter_map(|item| match item {
-            Item::Binding(BindingConstant { contents: Some((ty, _)), .. }) => Some(ty),
+            Item::Binding(BindingConstant { contents: Some(ty), .. }) => Some(ty),
             _ => None,
         });
     let used: Vec<_> = definitions

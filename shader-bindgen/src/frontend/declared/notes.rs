@@ -155,7 +155,7 @@ impl<'a> Notes<'a> {
         let [compiled, written] =
             [self.shader.struct_name(ty), &name.to_string()].map(|own| Case::Camel.convert(own));
         if !name.arguments.is_empty() {
-            self.notes.entry(ty).or_default().instance = Some(name.to_string());
+            self.notes.entry(ty).or_default().source_names.insert(name.to_string());
         } else if source.may_lose_name() && compiled != written {
             self.followed.entry(ty).or_default().push(source);
             self.notes.entry(ty).or_default().source_names.insert(name.to_string());

@@ -5,6 +5,7 @@ mod split_matrices;
 mod types;
 
 use crate::{
+    config::CodeSettings,
     diagnostics::{Problem, Report},
     model::{
         Shader,
@@ -16,22 +17,17 @@ use std::{collections::HashMap, ptr};
 use types::{ImportedStructs, TypeImport};
 
 /// Gathers the shapes of one pipeline.
-pub(super) struct Importer {
+pub(super) struct Importer<'c> {
     pub shapes: Shapes,
-    keeps_bools: bool,
+    code: &'c CodeSettings,
     structs: HashMap<*const Shader, ImportedStructs>,
     /// Pointees by what identifies them, since a cycle has no finished shape to go by.
     pointees: HashMap<String, PointeeId>,
 }
 
-impl Importer {
-    pub fn new(keeps_bools: bool) -> Self {
-        Self {
-            shapes: Shapes::default(),
-            keeps_bools,
-            structs: HashMap::new(),
-            pointees: HashMap::new(),
-        }
+impl<'c> Importer<'c> {
+    pub fn new(code: &'c CodeSettings) -> Self {
+        Self { shapes: Shapes::default(), code, structs: HashMap::new(), pointees: HashMap::new() }
     }
 
     /// A block with all that it points to, always as a struct. `None` after an error.
@@ -70,7 +66,7 @@ impl Importer {
     fn import<'a>(&'a mut self, shader: &'a Shader, report: &'a mut Report) -> TypeImport<'a> {
         TypeImport {
             shader,
-            keeps_bools: self.keeps_bools,
+            code: self.code,
             shapes: &mut self.shapes,
             structs: self.structs.entry(ptr::from_ref(shader)).or_default(),
             pointees: &mut self.pointees,

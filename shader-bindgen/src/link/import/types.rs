@@ -2,6 +2,7 @@
 
 use super::split_matrices::join_columns;
 use crate::{
+    config::CodeSettings,
     diagnostics::{Problem, Report, WarningKind, code},
     model::{
         MatrixTerms, Shader, Wrapper,
@@ -42,7 +43,7 @@ impl<'n> Site<'n> {
 
 pub(super) struct TypeImport<'a> {
     pub shader: &'a Shader,
-    pub keeps_bools: bool,
+    pub code: &'a CodeSettings,
     pub shapes: &'a mut Shapes,
     pub structs: &'a mut ImportedStructs,
     pub pointees: &'a mut HashMap<String, PointeeId>,
@@ -166,7 +167,7 @@ impl TypeImport<'_> {
         use ScalarKind::{Bool, Float, Int, Uint};
         match (scalar.kind, scalar.bits) {
             (Int | Uint, 32) if site.is_bool => Ok(Scalar::new(Bool, 32)),
-            (Bool, _) if !self.keeps_bools => Ok(Scalar::new(Uint, 32)),
+            (Bool, _) if !self.code.bool32 => Ok(Scalar::new(Uint, 32)),
             (Float, 8) => Ok(Scalar::new(Uint, 8)),
             (_, 8 | 16 | 32 | 64) => Ok(scalar),
             (_, bits) => Err(self.problem(
@@ -306,9 +307,13 @@ impl TypeImport<'_> {
             }
             _ => {
                 let origin = self.origin(ty, owner, &members);
-                let id = self
-                    .shapes
-                    .add_struct(Struct { name: name.into(), members, role: Role::Data }, origin);
+                let name = origin.notes.source_names.first().map_or(name, String::as_str).into();
+                let found = Struct { name, members, role: Role::Data };
+                let matrix = self.code.math.and_then(|_| found.as_matrix(self.shapes));
+                let id = match matrix {
+                    Some(matrix) => self.shapes.add(Shape::Matrix(matrix)),
+                    None => self.shapes.add_struct(found, origin),
+                };
                 self.check_depth(id, site)
             }
         }
@@ -338,6 +343,14 @@ impl TypeImport<'_> {
         }))
     }
 
+    /// DXC names every member but the struct that another derives from.
+    fn is_base(&self, member: &reflect::Member<'_>, owner: &reflect::Struct<'_>) -> bool {
+        let is_named = |other: &reflect::Member<'_>| !matches!(&*other.name, "" | "base");
+        owner.members.len() > 1
+            && owner.members[1..].iter().all(is_named)
+            && self.shader.module.as_struct(member.ty).is_some()
+    }
+
     /// From the last to the first, since each one's room ends where the next begins.
     fn members(
         &mut self,
@@ -355,6 +368,7 @@ impl TypeImport<'_> {
             let is_shell = is_alone && (member.name.is_empty() || member.name == "__member0");
             let name = match &*member.name {
                 _ if is_shell && offset == 0 => "value".into(),
+                "" if self.is_base(member, declared) => "base".into(),
                 "" => format!("at_{offset}"),
                 own => own.to_string(),
             };
@@ -362,7 +376,7 @@ impl TypeImport<'_> {
             let inner = Site {
                 name: &if is_shell { site.name.into() } else { format!("{}.{name}", site.name) },
                 room: next.map_or(site.room, |next| next.offset).saturating_sub(offset),
-                is_bool: self.keeps_bools
+                is_bool: self.code.bool32
                     && self
                         .shader
                         .declarations
