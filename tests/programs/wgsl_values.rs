@@ -10,7 +10,7 @@ fn defaults_and_keys() {
     let narrow = Overrides { lanes: 32, clamped: true, ..Overrides::DEFAULT };
     assert_eq!(all(override_values(&narrow)), [("lanes", 32.0), ("gain", 2.0), ("7", 1.0)]);
     assert_eq!(narrow.workgroups_for([128, 1, 1]), [4, 1, 1]);
-    assert_eq!(workgroups_for([128, 1, 1]), [2, 1, 1]);
+    assert_eq!(Overrides::DEFAULT.workgroups_for([128, 1, 1]), [2, 1, 1]);
     assert_eq!((set0::BINDINGS.len(), SPARE.binding), (2, 1));
     assert_eq!(fill::Overrides::new(10, 0.5).workgroups_for([25, 1, 1]), [3, 1, 1]);
 }

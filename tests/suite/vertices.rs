@@ -1,4 +1,4 @@
-//! Whole input structs, and what compilers drop.
+//! Vertex buffers that hold all that is declared, what compilers drop, and workgroup counts.
 
 use end_to_end::{assert_contains, project::Project, require, rustc::Libraries::*, tools};
 use shader_bindgen::{Builder, Tool, VertexBuffer};
@@ -21,40 +21,58 @@ const WGSL: &str = "
         return vec4f(v.at + i.shift, scale);
     }";
 
+const ONE_STRUCT: &str = "
+    struct Corner { @location(1) uv: vec2f, @location(0) at: vec4f }
+    @vertex fn near(c: Corner) -> @builtin(position) vec4f { return c.at; }
+    @vertex fn far(c: Corner) -> @builtin(position) vec4f { return c.at * 2; }
+    struct Instance { @location(2) at: vec4f }
+    @vertex fn many(c: Corner, i: Instance) -> @builtin(position) vec4f { return i.at; }";
+
 #[test]
-fn each_struct_is_a_buffer_and_the_user_says_which_step_per_instance() {
-    let project =
-        Project::with(&[("flat.wgsl", WGSL), ("split.wgsl", WGSL), ("listed.wgsl", WGSL)]);
+fn each_struct_is_a_buffer_unless_the_user_spreads_the_inputs() {
+    let project = Project::with(&[
+        ("flat.wgsl", WGSL),
+        ("split.wgsl", WGSL),
+        ("listed.wgsl", WGSL),
+        ("one.wgsl", ONE_STRUCT),
+        ("joined.wgsl", ONE_STRUCT),
+    ]);
     let rust = project.generate(|builder| {
         let colors = |buffer: VertexBuffer| buffer.format("color", "unorm8x4");
+        let extra = VertexBuffer::per_instance("Extra").inputs(["shift", "color"]);
         builder
             .strict(true)
             .vertex_buffer("split", colors(VertexBuffer::per_instance("Instance")))
-            .vertex_buffer(
-                "listed",
-                colors(VertexBuffer::per_instance("Extra").inputs(["shift", "color"])),
-            )
+            .vertex_buffer("listed", colors(extra))
+            .vertex_buffer("one", VertexBuffer::per_instance("Instance"))
+            .vertex_buffer("joined", VertexBuffer::per_vertex("Vertex").format("uv", "unorm16x2"))
     });
     assert_contains!(rust, "/// One corner of a mesh.");
     project.check(Plain, &format!("{LAYOUTS}
-        assert_eq!(layouts(flat::vert::VERTEX_BUFFERS), \"52 0@0 1@12 4@20 5@32 7@48\");
-        assert_eq!(layouts(flat::vert::INPUT_BUFFERS), \"20 1@0 0@8, 4 7@0, 28 4@0 5@12\");
-        let _ = (flat::vert::Vertex::ZERO.scale, flat::vert::OtherInputs {{ scale: 1.0 }}, flat::vert::WHOLE_VERTEX_BUFFER);
-        let _ = flat::vert::WholeVertex {{ uv: [0.0; 2], at: [0.0; 3] }};
+        assert_eq!(layouts(flat::vert::VERTEX_BUFFERS), \"20 1@0 0@8, 4 7@0, 28 4@0 5@12\");
+        let _ = (flat::vert::Vertex {{ uv: [0.0; 2], at: [0.0; 3] }}, flat::vert::OtherInputs {{ scale: 1.0 }});
         assert_eq!(layouts(split::vert::VERTEX_BUFFERS), \"20 1@0 0@8, 4 7@0, 16i 4@0 5@12\");
-        assert_eq!([split::vert::INPUT_BUFFERS, listed::vert::INPUT_BUFFERS], [split::vert::VERTEX_BUFFERS; 2]);
-        let _ = (split::vert::Vertex {{ uv: [0.0; 2], at: [0.0; 3] }}, split::vert::Instance {{ shift: [0.0; 3], color: [255; 4] }});
-        assert_eq!(layouts(listed::vert::VERTEX_BUFFERS), \"24 0@0 1@12 7@20, 16i 4@0 5@12\");"));
+        let _ = split::vert::Instance {{ shift: [0.0; 3], color: [255; 4] }};
+        assert_eq!(layouts(listed::vert::VERTEX_BUFFERS), \"24 0@0 1@12 7@20, 16i 4@0 5@12\");
+        let _: [one::near::Vertex; 3] = [one::near::Corner::ZERO, one::far::Corner::ZERO, one::many::Corner::ZERO];
+        assert_eq!(one::far::VERTEX_BUFFERS, [one::far::CORNER_BUFFER]);
+        assert_eq!(layouts(&[one::far::VERTEX_BUFFER]), \"24 1@0 0@8\");
+        assert_eq!(layouts(one::many::VERTEX_BUFFERS), \"24 1@0 0@8, 16i 2@0\");
+        assert_eq!(layouts(joined::many::VERTEX_BUFFERS), \"36 0@0 1@16 2@20\");
+        let _ = (joined::many::Vertex::ZERO.c_at, joined::many::Vertex::ZERO.i_at, joined::near::Corner::ZERO.uv[0] + 1_u16);"));
 }
 
 #[test]
-fn a_misspelled_struct_gets_a_warning() {
-    let project = Project::with(&[("split.wgsl", WGSL)]);
-    for (name, is_warned_of) in [("Instance", false), ("Instanse", true)] {
-        project
-            .generate(|builder| builder.vertex_buffer("split", VertexBuffer::per_instance(name)));
-        assert_eq!(project.warnings().contains("no struct that the stage takes"), is_warned_of);
-    }
+fn a_name_that_fits_no_struct_or_several_inputs_is_an_error() {
+    let project = Project::with(&[("split.wgsl", WGSL), ("one.wgsl", ONE_STRUCT)]);
+    let error = |key, buffer| project.error(|builder| builder.vertex_buffer(key, buffer));
+    assert_contains!(
+        error("split", VertexBuffer::per_instance("Instanse")),
+        "no struct that the stage takes",
+        "`Vertex` and `Instance`"
+    );
+    let ambiguous = VertexBuffer::per_instance("Extra").inputs(["at"]);
+    assert_contains!(error("one::many", ambiguous), "`c.at` and `i.at`");
 }
 
 #[test]
@@ -96,13 +114,11 @@ const SKINNED: &str = "
 
 /// What `skinned` has under any settings. `MeshVertex` takes 12 + 12 + 16 + 16 + 8 bytes.
 const WHOLE: &str = "use skinned::vert::*;
-    assert_eq!(layouts(INPUT_BUFFERS).replace('i', \"\"), \"64 0@0 1@12 2@24 3@40 4@56, 96 5@0 6@16 7@32 8@48 9@64 10@72 11@80, 4 12@0\");
+    assert_eq!(layouts(VERTEX_BUFFERS).replace('i', \"\"), \"64 0@0 1@12 2@24 3@40 4@56, 96 5@0 6@16 7@32 8@48 9@64 10@72 11@80, 4 12@0\");
     let _ = MeshVertex { position: [0.0; 3], normal: [0.0; 3], skin_joints: [0_u32; 4], skin_weights: [0.0; 4], uv: [0.0; 2] };
     let _ = (Instance { pose: [[0.0; 4]; 4], lods: [[0.0; 2]; 2], uv: [0.0; 4] }, MESH_VERTEX_BUFFER, INSTANCE_BUFFER);";
-const AS_COMPILED: &str = "assert_eq!(layouts(VERTEX_BUFFERS), \"36 0@0 4@12 11@20\");";
+const AS_COMPILED: &str = "assert_eq!(skinned::set0::BINDINGS.len(), 1);";
 const KEPT: &str = "
-    assert_eq!((VERTEX_BUFFER.stride, VERTEX_BUFFER.attributes.len()), (164, 13));
-    let _ = (Vertex::ZERO.normal, Vertex::ZERO.v_uv, Vertex::ZERO.i_uv, Vertex::ZERO.scale);
     assert!(skinned::set0::BINDINGS.iter().map(|own| own.binding).eq(0..5));
     assert_eq!((skinned::FOG.size(), skinned::HEIGHTS.binding, skinned::PUSH.size), (16, 2, 16));";
 
@@ -145,10 +161,7 @@ fn every_compiler_gives_whole_structs_and_keeps_what_is_unused() {
     }
     let instances = VertexBuffer::per_instance("Instance");
     project.generate(|builder| builder.vertex_buffer("skinned", instances));
-    expect(
-        "stepped",
-        "assert_eq!((VERTEX_BUFFERS, INSTANCE_BUFFER.per_instance), (INPUT_BUFFERS, true));",
-    );
+    expect("stepped", "assert!(INSTANCE_BUFFER.per_instance && !MESH_VERTEX_BUFFER.per_instance);");
     let no_code = "#[macro_export] macro_rules! no_code { ($path:literal) => { b\"code\" }; }";
     project.run(Plain, &format!("{no_code} fn main() {{ {program} }}"));
 }
@@ -179,14 +192,132 @@ fn a_record_stands_in_for_the_compiler() {
 }
 
 #[test]
-fn parameters_that_cannot_be_seen_get_a_warning() {
+fn buffers_that_may_lack_an_input_are_absent() {
     require!(tools::slangc());
-    let source = "struct V { float4 at : AT; float4 unused : UNUSED; };
+    let source = "struct V { float4 unused : UNUSED; float4 at : AT; };
         #define ENTRY(name) [shader(\"vertex\")] float4 name(V v) : SV_Position
         ENTRY(draw) { return v.at; }";
     let project = Project::with(&[("a.slang", source)]);
-    project.generate(|builder| builder.stage_entry_point("a.slang", "vert", "draw"));
-    assert_contains!(project.warnings(), "only the inputs that `draw` uses", "[unsupported]");
+    let draw = |builder: Builder| builder.stage_entry_point("a.slang", "vert", "draw").ash(true);
+    let rust = project.generate(draw);
+    assert_contains!(project.warnings(), "may lack inputs that `draw` declares", "[unsupported]");
+    assert!(!rust.contains("pub const VERTEX_BUFFERS") && !rust.contains("pub type Pipeline ="));
+    let mine = VertexBuffer::per_vertex("Mine").existing_type("crate::Mine");
+    assert_contains!(
+        project.generate(|builder| draw(builder).vertex_buffer("a", mine)),
+        "|vertex: &crate::Mine| vertex.at"
+    );
+}
+
+#[test]
+fn a_module_without_a_record_has_buffers_only_if_it_has_every_input() {
+    require!(tools::slangc());
+    let source = |result: &str| {
+        format!(
+            "struct V {{ float4 a : A; uint id : SV_VertexID; float4 b : B; }};
+            float4 main(V v) : SV_Position {{ return {result}; }}"
+        )
+    };
+    let project = Project::with(&[
+        ("all.vert.slang", &source("v.a + v.b")),
+        ("part.vert.slang", &source("v.b")),
+    ]);
+    project.builder().refresh_spirv().unwrap();
+    for record in end_to_end::files_in(&project.path("shaders"), ".record") {
+        std::fs::remove_file(record).unwrap();
+    }
+    let mut command = tools::command_without_compilers();
+    command.current_dir(project.path("")).args(["generate", "shaders", "-o", "shaders.rs"]);
+    let said = tools::text(&command.output().unwrap());
+    assert_eq!(said.matches("may lack inputs").count(), 1, "{said}");
+    assert_eq!(project.read("shaders.rs").matches("pub const VERTEX_BUFFERS").count(), 1);
+    project.check(Plain, "assert_eq!(all::vert::VERTEX_BUFFER.stride, 32);");
+}
+
+#[test]
+fn permutations_share_the_buffers_of_the_one_that_declares_most() {
+    require!(tools::slangc());
+    let source = |first: &str, last: &str| {
+        format!(
+            "struct V {{\n{first}\nfloat4 a; float4 b;\n{last}\n}};
+            [shader(\"vertex\")] float4 main(V v) : SV_Position {{ return TINT ? v.a : v.b; }}"
+        )
+    };
+    let tint = "#if TINT\nfloat4 tint;\n#endif";
+    let permuted = |builder: Builder| {
+        builder.permutations("a.slang", shader_bindgen::Permutations::new().values("TINT", [0, 1]))
+    };
+    let project = Project::with(&[("a.slang", &source("", tint))]);
+    assert_contains!(project.generate(permuted), "pub a: [f32; 4]", "pub tint: [f32; 4]");
+    project.write("shaders/a.slang", source(tint, ""));
+    assert_contains!(project.error(permuted), "it has `a` at location 0, not 1");
+}
+
+#[test]
+fn a_slang_matrix_that_overlaps_the_next_input_gets_no_buffers() {
+    require!(tools::slangc());
+    let source = "struct V { row_major float4x3 pose; float4 at; };
+        [shader(\"vertex\")] float4 main(V v) : SV_Position { return float4(mul(v.at, v.pose), 1); }";
+    let project = Project::with(&[("a.slang", source)]);
+    project.builder().generate().unwrap();
+    assert_contains!(
+        project.warnings(),
+        "`pose` and `at` are both at location 3",
+        "remove `row_major`"
+    );
+}
+
+/// It draws the element in row 0 and column 1 as red, and that in row 1 and column 0 as green.
+const CARD: &str = "
+    struct Corner { float4 tint : TINT; float2 place : PLACE; };
+    struct Out { float4 at : SV_Position; float4 color : COLOR; };
+    [shader(\"vertex\")] Out vs(Corner c, float unread : UNREAD, ORDER float2x2 turn : TURN) {
+        Out result = { float4(c.place, 0, 1), float4(turn[0][1], turn[1][0], 0, 1) };
+        return result;
+    }
+    [shader(\"fragment\")] float4 fs(Out given) : SV_Target { return given.color; }";
+
+#[test]
+fn the_device_reads_declared_inputs_and_runs_the_workgroups_that_are_counted() {
+    require!(crate::gpu::device().and(tools::slangc()).and(tools::dxc()).and(tools::compilers()));
+    let marking = |layout: &str| {
+        format!(
+            "#version 450\n{layout}
+            layout(binding = 0) buffer Count {{ uint count; }};
+            void main() {{ atomicAdd(count, 1); }}"
+        )
+    };
+    let project = Project::with(&[
+        ("columns.slang", &CARD.replace("ORDER", "")),
+        ("rows.slang", &CARD.replace("ORDER", "row_major")),
+        ("dxc.hlsl", &CARD.replace("ORDER", "").replace("fragment", "pixel")),
+        ("twice.comp", &marking(TWO_DEFAULTS)),
+        ("lanes.wgsl", OVERRIDDEN),
+    ]);
+    let rust = project.generate(|builder| builder.ash(true).strict(true));
+    assert_contains!(rust, "float2x2 turn");
+    assert!(!rust.contains("pub struct Overrides"));
+    project.run(Vulkan, include_str!("../programs/declared_inputs.rs"));
+}
+
+const TWO_DEFAULTS: &str =
+    "layout(local_size_x_id = 4) in; layout(constant_id = 4) const uint WIDTH = 64;";
+const OVERRIDDEN: &str = "override lanes: u32 = 64;
+    @group(0) @binding(0) var<storage, read_write> count: atomic<u32>;
+    @compute @workgroup_size(lanes) fn main() { atomicAdd(&count, 1); }";
+
+#[test]
+fn a_workgroup_size_that_can_change_has_no_fixed_count() {
+    require!(tools::compilers());
+    let specialized = format!("#version 450\n{TWO_DEFAULTS} void main() {{}}");
+    let project = Project::with(&[("twice.comp", &specialized), ("lanes.wgsl", OVERRIDDEN)]);
+    for has_ash in [false, true] {
+        let rust = project.generate(|builder| builder.wgpu(true).ash(has_ash));
+        assert!(!rust.contains("WORKGROUP_SIZE") && !rust.contains("{exact_workgroups_for"));
+        assert_eq!(rust.contains("const fn workgroups_for(&self"), !has_ash);
+    }
+    let rust = project.generate(|builder| builder.specialize("WIDTH", 16));
+    assert_contains!(rust, "WORKGROUP_SIZE: [u32; 3] = [16, 1, 1]");
 }
 
 fn two_passes() -> Project {
@@ -203,22 +334,19 @@ fn pipelines_that_declare_the_same_get_one_layout_or_a_warning() {
         project.warnings(),
         "`depth` and `lit` declare set 0 alike",
         "drops `scene.albedo` and `scene.how`, which `depth` does not use",
-        "`depth` and `lit` both take `MeshVertex`",
-        "drops `normal` and `uv`, which `depth` does not use",
         "[unused-dropped]"
     );
     project.generate(|builder| cached(builder).share_set("scene", 0));
     assert!(!project.warnings().contains("set 0"));
     project.generate(|builder| cached(builder).keep_unused(true).strict(true));
     project.check(Plain, "let _: depth::vert::MeshVertex = lit::vert::MeshVertex::ZERO;
-        assert_eq!((depth::vert::VERTEX_BUFFERS, depth::set0::BINDINGS.len()), (lit::vert::INPUT_BUFFERS, 3));");
+        assert_eq!((depth::vert::VERTEX_BUFFERS, depth::set0::BINDINGS.len()), (lit::vert::VERTEX_BUFFERS, 3));");
 }
 
 #[test]
 fn one_mesh_feeds_a_depth_pass_and_a_lit_pass() {
     require!(crate::gpu::device().and(tools::slangc()));
     let project = two_passes();
-    project
-        .generate(|builder| builder.ash(true).keep_unused(true).share_set("scene", 0).strict(true));
+    project.generate(|builder| builder.ash(true).share_set("scene", 0).strict(true));
     project.run(Vulkan, include_str!("../programs/two_passes.rs"));
 }

@@ -43,7 +43,8 @@ impl VertexBuffer {
         Self { per_instance: true, ..Self::per_vertex(name) }
     }
 
-    /// The inputs that it feeds. Without this, it feeds those that no other buffer lists.
+    /// The inputs that it feeds. Without this, it feeds the stage's struct of its name, or if there
+    /// is none, the inputs that no other buffer feeds.
     pub fn inputs(mut self, inputs: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.inputs.extend(inputs.into_iter().map(Into::into));
         self

@@ -27,7 +27,8 @@ pub(super) fn definition(plan: &OverridesPlan, here: Here<'_>) -> TokenStream {
         false => Default::default(),
     };
     quote! {
-        /// The `override` constants, which are set when the pipeline is made.
+        /// The `override` constants, which are set when a pipeline is made from the WGSL.
+        /// They have no effect on the SPIR-V, which has their defaults built in.
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct #name { #(#fields)* }
 

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     model::{
-        items::{Code, FragmentOutput, InputBuffers, StagePlan, VertexBufferPlan, Workgroup},
+        items::{Code, FragmentOutput, StagePlan, VertexBufferPlan, Workgroup},
         pipeline::{ExistingField, VertexAttribute},
         vertex_format::Format,
     },
@@ -26,13 +26,13 @@ pub(super) fn format(format: &Format) -> TokenStream {
 pub(super) fn stage(plan: &StagePlan, here: Here<'_>) -> TokenStream {
     let code = code(plan, here);
     let entry = plan.entry.as_ref().map(|(stage, name)| entry_point(*stage, name, plan));
-    let workgroup =
-        plan.workgroup.as_ref().map(|own| workgroup(own, plan.overrides.is_some(), here));
+    let is_overridden = plan.overrides.as_ref().is_some_and(|found| found.decide_workgroup_size);
+    let workgroup = plan.workgroup.as_ref().filter(|_| !is_overridden);
+    let workgroup = workgroup.map(|found| workgroup_items(found, here));
     let overrides = plan.overrides.as_ref().map(|own| overrides::stage(own, here));
     let buffers = plan.vertex_buffers.as_ref().map(|own| vertex_buffers(own, here));
-    let inputs = plan.input_buffers.as_ref().map(|own| input_buffers(own, plan, here));
     let outputs = plan.outputs.as_deref().map(outputs);
-    quote!(#code #entry #workgroup #overrides #buffers #inputs #outputs)
+    quote!(#code #entry #workgroup #overrides #buffers #outputs)
 }
 
 pub(super) fn spirv(code: &Code, here: Here<'_>) -> TokenStream {
@@ -85,35 +85,30 @@ fn entry_point(stage: Stage, name: &str, plan: &StagePlan) -> TokenStream {
     }
 }
 
-fn workgroup(plan: &Workgroup, has_overrides: bool, here: Here<'_>) -> TokenStream {
-    let (size, functions) = (plan.size.map(number), workgroups_module(plan.size));
-    let specialized = plan.specialized.as_ref().map(|(ty, fields)| {
-        let axes =
-            fields.iter().zip(&size).map(|(field, fixed)| match field.as_deref().map(ident) {
-                Some(field) => quote!(specialization.#field as u32),
-                None => quote!(#fixed),
-            });
-        let ty = here.path(ty);
-        quote! {
-            /// The size of a workgroup under these constants, for [`support::workgroups_for`].
-            pub const fn workgroup_size(specialization: &#ty) -> [u32; 3] { [#(#axes),*] }
-            /// How many workgroups cover these invocations under these constants, rounding up.
-            pub const fn specialized_workgroups_for(specialization: &#ty, items: [u32; 3]) -> [u32; 3] {
-                support::workgroups_for(workgroup_size(specialization), items)
-            }
-        }
+/// A size that can change has no constant, and no count without the values that decide it.
+fn workgroup_items(plan: &Workgroup, here: Here<'_>) -> TokenStream {
+    let size = plan.size.map(number);
+    let Some((ty, fields)) = &plan.specialized else {
+        let functions = workgroups_module(plan.size);
+        return quote! {
+            /// The size of a workgroup.
+            pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
+            #[doc(inline)]
+            pub use support::#functions::{exact_workgroups_for, workgroups_for};
+        };
+    };
+    let axes = fields.iter().zip(&size).map(|(field, fixed)| match field.as_deref().map(ident) {
+        Some(field) => quote!(specialization.#field as u32),
+        None => quote!(#fixed),
     });
-    let summary = doc(match specialized {
-        Some(_) => "The size of a workgroup, unless it is specialized.",
-        None if has_overrides => "The size of a workgroup while the overrides have their defaults.",
-        None => "The size of a workgroup.",
-    });
+    let ty = here.path(ty);
     quote! {
-        #summary
-        pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
-        #specialized
-        #[doc(inline)]
-        pub use support::#functions::{exact_workgroups_for, workgroups_for};
+        /// The size of a workgroup under these constants, for [`support::workgroups_for`].
+        pub const fn workgroup_size(specialization: &#ty) -> [u32; 3] { [#(#axes),*] }
+        /// How many workgroups cover these invocations under these constants, rounding up.
+        pub const fn specialized_workgroups_for(specialization: &#ty, items: [u32; 3]) -> [u32; 3] {
+            support::workgroups_for(workgroup_size(specialization), items)
+        }
     }
 }
 
@@ -148,19 +143,6 @@ fn vertex_buffers(buffers: &[VertexBufferPlan], here: Here<'_>) -> TokenStream {
         #(#constants)*
         /// The layouts of all vertex buffers, by slot.
         pub const VERTEX_BUFFERS: &[support::VertexBuffer] = &[#(#names),*];
-    }
-}
-
-fn input_buffers(inputs: &InputBuffers, stage: &StagePlan, here: Here<'_>) -> TokenStream {
-    let is_new =
-        |own: &&VertexBufferPlan| !stage.vertex_buffers.iter().flatten().any(|it| it == *own);
-    let constants = inputs.buffers.iter().filter(is_new).map(|buffer| vertex_buffer(buffer, here));
-    let (list, names) = (ident(&inputs.name), inputs.buffers.iter().map(|own| ident(&own.name)));
-    quote! {
-        #(#constants)*
-        /// One buffer for each struct that the entry function takes, with all its members.
-        /// Use these or [`VERTEX_BUFFERS`].
-        pub const #list: &[support::VertexBuffer] = &[#(#names),*];
     }
 }
 

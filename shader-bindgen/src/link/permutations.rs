@@ -1,7 +1,7 @@
 //! One interface for all permutations of a pipeline.
 //!
 //! Its layout and its specialization constants are the union of theirs, and its vertex buffers
-//! feed the one that reads most. What cannot be joined so is an error that says how they differ.
+//! feed the one that declares most. What cannot be joined so is an error that says how they differ.
 
 use crate::{
     config::{AxisValue, FEWER, MOST_PERMUTATIONS},
@@ -11,7 +11,7 @@ use crate::{
         pipeline::{Permutation, Pipeline, PipelineStage, StageId},
     },
 };
-use spirv_reflect_core::{Stage, StageVariable, diff};
+use spirv_reflect_core::{Scalar, Stage, StageVariable, diff};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 const USE_A_VARIANT: &str = "declare that part alike in all of them, or compile the other one with \
@@ -97,9 +97,28 @@ fn by_location(variables: &[StageVariable<'_>], shader: &Shader) -> BTreeSet<Str
     let slots = variables
         .iter()
         .flat_map(|variable| shader.module.location_slots(variable).unwrap_or_default());
-    slots
-        .map(|slot| format!("{} of {} at location {}", slot.lanes, slot.scalar, slot.location))
-        .collect()
+    slots.map(|slot| held(slot.lanes, slot.scalar, slot.location)).collect()
+}
+
+fn held(lanes: u32, scalar: Scalar, location: u32) -> String {
+    format!("{lanes} of {scalar} at location {location}")
+}
+
+/// An input that is elsewhere in the widest permutation, so that it would get another's data.
+fn moved_input(form: &PipelineStage<'_>, widest: &PipelineStage<'_>) -> Option<String> {
+    let [inputs, fed] = [form, widest].map(|stage| {
+        let mut by_name = BTreeMap::new();
+        for parameter in stage.entry.iter().flat_map(|entry| stage.shader.parameters_of(entry)) {
+            let fields = parameter.fields.iter();
+            by_name
+                .extend(fields.map(|field| ((&parameter.name, &field.name), field.locations[0])));
+        }
+        by_name
+    });
+    inputs.iter().find_map(|(key @ (_, name), location)| {
+        let other = fed.get(key).filter(|other| *other != location)?;
+        Some(format!("it has {} at location {location}, not {other}", code(name)))
+    })
 }
 
 /// Runs `link` on the pipeline with each stage's widest permutation in its place.
@@ -117,7 +136,14 @@ pub(super) fn with_widest<T>(
 /// The permutation of a stage whose vertex inputs and fragment outputs include all the others'.
 fn widest<'s>(stage: &PipelineStage<'s>) -> Result<PipelineStage<'s>, Problem> {
     let seen_by_host = |form: &PipelineStage<'_>| match form.entry {
-        Some(entry) if entry.stage == Stage::Vertex => by_location(&entry.inputs, form.shader),
+        Some(entry) if entry.stage == Stage::Vertex => {
+            let mut inputs = by_location(&entry.inputs, form.shader);
+            for field in form.shader.parameters_of(entry).flat_map(|found| &found.fields) {
+                inputs
+                    .extend(field.locations.iter().map(|&at| held(field.lanes, field.scalar, at)));
+            }
+            inputs
+        }
         Some(entry) if entry.stage == Stage::Fragment => by_location(&entry.outputs, form.shader),
         _ => BTreeSet::new(),
     };
@@ -141,6 +167,9 @@ fn widest<'s>(stage: &PipelineStage<'s>) -> Result<PipelineStage<'s>, Problem> {
                 what,
                 &format!("it has {extra}, and {} has not", code(&widest.shader.label)),
             ));
+        }
+        if let Some(moved) = moved_input(form, widest) {
+            return Err(difference(form.shader, what, &moved));
         }
         if let Some(missing) = all.difference(seen).next().filter(|_| !may_lack) {
             return Err(difference(form.shader, what, &format!("it lacks {missing}")));

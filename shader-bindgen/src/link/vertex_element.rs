@@ -4,7 +4,7 @@ use crate::{
     config::VertexBuffer,
     diagnostics::{Problem, code},
     model::{
-        MatrixTerms, Shader, VertexField,
+        MatrixInput, MatrixTerms, Shader, VertexField,
         pipeline::{ExistingField, VertexAttribute, VertexElement, VertexSource},
         shapes::{Matrix, Member, Origin, Role, Shape, ShapeId, Shapes, Struct},
         vertex_format::Format,
@@ -12,16 +12,22 @@ use crate::{
     names::Case,
 };
 
+/// The name of a stage's only buffer, and of the one for the inputs that no other lists.
+pub(super) const VERTEX: &str = "Vertex";
+
 /// An input with the format and field that the builder gives it.
 pub(super) struct Feed<'a> {
     pub input: &'a VertexField,
+    /// Its name among the buffer's other inputs.
+    pub name: &'a str,
     pub format: Option<&'a str>,
     pub field: Option<&'a str>,
 }
 
+/// `struct_name` is that of the source's struct, if the buffer holds one whole.
 pub(super) fn lay_out(
     buffer: &VertexBuffer,
-    comment: &[String],
+    struct_name: Option<&str>,
     feeds: &[Feed<'_>],
     shader: &Shader,
     shapes: &mut Shapes,
@@ -46,7 +52,7 @@ pub(super) fn lay_out(
         }));
         members.push(Member {
             offset,
-            name: input.name.clone(),
+            name: feed.name.into(),
             shape: feed.shape(format, shader, shapes),
         });
         member_comments.push(feed.comment(format));
@@ -55,15 +61,16 @@ pub(super) fn lay_out(
         Some(path) => VertexElement::Existing(path.clone()),
         None => {
             let role = Role::Vertex { stride: end.next_multiple_of(alignment) };
-            let origin =
-                Origin { comment: comment.into(), member_comments, ..Origin::bare(shader.dialect) };
-            VertexElement::Generated(
-                shapes.add_struct(Struct { name: buffer.name.clone(), members, role }, origin),
-            )
+            let declared = struct_name.and_then(|name| shader.declarations.structure(name));
+            let comment = declared.map(|found| found.comment.clone()).unwrap_or_default();
+            let origin = Origin { comment, member_comments, ..Origin::bare(shader.dialect) };
+            let name = struct_name.unwrap_or(&buffer.name).into();
+            VertexElement::Generated(shapes.add_struct(Struct { name, members, role }, origin))
         }
     };
     Ok(VertexSource {
         name: buffer.name.clone(),
+        struct_name: struct_name.filter(|name| *name != VERTEX).map(Into::into),
         per_instance: buffer.per_instance,
         element,
         attributes,
@@ -101,10 +108,10 @@ impl Feed<'_> {
     }
 
     fn existing_field(&self, size: u64) -> ExistingField {
-        let VertexField { name, locations, scalar, .. } = self.input;
+        let VertexField { locations, scalar, .. } = self.input;
         let type_gives_format = self.format.is_none() && locations.len() == 1 && scalar.bits == 32;
         ExistingField {
-            name: self.field.map_or_else(|| Case::Snake.convert(name), Into::into),
+            name: self.field.map_or_else(|| Case::Snake.convert(self.name), Into::into),
             size: (!type_gives_format).then_some(size),
         }
     }
@@ -115,9 +122,10 @@ impl Feed<'_> {
             (shapes.add(Shape::Vector { scalar, lanes }), shader.dialect.matrix_terms());
         match self.input.locations.len() as u32 {
             1 => vector,
-            vectors if self.input.is_matrix && self.format.is_none() => {
-                let (rows, in_source_terms) =
-                    (terms == MatrixTerms::Swapped, terms != MatrixTerms::Unknown);
+            vectors if self.input.matrix.is_some() && self.format.is_none() => {
+                let has_columns = self.input.matrix == Some(MatrixInput::SourceColumns);
+                let rows = terms == MatrixTerms::Swapped && !has_columns;
+                let in_source_terms = terms != MatrixTerms::Unknown || has_columns;
                 shapes.add(Shape::Matrix(Matrix {
                     scalar,
                     vectors,

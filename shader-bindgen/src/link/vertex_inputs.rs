@@ -1,28 +1,55 @@
-//! Which inputs a vertex stage has: those in its module, and those that its source declares.
+//! Which inputs a vertex stage has: those that its source declares, or else those in its module.
 
-use crate::model::{
-    Shader, VertexField, VertexParameter, stage_variable_name, vertex_format::Format,
+use crate::{
+    diagnostics::code,
+    model::{Shader, VertexField, VertexParameter, stage_variable_name, vertex_format::Format},
 };
 use spirv_reflect_core::EntryPoint;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// Devices have 32 or 64 locations.
 const MOST_LOCATIONS: u64 = 1024;
 
-/// The name of the buffer for parameters that are not structs.
-const LOOSE_INPUTS: &str = "OtherInputs";
-
-/// One struct that an entry function takes, or all its other parameters.
-pub(super) struct InputStruct {
-    pub name: String,
-    /// The name of its parameter.
-    pub parameter: String,
-    pub comment: Vec<String>,
-    pub fields: Vec<VertexField>,
+pub(super) struct Input<'s> {
+    pub field: VertexField,
+    /// The parameter that it is a member of, if that is a struct.
+    pub parameter: Option<&'s VertexParameter>,
+    /// What the module calls it, where that has it. DXC goes by the semantic.
+    pub compiled_name: Option<String>,
 }
 
-/// Those in the module, in location order. `None` if they cannot all be fed.
-pub(super) fn compiled(entry: &EntryPoint<'_>, shader: &Shader) -> Option<Vec<VertexField>> {
+/// Why no buffers can feed a stage, and what to do about it.
+pub(super) type Refusal = (String, &'static str);
+
+/// In the order of their declarations, or of their locations where only the module is known.
+pub(super) fn of<'s>(
+    entry: &'s EntryPoint<'_>,
+    shader: &'s Shader,
+) -> Result<Vec<Input<'s>>, Refusal> {
+    let compiled = compiled(entry, shader).ok_or_else(without_format)?;
+    let mut inputs = Vec::new();
+    for parameter in shader.parameters_of(entry) {
+        for mut field in parameter.fields.iter().cloned() {
+            let owner = parameter.struct_name.as_ref();
+            let declared = owner.and_then(|owner| shader.declarations.member(owner, &field.name));
+            field.comment = declared.map(|found| found.comment.clone()).unwrap_or_default();
+            let used = compiled.iter().find(|used| used.locations == field.locations);
+            // A record of version 1 has Slang's matrices as arrays.
+            field.matrix = field.matrix.or(used.and_then(|used| used.matrix));
+            let compiled_name = used.map(|used| used.name.clone());
+            inputs.push(Input { field, parameter: owner.and(Some(parameter)), compiled_name });
+        }
+    }
+    if inputs.is_empty() {
+        let loose = |field| Input { field, parameter: None, compiled_name: None };
+        inputs.extend(compiled.into_iter().map(loose));
+    }
+    check(&inputs)?;
+    Ok(inputs)
+}
+
+/// Those in the module, in location order. `None` if they take too many locations.
+fn compiled(entry: &EntryPoint<'_>, shader: &Shader) -> Option<Vec<VertexField>> {
     if entry.inputs.iter().map(|variable| u64::from(variable.locations)).sum::<u64>()
         > MOST_LOCATIONS
     {
@@ -30,78 +57,41 @@ pub(super) fn compiled(entry: &EntryPoint<'_>, shader: &Shader) -> Option<Vec<Ve
     }
     let mut inputs = Vec::new();
     for variable in &entry.inputs {
-        let own = stage_variable_name(&variable.name);
+        let short_name = stage_variable_name(&variable.name);
         // Fields of two parameters may share a name.
         let mut others = entry.inputs.iter().filter(|other| other.id != variable.id);
-        let is_ambiguous = others.any(|other| stage_variable_name(&other.name) == own);
-        let name = if is_ambiguous { &variable.name } else { own };
+        let is_ambiguous = others.any(|other| stage_variable_name(&other.name) == short_name);
+        let name = if is_ambiguous { &variable.name } else { short_name };
         inputs.extend(VertexField::all_of(variable, name, &shader.module)?);
     }
     inputs.iter_mut().for_each(|input| input.comment = shader.variable_comment(&input.name));
     let mut inputs = join_components(inputs);
     inputs.sort_by_key(|input| input.locations[0]);
-    can_be_fed(&inputs).then_some(inputs)
+    Some(inputs)
 }
 
-/// All that the source declares, in location order. `None` if they cannot all be fed.
-pub(super) fn declared(entry: &EntryPoint<'_>, shader: &Shader) -> Option<Vec<VertexField>> {
-    let mut all = Vec::new();
-    for parameter in shader.parameters_of(entry) {
-        all.extend(commented(parameter, shader).into_iter().map(|field| (parameter, field)));
-    }
-    let named = |(parameter, field): &(&VertexParameter, VertexField)| {
-        let is_ambiguous = all.iter().filter(|(_, other)| other.name == field.name).count() > 1;
-        match is_ambiguous && parameter.struct_name.is_some() {
-            true => {
-                VertexField { name: format!("{}.{}", parameter.name, field.name), ..field.clone() }
-            }
-            false => field.clone(),
-        }
-    };
-    let mut inputs: Vec<_> = all.iter().map(named).collect();
-    inputs.sort_by_key(|input| input.locations[0]);
-    can_be_fed(&inputs).then_some(inputs)
+fn without_format() -> Refusal {
+    let cause = "Vulkan has no format for an input, or there are over 1,024 locations";
+    (cause.into(), "use 8- to 64-bit numbers")
 }
 
-/// In the order of the parameters. There are none unless some parameter is a struct.
-pub(super) fn structs(entry: &EntryPoint<'_>, shader: &Shader) -> Vec<InputStruct> {
-    let mut structs: Vec<InputStruct> = Vec::new();
-    if shader.parameters_of(entry).all(|parameter| parameter.struct_name.is_none()) {
-        return structs;
-    }
-    for parameter in shader.parameters_of(entry) {
-        let fields = commented(parameter, shader);
-        let loose = structs.iter_mut().find(|own| own.parameter.is_empty());
-        match (&parameter.struct_name, loose) {
-            (Some(name), _) => {
-                let declared = shader.declarations.structure(name);
-                let comment = declared.map(|found| found.comment.clone()).unwrap_or_default();
-                let (name, parameter) = (name.clone(), parameter.name.clone());
-                structs.push(InputStruct { name, parameter, comment, fields });
-            }
-            (None, Some(loose)) => loose.fields.extend(fields),
-            (None, None) => {
-                let (parameter, comment) = Default::default();
-                structs.push(InputStruct { name: LOOSE_INPUTS.into(), parameter, comment, fields });
+fn check(inputs: &[Input<'_>]) -> Result<(), Refusal> {
+    let mut names_by_location = HashMap::new();
+    for Input { field, .. } in inputs {
+        for location in &field.locations {
+            if let Some(other) = names_by_location.insert(location, &field.name) {
+                let both = format!("{} and {}", code(other), code(&field.name));
+                let help = "give each its own locations. In Slang, remove `row_major` or \
+                            `column_major` from a matrix that is not square";
+                return Err((format!("{both} are both at location {location}"), help));
             }
         }
+        let has_format = Format::exact(field.scalar, field.lanes).is_some();
+        if !has_format || names_by_location.len() as u64 > MOST_LOCATIONS {
+            return Err(without_format());
+        }
     }
-    structs
-}
-
-fn commented(parameter: &VertexParameter, shader: &Shader) -> Vec<VertexField> {
-    let mut fields = parameter.fields.clone();
-    for field in &mut fields {
-        let owner = parameter.struct_name.as_ref();
-        let declared = owner.and_then(|owner| shader.declarations.member(owner, &field.name));
-        field.comment = declared.map(|found| found.comment.clone()).unwrap_or_default();
-    }
-    fields
-}
-
-pub(super) fn can_be_fed(inputs: &[VertexField]) -> bool {
-    inputs.iter().all(|input| Format::exact(input.scalar, input.lanes).is_some())
-        && inputs.iter().map(|input| input.locations.len() as u64).sum::<u64>() <= MOST_LOCATIONS
+    Ok(())
 }
 
 /// A location has one attribute, so inputs that share one by components become one field.
@@ -120,7 +110,7 @@ fn join_components(inputs: Vec<VertexField>) -> Vec<VertexField> {
                 1 => input.name.clone(),
                 _ => format!("{}_{index}", input.name),
             };
-            VertexField { name, locations: vec![location], is_matrix: false, ..input.clone() }
+            VertexField { name, locations: vec![location], matrix: None, ..input.clone() }
         }));
     }
     pieces.sort_by_key(|piece| (piece.locations[0], piece.component));

@@ -1,22 +1,27 @@
 //! A vertex stage's inputs, spread over buffers.
+//!
+//! An input goes to the buffer that lists it, or else to the one that names its struct, or else to
+//! the one that takes what is left. Without such a buffer, each struct is one.
 
 use super::{
     LinkSettings,
-    vertex_element::{Feed, lay_out},
-    vertex_inputs::{self, InputStruct},
+    vertex_element::{Feed, VERTEX, lay_out},
+    vertex_inputs::{self, Input},
 };
 use crate::{
     config::{NameSettings, VertexBuffer},
     diagnostics::{Problem, Report, WarningKind, code, list},
     model::{
-        VertexField,
+        VertexParameter,
         pipeline::{Pipeline, PipelineStage, VertexInput, VertexSource},
         shapes::Shapes,
-        vertex_format::Format,
     },
     names::Case,
 };
 use spirv_reflect_core::Stage;
+
+/// The name of the buffer for the parameters that are not structs, beside those that are.
+const LOOSE_INPUTS: &str = "OtherInputs";
 
 /// Leaves out the vertex stages whose inputs no buffer can feed.
 pub(super) fn link(
@@ -26,242 +31,255 @@ pub(super) fn link(
     report: &mut Report,
 ) -> Vec<VertexInput> {
     let mut all = Vec::new();
-    for id in pipeline.stage_ids().filter(|&id| pipeline[id].stage() == Some(Stage::Vertex)) {
+    for id in pipeline.stage_ids() {
         let stage = &pipeline[id];
-        let wanted = (settings.pipelines.vertex_buffers)
-            .matching(|key| pipeline.is_named(key) || key == stage.module.to_string());
-        let Some(inputs) = NamedInputs::of_stage(stage, settings) else {
-            warn_of_formats("no vertex struct is generated", stage, report);
+        let Some(entry) = stage.entry.filter(|entry| entry.stage == Stage::Vertex) else {
             continue;
         };
-        let mut structs =
-            stage.entry.map_or(Vec::new(), |entry| vertex_inputs::structs(entry, stage.shader));
-        if let Some(lost) = structs.iter().find(|own| !vertex_inputs::can_be_fed(&own.fields)) {
-            warn_of_formats(&format!("{} is not generated", code(&lost.name)), stage, report);
-            structs.clear();
+        let mut wanted = (settings.pipelines.vertex_buffers)
+            .matching(|key| pipeline.is_named(key) || key == stage.module.to_string());
+        // The struct of another vertex stage is no buffer of this one.
+        wanted.retain(|buffer| {
+            takes(stage, buffer) || !pipeline.stages.iter().any(|other| takes(other, buffer))
+        });
+        let mut inputs = vertex_inputs::of(entry, stage.shader);
+        if stage.shader.parameters_of(entry).any(VertexParameter::is_unknown)
+            && !describe_their_bytes(&wanted)
+        {
+            let cause = format!("its code may lack inputs that {} declares", code(&entry.name));
+            let help = "build with its compiler, or store it again with `shader-bindgen compile`. \
+                        Or give `vertex_buffer` a struct of yours with `existing_type`";
+            inputs = Err((cause, help));
         }
-        let structs = InputStructs { stage, structs, names: settings.names };
-        let sources = if structs.are_the_buffers(&wanted) {
-            structs.as_wanted(&wanted, shapes).map(|buffers| (buffers.clone(), buffers))
-        } else {
-            structs.warn_of_unknown_name(&wanted, report);
-            let buffers = inputs.spread(wanted, shapes);
-            buffers.and_then(|buffers| Ok((structs.fed_like(&buffers, shapes)?, buffers)))
-        };
-        let input = |(declared, buffers)| VertexInput { stage: id, buffers, declared };
-        all.extend(report.ok(sources).map(input));
+        match inputs {
+            Ok(inputs) => {
+                let sources = StageInputs::new(stage, inputs, settings.names).feed(&wanted, shapes);
+                all.extend(report.ok(sources).map(|buffers| VertexInput { stage: id, buffers }));
+            }
+            Err((cause, help)) => {
+                let message = format!("no vertex struct is generated: {cause}");
+                let problem = Problem::new(&stage.shader.path, message, help);
+                report.warn(WarningKind::Unsupported, problem);
+            }
+        }
     }
     all
 }
 
-fn warn_of_formats(outcome: &str, stage: &PipelineStage<'_>, report: &mut Report) {
-    let message =
-        format!("{outcome}: Vulkan has no format for an input, or there are over 1,024 locations");
-    let problem = Problem::new(&stage.shader.path, message, "use 8- to 64-bit numbers");
-    report.warn(WarningKind::Unsupported, problem);
+/// Whether the user says what each buffer holds, so that an unknown input cannot move a byte.
+fn describe_their_bytes(wanted: &[&VertexBuffer]) -> bool {
+    wanted.iter().any(|buffer| buffer.existing.is_some())
+        && wanted.iter().all(|buffer| buffer.existing.is_some() || !buffer.inputs.is_empty())
 }
 
-/// The structs that a stage takes, each of which is one buffer.
-struct InputStructs<'a> {
-    stage: &'a PipelineStage<'a>,
-    structs: Vec<InputStruct>,
-    names: &'a NameSettings,
+/// Whether a stage takes the struct that a buffer stands for.
+fn takes(stage: &PipelineStage<'_>, buffer: &VertexBuffer) -> bool {
+    let mut parameters = stage.entry.iter().flat_map(|entry| stage.shader.parameters_of(entry));
+    buffer.name != VERTEX
+        && buffer.inputs.is_empty()
+        && parameters.any(|parameter| names(buffer, parameter))
 }
 
-impl InputStructs<'_> {
-    /// Whether the user only names structs, to say which of several step per instance.
-    fn are_the_buffers(&self, wanted: &[&VertexBuffer]) -> bool {
-        let names_a_struct = |buffer: &&VertexBuffer| {
-            buffer.inputs.is_empty() && self.structs.iter().any(|own| names(buffer, own))
-        };
-        self.structs.len() > 1
-            && wanted.iter().any(|buffer| buffer.per_instance)
-            && wanted.iter().all(names_a_struct)
-    }
-
-    /// A misspelled struct would make every input step per instance.
-    fn warn_of_unknown_name(&self, wanted: &[&VertexBuffer], report: &mut Report) {
-        let lists_inputs = wanted.iter().any(|buffer| !buffer.inputs.is_empty());
-        if self.structs.len() < 2 || lists_inputs {
-            return;
-        }
-        let is_unknown =
-            |buffer: &&&VertexBuffer| !self.structs.iter().any(|own| names(buffer, own));
-        let message = match wanted.iter().find(is_unknown) {
-            Some(buffer) if wanted.iter().any(|buffer| buffer.per_instance) => {
-                format!(
-                    "`vertex_buffer` names {}, which is no struct that the stage takes, so one buffer feeds all inputs",
-                    code(&buffer.name)
-                )
-            }
-            _ => return,
-        };
-        let known: Vec<_> = self.structs.iter().map(|own| code(&own.name)).collect();
-        let help = format!("name one of {}, or list the buffer's `inputs`", list(&known));
-        report.warn(WarningKind::Unsupported, Problem::new(&self.stage.shader.path, message, help));
-    }
-
-    fn as_wanted(
-        &self,
-        wanted: &[&VertexBuffer],
-        shapes: &mut Shapes,
-    ) -> Result<Vec<VertexSource>, Problem> {
-        let source = |own: &InputStruct| {
-            let inputs = NamedInputs::new(self.stage, own.fields.clone(), self.names);
-            let buffer = match wanted.iter().rfind(|buffer| names(buffer, own)) {
-                Some(&buffer) => VertexBuffer { name: own.name.clone(), ..buffer.clone() },
-                None => VertexBuffer::per_vertex(&own.name),
-            };
-            let feeds = inputs.feeds(&buffer, &Vec::from_iter(0..own.fields.len()))?;
-            lay_out(&buffer, &own.comment, &feeds, self.stage.shader, shapes)
-        };
-        self.structs.iter().map(source).collect()
-    }
-
-    /// With the formats and steps that other buffers give the same locations.
-    fn fed_like(
-        &self,
-        others: &[VertexSource],
-        shapes: &mut Shapes,
-    ) -> Result<Vec<VertexSource>, Problem> {
-        let feeder = |field: &VertexField| {
-            others.iter().find_map(|buffer| {
-                let mut attributes = buffer.attributes.iter();
-                let found = attributes.find(|own| own.location == field.locations[0])?;
-                Some((buffer, found.format))
-            })
-        };
-        let source = |own: &InputStruct| {
-            let inputs = NamedInputs::new(self.stage, own.fields.clone(), self.names).inputs;
-            let per_instance = inputs.iter().filter_map(feeder).any(|(own, _)| own.per_instance);
-            let feeds = inputs.iter().map(|input| {
-                let format = feeder(input).map(|(_, format)| format);
-                let is_exact =
-                    |format: &&Format| (format.scalar, format.lanes) == (input.scalar, input.lanes);
-                let format = format.filter(|format| !is_exact(format));
-                Feed { input, format: format.map(|format| &*format.name), field: None }
-            });
-            let buffer = VertexBuffer { per_instance, ..VertexBuffer::per_vertex(&own.name) };
-            lay_out(&buffer, &own.comment, &feeds.collect::<Vec<_>>(), self.stage.shader, shapes)
-        };
-        self.structs.iter().map(source).collect()
-    }
+/// Whether a parameter is a struct, and a buffer has the name of either.
+fn names(buffer: &VertexBuffer, parameter: &VertexParameter) -> bool {
+    parameter.struct_name.as_ref().is_some_and(|name| {
+        [name, &Case::Camel.convert(name), &parameter.name].contains(&&buffer.name)
+    })
 }
 
-/// Whether a buffer has the name of a struct or of its parameter.
-fn names(buffer: &VertexBuffer, own: &InputStruct) -> bool {
-    [&own.name, &Case::Camel.convert(&own.name), &own.parameter].contains(&&buffer.name)
-}
+/// An input's place among those of its stage.
+type InputIndex = usize;
 
 /// A stage's inputs under the names that the user gives, and all that a setting may call each.
-struct NamedInputs<'a> {
+struct StageInputs<'a> {
     stage: &'a PipelineStage<'a>,
-    inputs: Vec<VertexField>,
+    inputs: Vec<Input<'a>>,
+    /// Each name after that of its parameter, since two structs may have a member of one name.
+    full_names: Vec<String>,
     spellings: Vec<Vec<String>>,
 }
 
-impl<'a> NamedInputs<'a> {
-    /// `None` if they cannot all be fed.
-    fn of_stage(stage: &'a PipelineStage<'a>, settings: LinkSettings<'_>) -> Option<Self> {
-        let (entry, shader) = (stage.entry?, stage.shader);
-        let compiled = Self::new(stage, vertex_inputs::compiled(entry, shader)?, settings.names);
-        if !settings.keeps_unused || shader.parameters_of(entry).next().is_none() {
-            return Some(compiled);
-        }
-        let mut all = Self::new(stage, vertex_inputs::declared(entry, shader)?, settings.names);
-        // Settings that go by the compiler's names keep working.
-        for (input, spellings) in compiled.inputs.iter().zip(compiled.spellings) {
-            if let Some(at) = all.inputs.iter().position(|own| own.locations == input.locations) {
-                all.spellings[at].extend(spellings);
-            }
-        }
-        Some(all)
-    }
-
-    fn new(
-        stage: &'a PipelineStage<'a>,
-        mut inputs: Vec<VertexField>,
-        names: &NameSettings,
-    ) -> Self {
+impl<'a> StageInputs<'a> {
+    fn new(stage: &'a PipelineStage<'a>, mut inputs: Vec<Input<'a>>, names: &NameSettings) -> Self {
+        let mut full_names = Vec::new();
         let mut spellings = Vec::new();
-        for input in &mut inputs {
-            let renamed = names.renamed(&stage.module, &input.name, Case::Snake).to_string();
-            spellings.push(vec![
-                input.name.clone(),
-                Case::Snake.convert(&input.name),
-                Case::Snake.convert(&renamed),
-            ]);
-            input.name = renamed;
+        for Input { field, parameter, compiled_name } in &mut inputs {
+            let prefix = parameter.map_or(String::new(), |struct_| format!("{}.", struct_.name));
+            let mut known = vec![field.name.clone(), format!("{prefix}{}", field.name)];
+            known.extend(compiled_name.take());
+            let renamed = known.iter().map(|name| names.renamed(&stage.module, name, Case::Snake));
+            if let Some((new, _)) = renamed.zip(&known).find(|(new, old)| new != old) {
+                field.name = new.into();
+            }
+            known.push(field.name.clone());
+            let in_rust: Vec<_> = known.iter().map(|name| Case::Snake.convert(name)).collect();
+            spellings.push([known, in_rust].concat());
+            full_names.push(format!("{prefix}{}", field.name));
         }
-        Self { stage, inputs, spellings }
+        Self { stage, inputs, full_names, spellings }
     }
 
     fn problem(&self, message: String, help: &str) -> Problem {
         Problem::new(&self.stage.shader.path, message, help)
     }
 
-    fn position(&self, name: &String) -> Result<usize, Problem> {
-        self.spellings.iter().position(|own| own.contains(name)).ok_or_else(|| {
-            let known: Vec<_> = self.spellings.iter().map(|own| code(&own[0])).collect();
-            let message = format!("`vertex_buffer` names {name:?}, which is not an input");
-            self.problem(message, &format!("the inputs are {}", list(&known)))
-        })
-    }
-
-    fn spread(
+    fn feed(
         &self,
-        wanted: Vec<&VertexBuffer>,
+        wanted: &[&VertexBuffer],
         shapes: &mut Shapes,
     ) -> Result<Vec<VertexSource>, Problem> {
-        let mut is_listed = vec![false; self.inputs.len()];
-        for name in wanted.iter().flat_map(|buffer| &buffer.inputs) {
-            if std::mem::replace(&mut is_listed[self.position(name)?], true) {
-                return Err(
-                    self.problem(format!("two vertex buffers feed {}", code(name)), "list it once")
-                );
+        let source = |(mut buffer, mut fed): (VertexBuffer, Vec<InputIndex>)| {
+            let whole = self.whole_struct(&fed);
+            let whole = whole.filter(|whole| buffer.name == VERTEX || names(&buffer, whole));
+            let struct_name = whole.and_then(|whole| whole.struct_name.as_deref());
+            match struct_name {
+                Some(_) if buffer.name == VERTEX => {}
+                Some(name) => buffer.name = name.into(),
+                None => fed.sort_by_key(|&input| self.inputs[input].field.locations[0]),
             }
-        }
-        let mut rest: Vec<_> = (0..is_listed.len()).filter(|&input| !is_listed[input]).collect();
-        let needs_default =
-            !rest.is_empty() && wanted.iter().all(|buffer| !buffer.inputs.is_empty());
-        let default = needs_default.then(|| VertexBuffer::per_vertex("Vertex"));
-        let mut sources = Vec::new();
-        for buffer in default.iter().chain(wanted) {
-            let mut fed = buffer
-                .inputs
-                .iter()
-                .map(|name| self.position(name))
-                .collect::<Result<Vec<_>, _>>()?;
-            if fed.is_empty() {
-                fed = std::mem::take(&mut rest);
-            }
-            fed.sort();
-            sources.push(lay_out(
-                buffer,
-                &[],
-                &self.feeds(buffer, &fed)?,
-                self.stage.shader,
-                shapes,
-            )?);
-        }
-        Ok(sources)
+            lay_out(&buffer, struct_name, &self.feeds(&buffer, &fed)?, self.stage.shader, shapes)
+        };
+        self.spread(wanted)?.into_iter().map(source).collect()
     }
 
-    /// The inputs at these positions, with the formats and fields that the buffer gives them.
+    /// Each buffer with its inputs, in the order of their slots.
+    fn spread(
+        &self,
+        wanted: &[&VertexBuffer],
+    ) -> Result<Vec<(VertexBuffer, Vec<InputIndex>)>, Problem> {
+        let all: Vec<_> = (0..self.inputs.len()).collect();
+        let mut left = all.clone();
+        let mut buffers = Vec::new();
+        for &buffer in wanted {
+            let mut fed = Vec::new();
+            for name in &buffer.inputs {
+                let input = self.find(name, &all)?.ok_or_else(|| self.unknown(name))?;
+                if !left.contains(&input) {
+                    let message = format!("two vertex buffers feed {}", code(name));
+                    return Err(self.problem(message, "list it once"));
+                }
+                left.retain(|&other| other != input);
+                fed.push(input);
+            }
+            fed.sort();
+            buffers.push((buffer.clone(), fed));
+        }
+        let lists_inputs = left.len() < all.len();
+
+        // The parameters that are not structs count as one more struct.
+        let mut structs: Vec<(Option<&VertexParameter>, Vec<InputIndex>)> = Vec::new();
+        for input in left {
+            let parameter = self.inputs[input].parameter;
+            match structs.iter_mut().find(|(known, _)| *known == parameter) {
+                Some((_, members)) => members.push(input),
+                None => structs.push((parameter, vec![input])),
+            }
+        }
+        let is_open = |buffer: &&VertexBuffer| buffer.inputs.is_empty();
+        let named_by = |buffer: &VertexBuffer, parameter: Option<&VertexParameter>| {
+            parameter.map_or(buffer.name == LOOSE_INPUTS, |parameter| names(buffer, parameter))
+        };
+        let takes_rest = wanted.iter().position(|buffer| {
+            is_open(buffer) && !structs.iter().any(|(parameter, _)| named_by(buffer, *parameter))
+        });
+        if takes_rest.is_none() && !lists_inputs && (structs.len() > 1 || !wanted.is_empty()) {
+            let buffer_of = |(parameter, members): (Option<&VertexParameter>, _)| {
+                let name = parameter.and_then(|parameter| parameter.struct_name.as_deref());
+                let default = || VertexBuffer::per_vertex(name.unwrap_or(LOOSE_INPUTS));
+                let given = wanted.iter().rfind(|buffer| named_by(buffer, parameter));
+                (given.map_or_else(default, |&buffer| buffer.clone()), members)
+            };
+            return Ok(structs.into_iter().map(buffer_of).collect());
+        }
+        if let [only] = wanted {
+            if only.per_instance && !lists_inputs && structs.len() > 1 {
+                return Err(self.misspelled(only));
+            }
+        }
+
+        let mut rest = Vec::new();
+        for (parameter, members) in structs {
+            match wanted.iter().position(|buffer| is_open(buffer) && named_by(buffer, parameter)) {
+                Some(slot) => buffers[slot].1.extend(members),
+                None => rest.extend(members),
+            }
+        }
+        match takes_rest.or(wanted.iter().position(is_open)) {
+            Some(slot) => buffers[slot].1.extend(rest),
+            None if rest.is_empty() => {}
+            None => buffers.insert(0, (VertexBuffer::per_vertex(VERTEX), rest)),
+        }
+        Ok(buffers)
+    }
+
+    /// The parameter whose members are exactly these inputs.
+    fn whole_struct(&self, fed: &[InputIndex]) -> Option<&'a VertexParameter> {
+        let parameter = self.inputs[*fed.first()?].parameter?;
+        let is_member = |input: &InputIndex| self.inputs[*input].parameter == Some(parameter);
+        (fed.len() == parameter.fields.len() && fed.iter().all(is_member)).then_some(parameter)
+    }
+
+    /// It would make every input step per instance.
+    fn misspelled(&self, buffer: &VertexBuffer) -> Problem {
+        let parameters = self.inputs.iter().filter_map(|input| input.parameter);
+        let mut known: Vec<_> =
+            parameters.filter_map(|parameter| parameter.struct_name.as_deref().map(code)).collect();
+        known.dedup();
+        let name = code(&buffer.name);
+        let message =
+            format!("`vertex_buffer` names {name}, which is no struct that the stage takes");
+        self.problem(
+            message,
+            &format!("name one of {}, or list the buffer's `inputs`", list(&known)),
+        )
+    }
+
+    fn unknown(&self, name: &str) -> Problem {
+        let known: Vec<_> = self.spellings.iter().map(|spellings| code(&spellings[0])).collect();
+        let message = format!("`vertex_buffer` names {name:?}, which is not an input");
+        self.problem(message, &format!("the inputs are {}", list(&known)))
+    }
+
+    /// The one among these inputs that a setting means.
+    fn find(&self, name: &String, among: &[InputIndex]) -> Result<Option<InputIndex>, Problem> {
+        let mut found = among.to_vec();
+        found.retain(|&input| self.spellings[input].contains(name));
+        // A name in the source comes before another input's semantic.
+        if found.iter().any(|&input| self.spellings[input][0] == *name) {
+            found.retain(|&input| self.spellings[input][0] == *name);
+        }
+        if found.len() > 1 {
+            let known: Vec<_> =
+                found.iter().map(|&input| code(&self.spellings[input][1])).collect();
+            let message =
+                format!("`vertex_buffer` names {name:?}, which several inputs are called");
+            return Err(self.problem(message, &format!("write one of {}", list(&known))));
+        }
+        Ok(found.pop())
+    }
+
+    /// These inputs, with the formats and fields that their buffer gives them.
     fn feeds<'f>(
         &'f self,
         buffer: &'f VertexBuffer,
-        fed: &[usize],
+        fed: &[InputIndex],
     ) -> Result<Vec<Feed<'f>>, Problem> {
-        let feed = |&input: &usize| Feed { input: &self.inputs[input], format: None, field: None };
+        let feed = |&index: &InputIndex| {
+            let input = &self.inputs[index].field;
+            let namesakes =
+                fed.iter().filter(|&&other| self.inputs[other].field.name == input.name);
+            let name = if namesakes.count() > 1 { &self.full_names[index] } else { &input.name };
+            Feed { input, name, format: None, field: None }
+        };
         let mut feeds: Vec<_> = fed.iter().map(feed).collect();
         let position = |name: &String| {
-            fed.binary_search(&self.position(name)?).map_err(|_| {
-                let message = format!(
-                    "the vertex buffer {} does not feed {}",
-                    code(&buffer.name),
-                    code(name)
-                );
+            let input = self.find(name, fed)?;
+            fed.iter().position(|&other| Some(other) == input).ok_or_else(|| {
+                if !self.spellings.iter().any(|spellings| spellings.contains(name)) {
+                    return self.unknown(name);
+                }
+                let buffer = code(&buffer.name);
+                let message = format!("the vertex buffer {buffer} does not feed {}", code(name));
                 self.problem(message, "set this on the buffer that does")
             })
         };

@@ -34,4 +34,4 @@ pub(crate) use piece::Piece;
 pub(crate) use ray_tracing::{GroupKind, RayTracing, ShaderGroup};
 pub(crate) use shader::Shader;
 pub(crate) use source_names::{Wrapper, is_entry_parameter, stage_variable_name};
-pub(crate) use vertex_fields::{VertexField, VertexParameter};
+pub(crate) use vertex_fields::{MatrixInput, VertexField, VertexParameter};

@@ -97,6 +97,8 @@ pub(crate) struct OverrideField {
 pub(crate) struct StageOverrides {
     pub ty: ItemPath,
     pub values: Vec<OverrideValue>,
+    /// The size of the stage's workgroups depends on them.
+    pub decide_workgroup_size: bool,
     /// Each axis, over the struct's fields.
     pub workgroup_size: Option<[Formula<String>; 3]>,
 }

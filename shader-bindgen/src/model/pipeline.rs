@@ -370,19 +370,18 @@ pub(crate) struct SpecConstant {
 pub(crate) struct VertexInput {
     pub stage: StageId,
     pub buffers: Vec<VertexSource>,
-    /// Another way to feed it: one buffer for each struct that it takes, whole.
-    pub declared: Vec<VertexSource>,
 }
 
-#[derive(Clone, PartialEq)]
 pub(crate) struct VertexSource {
     pub name: String,
+    /// The source's struct that it holds whole, unless that is called `Vertex`. Its element has
+    /// this name, and the buffer's too if they differ.
+    pub struct_name: Option<String>,
     pub per_instance: bool,
     pub element: VertexElement,
     pub attributes: Vec<VertexAttribute>,
 }
 
-#[derive(Clone, PartialEq)]
 pub(crate) enum VertexElement {
     Generated(ShapeId),
     /// The path of the user's struct.

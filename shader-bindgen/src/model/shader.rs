@@ -27,7 +27,7 @@ pub(crate) struct Shader {
     pub specialized: Vec<u32>,
     /// The parameters of its vertex entry functions, where the language has such.
     pub vertex_parameters: Vec<VertexParameter>,
-    /// Its compiler drops what is not used, and the user has not asked to keep that.
+    /// Its compiler drops the resources that are not used, and the user has not asked to keep that.
     pub may_lack_unused: bool,
     /// The same source with every resource that it declares, if the user has asked for that.
     pub with_unused: Option<Box<Shader>>,

@@ -12,8 +12,17 @@ pub(crate) struct VertexField {
     /// Never empty.
     pub locations: Vec<u32>,
     pub component: u32,
-    pub is_matrix: bool,
+    pub matrix: Option<MatrixInput>,
     pub comment: Vec<String>,
+}
+
+/// What each location of a matrix holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum MatrixInput {
+    /// A column as SPIR-V means it, which is a row in HLSL and Slang.
+    Vectors,
+    /// A column as the source means it. Slang reads a column-major matrix so.
+    SourceColumns,
 }
 
 impl VertexField {
@@ -23,7 +32,15 @@ impl VertexField {
         name: &str,
         module: &Module<'_>,
     ) -> Option<Vec<Self>> {
-        let is_wrapper = module.as_struct(variable.ty).and_then(Wrapper::of).is_some();
+        let wrapper = |ty| module.as_struct(ty).and_then(Wrapper::of);
+        let is_wrapper = wrapper(module.without_arrays(variable.ty)).is_some();
+        let matrix = match (wrapper(variable.ty), &module[variable.ty].kind) {
+            (Some(Wrapper::Matrix { rows: false }), _) => Some(MatrixInput::SourceColumns),
+            (Some(Wrapper::Matrix { .. }), _) | (_, TypeKind::Matrix(_)) => {
+                Some(MatrixInput::Vectors)
+            }
+            _ => None,
+        };
         let slots = module.location_slots(variable)?;
         let runs =
             slots.chunk_by(|a, b| (&a.path, a.scalar, a.lanes) == (&b.path, b.scalar, b.lanes));
@@ -42,7 +59,7 @@ impl VertexField {
                 lanes: first.lanes,
                 locations: slots.iter().map(|slot| slot.location).collect(),
                 component: first.component,
-                is_matrix: matches!(module[variable.ty].kind, TypeKind::Matrix(_)),
+                matrix,
                 comment: Vec::new(),
             }
         });
@@ -59,10 +76,21 @@ pub(crate) struct VertexParameter {
     /// Its type, if that is a struct.
     pub struct_name: Option<String>,
     /// A struct's members by their paths, or else the parameter itself. Built-ins are left out.
+    /// Only an [unknown](Self::unknown) one has none.
     pub fields: Vec<VertexField>,
 }
 
 impl VertexParameter {
+    /// Stands for all parameters of an entry point whose module may lack some of its inputs, where
+    /// nothing tells which.
+    pub fn unknown(entry: &str) -> Self {
+        Self { entry: entry.into(), name: String::new(), struct_name: None, fields: Vec::new() }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.fields.is_empty()
+    }
+
     /// From the variable of each member, by its path. `None` if they are all built-ins.
     pub fn new<'v>(
         entry: &str,
@@ -79,7 +107,7 @@ impl VertexParameter {
                     // glslang has a variable for each element of an array.
                     Some(last) if last.name == field.name => {
                         last.locations.extend(field.locations);
-                        last.is_matrix = false;
+                        last.matrix = None;
                     }
                     _ => fields.push(field),
                 }

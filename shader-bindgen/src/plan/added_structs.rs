@@ -1,5 +1,5 @@
-//! Structs that stand beside those of the blocks and vertex buffers, and change none of their names
-//! or sizes: the structs that a vertex stage takes, and [twins with matrices](super::rust_paths).
+//! Structs that stand beside those of the blocks, and change none of their names or sizes:
+//! the structs that a vertex stage takes, and [twins with matrices](super::rust_paths).
 
 use super::{
     modules::PipelineModules,
@@ -24,7 +24,7 @@ pub(super) fn add(
 ) {
     let (pipeline, mut roots) = (modules.pipeline, Vec::new());
     for input in &pipeline.vertex_inputs {
-        for buffer in &input.declared {
+        for buffer in input.buffers.iter().filter(|buffer| buffer.struct_name.is_some()) {
             if let VertexElement::Generated(shape) = buffer.element {
                 roots.push(Root::new(shape, Usage::Vertex, "", Some(input.stage)));
             }
@@ -42,7 +42,7 @@ pub(super) fn add(
 fn name(own: &str, root: &Root, modules: &mut PipelineModules<'_>) -> StructName {
     let wanted = modules.renamed(root.sole_stage, own, Case::Camel);
     let otherwise = match root.usage {
-        Usage::Vertex => format!("whole {wanted}"),
+        Usage::Vertex => format!("{wanted} input"),
         _ => format!("{} with matrices", root.name),
     };
     let types = &mut modules.of(root.sole_stage).types;

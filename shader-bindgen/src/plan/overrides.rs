@@ -133,7 +133,11 @@ impl PlannedOverrides<'_> {
         let field = |id: &OverrideId| self.field_of(&stage.shader.overrides.declared[id.0]);
         let workgroup_size = workgroup_axes(stage).map(|axes| axes.map(|axis| axis.map(&field)));
         let ty = self.plan.ty.clone();
-        (!values.is_empty()).then_some(StageOverrides { ty, values, workgroup_size })
+        let mut sized = stage.shader.overrides.workgroups.iter();
+        let decide_workgroup_size =
+            sized.any(|(name, _)| stage.entry.is_some_and(|entry| entry.name == *name));
+        let has_values = !values.is_empty();
+        has_values.then_some(StageOverrides { ty, values, decide_workgroup_size, workgroup_size })
     }
 
     fn field_of(&self, own: &Override) -> String {

@@ -57,7 +57,8 @@ pub(super) fn of(pipeline: &Pipeline<'_>, names: &BlockNames) -> Vec<Root> {
     }
     roots.extend(pointees(shapes));
     for input in &pipeline.vertex_inputs {
-        for buffer in &input.buffers {
+        // The structs that the source names are added later.
+        for buffer in input.buffers.iter().filter(|buffer| buffer.struct_name.is_none()) {
             if let VertexElement::Generated(shape) = buffer.element {
                 let root = Root::new(shape, Usage::Vertex, &buffer.name, Some(input.stage));
                 roots.push(Root { is_private: true, ..root });

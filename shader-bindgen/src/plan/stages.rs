@@ -3,17 +3,18 @@
 use super::{
     embed::Embedder,
     member_types::MemberTypes,
-    modules::{PipelineModules, docs},
+    modules::{Owner, PipelineModules, docs},
     overrides::PlannedOverrides,
 };
 use crate::{
     diagnostics::code,
     model::{
+        ItemPath,
         items::{
-            FragmentOutput, InputBuffers, Item, Specialization, StagePlan, VertexBufferPlan,
+            Digits, FragmentOutput, Item, Literal, Specialization, StagePlan, VertexBufferPlan,
             Workgroup,
         },
-        pipeline::{Pipeline, StageId, Usage, VertexElement, VertexInput, VertexSource},
+        pipeline::{Pipeline, StageId, Usage, VertexElement, VertexInput},
         stage_variable_name,
         types::Ty,
         vertex_format::Format,
@@ -40,9 +41,6 @@ pub(super) fn plan(
         let input = pipeline.vertex_inputs.iter().find(|input| input.stage == id);
         let fragment = stage.entry.filter(|entry| entry.stage == Stage::Fragment);
         let vertex_buffers = input.map(|input| vertex_buffers(input, types, modules));
-        let input_buffers = input
-            .zip(vertex_buffers.as_deref())
-            .and_then(|(input, own)| input_buffers(input, own, types, modules));
         let plan = Rc::new(StagePlan {
             index: id.0,
             entry: stage.entry.map(|entry| (entry.stage, entry.name.to_string())),
@@ -59,7 +57,7 @@ pub(super) fn plan(
             workgroup: workgroup(id, pipeline, specializations),
             overrides: overrides.and_then(|overrides| overrides.of_stage(id, pipeline)),
             vertex_buffers,
-            input_buffers,
+            input_buffers: None,
             outputs: fragment.map(|entry| outputs(id, entry, modules)),
             record: record(id, pipeline, types),
         });
@@ -103,49 +101,63 @@ fn vertex_buffers(
     types: &MemberTypes<'_>,
     modules: &mut PipelineModules<'_>,
 ) -> Vec<VertexBufferPlan> {
-    let buffers = input.buffers.iter().enumerate().map(|(binding, source)| {
-        let name = modules.of(Some(input.stage)).constants.take(&format!("{} buffer", source.name));
-        vertex_buffer(name, binding, source, types)
-    });
-    buffers.collect()
-}
-
-/// `planned` are the stage's vertex buffers, whose constants serve where they are the same.
-fn input_buffers(
-    input: &VertexInput,
-    planned: &[VertexBufferPlan],
-    types: &MemberTypes<'_>,
-    modules: &mut PipelineModules<'_>,
-) -> Option<InputBuffers> {
-    let constants = &mut modules.of(Some(input.stage)).constants;
-    let buffers = input.declared.iter().enumerate().map(|(binding, source)| {
-        if input.buffers.get(binding) == Some(source) {
-            return planned[binding].clone();
-        }
-        let buffer = vertex_buffer(String::new(), binding, source, types);
-        let element =
-            if let Ty::Struct(path) = &buffer.element { &path.name } else { &source.name };
-        VertexBufferPlan { name: constants.take(&format!("{element} buffer")), ..buffer }
-    });
-    let buffers: Vec<_> = buffers.collect();
-    (!buffers.is_empty()).then(|| InputBuffers { name: constants.take("input buffers"), buffers })
-}
-
-fn vertex_buffer(
-    name: String,
-    binding: usize,
-    source: &VertexSource,
-    types: &MemberTypes<'_>,
-) -> VertexBufferPlan {
-    VertexBufferPlan {
-        name,
-        binding,
-        per_instance: source.per_instance,
-        element: match &source.element {
+    let owner = Some(input.stage);
+    let mut plans = Vec::new();
+    for (binding, source) in input.buffers.iter().enumerate() {
+        let name = modules.of(owner).constants.take(&format!("{} buffer", source.name));
+        let element = match &source.element {
             VertexElement::Generated(shape) => types.contents(*shape),
             VertexElement::Existing(path) => Ty::Foreign(path.clone()),
-        },
-        attributes: source.attributes.clone(),
+        };
+        if let Some(struct_name) = source.struct_name.as_ref().filter(|name| **name != source.name)
+        {
+            add_buffer_alias(struct_name, &name, owner, modules);
+        }
+        if let Ty::Struct(target) = &element {
+            for wanted in source.struct_name.iter().chain([&source.name]) {
+                add_element_alias(wanted, target, owner, modules);
+            }
+        }
+        let attributes = source.attributes.clone();
+        let per_instance = source.per_instance;
+        plans.push(VertexBufferPlan { name, binding, per_instance, element, attributes });
+    }
+    plans
+}
+
+/// Gives `VERTEX_BUFFER` the name that it would have beside other structs' buffers.
+fn add_buffer_alias(
+    struct_name: &str,
+    target: &str,
+    owner: Owner,
+    modules: &mut PipelineModules<'_>,
+) {
+    let name = modules.of(owner).constants.take(&format!("{struct_name} buffer"));
+    let docs = vec![format!("The same as [`{target}`].")];
+    let value = Literal { ty: "support::VertexBuffer", digits: Digits::Plain(target.into()) };
+    modules.add(owner, Item::Constant { name, docs, value });
+}
+
+/// Gives an element one of its names in the stage's module, unless it is defined there so.
+fn add_element_alias(
+    wanted: &str,
+    target: &ItemPath,
+    owner: Owner,
+    modules: &mut PipelineModules<'_>,
+) {
+    let wanted = modules.renamed(owner, wanted, Case::Camel);
+    let planned = modules.all.at(&target.module).items.iter().find_map(|item| match item {
+        Item::Struct(plan) if plan.path == *target => Some(plan.clone()),
+        _ => None,
+    });
+    let module = modules.of(owner);
+    let Some((plan, name)) = planned.zip(module.types.take_if_free(&wanted)) else { return };
+    let twin = module.types.take_if_free(&format!("{name} fields"));
+    let docs = "One element of the vertex buffer.".into();
+    module.items.push(Item::Alias { name, docs, target: plan.path.clone() });
+    if let Some(name) = twin.filter(|_| plan.foreign.is_none()) {
+        let docs = "One element of the vertex buffer, without padding.".into();
+        module.items.push(Item::Alias { name, docs, target: plan.twin_path() });
     }
 }
 

@@ -4,12 +4,12 @@
 
 use crate::{
     frontend::{
+        generics::without_arguments,
         job::{Edit, Entry, Job, PROBE_ENTRY},
-        scanner::Scan,
     },
     model::{Dialect, VertexParameter, Wrapper},
 };
-use spirv_reflect_core::{Module, Stage, StageVariable};
+use spirv_reflect_core::{EntryPoint, Module, Stage, StageVariable};
 
 const ELEMENT: &str = "shader_bindgen_inputs";
 
@@ -24,26 +24,33 @@ struct Parameter<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    /// `None` if the scanner has not seen the function.
-    pub fn of(function: &str, scan: &'a Scan) -> Option<Self> {
-        let function = scan.functions().filter(|own| own.name == function).last()?;
+    /// `None` if the scanner has not seen the function, or a macro hides a parameter.
+    pub fn of(entry: &EntryPoint<'_>, job: &'a Job) -> Option<Self> {
+        let named = |name: &str| {
+            job.scan.functions().filter(|found| found.name == without_arguments(name)).last()
+        };
+        // A compiler's flag can give the entry point another name than its function has.
+        let function = named(&entry.name).or_else(|| named(job.entry.function.as_ref()?))?;
         let mut depth = 0;
         let parameters = function.parameters.split(|token| {
             depth += nesting(token);
             depth == 0 && token == ","
         });
-        Some(Self(parameters.filter_map(Parameter::read).filter(Parameter::is_input).collect()))
+        let parameters = parameters.filter(|tokens| !tokens.is_empty() && *tokens != ["void"]);
+        let parameters = parameters.map(Parameter::read).collect::<Option<Vec<_>>>()?;
+        Some(Self(parameters.into_iter().filter(Parameter::is_input).collect()))
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn may_have_structs(&self) -> bool {
-        const NUMBERS: [&str; 9] =
-            ["bool", "double", "dword", "float", "half", "int", "matrix", "uint", "vector"];
-        let base = |name: &'a str| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == 'x');
-        self.0.iter().any(|own| !NUMBERS.iter().any(|number| base(&own.ty[0]) == base(number)))
+    /// The name of each one, and that of its type without a namespace or arguments.
+    pub fn types(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.0.iter().map(|parameter| {
+            let path = parameter.ty.iter().take_while(|token| *token != "<");
+            (&*parameter.declarator[0], path.last().map_or("", String::as_str))
+        })
     }
 
     /// The job that compiles the function, and the edit that adds it.
@@ -62,6 +69,12 @@ impl<'a> Inputs<'a> {
         let edit = Edit::insert(source, source.text.len(), text);
         (Job { entry: Entry::probe(Stage::Vertex), ..job.clone() }, edit)
     }
+}
+
+/// Whether a vertex input with this semantic is a built-in.
+pub(super) fn is_system_value(semantic: &str) -> bool {
+    let semantic = semantic.to_ascii_lowercase();
+    semantic.starts_with("sv_") && semantic != "sv_position"
 }
 
 fn nesting(token: &str) -> i32 {
@@ -84,19 +97,25 @@ impl<'a> Parameter<'a> {
         let end = outer.iter().copied().find(|&at| matches!(&*tokens[at], ":" | "="));
         let end = end.unwrap_or(tokens.len());
         let is_word = |at: &usize| tokens[*at].starts_with(|c: char| c.is_alphabetic() || c == '_');
-        let mut words = outer.into_iter().filter(|at| *at < end).filter(is_word).rev();
-        let (name, mut start) = (words.next()?, words.next()?);
+        // A macro with arguments may write an attribute or a semantic.
+        let is_called = |at: &usize| tokens.get(at + 1).is_some_and(|next| next == "(");
+        let words = outer.into_iter().filter(|at| *at < end && is_word(at) && !is_called(at));
+        let mut words = words.rev();
+        let name = words.next()?;
+        let declarator = &tokens[name..end];
+        let Some(mut start) = words.find(|at| !matches!(&*tokens[*at], "in" | "out" | "uniform"))
+        else {
+            // Slang also takes `name : Type : SEMANTIC`.
+            let ty = tokens.get(end + 1..)?.split(|token| token == ":").next()?;
+            return (!ty.is_empty()).then_some(Self { tokens, ty, declarator });
+        };
         while start > 0 && matches!(&*tokens[start - 1], "::" | ".") {
             start = words.next()?;
         }
-        Some(Self { tokens, ty: &tokens[start..name], declarator: &tokens[name..end] })
+        Some(Self { tokens, ty: &tokens[start..name], declarator })
     }
 
     fn is_input(&self) -> bool {
-        let is_system_value = |pair: &[String]| {
-            let semantic = pair[1].to_ascii_lowercase();
-            pair[0] == ":" && semantic.starts_with("sv_") && semantic != "sv_position"
-        };
         // Slang takes a parameter of such a type for a resource, even without `uniform`.
         let (ty, is_generic) = (self.ty[0].trim_start_matches("RW"), self.ty.len() > 1);
         let is_resource =
@@ -106,7 +125,7 @@ impl<'a> Parameter<'a> {
                 || is_generic && (ty.ends_with("Buffer") || ty == "ParameterBlock");
         !is_resource
             && !self.tokens.iter().any(|token| token == "out" || token == "uniform")
-            && !self.tokens.windows(2).any(is_system_value)
+            && !self.tokens.windows(2).any(|pair| pair[0] == ":" && is_system_value(&pair[1]))
     }
 }
 

@@ -1,7 +1,7 @@
 //! [`Unused`] as lines of a record.
 
 use super::Unused;
-use crate::model::{VertexField, VertexParameter, vertex_format::Format};
+use crate::model::{MatrixInput, VertexField, VertexParameter, vertex_format::Format};
 use std::fmt;
 
 /// Stands for the struct of a parameter that is none.
@@ -17,7 +17,7 @@ impl Unused {
                 struct_name: (struct_name != NO_STRUCT).then(|| struct_name.into()),
                 fields: Vec::new(),
             }),
-            [kind @ ("input" | "matrix"), name, format, ref locations @ ..]
+            [kind @ ("input" | "matrix" | "columns"), name, format, ref locations @ ..]
                 if !locations.is_empty() =>
             {
                 let &Format { scalar, lanes, .. } = Format::named(format)?;
@@ -27,7 +27,11 @@ impl Unused {
                     lanes,
                     locations: locations.iter().map(|at| at.parse().ok()).collect::<Option<_>>()?,
                     component: 0,
-                    is_matrix: kind == "matrix",
+                    matrix: match kind {
+                        "matrix" => Some(MatrixInput::Vectors),
+                        "columns" => Some(MatrixInput::SourceColumns),
+                        _ => None,
+                    },
                     comment: Vec::new(),
                 });
             }
@@ -51,7 +55,11 @@ impl fmt::Display for Unused {
             let struct_name = word(struct_name.as_deref().unwrap_or(NO_STRUCT));
             writeln!(f, "parameter {} {} {struct_name}", word(entry), word(name))?;
             for (field, format) in fields.iter().zip(formats) {
-                let kind = if field.is_matrix { "matrix" } else { "input" };
+                let kind = match field.matrix {
+                    Some(MatrixInput::Vectors) => "matrix",
+                    Some(MatrixInput::SourceColumns) => "columns",
+                    None => "input",
+                };
                 write!(f, "{kind} {} {}", word(&field.name), format.name)?;
                 field.locations.iter().try_for_each(|location| write!(f, " {location}"))?;
                 writeln!(f)?;

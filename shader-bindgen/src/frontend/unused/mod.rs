@@ -3,6 +3,7 @@
 //! The source is compiled once more in a way that keeps them. That module only describes the
 //! shader and is never embedded, and it counts only if it agrees with the one that is.
 
+mod count;
 mod echo;
 mod lines;
 mod unoptimized;
@@ -12,6 +13,7 @@ use super::{
     compile::{Compilation, Compiled},
     job::{Edit, Job, Profile, Target},
     messages,
+    scanner::Scan,
 };
 use crate::{
     config::{CompileSettings, Tool},
@@ -63,14 +65,11 @@ impl Unused {
             let problem = Problem::new(&shader.path, message, help);
             warnings.push(Warning::new(WarningKind::Unsupported, problem));
         };
-        for entry in shader.module.entry_points().iter().filter(|own| own.stage == Stage::Vertex) {
+        for entry in vertex_entries(&shader.module) {
             match asker.parameters(entry, &keeping.inputs) {
                 Ok(parameters) => unused.parameters.extend(parameters),
                 Err(cause) => warn(
-                    format!(
-                        "only the inputs that {} uses are generated: {cause}",
-                        code(&entry.name)
-                    ),
+                    format!("the parameters of {} cannot be learned: {cause}", code(&entry.name)),
                     "write the function's name and parameters without macros",
                 ),
             }
@@ -128,6 +127,12 @@ impl Unused {
         settings: &CompileSettings,
     ) -> Result<(), Problem> {
         shader.vertex_parameters = self.parameters;
+        for entry in vertex_entries(&shader.module).filter(|_| job.header.is_none()) {
+            let is_told = shader.vertex_parameters.iter().any(|told| told.entry == entry.name);
+            if !is_told && !count::has_all_inputs(entry, job) {
+                shader.vertex_parameters.push(VertexParameter::unknown(&entry.name));
+            }
+        }
         shader.may_lack_unused = drops_unused(job) && !settings.keep_unused;
         if let Some(spirv) = self.resources.filter(|_| settings.keep_unused) {
             let whole = Shader::new(&job.file, spirv, None, settings)?;
@@ -136,6 +141,10 @@ impl Unused {
         }
         Ok(())
     }
+}
+
+fn vertex_entries<'m>(module: &'m Module<'_>) -> impl Iterator<Item = &'m EntryPoint<'m>> {
+    module.entry_points().iter().filter(|entry| entry.stage == Stage::Vertex)
 }
 
 /// A header is compiled for its types alone.
@@ -158,22 +167,27 @@ impl Asker<'_> {
         entry: &EntryPoint<'_>,
         way: &KeepingInputs,
     ) -> Result<Vec<VertexParameter>, String> {
-        let Compilation { job, workspace, .. } = self.compilation;
-        let inputs = echo::Inputs::of(&entry.name, &job.scan);
-        let is_needed = match &inputs {
-            Some(inputs) => inputs.may_have_structs() || workspace.settings.keep_unused,
-            None => entry.inputs.iter().any(|input| !input.is_built_in),
+        let job = self.compilation.job;
+        let inputs = echo::Inputs::of(entry, job);
+        let is_needed = match (&inputs, way) {
+            (None, _) => entry.inputs.iter().any(|input| !input.is_built_in),
+            // DXC names its inputs after their semantics.
+            (Some(inputs), KeepingInputs::Unoptimized(_)) => !inputs.is_empty(),
+            (Some(inputs), KeepingInputs::Echo) => {
+                let are_numbers = inputs.types().all(|(_, ty)| count::is_numbers(ty));
+                !are_numbers || !count::has_all_inputs(entry, job)
+            }
         };
-        if !is_needed || inputs.as_ref().is_some_and(echo::Inputs::is_empty) {
+        if !is_needed {
             return Ok(Vec::new());
         }
-        let parameters = match way {
+        let mut parameters = match way {
             KeepingInputs::Unoptimized(flags) => {
                 let spirv = self.run(self.compilation, "inputs", Vec::new(), flags)?;
                 unoptimized::parameters(&entry.name, &spirv, &readable(&spirv)?)
             }
             KeepingInputs::Echo => {
-                let inputs = inputs.ok_or("its function is not in sight")?;
+                let inputs = inputs.as_ref().ok_or("they are not in sight")?;
                 let (job, edit) = inputs.probe(job);
                 let (compilation, kind) =
                     (Compilation { job: &job, ..self.compilation }, &entry.name);
@@ -181,6 +195,11 @@ impl Asker<'_> {
                 echo::parameters(&entry.name, &readable(&spirv)?, self.shader.dialect)
             }
         };
+        for (name, ty) in inputs.iter().flat_map(echo::Inputs::types) {
+            if let Some(parameter) = parameters.iter_mut().find(|found| found.name == name) {
+                name_by_alias(parameter, ty, &job.scan);
+            }
+        }
         match has_every_input(&parameters, entry, &self.shader.module) {
             true => Ok(parameters),
             false => Err("with all of them in use, the compiler gives other locations".into()),
@@ -237,6 +256,18 @@ impl Asker<'_> {
         let entry = cache::Entry { spirv: finished.spirv, ..Default::default() };
         slot.write(key, &entry);
         Ok(entry.spirv)
+    }
+}
+
+/// Compilers forget the name that a `typedef` or a `typealias` gives a struct.
+fn name_by_alias(parameter: &mut VertexParameter, written: &str, scan: &Scan) {
+    let is_written = |path: &[String]| path.last().is_some_and(|last| last == written);
+    let mut structs = scan.types.all(|outline| &outline.structs);
+    let mut aliases = scan.types.all(|outline| &outline.aliases);
+    if structs.any(|(found, _)| found.is_typedef && is_written(&found.path))
+        || parameter.struct_name.is_some() && aliases.any(|(alias, _)| is_written(&alias.path))
+    {
+        parameter.struct_name = Some(written.into());
     }
 }
 

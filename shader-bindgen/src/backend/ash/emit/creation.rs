@@ -2,7 +2,7 @@
 
 use super::{api_module, safety, sets::Names};
 use crate::{
-    backend::ash::plan::{Constants, Creation, Kind, Source, Sources},
+    backend::ash::plan::{Constants, Creation, Kind, Source, Sources, WorkgroupSize},
     emit::tokens::{Here, doc, ident, number},
     model::ModulePath,
 };
@@ -139,11 +139,17 @@ pub(super) fn pipeline(plan: &Creation, here: Here<'_>) -> TokenStream {
     let Specializing { definition, argument, statements, infos, first } =
         specializing(&plan.constants, here);
     let (function, parameters, call) = finish(&plan.kind, here);
-    let size = plan.workgroup.as_ref().map_or(quote!(None), |(module, is_specialized)| {
-        let [fixed, chosen] =
-            ["WORKGROUP_SIZE", "workgroup_size"].map(|name| here.path(&module.item(name)));
-        if *is_specialized { quote!(Some(#chosen(&#first))) } else { quote!(Some(#fixed)) }
-    });
+    let size = match &plan.workgroup {
+        None => quote!(None),
+        Some(WorkgroupSize::Fixed(size)) => {
+            let axes = size.map(number);
+            quote!(Some([#(#axes),*]))
+        }
+        Some(WorkgroupSize::Specialized(module)) => {
+            let function = here.path(&module.item("workgroup_size"));
+            quote!(Some(#function(&#first)))
+        }
+    };
     let (flags, safety) = (buffer_flag(&plan.sources), safety(function));
     quote! {
         #(impl support::for_ash::HasSet<#set_types> for PipelineType {})*

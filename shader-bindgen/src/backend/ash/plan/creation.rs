@@ -14,8 +14,16 @@ pub(crate) struct Creation {
     pub kind: Kind,
     pub sources: Rc<Sources>,
     pub constants: Constants,
-    /// Its first stage's module, if that has workgroups, and whether their size is specialized.
-    pub workgroup: Option<(ModulePath, bool)>,
+    /// That of its first stage, if that has workgroups.
+    pub workgroup: Option<WorkgroupSize>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum WorkgroupSize {
+    /// The SPIR-V has it built in, even where overrides can change it for wgpu.
+    Fixed([u32; 3]),
+    /// This module has the function that computes it.
+    Specialized(ModulePath),
 }
 
 /// With the modules of the stages that the fixed functions meet.
@@ -51,9 +59,11 @@ impl Creation {
             PipelineKind::RayTracing => Kind::RayTracing,
             _ => Kind::Compute,
         };
-        let workgroup = pipeline.stages[0].workgroup.as_ref();
         let workgroup =
-            workgroup.map(|own| (linked.stages[0].module.clone(), own.specialized.is_some()));
+            pipeline.stages[0].workgroup.as_ref().map(|found| match found.specialized {
+                Some(_) => WorkgroupSize::Specialized(linked.stages[0].module.clone()),
+                None => WorkgroupSize::Fixed(found.size),
+            });
         Ok(Self { kind, sources, constants: constants(pipeline), workgroup })
     }
 }

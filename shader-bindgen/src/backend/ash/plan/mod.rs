@@ -4,7 +4,7 @@ mod creation;
 mod groups;
 mod sets;
 
-pub(super) use creation::{Constants, Creation, Kind};
+pub(super) use creation::{Constants, Creation, Kind, WorkgroupSize};
 pub(super) use groups::{GroupStages, Groups};
 pub(super) use sets::{
     DescriptorType, Home, SetLayout, Slot, Source, Sources, pushes_descriptors,
