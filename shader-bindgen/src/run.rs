@@ -8,7 +8,7 @@ use crate::{
     emit::{self, AnyModule},
     frontend::{self, Profile, permutations},
     interface::Recorder,
-    link::{self, LinkSettings},
+    link::{self, LinkSettings, MovedShaders},
     model::{Shader, plan::Plan},
     output::{self, Destination, Output, PrintCache},
     plan::{self, Draft, Embedding, PlanSettings},
@@ -106,8 +106,9 @@ pub(crate) fn build(
     let embedding =
         destination.map(|to| Embedding { folder: to.folder_name(), checked_in: to.is_checked_in });
     let shaders: Vec<_> = shaders.iter().collect();
+    let moved = MovedShaders::default();
     let (draft, api_modules) =
-        design(&shaders, Scope::Whole, settings, &backends, embedding.as_ref(), report)?;
+        design(&shaders, &moved, Scope::Whole, settings, &backends, embedding.as_ref(), report)?;
     report.extend(settings.unmatched());
     report.checkpoint()?;
     observe(&draft.plan, &api_modules);
@@ -151,6 +152,7 @@ pub(crate) enum Scope {
 /// The steps link, plan and backend. The last two leave their errors in the report.
 pub(crate) fn design<'s>(
     shaders: &[&'s Shader],
+    moved: &'s MovedShaders,
     scope: Scope,
     settings: &Settings,
     backends: &[Box<dyn Backend>],
@@ -158,7 +160,7 @@ pub(crate) fn design<'s>(
     report: &mut Report,
 ) -> Result<(Draft<'s>, Vec<AnyModule>), Error> {
     let linking = LinkSettings { is_partial: scope != Scope::Whole, ..link_settings(settings) };
-    let pipelines = link::link(shaders, linking, report);
+    let pipelines = link::link(shaders, moved, linking, report);
     report.checkpoint()?;
     let draft = plan::plan(pipelines, plan_settings(settings, embedding), report);
     let api_modules = backend::plan(backends, &draft.plan, report);

@@ -26,6 +26,7 @@ pub(crate) fn strict_report() -> Report {
 pub(crate) struct Example {
     settings: Settings,
     shaders: Vec<Shader>,
+    moved: link::MovedShaders,
 }
 
 impl Example {
@@ -33,13 +34,14 @@ impl Example {
         let builder = Builder::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders"));
         let settings = configure(builder.precompiled(true)).settings();
         let shaders = run::load(&settings, None, Profile::default(), &mut strict_report());
-        Self { settings, shaders }
+        Self { settings, shaders, moved: Default::default() }
     }
 
     pub fn link(&self) -> Result<Vec<Pipeline<'_>>, Error> {
         let mut report = strict_report();
         let shaders: Vec<_> = self.shaders.iter().collect();
-        let pipelines = link::link(&shaders, run::link_settings(&self.settings), &mut report);
+        let pipelines =
+            link::link(&shaders, &self.moved, run::link_settings(&self.settings), &mut report);
         report.checkpoint().map(|()| pipelines)
     }
 

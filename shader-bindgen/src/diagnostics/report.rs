@@ -59,6 +59,11 @@ impl Report {
         self.pass_on(Warning::denied(kind, problem));
     }
 
+    /// Denies what makes the output wrong, and otherwise only warns.
+    pub fn deny_if(&mut self, is_wrong: bool, kind: WarningKind, problem: Problem) {
+        if is_wrong { self.deny(kind, problem) } else { self.warn(kind, problem) }
+    }
+
     pub fn allows(&self, kind: WarningKind) -> bool {
         self.allowed.contains(&kind)
     }
@@ -73,6 +78,10 @@ impl Report {
         } else if self.said.insert(warning.to_string()) {
             self.listener.tell(Event::Warning(&warning));
         }
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors.len()
     }
 
     /// Ends the run if anything has gone wrong.

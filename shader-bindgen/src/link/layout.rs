@@ -4,6 +4,7 @@ use super::resources::longer;
 use super::{LinkSettings, binding_options};
 use crate::{
     config::{NameSettings, Rules},
+    diagnostics::{Problem, Report, WarningKind, code},
     model::{
         BindingOptions, ModulePath, ResourceHints,
         pipeline::{BindingSlot, Layout, Pipeline, PushRange, Resource},
@@ -48,6 +49,22 @@ pub(super) fn limit_to_indexed_lengths(pipeline: &mut Pipeline<'_>) {
     let own = pipeline.resources.iter_mut().filter_map(|resource| resource.slot.as_mut());
     for slot in pipeline.layout.slots.iter_mut().chain(own).filter(|slot| slot.bound.is_none()) {
         slot.count = slot.count.or(slot.indexed_length);
+    }
+}
+
+pub(super) fn warn_of_unbounded_arrays(pipeline: &Pipeline<'_>, report: &mut Report) {
+    let layout = &pipeline.layout;
+    let unshared = layout.slots.iter().filter(|slot| !layout.shared_sets.contains_key(&slot.set));
+    for slot in unshared.filter(|slot| slot.count.or(slot.bound).is_none()) {
+        let message = format!(
+            "{} is an unbounded array, so set {} gets no `BINDINGS` or `POOL_SIZES`",
+            code(&slot.name),
+            slot.set
+        );
+        let setting = code(&format!(".array_bound({:?}, 1024)", slot.name));
+        let help = format!("set its length with {setting} or `--array-bound`");
+        let problem = Problem::new(&pipeline.stages[0].shader.path, message, help);
+        report.warn(WarningKind::LeftOut, problem);
     }
 }
 
@@ -127,6 +144,7 @@ fn slot(resource: &Resource, pipeline: &Pipeline<'_>, link: LinkSettings<'_>) ->
 
 /// A slot that serves all that these two do.
 pub(super) fn widened(a: &BindingSlot, b: &BindingSlot) -> BindingSlot {
+    let (a, b) = if b.holds_kind_of(a) && a.kind != b.kind { (b, a) } else { (a, b) };
     BindingSlot {
         count: longer(a.count, b.count),
         bound: a.bound.max(b.bound),

@@ -13,6 +13,7 @@ mod merge;
 mod permutations;
 mod push_constants;
 mod ray_tracing;
+mod registers;
 mod resources;
 mod shader_stages;
 mod shared_layouts;
@@ -33,6 +34,7 @@ use crate::{
     },
 };
 use import::Importer;
+pub(crate) use registers::MovedShaders;
 
 #[derive(Clone, Copy)]
 pub(crate) struct LinkSettings<'a> {
@@ -51,6 +53,7 @@ pub(crate) struct LinkSettings<'a> {
 
 pub(crate) fn link<'s>(
     shaders: &[&'s Shader],
+    moved: &'s MovedShaders,
     settings: LinkSettings<'_>,
     report: &mut Report,
 ) -> Vec<Pipeline<'s>> {
@@ -58,6 +61,8 @@ pub(crate) fn link<'s>(
     let (mut headers, mut pipelines): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|own| own.kind == PipelineKind::Header);
     ray_tracing::add_folder_pipelines(&mut pipelines, settings.names, report);
+    let groups = shared_layouts::groups(&pipelines, settings, report);
+    registers::separate(&mut pipelines, &groups, settings, moved, report);
     for pipeline in pipelines.iter_mut().chain(&mut headers) {
         pipeline.further = further_structs::link(pipeline, settings.code, report);
     }
@@ -65,12 +70,16 @@ pub(crate) fn link<'s>(
         link_stages(pipeline, settings, report);
     }
     checks::check(&pipelines, settings.target, report);
-    let groups = shared_layouts::share(&mut pipelines, settings, report);
+    shared_layouts::share(&mut pipelines, &groups, report);
     // Shared sets come first, since their members build on them.
     let mut all = shared_sets::share(&mut pipelines, &groups, settings, report);
     dropped::warn(&pipelines, report);
     all.extend(pipelines.into_iter().chain(headers));
     all.iter_mut().for_each(layout::limit_to_indexed_lengths);
+    // A graphics API says the same, of its layouts.
+    if !settings.apis.ash && !settings.apis.wgpu {
+        all.iter().for_each(|pipeline| layout::warn_of_unbounded_arrays(pipeline, report));
+    }
     all
 }
 

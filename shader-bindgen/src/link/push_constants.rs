@@ -1,6 +1,8 @@
 //! Push-constant blocks, merged over a pipeline's stages.
 
-use super::{import::Importer, merge::merge_blocks, shader_stages::ShaderStages};
+use super::{
+    disputes::run_together, import::Importer, merge::merge_blocks, shader_stages::ShaderStages,
+};
 use crate::{
     diagnostics::{Problem, Report, WarningKind, printable},
     model::{
@@ -69,6 +71,7 @@ fn declare(
                 end,
             },
             stages,
+            is_used: declared.used,
             is_disputed: false,
         });
     };
@@ -98,7 +101,14 @@ fn add(
                 continue;
             }
             (old.is_disputed, new.is_disputed) = (true, true);
-            report.warn(WarningKind::PushConstantMismatch, mismatch([old, &new], pipeline, shapes));
+            if run_together(&old.stages, &new.stages, pipeline) {
+                let problem = mismatch([old, &new], pipeline, shapes);
+                report.deny_if(
+                    old.is_used && new.is_used,
+                    WarningKind::PushConstantMismatch,
+                    problem,
+                );
+            }
         }
         index += 1;
     }
@@ -118,6 +128,7 @@ fn joined(old: PushBlock, new: PushBlock, shape: ShapeId, shapes: &Shapes) -> Pu
         // Merging may have put back a shell, which starts at 0.
         range: PushRange { start: start_of(shape, shapes).unwrap_or(range.start), ..range },
         stages: [old.stages, new.stages].concat(),
+        is_used: old.is_used || new.is_used,
         is_disputed: old.is_disputed || new.is_disputed,
     }
 }
@@ -129,10 +140,8 @@ fn mismatch(pair: [&PushBlock; 2], pipeline: &Pipeline<'_>, shapes: &Shapes) -> 
     });
     Problem::new(
         &pipeline[pair[1].stages[0]].shader.path,
-        format!(
-            "stages disagree on push constants that overlap, so each keeps its own struct\n{a}\n{b}"
-        ),
-        "declare the same members in both, or move one stage's with `layout(offset = ...)`",
+        format!("stages disagree on push constants that overlap\n{a}\n{b}"),
+        "give the stages one struct of push constants, with the members of both",
     )
 }
 

@@ -54,10 +54,14 @@ pub(super) fn link(
     for ((is_counter, _, binding), mut here) in by_place {
         if binding.is_none() {
             here.iter()
-                .for_each(|resource| disputes::warn_of_missing_binding(resource, pipeline, report));
+                .for_each(|resource| disputes::report_missing_binding(resource, pipeline, report));
         } else if !is_counter {
             restore_unbounded(&mut here, pipeline);
-            here = merge_stages(combine_samplers(here), shapes);
+            if !here.iter().any(|resource| pipeline[resource.stages[0]].shader.wgsl.is_some()) {
+                here = combine_samplers(here);
+            }
+            disputes::check_before_merging(&here, pipeline, shapes, report);
+            here = merge_stages(here, shapes);
             here.iter_mut().for_each(|resource| hide_from_vertex_stages(resource, pipeline));
             let is_disputed = disputes::check_binding(&here, pipeline, shapes, report);
             here.iter_mut().for_each(|resource| resource.is_disputed = is_disputed);
@@ -170,6 +174,7 @@ fn declare(
         stages,
         is_disputed: false,
         block,
+        is_register: shader.may_move(descriptor),
         image: match shader.module[descriptor.ty].kind {
             TypeKind::Image(image) | TypeKind::SampledImage(image) => Some(image),
             _ => None,

@@ -10,10 +10,9 @@ use crate::{
 };
 use std::collections::BTreeMap;
 
-/// Gives each group of pipelines that the builder names the union of their layouts, and returns
-/// those groups.
-pub(super) fn share(
-    pipelines: &mut [Pipeline<'_>],
+/// The pipelines that the builder gives one layout, as indices.
+pub(super) fn groups(
+    pipelines: &[Pipeline<'_>],
     settings: LinkSettings<'_>,
     report: &mut Report,
 ) -> Vec<Vec<usize>> {
@@ -21,21 +20,29 @@ pub(super) fn share(
     for names in &settings.pipelines.shared_layouts {
         let found = names.iter().map(|name| find(name, pipelines));
         let found = found.filter(|found| found.is_ok() || !settings.is_partial);
-        let mut members: Vec<_> = found.filter_map(|found| report.ok(found)).collect();
-        // Groups with a pipeline in common are one group.
-        let (joined, apart): (Vec<_>, Vec<_>) =
-            groups.into_iter().partition(|group| group.iter().any(|index| members.contains(index)));
-        members.extend(joined.concat());
-        groups = apart;
-        groups.push(members);
+        join(&mut groups, found.filter_map(|found| report.ok(found)).collect());
     }
-    for members in &groups {
+    groups
+}
+
+/// Adds a group. Groups with a pipeline in common are one group.
+pub(super) fn join(groups: &mut Vec<Vec<usize>>, mut members: Vec<usize>) {
+    let (joined, apart): (Vec<_>, Vec<_>) = std::mem::take(groups)
+        .into_iter()
+        .partition(|group| group.iter().any(|index| members.contains(index)));
+    members.extend(joined.concat());
+    *groups = apart;
+    groups.push(members);
+}
+
+/// Gives each group of pipelines the union of their layouts.
+pub(super) fn share(pipelines: &mut [Pipeline<'_>], groups: &[Vec<usize>], report: &mut Report) {
+    for members in groups {
         let layouts = members.iter().map(|&index| (&pipelines[index], &pipelines[index].layout));
         let first_sharer = members.first().map(|&index| pipelines[index].module.clone());
         let layout = Layout { first_sharer, ..union(layouts, "a layout", report) };
         members.iter().for_each(|&index| pipelines[index].layout = layout.clone());
     }
-    groups
 }
 
 fn find(name: &str, pipelines: &[Pipeline<'_>]) -> Result<usize, Problem> {

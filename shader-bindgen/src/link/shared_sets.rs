@@ -46,6 +46,31 @@ pub(super) fn share<'s>(
     sets
 }
 
+/// All pipelines, as indices, in groups that have one layout for a set if they have the set at all.
+pub(super) fn sharers(
+    set: u32,
+    pipelines: &[Pipeline<'_>],
+    layout_groups: &[Vec<usize>],
+    settings: LinkSettings<'_>,
+) -> Vec<Vec<usize>> {
+    let mut groups = layout_groups.to_vec();
+    for shared in settings.pipelines.shared_sets.iter().filter(|shared| shared.index == set) {
+        let globs = &shared.pipelines;
+        let is_member = |&index: &usize| {
+            globs.is_empty() || globs.iter().any(|glob| matches_module(glob, &pipelines[index]))
+        };
+        shared_layouts::join(&mut groups, (0..pipelines.len()).filter(is_member).collect());
+    }
+    let grouped: BTreeSet<_> = groups.concat().into_iter().collect();
+    let alone = (0..pipelines.len()).filter(|index| !grouped.contains(index));
+    groups.extend(alone.map(|index| vec![index]));
+    groups
+}
+
+fn matches_module(glob: &str, pipeline: &Pipeline<'_>) -> bool {
+    glob::matches(&glob.replace("::", "/").replace("r#", ""), &pipeline.module.join("/"))
+}
+
 fn home<'p>(
     wanted: &SharedSet,
     mut taken: impl Iterator<Item = &'p Pipeline<'p>>,
@@ -80,8 +105,7 @@ fn members(
     });
     let mut members = if globs.is_empty() { declarers.clone() } else { BTreeSet::new() };
     for glob in globs {
-        let pattern = glob.replace("::", "/").replace("r#", "");
-        let found = matching(&|pipeline| glob::matches(&pattern, &pipeline.module.join("/")));
+        let found = matching(&|pipeline| matches_module(glob, pipeline));
         if found.is_empty() && !is_partial {
             let help = "give a pipeline's module or a glob of them, such as \"lit\" or \"post::*\"";
             return Err(Problem::in_settings(
@@ -154,6 +178,12 @@ fn link_set<'s>(
     };
     let mut layouts: Vec<_> =
         members.iter().map(|member| (*member, only_this_set(&member.layout))).collect();
+    // Where the members' slots differ, comparing their resources would only say so again.
+    let errors = report.error_count();
+    shared_layouts::union(layouts.iter().map(|(owner, layout)| (*owner, layout)), "a set", report);
+    if report.error_count() > errors {
+        return set;
+    }
     let mut importer = Importer::new(settings.code);
     set.resources =
         resources::link(&set, |own| own == index, settings.keeps_unused, &mut importer, report);

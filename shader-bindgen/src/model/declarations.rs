@@ -8,6 +8,7 @@ pub(crate) struct Declarations {
     /// Each by `Struct`, `Struct.member`, and `.variable` for what stands outside any struct.
     /// Later ones win. Shaders that include one header share its layers.
     pub layers: Vec<Arc<HashMap<String, Declared>>>,
+    pub fixed_bindings: super::FixedBindings,
     pub constants: Vec<Constant>,
     /// Constants and macros that have no one scalar value.
     pub valueless_names: Vec<String>,

@@ -67,8 +67,8 @@ pub(crate) trait Dialect: Sync {
         ResourceHints::default()
     }
 
-    /// How to separate two resources that are on one binding.
-    fn shared_binding_advice(&self) -> &'static str {
-        "give each its own binding"
+    /// Whether resources may have Direct3D registers in place of bindings.
+    fn has_registers(&self) -> bool {
+        false
     }
 }

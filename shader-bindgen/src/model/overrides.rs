@@ -5,7 +5,7 @@ use super::{ItemPath, items::Literal, values::Number};
 use spirv_reflect_core::Scalar;
 
 /// What one shader declares.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Overrides {
     /// Each follows those that its default names.
     pub declared: Vec<Override>,
@@ -20,6 +20,7 @@ pub(crate) type WorkgroupAxes = Option<[Formula<OverrideId>; 3]>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct OverrideId(pub usize);
 
+#[derive(Clone)]
 pub(crate) struct Override {
     pub name: String,
     /// What the API calls it: its id, or else its name in the embedded text.

@@ -81,14 +81,17 @@ pub(crate) struct PipelineStage<'s> {
 impl<'s> PipelineStage<'s> {
     /// Itself, and then the same entry point in each other permutation of its shader.
     pub fn forms(&self) -> impl Iterator<Item = PipelineStage<'s>> {
-        let others = self.shader.other_permutations.iter().map(|shader| {
-            let mut entries = shader.module.entry_points().iter();
-            let entry = self.entry.and_then(|own| {
-                entries.find(|other| (other.stage, &other.name) == (own.stage, &own.name))
-            });
-            PipelineStage { shader, entry, module: self.module.clone() }
-        });
+        let others = self.shader.other_permutations.iter().map(|shader| self.in_shader(shader));
         [self.clone()].into_iter().chain(others)
+    }
+
+    /// The same entry point in a copy or a permutation of its shader.
+    pub fn in_shader(&self, shader: &'s Shader) -> Self {
+        let mut entries = shader.module.entry_points().iter();
+        let entry = self.entry.and_then(|entry| {
+            entries.find(|other| (other.stage, &other.name) == (entry.stage, &entry.name))
+        });
+        Self { shader, entry, module: self.module.clone() }
     }
 
     pub fn stage(&self) -> Option<Stage> {
@@ -192,6 +195,8 @@ pub(crate) struct Resource {
     /// The stages disagree, so it belongs in its stage's module.
     pub is_disputed: bool,
     pub block: Option<Block>,
+    /// Its binding comes from a register, which in Direct3D each stage numbers by itself.
+    pub is_register: bool,
     pub image: Option<Image>,
     pub hints: ResourceHints,
     /// Its type, for a resource that is not a block.
@@ -303,11 +308,19 @@ impl BindingSlot {
         self.kind == kind || self.options.heap_kinds.contains(&kind)
     }
 
+    /// A combined image sampler also serves a shader that declares only one half of it.
+    pub fn holds_kind_of(&self, other: &Self) -> bool {
+        use DescriptorKind::{CombinedImageSampler, SampledImage, Sampler};
+        self.kind == other.kind
+            || self.kind == CombinedImageSampler && matches!(other.kind, SampledImage | Sampler)
+    }
+
     /// Whether one binding can serve for both.
     pub fn agrees_with(&self, other: &Self) -> bool {
         let are_heaps = [self, other].iter().all(|slot| !slot.options.heap_kinds.is_empty());
         let are_bindless = self.options.is_bindless && other.options.is_bindless;
-        (are_heaps || self.kind == other.kind) && (are_bindless || self.count == other.count)
+        (are_heaps || self.holds_kind_of(other) || other.holds_kind_of(self))
+            && (are_bindless || self.count == other.count)
     }
 }
 
@@ -318,6 +331,8 @@ pub(crate) struct PushBlock {
     pub shape: ShapeId,
     pub range: PushRange,
     pub stages: Vec<StageId>,
+    /// Some stage reads it.
+    pub is_used: bool,
     /// The stages disagree, so it belongs in its stage's module.
     pub is_disputed: bool,
 }

@@ -7,6 +7,7 @@ use crate::config::AxisValue;
 use spirv_reflect_core::{EntryPoint, LayoutHashes, Module};
 use std::path::PathBuf;
 
+#[derive(Clone)]
 pub(crate) struct Shader {
     pub path: PathBuf,
     /// As its file's label, or the variant's.

@@ -81,9 +81,9 @@ pub(crate) fn stage_variable_name(name: &str) -> &str {
     }
 }
 
-/// Whether a resource is a view of the heap behind Slang's `DescriptorHandle`.
+/// Whether a resource is a view of one of HLSL's heaps, or of that behind Slang's `DescriptorHandle`.
 pub(super) fn is_descriptor_heap(name: &str) -> bool {
-    name == "__slang_resource_heap"
+    matches!(name, "__slang_resource_heap" | "ResourceDescriptorHeap" | "SamplerDescriptorHeap")
 }
 
 /// Whether a resource or block is made of `uniform` parameters, and so is one entry point's alone.

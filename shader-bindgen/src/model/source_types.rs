@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 /// How the buffers start that were declared only to learn a struct's layout.
 pub(crate) const STRUCT_BUFFER: &str = "shader_bindgen_struct_";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SourceTypes {
     /// The shader stands for a file that `types` names, and is part of no pipeline.
     pub is_header: bool,

@@ -7,6 +7,7 @@ use crate::{
     config::{ReportSettings, Settings},
     diagnostics::{Listener, Report},
     interface::Interface,
+    link::MovedShaders,
     model::{
         Shader,
         pipeline::{Pipeline, PipelineKind, PipelineStage},
@@ -38,8 +39,16 @@ impl Design {
         // `strict` is applied to each pipeline later, so that its warnings stop no other.
         let (mut report, warnings) = collecting_report(&settings.reporting, false);
         let embedding = Embedding { folder: String::new(), checked_in: false };
-        let (draft, api_modules) =
-            run::design(&shaders, scope, settings, backends, Some(&embedding), &mut report)?;
+        let moved = MovedShaders::default();
+        let (draft, api_modules) = run::design(
+            &shaders,
+            &moved,
+            scope,
+            settings,
+            backends,
+            Some(&embedding),
+            &mut report,
+        )?;
         report.checkpoint()?;
         let pipelines = draft.plan.pipelines.iter().map(|own| &own.linked);
         let pipelines = pipelines.filter(|own| own.kind != PipelineKind::SharedSet);

@@ -148,15 +148,21 @@ impl Session {
             |path: &Path| replaced.get(path).and_then(Option::as_deref).unwrap_or(now(path));
         let old = part(paths.iter().flat_map(|path| before(path)).collect());
         let new = part(paths.iter().flat_map(|path| now(path)).collect());
-        let Some((_, mut new)) = old.zip(new).filter(|(old, new)| new.has_rust_of(old)) else {
+        let Some((old, mut new)) = old.zip(new).filter(|(old, new)| new.has_rust_of(old)) else {
             return false;
         };
-        // Without their neighbours, pipelines may get other names, which settings would miss.
-        let has_its_name = |name: &String| {
-            let own = new.interface.pipelines.get(name);
-            own.is_some_and(|own| own.sources == pipelines[name].sources)
+        // Without their neighbours, pipelines may get other names, which settings would miss, or
+        // other bindings for their registers.
+        let is_as_in_whole = |name: &String| {
+            let whole = &pipelines[name];
+            new.interface.pipelines.get(name).is_some_and(|part| part.sources == whole.sources)
+                && old
+                    .interface
+                    .pipelines
+                    .get(name)
+                    .is_some_and(|part| part.code_hash == whole.code_hash)
         };
-        if !names.iter().all(has_its_name) {
+        if !names.iter().all(is_as_in_whole) {
             return false;
         }
         for name in names {

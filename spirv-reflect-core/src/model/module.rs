@@ -76,6 +76,14 @@ impl<'a> Module<'a> {
         &self.descriptors
     }
 
+    /// Moves each descriptor for which `new_binding` gives one, in this description alone.
+    /// [`Patch::set_binding`](crate::Patch::set_binding) moves it in the code.
+    pub fn rebind(&mut self, new_binding: impl Fn(&Descriptor<'a>) -> Option<u32>) {
+        for descriptor in &mut self.descriptors {
+            descriptor.binding = new_binding(descriptor).or(descriptor.binding);
+        }
+    }
+
     /// The other descriptors on the same set and binding.
     pub fn aliases(&self, of: &Descriptor<'_>) -> impl Iterator<Item = &Descriptor<'a>> {
         let (id, set, binding) = (of.id, of.set.unwrap_or(0), of.binding);

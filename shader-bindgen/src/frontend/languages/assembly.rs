@@ -1,6 +1,6 @@
 //! SPIR-V assembly, by spirv-as.
 
-use super::{EntryClues, Frontend, glsl::Glsl, hlsl::Hlsl};
+use super::{EntryClues, Frontend, glsl::Glsl};
 use crate::{
     config::Tool,
     diagnostics::Problem,
@@ -66,9 +66,5 @@ impl Dialect for Assembly {
 
     fn matrix_terms(&self) -> MatrixTerms {
         MatrixTerms::Unknown
-    }
-
-    fn shared_binding_advice(&self) -> &'static str {
-        Hlsl.shared_binding_advice()
     }
 }

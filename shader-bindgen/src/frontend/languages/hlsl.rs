@@ -34,7 +34,12 @@ impl Frontend for Hlsl {
     fn syntax(&self) -> &'static Syntax {
         const DXC: Literals = Literals { large_hex_is_signed: false, long_bits: 64 };
         const GLSLANG: Literals = Literals { large_hex_is_signed: true, long_bits: 64 };
-        &Syntax { constants_are_static: true, literals: &[DXC, GLSLANG], ..Syntax::C_LIKE }
+        &Syntax {
+            constants_are_static: true,
+            has_registers: true,
+            literals: &[DXC, GLSLANG],
+            ..Syntax::C_LIKE
+        }
     }
 
     fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
@@ -71,6 +76,9 @@ impl Frontend for Hlsl {
         let language = flags_where(&[
             (tool == Tool::Glslc, &["-x", "hlsl", &format!("-fentry-point={function}")]),
             (tool == Tool::Glslang, &["-D", "-e", function]),
+            // DXC numbers the resources that have no register. glslang would put them all on 0.
+            (tool == Tool::Glslc, &["-fauto-bind-uniforms"]),
+            (tool == Tool::Glslang, &["--auto-map-bindings"]),
         ]);
         [language, glslang_flags(tool, &job.entry, target)].concat()
     }
@@ -292,10 +300,7 @@ impl Dialect for Hlsl {
         ResourceHints { compares_depth, ..ResourceHints::default() }
     }
 
-    fn shared_binding_advice(&self) -> &'static str {
-        "in Vulkan, HLSL's `b0`, `t0`, `s0` and `u0` are all binding 0: number the registers of a \
-         space apart, or write `[[vk::binding(1)]]`. Or, with `.tool_flag(..)`, pass \
-         `-ftexture-binding-base` and its kin to glslc, `--shift-texture-binding` to glslang or \
-         `-fvk-t-shift` to dxc; without registers, `--auto-map-bindings` to glslang"
+    fn has_registers(&self) -> bool {
+        true
     }
 }

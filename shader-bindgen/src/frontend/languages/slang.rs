@@ -34,6 +34,7 @@ impl Frontend for Slang {
         const LITERALS: &[Literals] = &[Literals { large_hex_is_signed: false, long_bits: 32 }];
         &Syntax {
             constants_are_static: true,
+            has_registers: true,
             imports: Some(IMPORTS),
             literals: LITERALS,
             ..Syntax::C_LIKE
@@ -63,6 +64,8 @@ impl Frontend for Slang {
             (!profile.is_empty(), &["-profile", &profile]),
             // A bare version lacks what it does not name, and slangc warns as it adds that.
             (target.env_is_fixed && job.shader_model.is_none(), &["-warnings-disable", "41012"]),
+            // These warn of registers that may collide. We move them apart, or refuse them.
+            (true, &["-warnings-disable", "39001,39029"]),
             (!stage.is_empty(), &["-entry", job.entry.function_or_main(), "-stage", stage]),
             (target.profile.debug_info, &["-g1"]),
             (true, &["-lang", "slang"]),
@@ -167,7 +170,7 @@ impl Dialect for Slang {
         Hlsl.resource_hints(variable)
     }
 
-    fn shared_binding_advice(&self) -> &'static str {
-        Hlsl.shared_binding_advice()
+    fn has_registers(&self) -> bool {
+        true
     }
 }

@@ -4,6 +4,7 @@
 //! The scanner nominates and the compiler answers. Text under a condition that only the compiler
 //! can decide is kept, with a [`Mark`] by which a probe can ask whether it was live.
 
+mod bindings;
 mod evaluate;
 mod expressions;
 pub(super) mod lex;
@@ -24,7 +25,10 @@ pub(crate) use preprocess::{ModuleId, ScanOptions, SourceModule};
 pub(crate) use sources::{SourceFile, Sources};
 pub(crate) use syntax::{Imports, Literals, Syntax};
 
-use crate::{model::Declarations, toolchain::Memo};
+use crate::{
+    model::{Declarations, FixedBindings},
+    toolchain::Memo,
+};
 use nominate::Nominated;
 use outline::Outline;
 use preprocess::{Expanded, Run};
@@ -49,6 +53,7 @@ pub(crate) struct Scan {
     /// An include could not be followed for certain.
     pub lost_track: bool,
     outlines: Vec<Arc<Outline>>,
+    fixed_bindings: FixedBindings,
 }
 
 impl Scan {
@@ -60,7 +65,8 @@ impl Scan {
     pub fn declarations(&self) -> Declarations {
         let layers = self.outlines.iter().map(|outline| &outline.declared);
         let layers = layers.filter(|layer| !layer.is_empty()).cloned().collect();
-        Declarations { layers, ..Declarations::default() }
+        let fixed_bindings = self.fixed_bindings.clone();
+        Declarations { layers, fixed_bindings, ..Declarations::default() }
     }
 
     pub fn mentions(&self, word: &str) -> bool {
@@ -85,7 +91,8 @@ impl Scanner {
         let Nominated { nominees, macros, names: constant_names } =
             nominate::nominate(&expanded, &outlines, options.syntax);
         let types = types::ScannedTypes::new(&expanded, &outlines);
-        let outlines = outlines.into_iter().map(|(_, outline)| outline).collect();
+        let outlines: Vec<_> = outlines.into_iter().map(|(_, outline)| outline).collect();
+        let fixed_bindings = bindings::fixed(&expanded, &outlines, options);
         let Expanded { files, modules, pragma_stage, has_version, lost_track, .. } = expanded;
         Scan {
             files,
@@ -98,6 +105,7 @@ impl Scanner {
             has_version,
             lost_track,
             outlines,
+            fixed_bindings,
         }
     }
 

@@ -23,6 +23,8 @@ pub(super) struct Outline {
     pub functions: Vec<Function>,
     pub initialized: Vec<Initialized>,
     pub types: TypeOutline,
+    /// The tokens of each statement outside functions, up to its `;` or its body.
+    pub heads: Vec<Vec<String>>,
 }
 
 pub(crate) struct Function {
@@ -78,8 +80,23 @@ pub(super) fn read(runs: &[Run], files: &[SourceFile], syntax: &Syntax) -> Outli
     Outline {
         declared: Arc::new(reader.declared),
         types: types::read(&tokens, syntax),
+        heads: if syntax.has_registers { heads(&tokens) } else { Vec::new() },
         ..reader.outline
     }
+}
+
+fn heads(mut tokens: &[Token<'_>]) -> Vec<Vec<String>> {
+    let mut heads = Vec::new();
+    while !tokens.is_empty() {
+        let length =
+            tokens.iter().take_while(|token| !matches!(token.text, ";" | "{" | "}")).count();
+        let (head, rest) = tokens.split_at(length);
+        heads.push(head.iter().map(|token| token.text.into()).collect());
+        // These may hold resources, and other bodies do not.
+        let is_entered = head.iter().any(|token| matches!(token.text, "namespace" | "cbuffer"));
+        tokens = &rest[if is_entered { rest.len().min(1) } else { group_length(rest) }..];
+    }
+    heads
 }
 
 fn comment(first: &Token<'_>, last: &Token<'_>) -> Vec<String> {

@@ -10,6 +10,8 @@ pub(crate) struct Syntax {
     pub types_follow_names: bool,
     /// A `const` without `static` is a uniform.
     pub constants_are_static: bool,
+    /// A resource may have a Direct3D register in place of a binding.
+    pub has_registers: bool,
     /// Each way in which one of its compilers reads literals.
     pub literals: &'static [Literals],
 }
@@ -21,6 +23,7 @@ impl Syntax {
         imports: None,
         types_follow_names: false,
         constants_are_static: false,
+        has_registers: false,
         literals: &[Literals { large_hex_is_signed: false, long_bits: 64 }],
     };
 }
