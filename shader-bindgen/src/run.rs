@@ -51,24 +51,36 @@ impl Builder {
 
     /// Compiles each source to a `.spv` beside it, for machines that have no compiler.
     /// Each gets a `.spv.record` with its constants, which also tells when it is stale.
-    /// The files keep their names, and are neither optimised nor given debug information.
+    /// The modules keep their names, and are neither optimised nor given debug information.
+    /// Files that an earlier call made, and that this one does not, are removed.
     ///
     /// # Errors
     ///
-    /// When a source does not compile, its compiler is missing, or a file cannot be written.
+    /// When a source does not compile, its compiler is missing, a file that it did not make is in
+    /// the way, or a file cannot be written.
     pub fn refresh_spirv(&self) -> Result<(), Error> {
         let mut settings = self.settings();
         let mut report = report_to(&settings.reporting);
         report.extend(settings.name_pipeline_variants());
         report.extend(settings.permuting.problems());
         report.checkpoint()?;
-        let files = discover::find_files(&settings.input, None, &mut report);
+        let (files, searched) = discover::search(&settings.input, None, &mut report);
         let files = permutations::expand(files, &settings.permuting, &mut report);
-        let compiled = frontend::compile_sources(files, &settings.compiling, &mut report);
+        let refresh = frontend::compile_sources(
+            files,
+            &searched,
+            &settings.input,
+            &settings.compiling,
+            &mut report,
+        );
         report.checkpoint()?;
-        let folders: HashSet<_> = compiled.iter().filter_map(|(path, _)| path.parent()).collect();
+        // Where file names ignore case, an old name may lead to a new file, so removing comes first.
+        for path in &refresh.removed {
+            output::remove(path)?;
+        }
+        let folders: HashSet<_> = refresh.written.keys().filter_map(|path| path.parent()).collect();
         folders.into_iter().for_each(output::clear_drafts);
-        for (path, bytes) in &compiled {
+        for (path, bytes) in &refresh.written {
             output::replace(path, bytes)?;
         }
         Ok(())
@@ -174,7 +186,7 @@ pub(crate) fn load(
     profile: Profile,
     report: &mut Report,
 ) -> Vec<Shader> {
-    let files = discover::find_files(&settings.input, embedded, report);
+    let files = discover::search(&settings.input, embedded, report).0;
     let files = permutations::expand(files, &settings.permuting, report);
     let shaders = frontend::load_shaders(files, &settings.compiling, profile, report);
     permutations::gather(shaders, &settings.permuting, report)

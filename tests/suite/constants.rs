@@ -266,7 +266,7 @@ fn hlsl_constants_follow_the_compiler_in_use() {
 }
 
 #[test]
-fn without_a_compiler_the_record_answers_and_without_that_only_what_is_certain() {
+fn without_a_compiler_the_record_answers_and_without_that_there_are_no_constants() {
     require!(tools::compilers());
     let text = "// Shifted.\nconst uint N = 0x9E3779B9 >> 16;\n#ifdef VULKAN\n// Chosen.\n#define V 1\n#endif\nconst int T = true ? 1 : 2;";
     let project = Project::with(&[("a.comp", &glsl_storing("uint", text))]);
@@ -282,10 +282,8 @@ fn without_a_compiler_the_record_answers_and_without_that_only_what_is_certain()
 
     let record = project.read("shaders/a.comp.spv.record");
     assert!(!record.contains(&*project.path("").to_string_lossy()), "{record}");
-    project.write("shaders/a.comp.spv.record", record.replace("record 1", "record 2"));
-    assert_eq!(constants(&fall_back(), "a"), ["N: u32 = 4294942263"]);
     fs::remove_file(project.path("shaders/a.comp.spv.record")).unwrap();
-    assert_eq!(constants(&fall_back(), "a"), ["N: u32 = 4294942263"]);
+    assert_eq!(constants(&fall_back(), "a"), [""; 0]);
 }
 
 #[test]

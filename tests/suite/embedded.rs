@@ -2,8 +2,8 @@
 
 use crate::constants::{disassembly, glsl_storing, hlsl_storing};
 use end_to_end::{assert_contains, files_in, project::Project, require, tools};
-use shader_bindgen::{TargetEnv, Tool};
-use std::process::Command;
+use shader_bindgen::{TargetEnv, Tool, WarningKind};
+use std::{fs, process::Command};
 
 /// Validates each embedded module, and returns their disassembly.
 #[track_caller]
@@ -37,10 +37,65 @@ fn the_version_is_what_the_module_needs() {
         let code = valid_code(&project);
         assert_eq!(["Version: 1.0", "Version: 1.3"].map(|line| code.matches(line).count()), [1, 4]);
     }
-    // This asks for invalid modules, so they are not validated.
     let too_old = project.builder().target_env(TargetEnv::Vulkan1_0);
-    too_old.tool(Tool::Glslang, glslang).exclude("wave.*").generate().unwrap();
-    assert_contains!(project.warnings(), "matrix.comp: it needs SPIR-V 1.3", "[version-too-low]");
+    let too_old = too_old.tool(Tool::Glslang, glslang).exclude("wave.*");
+    let error = too_old.generate().unwrap_err().to_string();
+    assert_contains!(error, "matrix.comp: it needs SPIR-V 1.3", "[version-too-low]");
+    too_old.allow(WarningKind::VersionTooLow).generate().unwrap();
+}
+
+#[test]
+fn a_stored_module_must_fit_the_target_too() {
+    require!(tools::compilers());
+    let project = crate::pipelines::glsl(&[("a.comp", "")]);
+    project.builder().target_env(TargetEnv::Vulkan1_2).refresh_spirv().unwrap();
+    project.generate(|builder| builder.precompiled(true).target_env(TargetEnv::Vulkan1_2));
+    for flag in ["--precompiled", "--strict"] {
+        let mut command = tools::command_without_compilers();
+        command.args(["generate", "--target-env=vulkan1.1", flag]).arg(project.path("shaders"));
+        assert_contains!(
+            tools::fail(&mut command, 1),
+            "a.comp.spv: it is SPIR-V 1.5",
+            "[version-too-low]"
+        );
+    }
+}
+
+#[test]
+fn an_optimised_build_embeds_no_text_or_path_from_a_users_module() {
+    let glslang = require!(tools::compilers().and(tools::dxc()).and(tools::current("glslang")));
+    let (slangc, dxc) = (require!(tools::slangc()), tools::dxc().unwrap());
+    let printing = "#version 450\n#extension GL_EXT_debug_printf : require\n\
+        void main() { debugPrintfEXT(\"kept %d\", 1); } // A secret.\n";
+    let project = crate::pipelines::glsl(&[("stored.comp", "// A secret.")]);
+    project.builder().tool_flag(Tool::Glslc, "-g").refresh_spirv().unwrap();
+    let hlsl = hlsl_storing("int", "#define N 1 // A secret.");
+    for (name, text, compiler, flags) in [
+        ("a.comp", printing, &glslang, "-V --target-env vulkan1.1 -g -o"),
+        ("b.comp", &glsl_storing("int", "#define N 1 // A secret."), &glslang, "-V -gVS -o"),
+        ("c.comp", printing, &glslang, "-V -gVS -o"),
+        ("d.hlsl", &hlsl, &dxc, "-spirv -T cs_6_0 -Zi -Fo"),
+        ("e.slang", &hlsl, &slangc, "-target spirv -entry main -stage compute -O0 -g2 -o"),
+    ] {
+        let mut command = Command::new(compiler);
+        command.args(flags.split(' ')).arg(project.path(&format!("shaders/{name}.spv")));
+        tools::succeed(command.arg(project.write(&format!("secret/{name}"), text)));
+    }
+    project.write("shaders/f.spvasm", disassembly(&project.path("shaders/b.comp.spv")));
+    let secrets = |flags: &str| {
+        let mut command = tools::command_without_compilers();
+        command.current_dir(project.path("")).args(["generate", "shaders", "-o", "shaders.rs"]);
+        command.arg(format!("--tool=spirv-as={}", tools::current("spirv-as").unwrap().display()));
+        tools::succeed(command.arg("--tool-flag=glslc=-g").args(flags.split(' ')));
+        let embedded = files_in(&project.path("shaders.embedded"), ".spv");
+        let texts = embedded
+            .iter()
+            .map(|file| String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned());
+        let folder = project.path("").display().to_string();
+        texts.filter(|text| text.contains("secret") || text.contains(&folder)).count()
+    };
+    assert_eq!([secrets("-O -g"), secrets("-O")], [7, 0]);
+    assert_eq!(valid_code(&project).matches("\"kept %d\"").count(), 2);
 }
 
 #[test]

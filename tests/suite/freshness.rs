@@ -2,7 +2,7 @@
 
 use crate::constants::{assert_constants, glsl_storing, hlsl_storing};
 use end_to_end::{assert_contains, project::Project, require, tools};
-use shader_bindgen::{Builder, Tool};
+use shader_bindgen::{Builder, Permutations, Tool, WarningKind};
 use std::{fs, process::Command};
 
 /// Generates through the cache, and asserts that the shader `a` has and stores this `N`.
@@ -95,35 +95,195 @@ fn a_file_that_is_saved_during_a_build_poisons_nothing() {
     );
 }
 
-#[test]
-fn a_stored_module_is_stale_when_its_code_is() {
-    require!(tools::compilers());
-    let source = glsl_storing("int", "#include \"c.h\"\n#ifndef N\n#define N M\n#endif");
-    let project = Project::with(&[("a.comp", &source), ("c.h", "#define M 1004\n")]);
-    project.builder().refresh_spirv().unwrap();
-    let without_compiler = |flags: &[&str]| {
-        let mut command = tools::command_without_compilers();
-        tools::text(
-            &command
-                .current_dir(project.path(""))
-                .args(["generate", "shaders"])
-                .args(flags)
-                .output()
-                .unwrap(),
-        )
-    };
-    project.write("shaders/a.comp", source.replace('\n', "\r\n"));
-    assert!(!without_compiler(&["-DUNRELATED"]).contains("[stale-spirv]"));
-    assert_contains!(without_compiler(&["-DN=8"]), "[stale-spirv]", "const N: i32 = 1004;");
+/// What `generate` says, with this exit status, on a machine that has no compiler.
+#[track_caller]
+fn without_compiler(project: &Project, flags: &str, status: i32) -> String {
+    let mut command = tools::command_without_compilers();
+    command.current_dir(project.path("")).args(["generate", "shaders"]);
+    tools::fail(command.args(flags.split_whitespace()), status)
+}
 
-    project.write("shaders/c.h", "#define M 1004 // Only a comment.\n");
-    project.generate(|builder| builder.strict(true).debug_info(true));
-    project.write("shaders/c.h", "#define M 1008\n");
-    assert_contains!(
-        project.error(|builder| builder.strict(true)),
-        "a.comp.spv: it is older than its source: c.h has changed"
+/// The names in a folder, with spaces between them.
+fn names(project: &Project, folder: &str) -> String {
+    let entries = fs::read_dir(project.path(folder)).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names.join(" ")
+}
+
+#[test]
+fn a_stale_module_is_an_error_wherever_it_would_be_embedded() {
+    require!(tools::compilers());
+    let source = glsl_storing("int", "#include \"c.h\"\n#ifndef N\n#define N M + K\n#endif");
+    let project = Project::with(&[("a.comp", &source)]);
+    project.write("inc/c.h", "#define M 1000\n");
+    let mut compile = tools::command();
+    tools::succeed(
+        compile.current_dir(project.path("")).args(["compile", "shaders", "-Iinc", "-DK=4"]),
     );
-    assert_contains!(without_compiler(&[]), "[stale-spirv]", "const N: i32 = 1004;");
+    let configure = |builder: Builder| builder.include_dir(project.path("inc")).define("K", "4");
+
+    project.write("shaders/a.comp", source.replace('\n', "\r\n"));
+    assert_contains!(
+        without_compiler(&project, "--strict -Iinc -DK=4 -DUNRELATED", 0),
+        "const N: i32 = 1004;"
+    );
+    assert_contains!(without_compiler(&project, "-Iinc -DK=8", 1), "defines", "[stale-spirv]");
+    // A precompiled build is not told the settings of the sources.
+    without_compiler(&project, "--strict --precompiled -o out.rs", 0);
+
+    project.write("inc/c.h", "#define M 1000 // Only a comment.\n");
+    project.generate(|builder| configure(builder).strict(true).debug_info(true));
+    project.write("inc/c.h", "#define M 2000\n");
+    let stale = "a.comp.spv: it is older than its source: ../inc/c.h has changed [stale-spirv]";
+    assert_contains!(project.generate(configure), "const N: i32 = 2004;");
+    assert_contains!(project.warnings(), stale);
+    for flags in ["-Iinc -DK=4", "--precompiled -o out.rs --check", "--exclude a.comp"] {
+        assert_contains!(without_compiler(&project, flags, 1), stale);
+    }
+    assert_contains!(
+        without_compiler(&project, "-Iinc -DK=4 --allow stale-spirv", 0),
+        "[no-compiler]",
+        "const N: i32 = 1004;"
+    );
+}
+
+#[test]
+fn a_module_without_its_source_is_an_error_unless_no_sources_are_shipped() {
+    require!(tools::compilers());
+    let project = crate::pipelines::glsl(&[("gain.comp", "")]);
+    project.builder().refresh_spirv().unwrap();
+    fs::rename(project.path("shaders/gain.comp"), project.path("shaders/boost.comp")).unwrap();
+    assert_contains!(project.error(|builder| builder), "gain.comp was renamed or removed");
+    assert_contains!(project.generate(|builder| builder.precompiled(true)), "pub mod gain");
+
+    project.write("other/boost.comp", project.read("shaders/boost.comp"));
+    fs::remove_file(project.path("shaders/boost.comp")).unwrap();
+    let both = |builder: Builder| builder.input(project.path("other")).strict(true);
+    both(project.builder()).refresh_spirv().unwrap();
+    assert_contains!(project.generate(both), "pub mod gain", "pub mod boost");
+}
+
+#[test]
+fn a_record_that_cannot_be_used_does_not_switch_the_check_off() {
+    require!(tools::compilers());
+    let project = crate::pipelines::glsl(&[("a.comp", "")]);
+    project.builder().refresh_spirv().unwrap();
+    let record = project.read("shaders/a.comp.spv.record");
+    let hash_line = record.lines().nth(1).unwrap();
+    for (from, to, message) in [
+        ("record 1", "record 99", "a format that this version does not know"),
+        (hash_line, "spirv 1", "that of another module"),
+        ("\nend", "\n<<<<<<< HEAD\nend", "a.comp.spv.record: this record is damaged"),
+    ] {
+        project.write("shaders/a.comp.spv.record", record.replace(from, to));
+        assert_contains!(without_compiler(&project, "", 1), message);
+        assert_contains!(project.error(|builder| builder.precompiled(true)), message);
+        assert_contains!(project.error(|builder| builder.strict(true)), message);
+    }
+    assert_contains!(project.error(|builder| builder.allow(WarningKind::StaleSpirv)), "damaged");
+    project.builder().refresh_spirv().unwrap();
+    assert_eq!(project.read("shaders/a.comp.spv.record"), record);
+}
+
+#[test]
+fn a_source_that_fails_does_not_fall_back_and_loses_no_file() {
+    require!(tools::compilers().and(tools::dxc()));
+    let entry = |name: &str| format!("[numthreads(1, 1, 1)] void {name}() {{ b[0] = 1; }}\n");
+    let buffer = "RWStructuredBuffer<int> b;\n";
+    let project = crate::pipelines::glsl(&[("fine.comp", "")]);
+    project.write("shaders/a.hlsl", [buffer, &entry("one"), &entry("two")].concat());
+    project.builder().refresh_spirv().unwrap();
+
+    project.write("shaders/a.hlsl", [buffer, &entry("one"), &entry("three")].concat());
+    assert_contains!(project.error(|builder| builder), "a.hlsl.two.spv: it is older");
+    project.write("shaders/a.hlsl", entry("one"));
+    let before = names(&project, "shaders");
+    assert_contains!(project.builder().refresh_spirv().unwrap_err().to_string(), "dxc failed");
+    assert_eq!(names(&project, "shaders"), before);
+
+    project.write("shaders/a.hlsl", [buffer, &entry("one")].concat());
+    project.builder().exclude("fine.*").refresh_spirv().unwrap();
+    assert_contains!(
+        names(&project, "shaders"),
+        "a.hlsl a.hlsl.spv a.hlsl.spv.record fine.comp fine.comp.spv"
+    );
+    fs::remove_file(project.path("shaders/a.hlsl.spv.record")).unwrap();
+    project.write("shaders/a.hlsl", entry("one"));
+    assert_contains!(project.error(|builder| builder), "dxc failed");
+}
+
+#[test]
+fn compile_removes_only_what_it_made_and_no_longer_makes() {
+    require!(tools::compilers());
+    let project = crate::pipelines::glsl(&[
+        ("a.comp", "const int N = Q;"),
+        ("b.comp", ""),
+        ("c.comp", ""),
+        ("d.comp", ""),
+        ("shipped/e.comp", ""),
+    ]);
+    project.write("shaders/t.glsl", "struct T { float x; };");
+    let store = |input: &str, values: &[u32], configure: fn(Builder) -> Builder| {
+        let axes = Permutations::new().values("Q", values.iter().copied());
+        let builder =
+            Builder::new(project.path(input)).on_event(|_| {}).permutations("a.comp", axes);
+        configure(builder).refresh_spirv().unwrap();
+        let names = names(&project, "shaders");
+        let stored =
+            names.split(' ').filter(|name| name.ends_with(".spv") || name.ends_with(".types"));
+        (stored.collect::<Vec<_>>().join(" "), names.matches(".record").count())
+    };
+    store("shaders", &[0, 1], |builder| builder.types("t.glsl"));
+    for source in ["b.comp", "c.comp", "t.glsl", "shipped/e.comp"] {
+        fs::remove_file(project.path(&format!("shaders/{source}"))).unwrap();
+    }
+    // The user has put a module of their own in the place of this one.
+    fs::copy(project.path("shaders/a+Q=1.comp.spv"), project.path("shaders/c.comp.spv")).unwrap();
+
+    assert_eq!(
+        store("shaders/a.comp", &[0], |builder| builder),
+        ("a+Q=0.comp.spv b.comp.spv c.comp.spv d.comp.spv t.glsl.types".into(), 5)
+    );
+    assert_eq!(
+        store("shaders", &[0], |builder| builder.exclude("b.*").exclude("d.comp")),
+        ("a+Q=0.comp.spv b.comp.spv c.comp.spv d.comp.spv".into(), 4)
+    );
+    assert_eq!(
+        store("shaders", &[0], |builder| builder),
+        ("a+Q=0.comp.spv c.comp.spv d.comp.spv".into(), 3)
+    );
+    assert_eq!(names(&project, "shaders/shipped"), "e.comp.spv e.comp.spv.record");
+}
+
+#[test]
+fn compile_replaces_no_file_of_the_users() {
+    require!(tools::compilers());
+    let project = crate::pipelines::glsl(&[("blur.comp", "")]);
+    let other = project.write("other.comp", glsl_storing("int", "#define N 1"));
+    tools::succeed(Command::new("glslc").arg(other).arg("-o").arg(project.path("users.spv")));
+    let users = fs::read(project.path("users.spv")).unwrap();
+    let read = |name: &str| fs::read(project.path(&format!("shaders/{name}"))).unwrap();
+    for name in ["blur.spv", "wide.comp.spv"] {
+        project.write(&format!("shaders/{name}"), &users);
+    }
+    let with_variant = project.builder().variant("wide", "blur.comp", [("W", "1")]);
+    assert_contains!(
+        with_variant.refresh_spirv().unwrap_err().to_string(),
+        "wide.comp.spv: no record shows"
+    );
+    project.builder().refresh_spirv().unwrap();
+    assert!(read("blur.spv") == users && read("wide.comp.spv") == users);
+
+    let ours = read("blur.comp.spv");
+    project.write("shaders/blur.comp.spv", &users);
+    project.builder().refresh_spirv().unwrap();
+    assert_eq!(read("blur.comp.spv"), ours);
+
+    let long = Permutations::new().switch("LONG".repeat(60));
+    let error = project.builder().permutations("blur.comp", long).refresh_spirv().unwrap_err();
+    assert_contains!(error.to_string(), "over 255 bytes", "each axis");
 }
 
 #[test]

@@ -154,5 +154,5 @@ fn a_header_without_a_compiler_needs_its_record_and_that_knows_its_layout() {
         |builder: Builder| builder.types_with_layout("a.glsl", shader_bindgen::BlockLayout::Scalar);
     scalar(project.builder()).refresh_spirv().unwrap();
     assert!(!generate("a.glsl=scalar", 0).contains("stale-spirv"));
-    assert_contains!(generate("a.glsl=std430", 0), "have changed [stale-spirv]");
+    assert_contains!(generate("a.glsl=std430", 1), "have changed [stale-spirv]");
 }

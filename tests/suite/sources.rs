@@ -181,7 +181,7 @@ fn the_spirv_beside_a_source_stands_in_for_a_missing_compiler() {
             && !compiled.stdout.is_empty()
             && run("generate", true).stderr.is_empty()
     );
-    assert_contains!(tools::text(&fallen_back), "[no-compiler]");
+    assert!(fallen_back.stderr.is_empty(), "{}", tools::text(&fallen_back));
 
     project.write(
         "shaders/a.comp",

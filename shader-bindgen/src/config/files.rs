@@ -33,7 +33,7 @@ options! {
         .also_for_compile(),
     }
 
-    /// Reads `.spv` files only, and ignores sources.
+    /// Takes shaders from `.spv` files only. A source is read just to see that its `.spv` is not stale.
     pub fn precompiled(precompiled: bool) {
         field: precompiled: bool,
         set: |is_on| *is_on = precompiled,

@@ -14,14 +14,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(crate) fn find_files(
-    settings: &InputSettings,
-    embedded: Option<&Path>,
-    report: &mut Report,
-) -> Vec<File> {
-    search(settings, embedded, report).0
-}
-
 /// The files, and the real paths of the inputs and of all folders below them that were searched.
 pub(crate) fn search(
     settings: &InputSettings,
@@ -176,15 +168,13 @@ impl Search<'_, '_> {
         if file.name.is_spirv {
             return Some(file);
         }
-        let is_backup = name.ends_with(['~', '#'])
-            || [".bak", ".orig", ".swp", ".spv.record"].iter().any(|end| name.ends_with(end));
-        if let Some(language) = file.rules(&settings.languages).pop().filter(|_| !is_backup) {
+        // Editors' backups and what `compile` stores lie beside the sources, where globs match them.
+        let is_no_source = name.ends_with(['~', '#'])
+            || [".bak", ".orig", ".swp", ".record", ".types"].iter().any(|end| name.ends_with(end));
+        if let Some(language) = file.rules(&settings.languages).pop().filter(|_| !is_no_source) {
             file.name = FileName { language: Some(*language), ..file_name::parse(name, true) };
         }
-        // What `compile` stores for a header lies beside it.
-        let is_stored = name.ends_with(".types") || name.ends_with(".record");
-        file.types =
-            file.rules(&settings.types).pop().copied().filter(|_| !is_backup && !is_stored);
+        file.types = file.rules(&settings.types).pop().copied().filter(|_| !is_no_source);
         ((file.name.language.is_some() || file.types.is_some()) && !settings.precompiled)
             .then_some(file)
     }

@@ -26,7 +26,7 @@ pub(super) fn from_compiler(
         return Ok(Scalars::default());
     }
     let Some(setup) = job.language.frontend().probe(tool, job, compiled.target) else {
-        return Ok(Scalars { constants: without_compiler(&job.scan), ..Scalars::default() });
+        return Ok(Scalars::default());
     };
     let nominees = [job.scan.nominees.clone(), contested_imports(&job.scan)].concat();
     let asked: Vec<_> =
@@ -41,11 +41,6 @@ pub(super) fn from_compiler(
     let others = others.into_iter().map(|(nominee, _)| &nominee.name);
     let ruled_out = others.filter(|name| !live.contains(name)).cloned().collect();
     Ok(Scalars { constants: resolve(answered.into_iter()), ruled_out })
-}
-
-/// Those that are certain.
-pub(super) fn without_compiler(scan: &Scan) -> Vec<Constant> {
-    resolve(scan.nominees.iter().map(|nominee| (nominee, Answer::Unasked)))
 }
 
 /// Where only imported modules declare a name, and several do, the source is asked which it sees.
@@ -109,7 +104,7 @@ fn by_name<'a, T>(
 }
 
 /// A name has a value if all its live declarations agree. The source's own hide imported ones.
-pub(super) fn resolve<'a>(answered: impl Iterator<Item = (&'a Nominee, Answer)>) -> Vec<Constant> {
+fn resolve<'a>(answered: impl Iterator<Item = (&'a Nominee, Answer)>) -> Vec<Constant> {
     let live = answered.filter(|(_, answer)| answer.is_live());
     let groups = by_name(live.map(|(nominee, answer)| (nominee, constant(nominee, answer))));
     let agreed = |group: Vec<(&Nominee, Option<Constant>)>| {
@@ -131,11 +126,8 @@ pub(super) fn resolve<'a>(answered: impl Iterator<Item = (&'a Nominee, Answer)>)
 }
 
 fn constant(nominee: &Nominee, answer: Answer) -> Option<Constant> {
-    let (scalar, value) = match answer {
-        Answer::Scalar(scalar, bits) => (scalar, Constant::value_of(scalar, bits)?),
-        // A compiler may leave even plain arithmetic to the driver.
-        _ => nominee.certain?,
-    };
+    let Answer::Scalar(scalar, bits) = answer else { return None };
+    let value = Constant::value_of(scalar, bits)?;
     Some(Constant { name: nominee.name.clone(), scalar, value, comment: nominee.comment.clone() })
 }
 

@@ -73,6 +73,7 @@ pub(super) fn job_of(mut job: Job, includer: Option<&Job>) -> Result<Option<Job>
     };
     // It must not end in `.spv`, or a run without `types` would take it for a shader.
     job.spirv_path = OsString::from_iter([file.path.as_os_str(), ".types".as_ref()]).into();
+    job.default_spirv_path = job.spirv_path.clone();
     job.has_spirv = job.spirv_path.exists();
     Ok(Some(Job { header: Some(Header { layout, surroundings }), ..job }))
 }

@@ -1,6 +1,7 @@
 //! What one run of a compiler is asked to make.
 
 use super::{
+    binary::without_debug_info,
     headers::Header,
     scanner::{Scan, ScanOptions, SourceFile},
 };
@@ -60,9 +61,18 @@ pub(crate) struct Job {
     pub scan: Arc<Scan>,
     /// Where its `.spv` is, or would be written.
     pub spirv_path: PathBuf,
+    /// The same, unless a `.spv` under another name was found for it.
+    pub default_spirv_path: PathBuf,
     pub has_spirv: bool,
     /// Set if it stands for a file that `types` names.
     pub header: Option<Header>,
+}
+
+impl Job {
+    /// Whether it may be a template that needs defines. One that has a `.spv` is a shader.
+    pub fn may_be_template(&self) -> bool {
+        self.entry.is_inferred && !self.has_spirv
+    }
 }
 
 /// How the embedded SPIR-V is built.
@@ -73,6 +83,13 @@ pub(crate) struct Profile {
     pub debug_info: bool,
     /// Whether debug information may hold the text of the sources.
     pub source_text: bool,
+}
+
+impl Profile {
+    /// What to embed in place of a module, if it may hold no comments, source text or paths.
+    pub(super) fn stripped(self, spirv: &[u8]) -> Option<Vec<u8>> {
+        (self.optimize && !self.source_text).then(|| without_debug_info(spirv))
+    }
 }
 
 /// What may differ between two runs of a compiler on one job.

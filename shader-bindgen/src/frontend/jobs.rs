@@ -6,7 +6,7 @@ use super::{
     languages::EntryClues,
     permutations,
     scanner::{Function, Scan},
-    stored::claim_spirv,
+    stored::{SourceInputs, claim_spirv},
     workspace::Workspace,
 };
 use crate::{
@@ -38,6 +38,7 @@ pub(super) struct Plan {
     pub jobs: Vec<Job>,
     /// The `.spv` files that belong to no source.
     pub modules: Vec<File>,
+    pub source_inputs: SourceInputs,
     pub problems: Vec<Problem>,
     pub warnings: Vec<Warning>,
     /// It has nothing to compile, and one of its problems says why.
@@ -73,6 +74,7 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
     }
     plan.modules = claim_spirv(&mut plan.jobs, modules.into_iter().cloned().collect());
     pass_over_optional_sources(&mut plan);
+    plan.source_inputs = SourceInputs::of(&plan.jobs);
     if !plan.jobs.is_empty() || !plan.modules.is_empty() {
         let message = "it has an entry function but no stage, so it is not compiled";
         let warning = |file: &File| {
@@ -221,11 +223,15 @@ fn jobs_of(
     let clues = EntryClues::gather(source, &unnamed.scan, workspace.settings)?;
     let entries = language.frontend().entries(&clues)?;
     let (file, name) = named_for(source, variant, &entries);
-    let job = |entry: &Entry| Job {
-        file: file.clone(),
-        entry: entry.clone(),
-        spirv_path: source.path.with_file_name(spirv_name(&name, entry, entries.len())),
-        ..unnamed.clone()
+    let job = |entry: &Entry| {
+        let spirv_path = source.path.with_file_name(spirv_name(&name, entry, entries.len()));
+        Job {
+            file: file.clone(),
+            entry: entry.clone(),
+            default_spirv_path: spirv_path.clone(),
+            spirv_path,
+            ..unnamed.clone()
+        }
     };
     Ok((entries.iter().map(job).collect(), unnamed.scan))
 }
@@ -251,6 +257,7 @@ fn unnamed_job(
         scan: workspace.scan(&workspace.read(&source.path, syntax)?, &options),
         options,
         spirv_path: PathBuf::new(),
+        default_spirv_path: PathBuf::new(),
         has_spirv: false,
         header: None,
     })

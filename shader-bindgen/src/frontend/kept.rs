@@ -8,7 +8,7 @@ use super::{
     load::{self, Loaded, Purpose},
     permutations, record,
     scanner::{Scan, SourceFile},
-    spirv_file,
+    stored::{self, SourceInputs},
     workspace::Workspace,
 };
 use crate::{
@@ -59,6 +59,7 @@ pub(crate) struct Sources {
     pub found: HashSet<PathBuf>,
     stageless: Vec<(File, Arc<Scan>)>,
     given_as_text: Vec<File>,
+    source_inputs: SourceInputs,
 }
 
 /// The shaders that some sources gave before they were compiled again.
@@ -94,7 +95,8 @@ impl Sources {
         for (path, source) in &mut fresh {
             source.shaders = earlier.remove(path).map(|old| old.shaders).unwrap_or_default();
         }
-        let shaders = run.load(&mut fresh);
+        self.source_inputs = plan.source_inputs;
+        let shaders = run.load(&mut fresh, &self.source_inputs);
         let has_failures = fresh.values().any(|source| !source.problems.is_empty());
         // What is missing beside a failure is no problem of its own.
         let mut spare = silent_report();
@@ -130,7 +132,7 @@ impl Sources {
         let mut sources: BTreeMap<_, _> =
             reached.drain(..).filter_map(|path| self.by_path.remove_entry(&path)).collect();
         sources.values_mut().for_each(|source| source.problems.clear());
-        let shaders = run.load(&mut sources);
+        let shaders = run.load(&mut sources, &self.source_inputs);
         let shaders = permutations::gather(shaders, settings.permuting, &mut silent_report());
         let replaced = replace_shaders(&mut sources, shaders);
         let keeps_its_shaders = |(path, source): (&PathBuf, &Source)| {
@@ -246,13 +248,20 @@ impl<'a> Run<'a> {
     }
 
     /// Records what became of each source, and returns the shaders of those without problems.
-    fn load(&self, sources: &mut BTreeMap<PathBuf, Source>) -> Vec<Shader> {
+    fn load(
+        &self,
+        sources: &mut BTreeMap<PathBuf, Source>,
+        source_inputs: &SourceInputs,
+    ) -> Vec<Shader> {
         let jobs: Vec<_> = sources.values().flat_map(|source| &source.jobs).collect();
         let load = |job: &&Job| load::load(job, Purpose::Embed(self.profile), &self.workspace);
         let (mut loaded, mut shaders) = (parallel_map(&jobs, load).into_iter(), Vec::new());
         for (path, source) in sources {
             let mut own: Vec<_> = loaded.by_ref().take(source.jobs.len()).collect();
             failed_permutations::name(&source.jobs, &mut own);
+            if let Some(file) = &source.module {
+                own.push(stored::load_module(file, source_inputs, self.profile, &self.workspace));
+            }
             self.note_inputs(path, source, &own);
             shaders.extend(self.note_results(source, own));
         }
@@ -281,14 +290,13 @@ impl<'a> Run<'a> {
     }
 
     fn note_results(&self, source: &mut Source, loaded: Vec<Loaded>) -> Vec<Shader> {
-        let settings = self.workspace.settings;
-        let read = |file: &File| Shader::new(file, spirv_file::read(&file.path)?, None, settings);
-        let mut results = Vec::from_iter(source.module.as_ref().map(read));
+        let mut results = Vec::new();
         source.warnings.clear();
-        for (job, Loaded { shader, side }) in source.jobs.iter().zip(loaded) {
+        for (index, Loaded { shader, side }) in loaded.into_iter().enumerate() {
             source.warnings.extend(side.warnings);
             // The build leaves out such a template, unless it has compiled before.
-            let is_template = job.entry.is_inferred && source.shaders.is_empty();
+            let is_template = source.jobs.get(index).is_some_and(Job::may_be_template)
+                && source.shaders.is_empty();
             results.extend(Some(shader).filter(|shader| shader.is_ok() || !is_template));
         }
         source.problems.extend(results.iter().filter_map(|own| own.as_ref().err()).cloned());

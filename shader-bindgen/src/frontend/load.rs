@@ -1,18 +1,19 @@
-//! From a job to its shader: compiling it, or falling back to the `.spv` beside its source.
+//! From a job to its shader, by way of a compiler or of the `.spv` beside its source.
 
 use super::{
+    choice,
     compile::{Compilation, Compiled, Failure},
     constants, declared, generics, headers,
     inputs::Inputs,
     job::{Job, Profile},
     languages::{Translated, Translation},
     record::Record,
-    stored::Stored,
+    stored::{self, Stored},
     unused::Unused,
     workspace::Workspace,
 };
 use crate::{
-    config::Tool,
+    config::{Language, Tool},
     diagnostics::{Problem, Warning, WarningKind},
     model::{Constant, Declarations, Shader},
     toolchain::Compiler,
@@ -28,7 +29,16 @@ pub(super) enum Purpose {
     Store,
 }
 
-/// What a job gave.
+impl Purpose {
+    pub fn profile(self) -> Profile {
+        match self {
+            Self::Embed(profile) => profile,
+            Self::Store => Profile::default(),
+        }
+    }
+}
+
+/// What a job, or a `.spv` file without one, gave.
 pub(super) struct Loaded {
     pub shader: Result<Shader, Problem>,
     pub side: SideResults,
@@ -48,10 +58,19 @@ pub(super) struct SideResults {
 }
 
 pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Loaded {
-    let stored = (job.has_spirv && matches!(purpose, Purpose::Embed(_))).then(|| Stored::read(job));
+    let is_embedded = matches!(purpose, Purpose::Embed(_));
+    let record = (job.has_spirv && is_embedded).then(|| Record::read(&job.spirv_path)).transpose();
+    let (stored, damage) = match record {
+        Ok(record) => (record.map(|record| Stored::read(job, record)), None),
+        Err(problem) => (None, Some(problem)),
+    };
     let mut loader =
         Loader { job, purpose, workspace, stored: stored.as_ref(), side: SideResults::default() };
-    let shader = loader.shader().map_err(|failure| match failure {
+    let shader = match damage {
+        Some(problem) => Err(problem.into()),
+        None => choice::compiled_or_stored(&mut loader),
+    };
+    let shader = shader.map_err(|failure| match failure {
         Failure::Problem(problem) if job.header.is_some() => headers::with_advice(problem),
         Failure::Problem(problem) => problem,
         Failure::Unsettled(path) => {
@@ -62,7 +81,7 @@ pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Lo
                 "build again once it is saved",
             )
         }
-        Failure::NoSpirv => loader.no_compiler(),
+        Failure::NoSpirv => choice::no_compiler(job, purpose),
     });
     if loader.side.paths.is_empty() {
         loader.depend_on(&Inputs::of(job, &[], workspace));
@@ -70,53 +89,16 @@ pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Lo
     Loaded { shader, side: loader.side }
 }
 
-/// For a source that does not compile, and of which only `[numthreads]` says that it should.
-pub(super) fn failed_inference(mut problem: Problem, outcome: &str) -> Warning {
-    let lead = format!("it has `[numthreads]` but no stage, and does not compile, so {outcome}\n");
-    problem.message.insert_str(0, &lead);
-    Warning::new(WarningKind::NoStage, problem)
-}
-
-struct Loader<'a> {
-    job: &'a Job,
-    purpose: Purpose,
-    workspace: &'a Workspace<'a>,
-    stored: Option<&'a Result<Stored, Problem>>,
-    side: SideResults,
+pub(super) struct Loader<'a> {
+    pub job: &'a Job,
+    pub purpose: Purpose,
+    pub workspace: &'a Workspace<'a>,
+    pub stored: Option<&'a Result<Stored, Problem>>,
+    pub side: SideResults,
 }
 
 impl Loader<'_> {
-    fn shader(&mut self) -> Result<Shader, Failure> {
-        let (job, frontend) = (self.job, self.job.language.frontend());
-        if let Some(translation) = frontend.translate(job, self.workspace) {
-            return Ok(self.translated(translation)?);
-        }
-        for compiler in self.workspace.toolchain.compilers(frontend.tools()) {
-            let compiler = compiler?;
-            if !frontend.can_compile(compiler.tool, job) {
-                continue;
-            }
-            if let Some(stored) = self.better_than(compiler.tool) {
-                return Ok(self.fall_back(stored, stored.record.is_none())?);
-            }
-            match (self.compile(&compiler), self.stored) {
-                (Err(Failure::NoSpirv), _) => {}
-                (Err(Failure::Problem(problem)), Some(Ok(stored)))
-                    if job.entry.is_inferred && stored.record.is_none() =>
-                {
-                    self.side.warnings.push(failed_inference(problem, "its `.spv` is used"));
-                    return Ok(self.fall_back(stored, false)?);
-                }
-                (result, _) => return result,
-            }
-        }
-        match self.stored {
-            Some(stored) => Ok(self.fall_back(stored.as_ref().map_err(Problem::clone)?, true)?),
-            None => Err(self.no_compiler().into()),
-        }
-    }
-
-    fn translated(&mut self, translation: Translation) -> Result<Shader, Problem> {
+    pub fn translated(&mut self, translation: Translation) -> Result<Shader, Problem> {
         let inputs = Inputs::of(self.job, &translation.imports, self.workspace);
         self.depend_on(&inputs);
         self.side.paths.extend(translation.folders);
@@ -137,22 +119,12 @@ impl Loader<'_> {
         Ok(shader)
     }
 
-    /// The job's language, and how to get a compiler for it.
-    fn missing_compiler(&self) -> (&'static str, String) {
-        let frontend = self.job.language.frontend();
-        frontend
-            .missing_compiler(self.job)
-            .unwrap_or_else(|| (frontend.name(), frontend.install_advice()))
-    }
-
-    fn compile(&mut self, compiler: &Compiler) -> Result<Shader, Failure> {
+    pub fn compile(&mut self, compiler: &Compiler) -> Result<Shader, Failure> {
         let (workspace, tool) = (self.workspace, compiler.tool);
         let job = &*workspace.job_for(Some(tool), self.job);
         let compilation = Compilation { compiler, job, workspace };
-        let profile = match self.purpose {
-            Purpose::Embed(profile) if job.header.is_none() => profile,
-            _ => Profile::default(),
-        };
+        let profile =
+            if job.header.is_none() { self.purpose.profile() } else { Profile::default() };
         let plain =
             compilation.compile(if profile.optimize { Profile::default() } else { profile })?;
         self.depend_on(&plain.inputs);
@@ -183,6 +155,12 @@ impl Loader<'_> {
         } else {
             None
         };
+        // Only the line numbers that the profile asked a compiler for may stay in a release.
+        let optimized = if profile.debug_info && job.language != Language::Assembly {
+            optimized
+        } else {
+            profile.stripped(optimized.as_ref().unwrap_or(&plain.spirv)).or(optimized)
+        };
         let shader = Shader::new(&job.file, plain.spirv.clone(), optimized, workspace.settings)?;
         let mut shader = self.finished(rescanned, shader, constants, Some(&probe))?;
         let compilation = Compilation { job: rescanned, ..compilation };
@@ -208,7 +186,8 @@ impl Loader<'_> {
                 format!("it needs SPIR-V 1.{minor}, and is not valid as an earlier version");
             let help =
                 "raise `target_env` or the version that the source states, or leave it unset";
-            self.warn(WarningKind::VersionTooLow, Problem::new(path, message, help));
+            let problem = Problem::new(path, message, help);
+            self.side.warnings.push(Warning::denied(WarningKind::VersionTooLow, problem));
         }
     }
 
@@ -260,15 +239,16 @@ impl Loader<'_> {
         if !changes.is_empty() {
             return self.warn_of_interface(&changes.join("\n"));
         }
-        let Some(record) = &stored.record else { return };
         // An edit to a comment leaves the `.spv` as good as new.
-        let is_same = || {
+        let is_same = |record: &Record| {
             record.has_constants(constants)
                 && record.probe == probe
                 && without_debug_info().as_deref().unwrap_or(spirv) == stored.spirv
         };
-        if let Some(change) = record.change(job, self.workspace).filter(|_| !is_same()) {
-            self.warn_of_age(&change);
+        if let Some(problem) = stored.staleness(job, self.workspace) {
+            if !stored.record().is_some_and(is_same) {
+                self.warn(WarningKind::StaleSpirv, problem);
+            }
         }
     }
 
@@ -277,57 +257,24 @@ impl Loader<'_> {
         if let Some(record) = &mut self.side.record {
             record.unused = unused.clone();
         }
-        let old = self.stored.and_then(|stored| stored.as_ref().ok()?.record.as_ref());
-        let old = old.filter(|record| record.unused.differs_from(unused));
-        if let Some(change) = old.and_then(|record| record.change(job, self.workspace)) {
-            self.warn_of_age(&change);
+        let Some(Ok(stored)) = self.stored else { return };
+        if stored.record().is_some_and(|record| record.unused.differs_from(unused)) {
+            if let Some(problem) = stored.staleness(job, self.workspace) {
+                self.warn(WarningKind::StaleSpirv, problem);
+            }
         }
     }
 
-    /// The `.spv`, if a better compiler than this one made it and it is not known to be stale.
-    fn better_than<'s>(&self, tool: Tool) -> Option<&'s Stored>
-    where
-        Self: 's,
-    {
-        let stored = self.stored?.as_ref().ok()?;
-        let is_fresh = || {
-            stored
-                .record
-                .as_ref()
-                .is_none_or(|record| record.change(self.job, self.workspace).is_none())
-        };
-        (self.job.language.frontend().prefers_stored(tool, &stored.module) && is_fresh())
-            .then_some(stored)
-    }
-
-    fn fall_back(&mut self, stored: &Stored, warns: bool) -> Result<Shader, Problem> {
+    /// The record stands in for all that a compiler would be asked.
+    pub fn with_stored(&mut self, stored: &Stored) -> Result<Shader, Problem> {
         let job = self.job;
-        if warns {
-            let (language, advice) = self.missing_compiler();
-            let message = format!(
-                "no compiler for {language} was found, so the `.spv` beside each source is used, and edits \
-                 to the sources have no effect"
-            );
-            self.warn(WarningKind::NoCompiler, Problem::in_settings(message, advice));
-        }
-        if let Some(change) =
-            stored.record.as_ref().and_then(|record| record.change(job, self.workspace))
-        {
-            self.warn_of_age(&change);
-        }
-        let constants = match &stored.record {
-            Some(record) => record.constants.clone(),
-            None => constants::without_compiler(&job.scan),
-        };
+        let constants = stored.record().map_or(Vec::new(), |record| record.constants.clone());
+        let stripped = self.purpose.profile().stripped(&stored.spirv);
         let settings = self.workspace.settings;
-        let shader = Shader::new(&job.file, stored.spirv.clone(), None, settings)?;
-        let mut shader = self.finished(
-            job,
-            shader,
-            constants,
-            stored.record.as_ref().map(|record| &record.probe[..]),
-        )?;
-        let unused = stored.record.as_ref().map(|record| &record.unused);
+        let shader = Shader::new(&job.file, stored.spirv.clone(), stripped, settings)?;
+        let mut shader =
+            self.finished(job, shader, constants, stored.record().map(|record| &record.probe[..]))?;
+        let unused = stored.record().map(|record| &record.unused);
         Unused::recorded(unused, job, settings, &mut self.side.warnings).add_to(
             &mut shader,
             job,
@@ -351,37 +298,12 @@ impl Loader<'_> {
         Ok(shader)
     }
 
-    fn no_compiler(&self) -> Problem {
-        let (language, advice) = self.missing_compiler();
-        let (neither, or_else) = match (self.purpose, &self.job.header) {
-            (Purpose::Embed(_), None) => (", and no `.spv` lies beside it", ""),
-            (Purpose::Embed(_), Some(_)) => (
-                ", and no `.types` file lies beside it",
-                ". Or run `shader-bindgen compile --types GLOB` where there is one, and keep the \
-                 files that it writes",
-            ),
-            (Purpose::Store, _) => ("", ""),
-        };
-        let message = format!("no compiler for {language} was found{neither}");
-        Problem::new(&self.job.file.path, message, advice + or_else)
-    }
-
     fn depend_on(&mut self, inputs: &Inputs) {
         self.side.paths = inputs.files().skip(1).chain(&inputs.folders).cloned().collect();
     }
 
     fn warn_of_interface(&mut self, details: &str) {
-        self.warn_of_staleness(format!("it has another interface than its source\n{details}"));
-    }
-
-    fn warn_of_age(&mut self, change: &str) {
-        self.warn_of_staleness(format!("it is older than its source: {change}"));
-    }
-
-    fn warn_of_staleness(&mut self, message: String) {
-        let help =
-            "update it with `shader-bindgen compile` or `Builder::refresh_spirv`, or delete it";
-        self.warn(WarningKind::StaleSpirv, Problem::new(&self.job.spirv_path, message, help));
+        self.warn(WarningKind::StaleSpirv, stored::other_interface(&self.job.spirv_path, details));
     }
 
     fn warn(&mut self, kind: WarningKind, problem: Problem) {

@@ -5,6 +5,7 @@
 //! Without a compiler, the `.spv` beside the source and its record stand in for both.
 
 mod binary;
+mod choice;
 mod compile;
 mod constants;
 mod declared;
@@ -31,10 +32,11 @@ mod unused;
 mod workspace;
 
 pub(crate) use job::Profile;
+pub(crate) use stored::Refresh;
 
 use crate::{
-    config::CompileSettings,
-    diagnostics::{Event, Listener, Report},
+    config::{CompileSettings, InputSettings},
+    diagnostics::{Event, Listener, Report, Warning, WarningKind},
     model::{File, Shader},
     toolchain::{Scratch, parallel_map},
 };
@@ -59,32 +61,37 @@ pub(crate) fn load_shaders(
     if plan.jobs.is_empty() && plan.modules.is_empty() && !plan.says_why_empty {
         report.extend(files.first().map(|file| jobs::nothing_to_compile(&file.path)));
     }
-    let read = |file: &File| Shader::new(file, spirv_file::read(&file.path)?, None, settings);
-    let results = loaded.into_iter().map(|job| job.shader).chain(parallel_map(&plan.modules, read));
+    let workspace = Workspace::new(settings, report.listener.clone());
+    let load = |file: &File| stored::load_module(file, &plan.source_inputs, profile, &workspace);
+    let mut modules = parallel_map(&plan.modules, load);
+    pass_on(Vec::new(), &mut modules, report);
+    let results = loaded.into_iter().chain(modules).map(|loaded| loaded.shader);
     let mut shaders: Vec<_> = results.filter_map(|shader| report.ok(shader)).collect();
     shaders.sort_by(|a, b| a.label.cmp(&b.label));
     shaders
 }
 
-/// Each source's plain SPIR-V and its record, with the paths beside the source where they belong.
+/// What to write and remove, so that each source has its plain SPIR-V and its record beside it.
+/// `searched` has the real paths of the folders in which the files were found.
 pub(crate) fn compile_sources(
     files: Vec<File>,
+    searched: &HashSet<PathBuf>,
+    input: &InputSettings,
     settings: &CompileSettings,
     report: &mut Report,
-) -> Vec<(PathBuf, Vec<u8>)> {
+) -> Refresh {
     // The files on disk keep the source's own defaults.
     let settings = CompileSettings { specializations: Default::default(), ..settings.clone() };
     let (plan, loaded) = run_jobs(&files, &settings, Purpose::Store, report);
-    let mut stored = Vec::new();
+    let mut made = Vec::new();
     for (job, Loaded { shader, side }) in plan.jobs.into_iter().zip(loaded) {
         if let Some((spirv, record)) =
             report.ok(shader).and_then(|shader| shader.spirv).zip(side.record)
         {
-            let record_path = record::path_beside(&job.spirv_path);
-            stored.extend([(job.spirv_path, spirv), (record_path, record.to_string().into())]);
+            made.push(stored::Made { job, spirv, record });
         }
     }
-    stored
+    stored::refresh(&made, &files, searched, input, report)
 }
 
 /// Reports all but the jobs' errors.
@@ -104,13 +111,19 @@ fn run_jobs(
     }
     report.extend(plan.problems.drain(..));
     plan.warnings.extend(idle_defines::warnings(&plan.jobs, &loaded, settings));
-    tell_paths(loaded.iter().flat_map(|job| &job.side.paths), &report.listener);
-    let warnings = loaded.iter_mut().flat_map(|job| job.side.warnings.drain(..));
-    let warnings = declared::without_repeats(plan.warnings.drain(..).chain(warnings).collect());
-    warnings.into_iter().for_each(|warning| report.pass_on(warning));
+    pass_on(mem::take(&mut plan.warnings), &mut loaded, report);
     failed_permutations::name(&plan.jobs, &mut loaded);
     skip_failed_inferences(&mut plan, &mut loaded, report);
     (plan, loaded)
+}
+
+/// Tells what the results depend on, and reports their warnings after the given ones.
+fn pass_on(mut warnings: Vec<Warning>, loaded: &mut [Loaded], report: &mut Report) {
+    tell_paths(loaded.iter().flat_map(|job| &job.side.paths), &report.listener);
+    warnings.extend(loaded.iter_mut().flat_map(|job| job.side.warnings.drain(..)));
+    for warning in declared::without_repeats(warnings) {
+        report.pass_on(warning);
+    }
 }
 
 /// A source that only `[numthreads]` marks may be a template that needs defines. Beside shaders
@@ -121,8 +134,11 @@ fn skip_failed_inferences(plan: &mut Plan, loaded: &mut Vec<Loaded>, report: &mu
     }
     for (job, result) in mem::take(&mut plan.jobs).into_iter().zip(mem::take(loaded)) {
         match result.shader {
-            Err(problem) if job.entry.is_inferred => {
-                report.pass_on(load::failed_inference(problem, "it is left out"));
+            Err(mut problem) if job.may_be_template() => {
+                let lead =
+                    "it has `[numthreads]` but no stage, and does not compile, so it is left out\n";
+                problem.message.insert_str(0, lead);
+                report.warn(WarningKind::NoStage, problem);
             }
             _ => {
                 plan.jobs.push(job);

@@ -1,19 +1,37 @@
 //! The record that `compile` stores beside a `.spv`: what went in, and what the compiler answered.
 
-use super::{job::Job, probe::Answer, scanner::SourceFile, unused::Unused, workspace::Workspace};
+use super::{
+    job::Job,
+    probe::Answer,
+    scanner::{SourceFile, Syntax},
+    unused::Unused,
+    workspace::Workspace,
+};
 use crate::{
     config::Tool,
+    diagnostics::Problem,
     hash::Hash,
     model::{Constant, instruction::words},
 };
 use std::{
     collections::HashSet,
     ffi::OsString,
-    fmt, fs, iter,
+    fmt, fs, io, iter,
     path::{Component, Path, PathBuf},
+    str::Lines,
 };
 
-const FIRST_LINE: &str = "shader-bindgen record 1";
+/// The first line is this and the version.
+const HEADING: &str = "shader-bindgen record ";
+const VERSION: u32 = 1;
+const BUILT_IN: &str = "built-in";
+
+/// What lies where a `.spv` has its record.
+pub(super) enum RecordFile {
+    Missing,
+    UnknownVersion,
+    Read(Box<Record>),
+}
 
 #[derive(PartialEq)]
 pub(super) struct Record {
@@ -21,6 +39,7 @@ pub(super) struct Record {
     /// `None` for a compiler that is built in.
     tool: Option<Tool>,
     settings_hash: u64,
+    /// The shader's own source comes first.
     sources: Vec<RecordedSource>,
     pub constants: Vec<Constant>,
     /// The SPIR-V of the probe for its [other declarations](super::declared), if it has any.
@@ -54,17 +73,68 @@ impl Record {
             spirv_hash: Hash::NEW.add(spirv).0,
             tool,
             settings_hash: settings_hash(job, sources),
-            sources: sources.iter().map(|file| RecordedSource::new(file, &roots(job))).collect(),
+            sources: sources.iter().map(|file| RecordedSource::new(file, job)).collect(),
             constants: constants.into(),
             probe: probe.into(),
             unused: Unused::default(),
         }
     }
 
-    /// The record of this very module, if there is one in a format that we know.
-    pub fn read(spirv_path: &Path, spirv: &[u8]) -> Option<Self> {
-        let record = Self::parse(&fs::read_to_string(path_beside(spirv_path)).ok()?)?;
-        (record.spirv_hash == Hash::NEW.add(spirv).0).then_some(record)
+    /// A damaged record is an error.
+    pub fn read(spirv_path: &Path) -> Result<RecordFile, Problem> {
+        let path = path_beside(spirv_path);
+        let bytes = match fs::read(&path) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                return Ok(RecordFile::Missing);
+            }
+            Err(error) => return Err(Problem::io(&path, "read it", &error)),
+        };
+        let text = std::str::from_utf8(&bytes).ok();
+        text.and_then(RecordFile::parse).ok_or_else(|| {
+            let help = "restore it, or write it again with `shader-bindgen compile`";
+            Problem::new(&path, "this record is damaged", help)
+        })
+    }
+
+    pub fn is_of(&self, spirv: &[u8]) -> bool {
+        self.spirv_hash == Hash::NEW.add(spirv).0
+    }
+
+    /// Where the source of its module is, or was. `NAME.spv` follows `NAME` when both are renamed.
+    pub fn source_of(&self, spirv_path: &Path) -> PathBuf {
+        let namesake = spirv_path.with_extension("");
+        if namesake.extension().is_some() && namesake.is_file() {
+            return namesake;
+        }
+        spirv_path.with_file_name(&self.sources[0].path)
+    }
+
+    /// Which of its sources has changed, for a build that knows neither their defines nor their
+    /// flags. An include that cannot be found is passed over. Adds those it reads to `compared`.
+    pub fn change_of_text(
+        &self,
+        source: &Path,
+        workspace: &Workspace<'_>,
+        compared: &mut Vec<PathBuf>,
+    ) -> Option<String> {
+        static UNSCANNED: Syntax = Syntax { is_scanned: false, ..Syntax::C_LIKE };
+        for (index, recorded) in self.sources.iter().enumerate() {
+            let include_dirs = workspace.settings.include_dirs.iter();
+            let places: Vec<_> = match (index, recorded.root) {
+                (0, _) => vec![source.into()],
+                (_, 0) => vec![source.with_file_name(&recorded.path)],
+                _ => include_dirs.map(|folder| folder.join(&recorded.path)).collect(),
+            };
+            let found: Vec<_> =
+                places.iter().filter_map(|path| workspace.read(path, &UNSCANNED).ok()).collect();
+            compared.extend(found.iter().map(|file| file.path.clone()));
+            if !found.is_empty() && found.iter().all(|file| file.text_hash() != recorded.text_hash)
+            {
+                return Some(format!("{} has changed", recorded.path));
+            }
+        }
+        None
     }
 
     /// What has changed since it was made, if anything has.
@@ -77,9 +147,11 @@ impl Record {
                 |root: &PathBuf| workspace.read(&root.join(&source.path), job.options.syntax).ok();
             // A file that was renamed, or is found through other folders now, is still that file.
             let scanned = || job.scan.files.iter().find(|file| is_same(file)).cloned();
-            match roots.get(source.root).and_then(read).or_else(scanned).filter(is_same) {
+            let found = roots.get(source.root).and_then(read);
+            let fate = if found.is_some() { "has changed" } else { "is missing" };
+            match found.filter(is_same).or_else(scanned) {
                 Some(file) => files.push(file),
-                None => return Some(format!("{} has changed", source.path)),
+                None => return Some(format!("{} {fate}", source.path)),
             }
         }
         let recorded: HashSet<_> = self.sources.iter().map(|source| source.text_hash).collect();
@@ -97,13 +169,15 @@ impl Record {
         self.constants.iter().map(key).eq(constants.iter().map(key))
     }
 
-    fn parse(text: &str) -> Option<Self> {
-        let mut lines = text.trim_start_matches('\u{feff}').lines();
+    /// From the lines after the first.
+    fn parse(mut lines: Lines<'_>) -> Option<Self> {
         let hash = |text: &str| u64::from_str_radix(text, 16).ok();
         let mut field = |name: &str| lines.next()?.strip_prefix(name);
-        field(FIRST_LINE).filter(|rest| rest.is_empty())?;
         let (spirv_hash, compiler) = (hash(field("spirv ")?)?, field("compiler ")?);
         let tool = Tool::ALL.iter().copied().find(|tool| tool.keyword() == compiler);
+        if tool.is_none() && compiler != BUILT_IN {
+            return None;
+        }
         let settings_hash = hash(field("settings ")?)?;
         let mut record = Self {
             spirv_hash,
@@ -114,7 +188,7 @@ impl Record {
             probe: Vec::new(),
             unused: Unused::default(),
         };
-        for line in lines {
+        while let Some(line) = lines.next() {
             match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
                 ["source", text_hash, root, path] => {
                     let (text_hash, root) = (hash(text_hash)?, root.parse().ok()?);
@@ -138,7 +212,10 @@ impl Record {
                         record.probe.extend(u32::from_str_radix(word, 16).ok()?.to_le_bytes());
                     }
                 }
-                ["end"] => return Some(record),
+                ["end"] => {
+                    let is_whole = !record.sources.is_empty() && lines.all(str::is_empty);
+                    return is_whole.then_some(record);
+                }
                 _ => record.unused.read_line(line)?,
             }
         }
@@ -146,10 +223,21 @@ impl Record {
     }
 }
 
+impl RecordFile {
+    /// `None` if it is damaged.
+    fn parse(text: &str) -> Option<Self> {
+        let mut lines = text.trim_start_matches('\u{feff}').lines();
+        match lines.next()?.strip_prefix(HEADING)?.parse().ok()? {
+            VERSION => Some(Self::Read(Box::new(Record::parse(lines)?))),
+            _ => Some(Self::UnknownVersion),
+        }
+    }
+}
+
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{FIRST_LINE}\nspirv {:016x}", self.spirv_hash)?;
-        writeln!(f, "compiler {}", self.tool.map_or("built-in", Tool::keyword))?;
+        writeln!(f, "{HEADING}{VERSION}\nspirv {:016x}", self.spirv_hash)?;
+        writeln!(f, "compiler {}", self.tool.map_or(BUILT_IN, Tool::keyword))?;
         writeln!(f, "settings {:016x}", self.settings_hash)?;
         for RecordedSource { text_hash, root, path } in &self.sources {
             writeln!(f, "source {text_hash:016x} {root} {}", path.replace(['\n', '\r'], "?"))?;
@@ -173,8 +261,23 @@ impl fmt::Display for Record {
 }
 
 impl RecordedSource {
-    /// Its path starts at the nearest of the roots, so that it is the same on every machine.
-    fn new(file: &SourceFile, roots: &[PathBuf]) -> Self {
+    /// Its path starts at the nearest of the roots, so that it is the same on every machine. A file
+    /// of the project is named from the shader's folder, so that it is found without the others.
+    fn new(file: &SourceFile, job: &Job) -> Self {
+        let text_hash = file.text_hash();
+        if file.path == job.file.path {
+            let name = file.path.file_name().unwrap_or_default();
+            return Self { text_hash, root: 0, path: name.to_string_lossy().into() };
+        }
+        let lies_in = |folder: &Path| {
+            let real_folder = Path::new(".").join(folder).canonicalize();
+            real_folder.is_ok_and(|real_folder| file.state.real_path.starts_with(real_folder))
+        };
+        let are_relative = file.path.is_relative() && job.file.path.is_relative();
+        let mut roots = roots(job);
+        if lies_in(job.file.input_folder()) || are_relative && lies_in(Path::new("")) {
+            roots.truncate(1);
+        }
         let from = |(index, root): (usize, &PathBuf)| {
             let real_root = Path::new(".").join(root).canonicalize().ok()?;
             let shared = real_root
@@ -188,7 +291,7 @@ impl RecordedSource {
             roots.iter().enumerate().filter_map(from).min().unwrap_or((0, 0, &file.path));
         let parts = iter::repeat_n(Component::ParentDir, steps_up).chain(rest.components());
         let parts: Vec<_> = parts.map(|part| part.as_os_str().to_string_lossy()).collect();
-        Self { text_hash: file.text_hash(), root, path: parts.join("/") }
+        Self { text_hash, root, path: parts.join("/") }
     }
 }
 
@@ -222,10 +325,22 @@ mod tests {
 
     #[test]
     fn a_record_is_read_with_any_line_ends_but_only_whole_and_of_this_version() {
-        let record = Record::parse(&RECORD.replace('\n', "\r\n")).unwrap();
+        let Some(RecordFile::Read(record)) = RecordFile::parse(&RECORD.replace('\n', "\r\n"))
+        else {
+            panic!("it was not read");
+        };
         assert_eq!(record.to_string(), RECORD);
         assert_eq!(record.constants[0].value, spirv_reflect_core::Value::Int(-1));
-        assert!(Record::parse(&RECORD.replace("record 1", "record 12")).is_none());
-        assert!(Record::parse(RECORD.trim_end_matches("end\n")).is_none());
+        let later = RecordFile::parse(&RECORD.replace("record 1", "record 12"));
+        assert!(matches!(later, Some(RecordFile::UnknownVersion)));
+        for damaged in [
+            RECORD.replace("end\n", ""),
+            RECORD.replace("dxc", "dx"),
+            RECORD.replace("source 0000000000000002 1 ../my lib/a.h\n", ""),
+            RECORD.repeat(2),
+            String::new(),
+        ] {
+            assert!(RecordFile::parse(&damaged).is_none(), "{damaged}");
+        }
     }
 }

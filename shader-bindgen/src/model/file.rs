@@ -3,7 +3,7 @@
 use super::stages::StageNames;
 use crate::config::{Language, Rules, Tool, TypesRule, glob};
 use spirv_reflect_core::Stage;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A SPIR-V module or a source, which may turn out to be an include.
 #[derive(Clone)]
@@ -32,6 +32,11 @@ pub(crate) struct OwnSettings {
 }
 
 impl File {
+    /// The folder from which its label starts.
+    pub fn input_folder(&self) -> &Path {
+        self.path.ancestors().nth(self.label.split('/').count()).unwrap_or(Path::new(""))
+    }
+
     /// The values of the rules whose globs match this file, in order.
     pub fn rules<'a, V>(&self, rules: &'a Rules<V>) -> Vec<&'a V> {
         rules.matching(|key| glob::matches(key, &self.label))

@@ -6,7 +6,7 @@ mod print;
 mod print_cache;
 
 pub(crate) use cargo::tell_cargo;
-pub(crate) use files::{clear_drafts, replace};
+pub(crate) use files::{clear_drafts, remove, replace};
 pub(crate) use print::print;
 pub(crate) use print_cache::PrintCache;
 

@@ -1,8 +1,8 @@
-//! Making debug information the same on every machine.
+//! Making debug information the same on every machine, or taking it out.
 
-use super::{Instruction, rewrite};
+use super::{Instruction, instructions, rewrite};
 use spirv::Op;
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 pub(crate) struct DebugInfoCleaner<'a> {
     /// The name to give the file that a string names, if it names one.
@@ -36,6 +36,66 @@ impl DebugInfoCleaner<'_> {
             _ => {}
         }
         Some(instruction)
+    }
+}
+
+/// A readable module without comments, source text, paths and line numbers. Names stay.
+pub(crate) fn without_debug_info(spirv: &[u8]) -> Vec<u8> {
+    // The ids of the instruction sets, instructions and strings that go.
+    let mut dropped = HashSet::new();
+    let mut keeps_non_semantic = false;
+    for instruction in instructions(spirv) {
+        match (instruction.op(), &instruction.operands[..]) {
+            (Some(Op::ExtInstImport), [id, ..]) => {
+                let name = instruction.string(1).0;
+                if only_describes(&name) {
+                    dropped.insert(*id);
+                } else if name.starts_with("NonSemantic.") {
+                    keeps_non_semantic = true;
+                }
+            }
+            (Some(Op::String), [id, ..]) => _ = dropped.insert(*id),
+            (Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR), [_, id, set, _, operands @ ..]) => {
+                if dropped.contains(set) {
+                    dropped.insert(*id);
+                } else {
+                    // Such as the format of a `printf`.
+                    operands.iter().for_each(|operand| _ = dropped.remove(operand));
+                }
+            }
+            _ => {}
+        }
+    }
+    rewrite(spirv, |mut instruction| {
+        let is_dropped = match (instruction.op(), &instruction.operands[..]) {
+            (Some(Op::Line | Op::NoLine | Op::SourceContinued | Op::ModuleProcessed), _) => true,
+            (Some(Op::String | Op::ExtInstImport | Op::Name | Op::Decorate), [id, ..])
+            | (Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR), [_, id, ..]) => {
+                dropped.contains(id)
+            }
+            (Some(Op::Extension), _) => {
+                !keeps_non_semantic && NON_SEMANTIC_EXTENSIONS.contains(&&*instruction.string(0).0)
+            }
+            (Some(Op::Source), _) => {
+                // What stays is the language and its version.
+                instruction.operands.truncate(2);
+                false
+            }
+            _ => false,
+        };
+        (!is_dropped).then_some(instruction)
+    })
+}
+
+/// A device must have these even to ignore the instructions that they allow.
+const NON_SEMANTIC_EXTENSIONS: [&str; 2] =
+    ["SPV_KHR_non_semantic_info", "SPV_KHR_relaxed_extended_instruction"];
+
+/// Whether an instruction set does nothing when the shader runs.
+fn only_describes(set_name: &str) -> bool {
+    match set_name.strip_prefix("NonSemantic.") {
+        Some(name) => !matches!(name, "DebugPrintf" | "DebugBreak"),
+        None => set_name.contains("DebugInfo"),
     }
 }
 

@@ -4,7 +4,7 @@ mod debug_info;
 mod payloads;
 mod version;
 
-pub(super) use debug_info::DebugInfoCleaner;
+pub(super) use debug_info::{DebugInfoCleaner, without_debug_info};
 pub(super) use payloads::without_foreign_payloads;
 pub(super) use version::needed_minor_version;
 

@@ -2,10 +2,10 @@
 //! the compiler.
 
 use super::{
-    evaluate::scalar_type,
     macros::Macros,
     pieces::{Definition, depth_change},
 };
+use spirv_reflect_core::{Scalar, ScalarKind};
 use std::collections::{HashMap, HashSet};
 
 /// What a name stands for, if it is no macro.
@@ -168,7 +168,22 @@ fn is_next(after: &[String], token: &str) -> bool {
     after.first().is_some_and(|next| next == token)
 }
 
-/// Scalar types whose arithmetic only a compiler knows.
+/// The scalar type that a word names in GLSL, HLSL, Slang or WGSL.
+pub(super) fn scalar_type(word: &str) -> Option<Scalar> {
+    let (kind, bits) = match word {
+        "bool" => (ScalarKind::Bool, 32),
+        "int" | "int32_t" | "i32" => (ScalarKind::Int, 32),
+        "uint" | "uint32_t" | "u32" => (ScalarKind::Uint, 32),
+        "int64_t" | "i64" => (ScalarKind::Int, 64),
+        "uint64_t" | "u64" => (ScalarKind::Uint, 64),
+        "float" | "float32_t" | "f32" => (ScalarKind::Float, 32),
+        "double" | "float64_t" | "f64" => (ScalarKind::Float, 64),
+        _ => return None,
+    };
+    Some(Scalar::new(kind, bits))
+}
+
+/// Scalar types whose width only a compiler knows, or that few have.
 const OTHER_SCALARS: &str =
     "int8_t uint8_t int16_t uint16_t float16_t half dword min16int min16uint min16float";
 

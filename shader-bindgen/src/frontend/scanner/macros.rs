@@ -1,10 +1,6 @@
 //! The macros of one module, and what conditions on them are certain to give.
 
-use super::{
-    evaluate::{Number, evaluate},
-    pieces::Definition,
-    syntax::Literals,
-};
+use super::{conditions, pieces::Definition};
 use std::{collections::HashMap, sync::Arc};
 
 /// The start of some text that the compiler may or may not take for live.
@@ -35,12 +31,6 @@ pub(super) struct Macro {
 }
 
 impl Macro {
-    /// Its definition, if it is certain and the only one that it has had.
-    pub fn sole_definition(&self) -> Option<&Definition> {
-        let current = self.current.as_deref()?;
-        self.history.iter().all(|old| old.definition.body == current.body).then_some(current)
-    }
-
     pub fn is_surely_redefined(&self) -> bool {
         let certain = self.history.iter().filter(|defined| defined.mark.is_none());
         let mut bodies = certain.map(|defined| &defined.definition.body);
@@ -121,39 +111,30 @@ impl Macros {
                 (other, _) => other,
             });
         }
-        let tokens = expand(&tokens, &|name| match self.by_name.get(name) {
-            Some(found) if found.may_be_defined() => self.body(name).map(Some),
-            _ => Some(None),
-        })?;
-        // To DXC `true` is 1, and to the others a name like any other.
-        if tokens.contains(&"true") {
-            return None;
-        }
-        let undefined =
-            |name: &str| (self.is_defined(name) == Some(false)).then_some(Number::Bool(false));
-        let [signed, unsigned] = [true, false].map(|large_hex_is_signed| {
-            evaluate(&tokens, Literals { large_hex_is_signed, long_bits: 32 }, &undefined)?
-                .is_true()
-        });
-        signed.filter(|_| signed == unsigned)
+        conditions::holds(&self.expand(&tokens)?)
     }
-}
 
-/// Says of a word: `None` if it is in doubt, else its body if it is a macro.
-pub(super) type Lookup<'a, 'b> = &'b dyn Fn(&str) -> Option<Option<&'a [String]>>;
-
-/// Replaces macros without parameters. Gives up on doubt, and on anything long or circular.
-pub(super) fn expand<'a>(tokens: &[&'a str], lookup: Lookup<'a, '_>) -> Option<Vec<&'a str>> {
-    let mut pending: Vec<&str> = tokens.iter().rev().copied().collect();
-    let mut expanded = Vec::new();
-    for _ in 0..1024 {
-        let Some(token) = pending.pop() else { return Some(expanded) };
-        match lookup(token)? {
-            Some(body) => pending.extend(body.iter().rev().map(String::as_str)),
-            None => expanded.push(token),
+    /// Replaces macros without parameters, and other names by 0. Gives up on doubt, and on
+    /// anything long or circular.
+    fn expand<'a>(&'a self, tokens: &[&'a str]) -> Option<Vec<&'a str>> {
+        let mut pending: Vec<&str> = tokens.iter().rev().copied().collect();
+        let mut expanded = Vec::new();
+        for _ in 0..1024 {
+            match pending.pop() {
+                None => return Some(expanded),
+                // To DXC `true` is 1, and to the others a name like any other.
+                Some("true") => return None,
+                Some(name) if name.starts_with(|c: char| c.is_alphabetic() || c == '_') => {
+                    match self.is_defined(name)? {
+                        true => pending.extend(self.body(name)?.iter().rev().map(String::as_str)),
+                        false => expanded.push("0"),
+                    }
+                }
+                Some(token) => expanded.push(token),
+            }
         }
+        None
     }
-    None
 }
 
 /// Compilers define names such as `__HLSL_VERSION`, but no guard such as `__LIGHT_H__`.

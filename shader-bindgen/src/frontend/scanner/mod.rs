@@ -5,7 +5,7 @@
 //! can decide is kept, with a [`Mark`] by which a probe can ask whether it was live.
 
 mod bindings;
-mod evaluate;
+mod conditions;
 mod expressions;
 pub(super) mod lex;
 mod macros;
@@ -78,8 +78,8 @@ impl Scan {
 #[derive(Default)]
 pub(crate) struct Scanner {
     pub sources: Sources,
-    /// By the content, piece and certainty of each run that went in.
-    outlines: Memo<Vec<(usize, usize, bool)>, Arc<Outline>>,
+    /// By the content and piece of each run that went in.
+    outlines: Memo<Vec<(usize, usize)>, Arc<Outline>>,
 }
 
 impl Scanner {
@@ -110,7 +110,7 @@ impl Scanner {
     }
 
     fn outline(&self, runs: &[Run], expanded: &Expanded, options: &ScanOptions) -> Arc<Outline> {
-        let key = |run: &Run| (expanded.files[run.file].id(), run.piece, run.is_certain);
+        let key = |run: &Run| (expanded.files[run.file].id(), run.piece);
         let key: Vec<_> = runs.iter().map(key).collect();
         self.outlines
             .get(&key[..], || Arc::new(outline::read(runs, &expanded.files, options.syntax)))

@@ -45,14 +45,9 @@ pub(crate) struct Function {
 pub(super) struct Initialized {
     pub name: String,
     pub declared: Declared,
-    pub initializer: Vec<String>,
     pub is_array: bool,
-    /// It has an attribute or a layout, which may make it specializable.
-    pub is_decorated: bool,
     /// Which of the outline's runs holds its `=`.
     pub run: usize,
-    /// All of it is certainly live.
-    pub is_certain: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +70,7 @@ pub(super) fn read(runs: &[Run], files: &[SourceFile], syntax: &Syntax) -> Outli
             run: index,
         }));
     }
-    let mut reader = Reader { runs, syntax, declared: HashMap::new(), outline: Outline::default() };
+    let mut reader = Reader { syntax, declared: HashMap::new(), outline: Outline::default() };
     reader.statements(&tokens, None);
     Outline {
         declared: Arc::new(reader.declared),
@@ -150,7 +145,6 @@ fn words(tokens: &[Token<'_>]) -> Vec<String> {
 }
 
 struct Reader<'a> {
-    runs: &'a [Run],
     syntax: &'a Syntax,
     declared: HashMap<String, Declared>,
     outline: Outline,
@@ -215,14 +209,9 @@ impl Reader<'_> {
                 let mut after_name = left.iter().skip_while(|token| token.text != name);
                 self.outline.initialized.push(Initialized {
                     is_array: after_name.any(|token| token.text == "["),
-                    is_decorated: before(&outer, "=")
-                        .iter()
-                        .any(|token| depth_change(token.text) > 0),
                     name: name.clone(),
                     declared: declared.clone(),
-                    initializer: initializer(head, equals),
                     run: equals.run,
-                    is_certain: head.iter().all(|token| self.runs[token.run].is_certain),
                 });
             }
             self.declared.insert(format!("{}.{name}", owner.unwrap_or("")), declared);
@@ -244,17 +233,6 @@ fn head_length(tokens: &[Token<'_>], ends_at_comma: bool) -> usize {
         end += group_length(&tokens[end..]);
     }
     end
-}
-
-/// From an `=` to the next declarator.
-fn initializer(head: &[Token<'_>], equals: &Token<'_>) -> Vec<String> {
-    let mut depth = 0;
-    let after = head.iter().skip_while(|token| !ptr::eq(token.span, equals.span)).skip(1);
-    let tokens = after.take_while(|token| {
-        depth += depth_change(token.text);
-        depth > 0 || token.text != ","
-    });
-    tokens.map(|token| token.text.into()).collect()
 }
 
 /// `named` is the outermost tokens of `head`, up to any semantic.

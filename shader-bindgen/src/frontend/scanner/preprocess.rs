@@ -64,8 +64,6 @@ pub(super) struct Run {
     pub file: usize,
     pub piece: usize,
     pub module: ModuleId,
-    /// Its place among all runs.
-    pub position: usize,
     /// No condition around it depends on the compiler.
     pub is_certain: bool,
 }
@@ -174,7 +172,7 @@ impl Preprocessor<'_> {
             _ if frame.is_live == Some(false) => {}
             Piece::Code(_) => {
                 let piece = frame.next_piece - 1;
-                self.out.runs.push(Run { file, piece, module, position, is_certain })
+                self.out.runs.push(Run { file, piece, module, is_certain })
             }
             Piece::Define(definition) => {
                 let mark = (!is_certain).then_some(Mark { file, offset: definition.offset });

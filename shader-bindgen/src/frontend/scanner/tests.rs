@@ -14,53 +14,31 @@ fn scan(language: Language, files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Sca
     scanner.scan(scanner.sources.read(&folder.file(files[0].0.as_ref()), syntax).unwrap(), &options)
 }
 
-/// Each nominee, with `?` if it may be dead, and its value if that is certain.
+/// Each nominee, with `?` if it may be dead.
 fn nominees(scan: &Scan) -> String {
     let mut text = String::new();
     for nominee in &scan.nominees {
-        let value = nominee.certain.map_or(String::new(), |(_, value)| format!("={value}"));
-        write!(text, "{}{}{value} ", nominee.name, nominee.mark.map_or("", |_| "?")).unwrap();
+        write!(text, "{}{} ", nominee.name, nominee.mark.map_or("", |_| "?")).unwrap();
     }
     text.trim().into()
 }
 
 #[test]
-fn values_are_certain_only_where_every_compiler_agrees() {
+fn a_nominee_is_marked_unless_every_compiler_takes_it_for_live() {
     for (language, source, expected) in [
-        (
-            Language::Glsl,
-            "const uint N = 0x9E3779B9 >> 16, M = 0xFFFFFFFF;",
-            "N=4294942263 M=4294967295",
-        ),
-        (
-            Language::Hlsl,
-            "static const uint N = 0x9E3779B9 >> 16, M = 0xFFFFFFFF;",
-            "N M=4294967295",
-        ),
-        (Language::Slang, "static const uint64_t N = 1ul << 40, M = 1ull << 33;", "N M=8589934592"),
-        (Language::Glsl, "const int K = 4; const int N = K * 2;\n#define K 8", "K=4 N=8 K=8"),
-        (
-            Language::Glsl,
-            "#define S(i) layout(constant_id = i)\nS(0) const int T = 4; const int N = T;",
-            "T N",
-        ),
         (Language::Glsl, "#if true\n#define N 1\n#else\nconst int M = 2;\n#endif", "M? N?"),
         (
             Language::Glsl,
-            "#if 0\nsee #else\n#define N 1\n#endif\n#ifndef N\n#define N 2\n#endif",
-            "N=2",
-        ),
-        (Language::Glsl, "#define N 4\n#include OTHER\n", "N"),
-        (
-            Language::Hlsl,
-            "const int U = 1; static const bool A = 1 < 2, B = false;",
-            "A=true B=false",
+            "#if 0\nsee #else\n#define M 1\n#endif\n#ifndef M\n#define N 2\n#endif",
+            "N",
         ),
         (
-            Language::Wgsl,
-            "const A = 4; const B: f32 = A * 2; const V = vec2<f32>(1, 2);",
-            "A=4 B=8.0 V",
+            Language::Glsl,
+            "#define A B + 2\n#if A * 2 == 4\nconst int N = 1;\n#else\nconst int M = 2;\n#endif",
+            "N",
         ),
+        (Language::Hlsl, "const int U = 1; static const bool A = 1 < 2, B = false;", "A B"),
+        (Language::Wgsl, "const A = 4; const B: f32 = A * 2;", "A B"),
     ] {
         assert_eq!(nominees(&scan(language, &[("a", source)])), expected, "{source}");
     }
@@ -94,7 +72,7 @@ fn an_imported_module_has_its_own_macros_and_names() {
         ),
         ("my-lib.slang", "static const int N = 0;"),
     ];
-    assert_eq!(nominees(&scan(Language::Slang, &files)), "SIZE=4 N=8 M=9 SIZE=16");
+    assert_eq!(nominees(&scan(Language::Slang, &files)), "SIZE N M SIZE");
 }
 
 #[test]
@@ -110,7 +88,7 @@ fn a_guarded_header_is_read_once_even_where_it_may_be_dead() {
         files.push((header.to_string(), text));
     }
     let scan = scan(Language::Glsl, &files);
-    assert_eq!((scan.functions().count(), nominees(&scan)), (2000, "AFTER=1".into()));
+    assert_eq!((scan.functions().count(), nominees(&scan)), (2000, "AFTER".into()));
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! The types and constants that a source declares, as names to ask the compiler about.
 
 use super::{
-    evaluate::scalar_type,
-    expressions::is_vector,
+    expressions::{is_vector, scalar_type},
     macros::Mark,
     outline::Outline,
     preprocess::{Expanded, ModuleId, Run},

@@ -2,7 +2,7 @@
 
 use super::{
     super::{
-        evaluate::scalar_type,
+        expressions::scalar_type,
         lex::Kind,
         syntax::Syntax,
         types::{

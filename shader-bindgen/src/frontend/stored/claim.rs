@@ -1,33 +1,14 @@
-//! The `.spv` files beside sources, and which source each was made from.
+//! Which source each `.spv` was made from, as far as its name tells.
 
-use super::{job::Job, record::Record, spirv_file};
 use crate::{
-    diagnostics::Problem,
+    frontend::{job::Job, spirv_file},
     model::{File, stages::StageNames},
 };
-use spirv_reflect_core::{Module, Stage};
+use spirv_reflect_core::Stage;
 use std::{collections::HashMap, path::PathBuf};
 
-/// A job's `.spv`.
-pub(super) struct Stored {
-    pub spirv: Vec<u8>,
-    pub module: Module<'static>,
-    pub record: Option<Record>,
-}
-
-impl Stored {
-    pub fn read(job: &Job) -> Result<Self, Problem> {
-        let (path, mut spirv) = (&job.spirv_path, spirv_file::read(&job.spirv_path)?);
-        let (record, mut module) = (Record::read(path, &spirv), spirv_file::reflect(path, &spirv)?);
-        if let Some(mended) = job.language.frontend().mend(job, &module, &spirv) {
-            (module, spirv) = (spirv_file::reflect(path, &mended)?, mended);
-        }
-        Ok(Self { spirv, module, record })
-    }
-}
-
 /// Gives each job the `.spv` file that was made from its source, and returns those of no source.
-pub(super) fn claim_spirv(jobs: &mut [Job], mut modules: Vec<File>) -> Vec<File> {
+pub(in crate::frontend) fn claim_spirv(jobs: &mut [Job], mut modules: Vec<File>) -> Vec<File> {
     if modules.is_empty() {
         return modules;
     }

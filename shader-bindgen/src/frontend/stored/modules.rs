@@ -1,0 +1,82 @@
+//! The `.spv` files that no job stands on: a user's own, and stored ones whose source is not read.
+
+use super::{matching_record, older_than_source, version_error};
+use crate::{
+    diagnostics::{Problem, Warning, WarningKind},
+    frontend::{
+        job::{Job, Profile},
+        load::{Loaded, SideResults},
+        record::{self, Record},
+        spirv_file,
+        workspace::Workspace,
+    },
+    model::{File, Shader},
+};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+/// The input folders from which a build compiles sources. Any other holds shipped `.spv` files,
+/// whose sources are not expected to be there.
+#[derive(Default)]
+pub(in crate::frontend) struct SourceInputs(HashSet<PathBuf>);
+
+impl SourceInputs {
+    pub fn of(jobs: &[Job]) -> Self {
+        let on_disk = jobs.iter().filter(|job| job.header.is_none() && job.file.text.is_none());
+        Self(on_disk.map(|job| job.file.input_folder().into()).collect())
+    }
+}
+
+pub(in crate::frontend) fn load_module(
+    file: &File,
+    source_inputs: &SourceInputs,
+    profile: Profile,
+    workspace: &Workspace<'_>,
+) -> Loaded {
+    let mut side = SideResults::default();
+    let shader = spirv_file::read(&file.path).and_then(|spirv| {
+        let record = matching_record(&file.path, &spirv, Record::read(&file.path)?);
+        let staleness = match record {
+            Ok(Some(record)) => staleness(file, &record, source_inputs, workspace, &mut side.paths),
+            Ok(None) => None,
+            Err(problem) => Some(problem),
+        };
+        if let Some(problem) = staleness {
+            side.warnings.push(Warning::denied(WarningKind::StaleSpirv, problem));
+        }
+        let stripped = profile.stripped(&spirv);
+        let shader = Shader::new(file, spirv, stripped, workspace.settings)?;
+        side.warnings.extend(version_error(&file.path, &shader.module, workspace.settings));
+        Ok(shader)
+    });
+    let record_path = record::path_beside(&file.path);
+    if record_path.exists() {
+        side.paths.push(record_path);
+    }
+    Loaded { shader, side }
+}
+
+/// Adds the files that it compares to `compared`.
+fn staleness(
+    file: &File,
+    record: &Record,
+    source_inputs: &SourceInputs,
+    workspace: &Workspace<'_>,
+    compared: &mut Vec<PathBuf>,
+) -> Option<Problem> {
+    let source = record.source_of(&file.path);
+    if workspace.disk().locate(&source).is_ok() {
+        let change = record.change_of_text(&source, workspace, compared)?;
+        return Some(older_than_source(&file.path, &change));
+    }
+    source_inputs.0.contains(file.input_folder()).then(|| source_is_gone(&file.path, &source))
+}
+
+fn source_is_gone(spirv_path: &Path, source: &Path) -> Problem {
+    let message = format!("its source {} was renamed or removed", source.display());
+    let help = "delete it and its `.record`. To keep it as a shader without a source, delete only \
+        the record";
+    Problem::new(spirv_path, message, help)
+}
