@@ -150,6 +150,15 @@ impl<T: Copy + ::core::fmt::Debug, const PAD: usize, const HEAD: usize> ::core::
     }
 }
 
+/// A matrix that the shader stores as its rows, where a bare array is a list of columns.
+///
+/// It neither derefs to its array nor converts from one, so code that was written for the other
+/// order does not compile.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+// derives of RowMajor
+pub struct RowMajor<Rows>(pub Rows);
+
 /// A header `H` and a runtime array of `E` after it. Only names a buffer's contents.
 pub struct Tail<H, E>(::core::marker::PhantomData<H>, [E]);
 

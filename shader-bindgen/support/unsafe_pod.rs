@@ -38,6 +38,10 @@ unsafe impl ::bytemuck::Pod for F16 {}
 unsafe impl ::bytemuck::Zeroable for Bool32 {}
 unsafe impl ::bytemuck::Pod for Bool32 {}
 
+// SAFETY: it is a transparent wrapper round its rows.
+unsafe impl<Rows: ::bytemuck::Zeroable> ::bytemuck::Zeroable for RowMajor<Rows> {}
+unsafe impl<Rows: ::bytemuck::Pod> ::bytemuck::Pod for RowMajor<Rows> {}
+
 pub(super) const fn zeroed<T: ::bytemuck::Zeroable>() -> T {
     // SAFETY: this is what `Zeroable` promises.
     unsafe { ::core::mem::zeroed() }

@@ -1,6 +1,6 @@
 // Prints where rustc puts each scalar of the generated types. The test adds `probe!` for each struct.
 
-use shaders::support::{Buffer, DevicePtr, F16, Padded, PushConstant, Tail, Trimmed};
+use shaders::support::{Buffer, DevicePtr, F16, Padded, PushConstant, RowMajor, Tail, Trimmed};
 use std::mem::offset_of;
 
 /// `at` holds the offsets of the pointers followed so far, then the present one.
@@ -62,6 +62,12 @@ impl<T: Probe, const PAD: usize, const HEAD: usize> Probe for Trimmed<T, PAD, HE
             };
             step(T::walk, at, offset, name);
         }
+    }
+}
+
+impl<Rows: Probe> Probe for RowMajor<Rows> {
+    fn walk(at: &[usize], name: &str) {
+        step(Rows::walk, at, offset_of!(Self, 0), name);
     }
 }
 

@@ -4,7 +4,7 @@ use ash::vk;
 use bytemuck::Pod;
 use headless_vulkan::Gpu;
 use shaders::support::{
-    Buffer, DescriptorKind, DevicePtr, F16, Padded, PushConstant, Tail, Trimmed,
+    Buffer, DescriptorKind, DevicePtr, F16, Padded, PushConstant, RowMajor, Tail, Trimmed,
 };
 
 /// A distinct value for each leaf and direction: all its bytes in use, and as a float, normal.
@@ -84,6 +84,16 @@ impl<T: Leaves, const PAD: usize> Leaves for Padded<T, PAD> {
 
     fn read(self, pass: &mut Pass<'_>) {
         (*self).read(pass);
+    }
+}
+
+impl<Rows: Leaves> Leaves for RowMajor<Rows> {
+    fn fill(pass: &mut Pass<'_>) -> Self {
+        Self(Rows::fill(pass))
+    }
+
+    fn read(self, pass: &mut Pass<'_>) {
+        self.0.read(pass);
     }
 }
 

@@ -3,7 +3,7 @@
 use ash::vk;
 use bytemuck::{cast_slice, pod_read_unaligned};
 use headless_vulkan::Gpu;
-use shaders::support::Stage;
+use shaders::support::{RowMajor, Stage};
 
 /// Runs a shader on storage buffers at bindings 0, 1 and so on, and returns what they then hold.
 fn dispatch(gpu: &Gpu, stage: Stage, spirv: &[u32], contents: &[&[u8]]) -> Vec<Vec<u8>> {
@@ -55,14 +55,14 @@ fn floats(bytes: &[u8]) -> Vec<f32> {
     bytes.chunks_exact(4).map(pod_read_unaligned).collect()
 }
 
-/// Some versions of DXC load a matrix by rows, and the field's shape says so.
+/// Some versions of DXC load a matrix by rows, and the field's type says so.
 trait Matrix2x3 {
     fn from_rows(rows: [[f32; 3]; 2]) -> Self;
 }
 
-impl Matrix2x3 for [[f32; 3]; 2] {
+impl Matrix2x3 for RowMajor<[[f32; 3]; 2]> {
     fn from_rows(rows: [[f32; 3]; 2]) -> Self {
-        rows
+        RowMajor(rows)
     }
 }
 
@@ -140,6 +140,14 @@ fn main() {
         (written.layer(), written.bias(), written.id(), written.level()),
         (9, -16, 8_000_001, 2)
     );
+
+    // Both matrices move the origin to (1, 2, 3).
+    use shaders::hlsl::orders;
+    let rows = [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 2.0], [0.0, 0.0, 1.0, 3.0], [0.0; 4]];
+    let columns = [0, 1, 2, 3].map(|column| rows.map(|row| row[column]));
+    let poses = [orders::Pose { by_row: RowMajor(rows), by_column: columns }];
+    let after = dispatch(&gpu, orders::STAGE, orders::SPIRV, &[cast_slice(&poses), &[0; 32]]);
+    assert_eq!(floats(&after[1])[..8], [1.0, 2.0, 3.0, 0.0].repeat(2));
 
     use shaders::glsl::{check, scalar, std140, std430};
     let a = lights!(std140::Std140Light, std140::Std140LightFields);

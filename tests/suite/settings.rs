@@ -36,6 +36,60 @@ fn math_types_reach_the_shaders_bytes() {
 }
 
 #[test]
+fn a_matrix_of_rows_has_a_type_of_its_own() {
+    require!(tools::compilers());
+    let source = "layout(binding = 0, row_major) uniform U { mat4 a; mat3 b[2]; mat2x3 c; } u;
+        layout(binding = 1, row_major) buffer Poses { mat4 poses[]; };
+        layout(binding = 2, row_major) buffer Turns { mat3 turns[]; };";
+    let project = glsl(&[("a.comp", source)]);
+    let program = "use support::{Buffer, RowMajor};
+        let rows = RowMajor([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0]]);
+        let fields = a::UFields { a: RowMajor([[0.0; 4]; 4]), b: [rows; 2], c: RowMajor([[0.5; 2]; 3]) };
+        let block = a::U::new(fields);
+        assert_eq!(a::UFields::from(block), fields);
+        assert_eq!(bytemuck::cast::<_, [f32; 52]>(block)[28..36], [1.0, 2.0, 3.0, 0.0, 4.0, 5.0, 6.0, 0.0]);
+        assert_eq!(serde_json::from_str::<a::U>(&serde_json::to_string(&block).unwrap()).unwrap(), block);
+        assert!(serde_json::to_string(&fields).unwrap().contains(\"[[[1.0,2.0,3.0],\"));
+        let _: Buffer<[RowMajor<[[f32; 4]; 4]>]> = a::POSES;
+        assert_eq!(a::TURNS.bytes(&[bytemuck::Zeroable::zeroed(); 2]).len(), 96);";
+    for derive_pod in [false, true] {
+        project.generate(|builder| {
+            builder.derive("serde::Serialize").derive("serde::Deserialize").derive_pod(derive_pod)
+        });
+        project.check(All, program);
+    }
+    let for_columns = "let mut u = a::U::ZERO;\nu.a = [[0.0; 4]; 4].into();\nu.a[3][0] = 1.0;";
+    let errors = project.compile_error(All, for_columns);
+    assert_contains!(errors, "From<[[{float}; 4]; 4]>` is not", "cannot index into");
+}
+
+#[test]
+fn a_matrix_is_stored_as_it_is_only_if_that_is_asked_for() {
+    require!(tools::compilers());
+    let project = glsl(&[("known.comp", MATRICES)]);
+    let hlsl = "[[vk::binding(0)]] cbuffer In { row_major float4x4 rows; float4x4 columns; };
+        float4 main() : SV_Target { return rows[0] + columns[0]; }";
+    project.write("lost.hlsl", hlsl);
+    let flags = "-x hlsl -fshader-stage=frag -O lost.hlsl -o shaders/lost.spv".split(' ');
+    tools::succeed(std::process::Command::new("glslc").args(flags).current_dir(project.path("")));
+    let lost = |ty: &str| {
+        format!(
+            "let _: [{ty}; 2] = [lost::Set0Binding0::ZERO.at_0, lost::Set0Binding0::ZERO.at_64];"
+        )
+    };
+    project.generate(|builder| builder.math(Math::Glam));
+    project.check(All, &lost("[[f32; 4]; 4]"));
+
+    project.generate(|builder| builder.math(Math::Glam).matrices_as_stored(true));
+    let stored =
+        "let c = glam::Mat3::from_cols_array(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0]);
+        let block = known::U::new(known::UFields { c, ..known::U::ZERO.into() });
+        let floats: &[f32] = bytemuck::cast_slice(bytemuck::bytes_of(&block));
+        assert_eq!(floats[28..36], [1.0, 2.0, 3.0, 0.0, 4.0, 5.0, 6.0, 0.0]);";
+    project.check(All, &(lost("glam::Mat4") + stored));
+}
+
+#[test]
 fn every_mode_compiles_for_every_case() {
     require!(tools::compilers().and(tools::slangc()));
     let project = Project::copy_of("tests/cases");

@@ -46,6 +46,21 @@ options! {
         ),
     }
 
+    /// Takes every matrix as the list of vectors that memory holds, whatever order the shader
+    /// declares. `new` then stores a math library's columns as they are, and no type is
+    /// `support::RowMajor`.
+    ///
+    /// This is for shaders that pair `row_major` with `mul(v, M)`, and for `.spv` files that have
+    /// lost their language and that you know to store columns.
+    pub fn matrices_as_stored(matrices_as_stored: bool) {
+        field: matrices_as_stored: bool,
+        set: |is_on| *is_on = matrices_as_stored,
+        flag: Flag::switch(
+            "Store a matrix's columns as they are, also for `row_major`",
+            Builder::matrices_as_stored,
+        ),
+    }
+
     /// Uses `half::f16` for 16-bit floats. Your crate needs `half` with its `bytemuck` feature.
     pub fn half(half: bool) {
         field: half: bool,

@@ -32,8 +32,13 @@ pub(super) fn to_stored(ty: &Ty, value: TokenStream) -> TokenStream {
             let array = each(element, value);
             quote!(support::Trimmed::new(#array))
         }
+        Ty::RowMajor(rows) if !rows.is_plain() => row_major(to_stored(rows, quote!(#value.0))),
         Ty::Adapted(math, stored) => {
-            to_stored(stored, transposed_if_needed(math, math_to_arrays(math, &value)))
+            let arrays = transposed_if_needed(math, math_to_arrays(math, &value));
+            match &**stored {
+                Ty::RowMajor(rows) => row_major(to_stored(rows, arrays)),
+                columns => to_stored(columns, arrays),
+            }
         }
         _ => value,
     }
@@ -56,9 +61,14 @@ pub(super) fn to_plain(ty: &Ty, value: TokenStream) -> TokenStream {
             let length = number(*length);
             each(element, quote!(support::Trimmed::to_array::<#length>(&{ #value })))
         }
+        Ty::RowMajor(rows) if !rows.is_plain() => row_major(to_plain(rows, quote!(#value.0))),
         Ty::Adapted(math, stored) => {
-            let (arrays, ty) =
-                (transposed_if_needed(math, to_plain(stored, value)), parsed(&math.path));
+            let arrays = match &**stored {
+                Ty::RowMajor(rows) => to_plain(rows, quote!(#value.0)),
+                columns => to_plain(columns, value),
+            };
+            let arrays = transposed_if_needed(math, arrays);
+            let ty = parsed(&math.path);
             match (math.library, math.vectors) {
                 (Math::Glam, Some(_)) => quote!(#ty::from_cols_array_2d(&{ #arrays })),
                 _ => quote!(From::from(#arrays)),
@@ -66,6 +76,10 @@ pub(super) fn to_plain(ty: &Ty, value: TokenStream) -> TokenStream {
         }
         _ => value,
     }
+}
+
+fn row_major(rows: TokenStream) -> TokenStream {
+    quote!(support::RowMajor(#rows))
 }
 
 fn transposed_if_needed(math: &MathType, arrays: TokenStream) -> TokenStream {

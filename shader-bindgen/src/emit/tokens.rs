@@ -75,6 +75,10 @@ impl Here<'_> {
                 let (element, pad, head) = (self.ty(element), number(*pad), number(*head));
                 quote!(support::Trimmed<#element, #pad, #head>)
             }
+            Ty::RowMajor(rows) => {
+                let rows = self.ty(rows);
+                quote!(support::RowMajor<#rows>)
+            }
             Ty::Pointer(pointee) => {
                 let pointee =
                     pointee.as_ref().map_or_else(|| quote!(()), |pointee| self.ty(pointee));
@@ -104,6 +108,10 @@ impl Here<'_> {
                 quote!([#element; #length])
             }
             Ty::Padded { inner, .. } => self.plain_ty(inner),
+            Ty::RowMajor(rows) => {
+                let rows = self.plain_ty(rows);
+                quote!(support::RowMajor<#rows>)
+            }
             Ty::Adapted(math, _) => parsed(&math.path),
             _ => self.ty(ty),
         }

@@ -1,6 +1,6 @@
 //! One block from the declarations of two stages.
 
-use crate::model::shapes::{Member, Origin, Shape, ShapeId, Shapes, Struct};
+use crate::model::shapes::{Matrix, Member, Origin, Shape, ShapeId, Shapes, Struct};
 use std::collections::HashSet;
 
 /// One block that serves both, if their members agree wherever they overlap.
@@ -38,6 +38,10 @@ fn are_alike(shapes: &Shapes, a: ShapeId, b: ShapeId, seen: &mut HashSet<[ShapeI
             &Shape::Array { element: a, length, stride },
             other @ &Shape::Array { element: b, .. },
         ) => *other == Shape::Array { element: b, length, stride } && are_alike(shapes, a, b, seen),
+        // A module that has lost its language cannot say which order it means.
+        (&Shape::Matrix(a), &Shape::Matrix(b)) => {
+            a == Matrix { rows: a.rows, in_source_terms: !b.in_source_terms, ..b }
+        }
         (Shape::Struct(a), Shape::Struct(b)) => {
             (is_nameless(a) || is_nameless(b))
                 && a.members.len() == b.members.len()

@@ -27,6 +27,8 @@ pub(crate) enum Ty {
         head: u64,
         length: u64,
     },
+    /// A matrix, round the array of its rows.
+    RowMajor(Box<Ty>),
     Struct(ItemPath),
     /// By the path of its definition.
     Enum(ItemPath),
@@ -58,6 +60,7 @@ impl Ty {
             Ty::Array(inner, _)
             | Ty::Padded { inner, .. }
             | Ty::Trimmed { element: inner, .. }
+            | Ty::RowMajor(inner)
             | Ty::Pointer(Some(inner))
             | Ty::Slice(inner)
             | Ty::Tail(_, inner)
@@ -80,6 +83,7 @@ impl Ty {
             Ty::Trimmed { ref element, pad, head, length } => {
                 Ty::Trimmed { element: map(element), pad, head, length }
             }
+            Ty::RowMajor(ref rows) => Ty::RowMajor(map(rows)),
             Ty::Pointer(ref pointee) => Ty::Pointer(pointee.as_deref().map(map)),
             Ty::Slice(ref element) => Ty::Slice(map(element)),
             Ty::Tail(ref header, ref element) => Ty::Tail(header.clone(), map(element)),
@@ -96,7 +100,7 @@ impl Ty {
     /// Whether `new` takes it just as the struct stores it.
     pub fn is_plain(&self) -> bool {
         match self {
-            Ty::Array(element, _) => element.is_plain(),
+            Ty::Array(inner, _) | Ty::RowMajor(inner) => inner.is_plain(),
             Ty::Padded { .. } | Ty::Trimmed { .. } | Ty::Adapted(..) => false,
             _ => true,
         }

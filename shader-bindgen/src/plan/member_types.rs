@@ -10,7 +10,7 @@ use crate::{
     config::{CodeSettings, Math},
     model::{
         ItemPath,
-        shapes::{Member, PointeeId, RuntimeArray, Shape, ShapeId, Shapes, Struct},
+        shapes::{Matrix, Member, PointeeId, RuntimeArray, Shape, ShapeId, Shapes, Struct},
         types::{MathType, Ty},
     },
 };
@@ -109,9 +109,17 @@ impl<'a> MemberTypes<'a> {
     }
 
     fn measured(&self, id: ShapeId, site: Site) -> Measured {
-        let stored = self.without_math(id, site);
-        let Some((math, scalar)) =
-            self.settings.math.and_then(|library| math_type(library, &self.shapes[id]))
+        let shape = match &self.shapes[id] {
+            &Shape::Matrix(matrix) if self.settings.matrices_as_stored => {
+                &Shape::Matrix(Matrix { rows: false, in_source_terms: true, ..matrix })
+            }
+            other => other,
+        };
+        let mut stored = self.without_math(id, site);
+        if let Shape::Matrix(Matrix { rows: true, in_source_terms: true, .. }) = shape {
+            stored.ty = Ty::RowMajor(Box::new(stored.ty));
+        }
+        let Some((math, scalar)) = self.settings.math.and_then(|library| math_type(library, shape))
         else {
             return stored;
         };
@@ -194,7 +202,7 @@ impl<'a> MemberTypes<'a> {
             Ty::Array(element, length) => {
                 (*length <= 32 || self.settings.derive_pod) && self.is_pod(element)
             }
-            Ty::Adapted(_, stored) => self.is_pod(stored),
+            Ty::Adapted(_, stored) | Ty::RowMajor(stored) => self.is_pod(stored),
             Ty::Trimmed { .. } | Ty::Math(MathType { library: Math::Mint, .. }) => false,
             _ => true,
         }

@@ -54,8 +54,8 @@ pub(super) fn literal(scalar: Scalar, value: Value, bits: u64, settings: &CodeSe
 pub(super) fn math_type(library: Math, shape: &Shape) -> Option<(MathType, Scalar)> {
     let (scalar, lanes, matrix) = match *shape {
         Shape::Vector { scalar, lanes } => (scalar, lanes, None),
-        // Without the source language, row-major may as well mean columns.
-        Shape::Matrix(matrix) if matrix.in_source_terms || !matrix.rows => {
+        // Without the source language, either order may mean rows or columns.
+        Shape::Matrix(matrix) if matrix.in_source_terms => {
             (matrix.scalar, matrix.lanes, Some(matrix))
         }
         _ => return None,

@@ -73,6 +73,7 @@ fn data_type_derives(used: &[&Ty], settings: &CodeSettings) -> Vec<(&'static str
         ("Pad", derives(settings.derives.iter().filter(suits_gap).cloned().collect(), settings)),
         ("Padded", if_used(|ty| matches!(ty, Ty::Padded { .. } | Ty::Trimmed { .. }))),
         ("Trimmed", trimmed),
+        ("RowMajor", if_used(|ty| matches!(ty, Ty::RowMajor(_)))),
         ("DevicePtr", if_used(|ty| matches!(ty, Ty::Pointer(_)))),
         ("F16", if_used(|ty| matches!(ty, Ty::Scalar(F16 | HALF)))),
         ("Bool32", if_used(|ty| matches!(ty, Ty::Scalar(BOOL32)))),
