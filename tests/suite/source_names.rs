@@ -61,7 +61,7 @@ fn a_headers_struct_keeps_its_stride_and_names_its_other_layouts() {
 /// DXC 1.6 aligns a matrix in a load as in a storage buffer, but not in `sizeof`. Later releases
 /// agree with themselves, so the shader stores its `sizeof` for the test to read.
 #[test]
-fn a_sizeof_that_is_shorter_than_a_load_is_a_warning_where_it_is_used() {
+fn a_sizeof_that_is_shorter_than_a_load_is_an_error_where_it_is_used() {
     require!(tools::compilers().and(tools::dxc()));
     let source = |offset: &str| {
         format!(
@@ -73,15 +73,16 @@ fn a_sizeof_that_is_shorter_than_a_load_is_a_warning_where_it_is_used() {
         )
     };
     let project = Project::with(&[("a.comp.hlsl", &source("sizeof(Decal)"))]);
-    let code = project.generate(|builder| builder);
+    let code = project.generate(|builder| builder.allow(shader_bindgen::WarningKind::ArrayOverrun));
     let module = &end_to_end::files_in(&project.path("shaders.embedded"), ".spv")[0];
     let text = crate::constants::disassembly(module);
     let size = text.split("OpConstant %float ").nth(1).unwrap().lines().next().unwrap();
     let agree = code.contains(&format!("The shader's `Decal`: {size} bytes."));
-    let warning = format!(
+    let expected = format!(
         "its `sizeof` is {size}, so elements that lie `sizeof` apart overlap [array-overrun]"
     );
-    assert_eq!(project.warnings().contains(&warning), !agree);
+    let error = project.builder().generate().err().map(|error| error.to_string());
+    assert_eq!(error.is_some_and(|error| error.contains(&expected)), !agree);
 
     project.write("shaders/a.comp.hlsl", source("sizeof(float)"));
     project.generate(|builder| builder.strict(true));

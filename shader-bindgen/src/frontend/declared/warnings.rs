@@ -63,11 +63,9 @@ pub(super) fn overrun(job: &Job, lookup: &Lookup<'_>, short: &ShortSize) -> Opti
              is {size}, so elements that lie `sizeof` apart overlap",
             code(&name.to_string())
         );
-        let help = format!(
-            "step through the buffer by {loaded} bytes, or order the members from the widest down"
-        );
+        let help = format!("write {loaded} in place of its `sizeof`, or use a `StructuredBuffer`");
         let path = &job.scan.files[place.file].path;
-        Warning::new(WarningKind::ArrayOverrun, Problem::new(path, message, help))
+        Warning::denied(WarningKind::ArrayOverrun, Problem::new(path, message, help))
     })
 }
 

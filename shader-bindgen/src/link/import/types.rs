@@ -236,13 +236,13 @@ impl TypeImport<'_> {
                     site.room.saturating_sub(self.shapes.measures(element).extent) / stride + 1;
                 if fitting < length.into() {
                     let fault = format!(
-                        "has {length} elements, but the compiler left room for {fitting}, so Rust \
-                         gets {fitting}"
+                        "has {length} elements, but the compiler left room for {fitting}, so the \
+                         others overlap what follows"
                     );
-                    let help = "make it the block's last member, or give it a plain constant as \
-                                its length";
+                    let help = "make it the block's last member, or give it a length that is no \
+                                specialization constant";
                     self.report
-                        .warn(WarningKind::ArrayOverrun, self.problem(site.name, &fault, help));
+                        .deny(WarningKind::ArrayOverrun, self.problem(site.name, &fault, help));
                 }
                 Some(fitting.min(length.into()))
             }
