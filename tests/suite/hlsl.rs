@@ -24,7 +24,7 @@ fn one_program_fits_either_compiler() {
             assert_eq!([offset_of!(lamp::Lamp, aim), offset_of!(lamp::Lamp, spill), offset_of!(lamp::Pinned, late)], [4, 32, 36]);
             assert_eq!((offset_of!(globals::Far, distant), globals::FAR.set, globals::FAR.binding), (1620, 10, 2));
             let _: Buffer<[Padded<[f32; 3], 4>]> = buffers::MOVED;
-            assert_eq!((buffers::ITEMS.kind, buffers::RAW.binding), (DescriptorKind::STORAGE_BUFFER, 4));
+            assert_eq!((buffers::ITEMS.kind, buffers::RAW_BYTES.binding), (DescriptorKind::STORAGE_BUFFER, 4));
             assert_eq!((buffers::STEP_SIZE.offset, buffers::WORKGROUP_SIZE), (0, [8, 8, 1]));"
         )
     };
@@ -42,7 +42,103 @@ fn a_warning_names_a_stage_variable_by_its_semantic() {
     let fragment = "float4 main(float4 color : DIFFUSE) : SV_Target { return color; }";
     let project = Project::with(&[("lit.vert.hlsl", vertex), ("lit.frag.hlsl", fragment)]);
     project.generate(|builder| builder.tool(Tool::Dxc, &dxc));
-    assert_contains!(project.warnings(), "read as `vec4 DIFFUSE`", "written as `vec2 DIFFUSE`");
+    assert_contains!(project.warnings(), "read as `float4 DIFFUSE`", "written as `float2 DIFFUSE`");
+}
+
+/// The stem, the pixel stage's parameters, and whether `COLOR` then receives `NORMAL`.
+const READERS: [(&str, &str, bool); 5] = [
+    ("crossed", "float4 color : COLOR0", true),
+    ("crossed_struct", "Crossed input", true),
+    ("in_order", "float4 normal : NORMAL, float4 color : COLOR0", false),
+    ("renamed", "float4 color : TINT", false),
+    ("placed", "[[vk::location(0)]] float4 color : COLOR", false),
+];
+
+#[test]
+fn a_semantic_at_another_location_is_found_with_every_compiler() {
+    require!(tools::compilers().and(tools::dxc()).and(tools::slangc()));
+    let vertex =
+        "struct Out { float4 at : SV_Position; float4 normal : NORMAL; float4 color : Color; };
+        Out main() { Out o; o.at = o.normal = o.color = 1; return o; }";
+    let project = |extension: &str| {
+        let project = Project::default();
+        for (stem, parameters, _) in READERS {
+            let color = if parameters.ends_with("input") { "input.color" } else { "color" };
+            let fragment = format!(
+                "struct Crossed {{ float4 color : COLOR; float4 normal : NORMAL; }};
+                float4 main({parameters}) : SV_Target {{ return {color}; }}"
+            );
+            project.write(&format!("shaders/{stem}.vert.{extension}"), vertex);
+            project.write(&format!("shaders/{stem}.frag.{extension}"), fragment);
+        }
+        project
+    };
+    let (hlsl, slang) = (project("hlsl"), project("slang"));
+    hlsl.generate(|builder| builder);
+    slang.generate(|builder| builder);
+    let glslc = (Tool::Glslc, &*tools::on_path("glslc").unwrap());
+    for said in [hlsl.warnings(), slang.warnings(), hlsl.without_dxc(glslc, "generate")] {
+        assert_contains!(said, "its semantic is written at location 1");
+        for (stem, _, is_crossed) in READERS {
+            assert_eq!(said.contains(&format!("`{stem}.frag.")), is_crossed, "{stem}: {said}");
+        }
+    }
+    let listed = hlsl.error(|builder| builder.pipeline("crossed", ["crossed.*"]));
+    assert_contains!(listed, "so it receives `float4 NORMAL`");
+}
+
+/// Each was compared with what DXC 1.6 makes of it.
+#[test]
+fn what_glslang_would_compile_otherwise_is_refused() {
+    let old = require!(tools::on_path("glslc"));
+    let current = require!(tools::current("glslangValidator"));
+    let pixel = |declarations: &str, value: &str| {
+        format!("{declarations}\nfloat4 main() : SV_Target {{ return {value}; }}")
+    };
+    let block = |member: &str| format!("struct S {{ {member}; }};\nConstantBuffer<S> s;");
+    let held = "struct S { float4x4 m; };\n";
+    let (pragma, holder) = ("#pragma pack_matrix(row_major)\n", "cbuffer C { S s; };");
+    let image = |format: &str| format!("[[vk::image_format(\"{format}\")]] RWTexture2D<float4> t;");
+    let refused = [
+        (pixel(&block("[[vk::offset(16)]] float4 a"), "s.a"), "`[[vk::offset]]` on `a`"),
+        (pixel(&image("rgba8"), "t[uint2(0, 0)]"), "`[[vk::image_format]]` on `t`"),
+        (pixel(&block("row_major float4x4 m"), "s.m[0]"), "`s.m` is `row_major`"),
+        (pixel("typedef row_major float4x4 R; cbuffer C { R m; };", "m[0]"), "`C.m` is `row_major`"),
+        (pixel(&[held, pragma, holder].concat(), "s.m[0]"), "`S.m` is `column_major`"),
+        ("[[vk::location(2)]] float4 main() : SV_Target { return 1; }".into(), "`[[vk::location]]`"),
+        ("float4 main(float3 b : SV_Barycentrics) : SV_Target { return b.x; }".into(), "`SV_Barycentrics`"),
+        (
+            "float4 main([[vk::builtin(\"DeviceIndex\")]] nointerpolation int d : D) : SV_Target { return d; }".into(),
+            "`[[vk::builtin]]` on `d`",
+        ),
+        (
+            "struct O { [[vk::location(0)]] [[vk::index(1)]] float4 a : SV_Target0; };
+            O main() { return (O)1; }".into(),
+            "`[[vk::index]]` on `a`",
+        ),
+    ];
+    let accepted = [
+        pixel(&block("float4 b; [[vk::offset(16)]] float4 a"), "s.a"),
+        pixel("struct Unused { [[vk::offset(16)]] float4 a; row_major float4x4 m; };", "1"),
+        pixel(&format!("#if 0\n{}\n#endif", block("[[vk::index(1)]] float4 a")), "1"),
+        pixel(&image("rgba32f"), "t[uint2(0, 0)]"),
+        pixel(&[pragma, held, holder].concat(), "s.m[0]"),
+        pixel(&[held, "#if 0\n", pragma, "#endif\n", holder].concat(), "s.m[0]"),
+        pixel(&["struct S { row_major float4x4 m; };", holder].concat(), "s.m[0]"),
+        pixel("cbuffer C { float4 a : packoffset(c2); };", "a"),
+        "[RootSignature(\"\")] [[vk::location(1)]] float4 main() : SV_Target1 { return 1; }".into(),
+    ];
+    let project = Project::default();
+    for (index, source) in refused.iter().map(|(source, _)| source).chain(&accepted).enumerate() {
+        project.write(&format!("shaders/case{index}.frag.hlsl"), source);
+    }
+    for tool in [format!("glslc={}", old.display()), format!("glslang={}", current.display())] {
+        let mut command = tools::command_without_compilers();
+        command.current_dir(project.path("")).args(["generate", "shaders", "--tool", &tool]);
+        let said = tools::fail(&mut command, 1);
+        refused.iter().for_each(|(_, words)| assert_contains!(said, *words));
+        assert_eq!(said.matches("error: shaders").count(), refused.len(), "{said}");
+    }
 }
 
 /// The fault is made by hand, since the DXC at hand need not have it.

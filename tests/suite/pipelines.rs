@@ -102,7 +102,7 @@ fn pipelines_can_be_named() {
             .pipeline("blur", ["full.vert", "post/blur.frag"])
             .pipeline("tone", ["full.vert", "tone.frag#main"])
     });
-    project.check(Plain, "assert_eq!((blur::STAGES.len(), tone::STAGES.len(), blur::SOURCE.binding, blur::vert::SPIRV), (2, 2, 1, full::vert::SPIRV));");
+    project.check(Plain, "assert_eq!((blur::STAGES.len(), tone::STAGES.len(), blur::SOURCE.binding, blur::vert::SPIRV), (2, 2, 1, tone::vert::SPIRV));");
     assert_contains!(
         project.error(|builder| builder.pipeline("x", ["nothing.vert"])),
         "\"nothing.vert\", which matches nothing"
@@ -146,7 +146,7 @@ fn each_check_warns_can_be_allowed_and_fails_under_strict() {
         "layout(location = 1) in vec2 uv; layout(location = 0) out vec2 o; void main() { o = uv; }";
     let hlsl = "#pragma shader_stage(compute)\ncbuffer A { float a; }; RWStructuredBuffer<float> b; [numthreads(1, 1, 1)] void main() { b[0] = a; }";
     type Files<'a> = &'a [(&'a str, &'a str)];
-    let cases: [(WarningKind, Files<'_>, &str); 8] = [
+    let cases: [(WarningKind, Files<'_>, &str); 7] = [
         (
             WarningKind::StageInterface,
             &[("a.vert", ""), ("a.frag", reader)],
@@ -154,7 +154,10 @@ fn each_check_warns_can_be_allowed_and_fails_under_strict() {
         ),
         (
             WarningKind::StageInterface,
-            &[("a.vert", "layout(location = 1) out vec3 t;"), ("a.frag", reader)],
+            &[
+                ("a.vert", "layout(location = 1) out vec3 t; void main() { t = vec3(1); }"),
+                ("a.frag", reader),
+            ],
             "written as `vec3 t`",
         ),
         (
@@ -178,14 +181,6 @@ fn each_check_warns_can_be_allowed_and_fails_under_strict() {
             "is in set 4",
         ),
         (
-            WarningKind::ArrayOverrun,
-            &[(
-                "a.comp",
-                "layout(constant_id = 0) const int N = 3; layout(binding = 0) buffer B { float a[N * 2]; float b; };",
-            )],
-            "has 6 elements",
-        ),
-        (
             WarningKind::SharedBinding,
             &[(
                 "a.comp",
@@ -204,6 +199,72 @@ fn each_check_warns_can_be_allowed_and_fails_under_strict() {
     let project = Project::with(&[("a.hlsl", hlsl)]);
     let glslc = require!(tools::on_path("glslc"));
     assert_contains!(project.without_dxc((Tool::Glslc, &glslc), "generate"), "--auto-map-bindings");
+}
+
+#[test]
+fn an_array_that_overruns_and_an_empty_workgroup_are_denied() {
+    require!(tools::compilers());
+    let block = |members: &str| {
+        format!(
+            "layout(constant_id = 0) const int N = 3; layout(binding = 0) buffer B {{ {members} }};"
+        )
+    };
+    let project = glsl(&[("a.comp", &block("float a[N * 2]; float b;"))]);
+    assert_contains!(project.error(|builder| builder), "has 6 elements", "[array-overrun]");
+    project.generate(|builder| builder.allow(WarningKind::ArrayOverrun));
+    glsl(&[("a.comp", &block("float b; float a[N * 2];"))])
+        .generate(|builder| builder.strict(true));
+
+    let project = glsl(&[("a.comp", "layout(local_size_y_id = 4) in;")]);
+    assert_contains!(project.error(|builder| builder.specialize("4", 0)), "is 0 along y");
+}
+
+#[test]
+fn stages_that_do_not_fit_are_never_joined() {
+    require!(tools::compilers());
+    let writer =
+        |ty: &str| format!("layout(location = 0) out {ty} t; void main() {{ t = {ty}(1); }}");
+    let reader =
+        "layout(location = 0) in vec3 t; layout(location = 0) out vec3 o; void main() { o = t; }";
+    let has_pipeline = |code: &str| code.contains("fn create_pipeline(");
+
+    let project = glsl(&[("a.vert", &writer("vec2")), ("a.frag", reader)]);
+    assert!(!has_pipeline(&project.generate(|builder| builder.ash(true))));
+    assert_contains!(project.warnings(), "[stage-interface]");
+    let error = project.error(|builder| builder.pipeline("a", ["a.*"]));
+    assert_contains!(error, "[stage-interface]", "written as `vec2 t`");
+    let allowed = project.generate(|builder| builder.ash(true).allow(WarningKind::StageInterface));
+    assert!(has_pipeline(&allowed));
+
+    // Vulkan takes a longer output under `maintenance4`, and wgpu does not.
+    let project = glsl(&[("a.vert", &writer("vec4")), ("a.frag", reader)]);
+    assert!(has_pipeline(&project.generate(|builder| builder.ash(true).pipeline("a", ["a.*"]))));
+    assert_contains!(project.warnings(), "maintenance4");
+    let error = project.error(|builder| builder.wgpu(true).pipeline("a", ["a.*"]));
+    assert_contains!(error, "written as `vec4 t`");
+}
+
+#[test]
+fn wgpu_is_offered_only_the_entry_points_that_fit() {
+    let lit = "struct Out { @builtin(position) at: vec4f, @location(0) uv: vec2f }
+        @vertex fn lit() -> Out { return Out(); }\n";
+    let depth = "@vertex fn depth() -> @builtin(position) vec4f { return vec4f(); }\n";
+    let fragment = |name: &str, input: &str| {
+        format!("@fragment fn {name}({input}) -> @location(0) vec4f {{ return vec4f(); }}\n")
+    };
+    let paint = fragment("paint", "@location(0) uv: vec2f");
+    let pipelines = |source: &[&str]| {
+        let project = Project::with(&[("a.wgsl", &source.concat())]);
+        let code = project.generate(|builder| builder.wgpu(true));
+        (code.matches("pub struct Pipeline").count(), project.warnings())
+    };
+    let (one, _) = pipelines(&[lit, &paint]);
+    assert_eq!(pipelines(&[lit, depth, &paint]), (one, String::new()));
+    assert_eq!(pipelines(&[lit, depth, &paint, &fragment("blank", "")]), (one + 1, String::new()));
+    for input in ["@location(1) uv: vec2f", "@location(0) @interpolate(flat) uv: vec2f"] {
+        let (count, warnings) = pipelines(&[lit, &paint, &fragment("odd", input)]);
+        assert_eq!((count, warnings.matches("[stage-interface]").count()), (one, 1), "{warnings}");
+    }
 }
 
 #[test]
@@ -251,7 +312,7 @@ fn a_ray_tracing_pipeline_spans_stems() {
         assert_eq!(groups, [(0, 0, !0), (0, 1, !0), (0, 2, !0), (1, !0, rays::rchit::INDEX as u32)]);
         assert_eq!((rays::for_ash::MISS_GROUPS, rays::SCENE.stages.bits(), rays::Hit::ZERO.tint, tiles::mesh::WORKGROUP_SIZE[0]), (1..3, 0x500, [0.0; 3], 8));
         let _ = rays::for_ash::Set0 { scene: ash::vk::AccelerationStructureKHR::null() };
-        assert_eq!([plain::SPIRV[1], vote::SPIRV[1], eye::rgen::SPIRV[1]], [0x10000, 0x10300, 0x10500]);");
+        assert_eq!([plain::SPIRV[1], vote::SPIRV[1], rays::eye::SPIRV[1]], [0x10000, 0x10300, 0x10500]);");
     assert_contains!(
         project.compile_error(Vulkan, "let _ = rays::for_ash::Set0 {};"),
         "missing field `scene`"
@@ -298,12 +359,4 @@ fn a_disagreement_in_a_shared_set_names_the_set() {
     let project = Project::with(&[("a.wgsl", &source("f32")), ("b.wgsl", &source("vec4u"))]);
     project.generate(|builder| builder.share_set("frame", 0));
     assert_contains!(project.warnings(), "share `frame` disagree on set 0", "share_set_among");
-}
-
-#[test]
-fn a_workgroup_size_of_zero_is_a_warning() {
-    require!(tools::compilers());
-    let project = glsl(&[("a.comp", "layout(local_size_y_id = 3) in;")]);
-    project.builder().specialize("3", 0).generate().unwrap();
-    assert_contains!(project.warnings(), "`main` is 0 along y");
 }

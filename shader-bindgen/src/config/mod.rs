@@ -104,11 +104,14 @@ settings! {
 pub(crate) struct Apis {
     pub ash: bool,
     pub wgpu: bool,
+    /// Unless it is the newest.
+    pub wgpu_version: Option<u32>,
 }
 
 impl Settings {
     pub fn chosen_apis(&self) -> Apis {
-        Apis { ash: self.apis.ash, wgpu: self.apis.wgpu || self.wgpu.version.is_some() }
+        let wgpu_version = self.wgpu.version;
+        Apis { ash: self.apis.ash, wgpu: self.apis.wgpu || wgpu_version.is_some(), wgpu_version }
     }
 }
 

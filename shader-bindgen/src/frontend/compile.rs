@@ -130,7 +130,7 @@ impl Compilation<'_> {
             )
         })?;
         let (frontend, version) = (job.language.frontend(), module.version().1);
-        frontend.check(tool, job, &module)?;
+        frontend.check(tool, job, &module, &finished.messages)?;
         if let Some(mended) = frontend.mend(job, &module, &finished.spirv) {
             finished.spirv = mended;
         }

@@ -1,6 +1,6 @@
 //! Mistakes that compile, but fail on a device.
 
-use super::interfaces::Interfaces;
+use super::{LinkSettings, interfaces::Interfaces};
 use crate::{
     config::TargetEnv,
     diagnostics::{Problem, Report, WarningKind, code},
@@ -25,12 +25,22 @@ impl Guarantees {
     }
 }
 
-pub(super) fn check(pipelines: &[Pipeline<'_>], target: Option<TargetEnv>, report: &mut Report) {
-    let interfaces = Interfaces::new(pipelines, target >= Some(TargetEnv::Vulkan1_3));
+pub(super) fn check(
+    pipelines: &mut [Pipeline<'_>],
+    settings: LinkSettings<'_>,
+    report: &mut Report,
+) {
+    let interfaces = Interfaces::new(pipelines, settings);
+    let mismatches: Vec<_> =
+        pipelines.iter().map(|pipeline| interfaces.check(pipeline, report)).collect();
+    for (pipeline, mismatched_stages) in pipelines.iter_mut().zip(mismatches) {
+        pipeline.mismatched_stages = mismatched_stages;
+    }
     for pipeline in pipelines {
-        interfaces.check(pipeline, report);
-        check_limits(pipeline, &Guarantees::of(target), report);
-        pipeline.stages.iter().for_each(|stage| check_workgroup(stage, report));
+        check_limits(pipeline, &Guarantees::of(settings.target), report);
+        for stage in pipeline.stages.iter().flat_map(PipelineStage::forms) {
+            check_workgroup(&stage, report);
+        }
     }
 }
 
@@ -43,15 +53,18 @@ fn check_workgroup(PipelineStage { shader, entry, .. }: &PipelineStage<'_>, repo
     };
     let is_chosen = |id| shader.specialized.contains(&id);
     let mut axes = entry.workgroup_size.into_iter().flatten().zip(["x", "y", "z"]);
-    if let Some((_, name)) =
+    if let Some((axis, name)) =
         axes.find(|(axis, _)| axis.value == 0 && axis.spec_id.is_none_or(is_chosen))
     {
         let message = format!(
             "the workgroup size of {} is 0 along {name}, which no device accepts",
             code(&entry.name)
         );
-        let help = "make it at least 1, in the source or in `.specialize(..)`";
-        report.warn(WarningKind::Unsupported, Problem::new(&shader.path, message, help));
+        let help = match axis.spec_id {
+            Some(_) => "give `.specialize(..)` a size of at least 1",
+            None => "make it at least 1",
+        };
+        report.deny(WarningKind::Unsupported, Problem::new(&shader.path, message, help));
     }
 }
 

@@ -69,7 +69,7 @@ pub(crate) fn link<'s>(
     for pipeline in &mut pipelines {
         link_stages(pipeline, settings, report);
     }
-    checks::check(&pipelines, settings.target, report);
+    checks::check(&mut pipelines, settings, report);
     shared_layouts::share(&mut pipelines, &groups, report);
     // Shared sets come first, since their members build on them.
     let mut all = shared_sets::share(&mut pipelines, &groups, settings, report);

@@ -1,6 +1,7 @@
 //! What a source says that its SPIR-V does not.
 
-use spirv_reflect_core::{Scalar, ScalarKind, Value};
+use super::source_types::Semantic;
+use spirv_reflect_core::{Scalar, ScalarKind, Value, VariableId};
 use std::{collections::HashMap, sync::Arc};
 
 #[derive(Clone, Default)]
@@ -14,6 +15,8 @@ pub(crate) struct Declarations {
     pub valueless_names: Vec<String>,
     /// WGSL's `@size` and `@align` can make a struct longer than its members show.
     pub struct_sizes: Vec<(String, u32)>,
+    /// Those of the module's inputs and outputs, in HLSL and Slang.
+    pub semantics: HashMap<VariableId, Semantic>,
 }
 
 #[derive(Clone, Default)]

@@ -79,3 +79,11 @@ impl Shader {
         self.types.byte_buffers.contains(resource.rsplit('.').next().unwrap_or(resource))
     }
 }
+
+/// What stands after the colon of an input or output, such as `COLOR0`.
+#[derive(Clone)]
+pub(crate) struct Semantic {
+    pub name: String,
+    /// The source chooses the variable's location, rather than leave that to the compiler.
+    pub has_location: bool,
+}

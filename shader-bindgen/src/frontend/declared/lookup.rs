@@ -13,13 +13,13 @@ enum Named<'a> {
 }
 
 /// A type without aliases. Its path is whole, if the source declares it.
-pub(super) struct Resolved<'a> {
+pub(crate) struct Resolved<'a> {
     pub name: TypeName,
     pub structure: Option<&'a SourceStruct>,
     pub is_enum: bool,
 }
 
-pub(super) struct Lookup<'a> {
+pub(crate) struct Lookup<'a> {
     /// By the last part of their paths.
     types: HashMap<&'a str, Vec<(&'a [String], Named<'a>)>>,
     variables: HashMap<&'a str, &'a Declarator>,

@@ -15,6 +15,7 @@ mod subjects;
 mod value;
 mod warnings;
 
+pub(super) use lookup::Lookup;
 pub(super) use warnings::without_repeats;
 
 use super::{
@@ -31,7 +32,6 @@ use crate::{
     model::{MatrixTerms, Shader, source_types::Enum},
 };
 use answers::buffer_name;
-use lookup::Lookup;
 use notes::Notes;
 use std::collections::HashSet;
 use subjects::{Kind, Subject, Subjects};

@@ -2,7 +2,7 @@
 
 use super::{
     EntryClues, Frontend, TypePhrases, asks_for_newer_spirv, flags_where, glsl::glslang_flags,
-    type_phrases,
+    glslang_hlsl, semantics, type_phrases,
 };
 use crate::{
     config::{TargetEnv, Tool},
@@ -13,7 +13,7 @@ use crate::{
         scanner::{Literals, SourceFile, Syntax},
         unused::{Keeping, KeepingInputs},
     },
-    model::{Declared, Dialect, MatrixTerms, ResourceHints, stages::StageNames},
+    model::{Declared, Dialect, MatrixTerms, ResourceHints, Shader, stages::StageNames},
 };
 use spirv_reflect_core::{EntryPoint, Module, Scalar, ScalarKind, Stage};
 
@@ -107,11 +107,15 @@ impl Frontend for Hlsl {
         })
     }
 
-    fn check(&self, tool: Tool, job: &Job, module: &Module<'_>) -> Result<(), Problem> {
+    fn check(&self, tool: Tool, job: &Job, module: &Module<'_>, said: &str) -> Result<(), Problem> {
+        if tool == Tool::Dxc {
+            return Ok(());
+        }
+        glslang_hlsl::check(tool, job, module, said)?;
         let has_globals = || {
             module.types().any(|(id, _)| module.as_struct(id).is_some_and(|s| s.name == "$Global"))
         };
-        let is_suspect = tool != Tool::Dxc && module.push_constants().is_empty() && has_globals();
+        let is_suspect = module.push_constants().is_empty() && has_globals();
         let lost = |file: &&SourceFile| {
             is_suspect && plain_push_constants(file).iter().any(Option::is_none)
         };
@@ -136,6 +140,10 @@ impl Frontend for Hlsl {
         let is_kept = |name: &str| !has_others || wanted.iter().any(|entry| entry.name == name);
         let mended = || without_foreign_payloads(&retain_entry_points(spirv, is_kept));
         job.entry.is_ray_tracing().then(mended)
+    }
+
+    fn finish(&self, job: &Job, shader: &mut Shader) {
+        shader.declarations.semantics = semantics::find(&job.scan, &shader.module);
     }
 
     fn keeping(&self, tool: Tool) -> Option<Keeping> {

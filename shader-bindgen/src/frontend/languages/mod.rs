@@ -3,7 +3,9 @@
 mod assembly;
 mod entries;
 mod glsl;
+mod glslang_hlsl;
 mod hlsl;
+mod semantics;
 mod slang;
 mod type_phrases;
 mod wgsl;
@@ -105,8 +107,14 @@ pub(crate) trait Frontend: Sync {
         None
     }
 
-    /// Refuses a module that the tool made wrongly and without a word.
-    fn check(&self, _tool: Tool, _job: &Job, _module: &Module<'_>) -> Result<(), Problem> {
+    /// Refuses a module that the tool made wrongly, although it reported success.
+    fn check(
+        &self,
+        _tool: Tool,
+        _job: &Job,
+        _module: &Module<'_>,
+        _messages: &str,
+    ) -> Result<(), Problem> {
         Ok(())
     }
 

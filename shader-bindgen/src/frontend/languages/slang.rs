@@ -1,6 +1,6 @@
 //! Slang, by slangc.
 
-use super::{EntryClues, Frontend, TypePhrases, flags_where, hlsl::Hlsl, type_phrases};
+use super::{EntryClues, Frontend, TypePhrases, flags_where, hlsl::Hlsl, semantics, type_phrases};
 use crate::{
     config::Tool,
     diagnostics::Problem,
@@ -9,7 +9,7 @@ use crate::{
         scanner::{Imports, Literals, SourceFile, Syntax},
         unused::{Keeping, KeepingInputs},
     },
-    model::{Declared, Dialect, MatrixTerms, ResourceHints},
+    model::{Declared, Dialect, MatrixTerms, ResourceHints, Shader},
 };
 use spirv_reflect_core::{Scalar, Stage};
 
@@ -79,6 +79,10 @@ impl Frontend for Slang {
 
     fn type_phrases(&self) -> Option<&'static TypePhrases> {
         Some(&type_phrases::SLANG)
+    }
+
+    fn finish(&self, job: &Job, shader: &mut Shader) {
+        shader.declarations.semantics = semantics::find(&job.scan, &shader.module);
     }
 
     fn keeping(&self, _tool: Tool) -> Option<Keeping> {

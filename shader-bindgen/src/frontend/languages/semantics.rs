@@ -1,0 +1,129 @@
+//! The semantics of an HLSL or Slang source's inputs and outputs.
+//!
+//! Only DXC names a variable by its semantic, and no compiler tells who chose its location.
+
+use crate::{
+    frontend::{
+        declared::Lookup,
+        scanner::{
+            Scan,
+            types::{Declarator, TypeName},
+        },
+    },
+    model::source_types::Semantic,
+};
+use spirv_reflect_core::{Module, StageVariable, VariableId, limits};
+use std::collections::HashMap;
+
+/// A parameter, a result, or a field of either.
+struct Value {
+    /// Such as `input.color`. A result's own name is empty.
+    path: String,
+    /// The types that may be its struct, as `Vertex` is in `InputPatch<Vertex, 3>`.
+    types: Vec<TypeName>,
+    semantic: Option<String>,
+    has_location: bool,
+}
+
+/// Those of the module's variables whose declarations the scanner has seen.
+pub(super) fn find(scan: &Scan, module: &Module<'_>) -> HashMap<VariableId, Semantic> {
+    let lookup = Lookup::new(&scan.types);
+    let mut semantics = HashMap::new();
+    for entry in module.entry_points() {
+        let values = with_fields(signature(&entry.name, scan), &lookup);
+        for variable in entry.inputs.iter().chain(&entry.outputs) {
+            // Text that only the compiler can rule out may declare a value twice.
+            let declared: Vec<_> = values.iter().filter(|value| value.is(variable)).collect();
+            let Some(name) = declared.first().and_then(|first| first.semantic.clone()) else {
+                continue;
+            };
+            if declared.iter().all(|value| value.semantic.as_ref() == Some(&name)) {
+                let has_location = declared.iter().any(|value| value.has_location);
+                semantics.insert(variable.id, Semantic { name, has_location });
+            }
+        }
+    }
+    semantics
+}
+
+/// The parameters and the result of a function.
+fn signature(function: &str, scan: &Scan) -> Vec<Value> {
+    let mut values = Vec::new();
+    for found in scan.functions().filter(|found| found.name == function) {
+        let mut depth = 0;
+        let nested = found.parameters.iter().map(|token| {
+            depth += token.matches(['(', '[', '<']).count() as i32;
+            depth -= token.matches([')', ']', '>']).count() as i32;
+            (token.as_str(), depth)
+        });
+        let tokens: Vec<_> = nested.collect();
+        values.extend(tokens.split(|token| *token == (",", 0)).filter_map(Value::parameter));
+    }
+    for (result, _) in scan.types.all(|outline| &outline.results) {
+        if result.name == function {
+            let types = vec![result.ty.clone()];
+            values.push(Value { path: String::new(), types, semantic: None, has_location: false });
+        }
+    }
+    values
+}
+
+/// Adds the fields of each struct among the values, at any depth.
+fn with_fields(mut values: Vec<Value>, lookup: &Lookup<'_>) -> Vec<Value> {
+    let mut next = 0;
+    while next < values.len().min(limits::LOCATIONS as usize) {
+        let value = &values[next];
+        let found = value.types.iter().find_map(|ty| lookup.resolve(ty, &[]).structure);
+        let members = found.iter().flat_map(|found| &found.members);
+        let fields: Vec<_> = members.map(|member| value.field(member)).collect();
+        values.extend(fields);
+        next += 1;
+    }
+    values
+}
+
+impl Value {
+    /// From the tokens of `[[attribute]] in Type<T> name[2] : SEMANTIC`, each with the depth of
+    /// brackets after it.
+    fn parameter(tokens: &[(&str, i32)]) -> Option<Self> {
+        let is_word = |token: &str| token.starts_with(|c: char| c.is_alphabetic() || c == '_');
+        let mut halves = tokens.split(|token| *token == (":", 0));
+        let declarator = halves.next()?;
+        let name = declarator.iter().rposition(|&(token, depth)| depth == 0 && is_word(token))?;
+        let before_name = declarator[..name].iter().map(|(token, _)| *token);
+        let as_type = |word: &str| TypeName { path: vec![word.into()], arguments: Vec::new() };
+        Some(Self {
+            path: declarator[name].0.into(),
+            types: before_name.clone().filter(|token| is_word(token)).map(as_type).collect(),
+            semantic: halves.next().and_then(<[_]>::first).map(|(word, _)| word.to_string()),
+            // A macro may write the attribute.
+            has_location: before_name.clone().any(|token| token == "("),
+        })
+    }
+
+    fn field(&self, member: &Declarator) -> Self {
+        // A bare macro may write the attribute too.
+        let is_macro = |word: &String| !word.contains(char::is_lowercase);
+        let is_decorated = member.is_decorated || member.qualifiers.iter().any(is_macro);
+        Self {
+            path: format!("{}.{}", self.path, member.name),
+            types: vec![member.ty.clone()],
+            // A semantic on a struct overrides those of its fields.
+            semantic: member.width.clone().filter(|_| self.semantic.is_none()),
+            has_location: self.has_location || is_decorated,
+        }
+    }
+
+    /// Whether a compiler made this variable of it.
+    fn is(&self, variable: &StageVariable<'_>) -> bool {
+        // glslang makes a variable of each element, and the first has the array's semantic.
+        let name = variable.name.trim_end_matches("[0]");
+        if let Some(semantic) = name.strip_prefix("in.var.").or(name.strip_prefix("out.var.")) {
+            return self.semantic.as_deref() == Some(semantic);
+        }
+        if name.starts_with("@entryPointOutput") || name.starts_with("entryPointParam_") {
+            return name.find('.').is_some_and(|dot| name[dot..] == self.path);
+        }
+        name == self.path
+    }
+}
