@@ -90,7 +90,7 @@ detach! {
     Io { semantic; location component index built_in interpolation centroid sample patch per_primitive invariant }
     StageVariable { name io; id ty per_vertex_array is_built_in locations vk_format used }
     EntryPoint { name inputs outputs; stage execution_modes workgroup_size heap_accesses samplings listed_resources used functions }
-    Descriptor { name user_type; id set binding kind ty declared_type dimensions count access used compares_depth input_attachment_index counter offset }
+    Descriptor { name user_type; id set binding kind ty declared_type dimensions count access used compares_depth length_is_queried input_attachment_index counter offset }
     Block { name; id ty offset size used }
     LooseUniform { name; id ty std140_type location used }
     SpecConstant { name; id scalar default default_bits value }

@@ -45,6 +45,10 @@ pub struct Descriptor<'a> {
     /// An image or sampler that reaches the comparison as a function's parameter is missed here.
     /// [`EntryPoint::samplings`](crate::EntryPoint::samplings) follows parameters.
     pub compares_depth: bool,
+    /// Whether a function asks for the length of this buffer's runtime array, with `OpArrayLength`.
+    ///
+    /// If one asks through a pointer that is its parameter, this is true of every storage buffer.
+    pub length_is_queried: bool,
     /// The index of an input attachment.
     pub input_attachment_index: Option<u32>,
     /// The buffer that counts this HLSL structured buffer's elements.

@@ -77,6 +77,7 @@ pub(super) fn descriptor<'a>(
         access: access(kind, decorations.access(), members),
         used: false,
         compares_depth: false,
+        length_is_queried: false,
         input_attachment_index: decorations.input_attachment_index,
         counter: decorations.counter_buffer.map(VariableId),
         offset: decorations.offset,

@@ -28,6 +28,10 @@ pub(super) struct Bodies<'a> {
     pub member_paths: Vec<MemberPath>,
     /// The images and samplers that take part in a depth comparison.
     pub depth_compared: BTreeSet<VariableId>,
+    /// The buffers whose runtime array's length is asked for.
+    pub length_queried: BTreeSet<VariableId>,
+    /// A length is asked for through a pointer that leads to no known variable.
+    pub queries_unknown_length: bool,
 }
 
 #[derive(Default)]
@@ -105,6 +109,9 @@ impl<'a> BodyReader<'_, 'a> {
                 if let Some(block) = self.ids.pointer(block) {
                     let array = self.member(block, Some(member));
                     self.note_use(array, false);
+                    self.all.length_queried.insert(block.variable);
+                } else {
+                    self.all.queries_unknown_length = true;
                 }
             }
             op::CopyObject => self.copy_object(instruction)?,

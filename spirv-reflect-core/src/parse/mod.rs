@@ -63,7 +63,7 @@ fn parse_little_endian<'a>(bytes: &'a [u8], overrides: &[(u32, Value)]) -> Resul
         entry_points.push(reader.read(instruction)?);
     }
     samplings::find(&ids, sections.functions, &resources.descriptors, &mut entry_points)?;
-    resources.mark_uses(&entry_points, &bodies.depth_compared);
+    resources.mark_uses(&entry_points, &bodies);
     Ok(Module {
         version: header.version,
         generator: header.generator,

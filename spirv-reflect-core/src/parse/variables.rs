@@ -4,17 +4,18 @@ use super::{
     annotations::Decorations,
     definitions::{Definition, Definitions, Role, VariablePointer},
     descriptors::{descriptor, descriptor_kind},
+    functions::Bodies,
 };
 use crate::{
     analysis::{layout::Layouter, layout_rule::LayoutRule},
     binary::{Instruction, numbers::op},
     error::{ErrorKind, Result},
     model::{
-        Block, BuiltIn, Descriptor, EntryPoint, Heap, LooseUniform, StorageClass, TypeId,
-        VariableId,
+        Block, BuiltIn, Descriptor, DescriptorKind, EntryPoint, Heap, LooseUniform, StorageClass,
+        TypeId, VariableId,
     },
 };
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::vec::Vec;
 
 /// The storage classes whose variables the host or another stage sees.
 const INTERFACE_CLASSES: [StorageClass; 9] = [
@@ -81,17 +82,16 @@ impl<'a> Resources<'a> {
         Ok(())
     }
 
-    pub fn mark_uses(
-        &mut self,
-        entry_points: &[EntryPoint<'_>],
-        depth_compared: &BTreeSet<VariableId>,
-    ) {
+    pub fn mark_uses(&mut self, entry_points: &[EntryPoint<'_>], bodies: &Bodies<'_>) {
         let mut used = Vec::from_iter(entry_points.iter().flat_map(|entry| &entry.used).copied());
         used.sort_unstable();
         let is_used = |id| used.binary_search(&id).is_ok();
         for descriptor in &mut self.descriptors {
             descriptor.used = is_used(descriptor.id);
-            descriptor.compares_depth = depth_compared.contains(&descriptor.id);
+            descriptor.compares_depth = bodies.depth_compared.contains(&descriptor.id);
+            descriptor.length_is_queried = bodies.length_queried.contains(&descriptor.id)
+                || bodies.queries_unknown_length
+                    && descriptor.kind == DescriptorKind::StorageBuffer;
         }
         for block in self.push_constants.iter_mut().chain(&mut self.shader_records) {
             block.used = is_used(block.id);
