@@ -150,9 +150,9 @@ fn a_short_tail_binds(gpu @ Gpu { device, queue: commands }: &Gpu) {
     use queue::for_wgpu::{Pipeline, Set0};
     for len in 0..5 {
         let size = queue::QUEUE.size_for(len).unwrap();
-        assert_eq!((size, queue::Queue::size_for(len)), ([32, 32, 32, 32, 36][len], Some(size)));
-        let (plain, typed) =
-            (gpu.buffer(size, BufferUsages::STORAGE), Set0::QUEUE.create_zeroed(device, len));
+        assert_eq!((size, queue::Queue::size_for(len)), (20 + 4 * len, Some(size)));
+        let plain = gpu.buffer(size.max(32), BufferUsages::STORAGE);
+        let typed = Set0::QUEUE.create_zeroed(device, len);
         let with_tail = BufferRange::with_tail(&plain, 0, len as u32);
         for queue in [BufferRange::whole(&plain), with_tail, typed.range()] {
             Set0 { queue }.create(device);
@@ -168,6 +168,55 @@ fn a_short_tail_binds(gpu @ Gpu { device, queue: commands }: &Gpu) {
         pipeline.dispatch(pass, [1; 3]);
     });
     assert_eq!(gpu.read::<u32>(&buffer)[4..], [8, 8, 3, 0]);
+}
+
+/// The message with which some work panics.
+fn refusal<T>(work: impl FnOnce() -> T) -> String {
+    let cause = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).err().unwrap();
+    *cause.downcast().unwrap()
+}
+
+fn a_shader_gets_the_length_that_was_given(gpu @ Gpu { device, .. }: &Gpu) {
+    use lengths::for_wgpu::{Pipeline, Set0};
+    let (pipeline, seen) = (Pipeline::new(device), Set0::SEEN.create_zeroed(device));
+    let group = |list: BufferRange<'_, _>| Set0 { list, seen: seen.range() }.create(device);
+    for len in [4, 5] {
+        let list = Set0::LIST.create_zeroed(device, len);
+        gpu.compute(|pass| {
+            pipeline.set(pass, &group(list.range()));
+            pipeline.dispatch(pass, [1; 3]);
+        });
+        assert_eq!(gpu.read::<u32>(&seen), [len as u32]);
+    }
+
+    let padded = tags::for_wgpu::Set1::LIST.create_zeroed(device, 3);
+    let plain = gpu.buffer(64, BufferUsages::STORAGE);
+    for message in [
+        refusal(|| Set0::LIST.create_zeroed(device, 3)),
+        refusal(|| group(padded.range())),
+        refusal(|| group(BufferRange::with_tail(&plain, 0, 3))),
+    ] {
+        assert!(message.contains("length 3") && message.contains("would get 4"), "{message}");
+    }
+    let short = gpu.buffer(20, BufferUsages::STORAGE);
+    let queue = BufferRange::whole(&short);
+    let message = refusal(|| queue::for_wgpu::Set0 { queue }.create(device));
+    assert!(message.contains("fewer than 32 bytes"), "{message}");
+}
+
+fn a_shared_sampler_filters_what_it_samples(gpu @ Gpu { device, .. }: &Gpu) {
+    use photo::for_wgpu::{Pipeline, Set0, Set1};
+    let linear =
+        wgpu::SamplerDescriptor { mag_filter: wgpu::FilterMode::Linear, ..Default::default() };
+    let shared = Set0 { soft: &device.create_sampler(&linear) }.create(device);
+    let (pipeline, out) = (Pipeline::new(device), Set1::OUT.create_zeroed(device));
+    let group =
+        Set1 { photo: &gpu.view(COLOUR, [255, 0, 0, 255]), out: out.range() }.create(device);
+    gpu.compute(|pass| {
+        pipeline.set(pass, &shared, &group);
+        pipeline.dispatch(pass, [1; 3]);
+    });
+    assert_eq!(gpu.read::<f32>(&out), [1.0, 0.0, 0.0, 1.0]);
 }
 
 fn the_dispatch_follows_the_overrides(gpu @ Gpu { device, .. }: &Gpu) {
@@ -348,6 +397,8 @@ fn main() {
     an_integer_texture_is_gathered(plain);
     buffers_need_only_the_size_of_their_type(plain);
     a_short_tail_binds(plain);
+    a_shader_gets_the_length_that_was_given(plain);
+    a_shared_sampler_filters_what_it_samples(plain);
     the_dispatch_follows_the_overrides(plain);
     one_group_serves_two_pipelines(plain);
     a_vertex_stage_does_not_see_what_it_never_writes(plain);

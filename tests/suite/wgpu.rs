@@ -16,6 +16,7 @@ fn cases(version: u32) -> Project {
             .optimize(true)
             .reload(true)
             .share_set_among("frame", 0, ["sky", "solid"])
+            .share_set_among("samplers", 0, ["photo::*", "tags::*"])
             .dynamic_buffer("crowd::red")
             .permutations("mode.wesl", Permutations::new().switch("HALF"))
             .permutations("tuned.comp", Permutations::new().switch("TWICE"))
@@ -129,6 +130,7 @@ fn what_a_version_lacks_is_said() {
         "set 0 needs `ACCELERATION_STRUCTURE_BINDING_ARRAY`, which wgpu 28 lacks",
         "move to wgpu 29 or later",
     );
+    assert!(!project.read("shaders.rs").contains("pub struct Pipeline "));
     assert_eq!(generate(NEWEST), "");
     assert_contains!(project.error(|builder| builder.wgpu_version(26)), "from 27 to 31");
 }
@@ -163,9 +165,12 @@ fn a_module_that_wgpu_refuses_is_reported_with_a_fix_that_works() {
         "store.comp: wgpu will refuse this shader",
         "leave `writeonly` off",
     );
+    let pipelines = || project.read("shaders.rs").matches("pub struct Pipeline ").count();
+    assert_eq!(pipelines(), 0);
     project.write("shaders/cover.slang", cover.replace("SV_VertexID", "SV_VulkanVertexID"));
     project.write("shaders/store.comp", store.replace("writeonly", ""));
-    assert_eq!(warnings_of_command(&project, &["--target-env=vulkan1.1"]), "");
+    assert_eq!(warnings_of_command(&project, &["--target-env=vulkan1.1", "-g"]), "");
+    assert_eq!(pipelines(), 3);
 }
 
 #[test]
@@ -186,7 +191,7 @@ fn a_layout_that_wgpu_refuses_is_reported() {
             ),
         ),
     ]);
-    project.generate(|builder| builder.wgpu(true));
+    assert!(!project.generate(|builder| builder.wgpu(true)).contains("pub struct Pipeline "));
     assert_contains!(
         project.warnings(),
         "wgpu will refuse `a::set0`: its stages use binding 0 as different types",
@@ -228,6 +233,35 @@ fn filtering_follows_use_across_what_is_shared() {
             ["false", "NonFiltering"]
         );
     }
+}
+
+#[test]
+fn filtering_crosses_from_a_shared_set_to_each_pipelines_own() {
+    let shader = |[image, sampler]: [u32; 2], name: &str, texel: &str| {
+        format!(
+            "@group({image}) @binding(0) var {name}: texture_2d<{texel}>;
+            @group({sampler}) @binding(1) var how: sampler;
+            @compute @workgroup_size(1) fn main() {{ _ = textureGather(0, {name}, how, vec2f()); }}"
+        )
+    };
+    let shared = |builder: Builder| builder.share_set("both", 0);
+    // The words come in the order of the modules: `a`, `b`, then `sets`.
+    let project = Project::with(&[
+        ("a.wgsl", &shader([1, 0], "heights", "f32")),
+        ("b.wgsl", &shader([1, 0], "photo", "f32")),
+    ]);
+    assert_eq!(filtering(&project, shared), ["true", "true", "Filtering"]);
+    let words = filtering(&project, |all| shared(all).non_filtering("heights"));
+    assert_eq!(words, ["false", "false", "NonFiltering"]);
+    project.write("shaders/a.wgsl", shader([1, 0], "ids", "u32"));
+    assert_eq!(filtering(&project, shared), ["false", "NonFiltering"]);
+
+    project.write("shaders/a.wgsl", shader([0, 1], "photo", "f32"));
+    project.write("shaders/b.wgsl", shader([0, 1], "photo", "f32"));
+    let words = filtering(&project, |all| shared(all).non_filtering("a::how"));
+    assert_eq!(words, ["NonFiltering", "Filtering", "true"]);
+    let words = filtering(&project, |all| shared(all).non_filtering("how"));
+    assert_eq!(words, ["NonFiltering", "NonFiltering", "false"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The least that wgpu binds to a buffer: the size that naga gives its type.
 
 use crate::model::Shader;
-use spirv_reflect_core::{Scalar, Struct, TypeId, TypeKind};
+use spirv_reflect_core::{ArrayLength, Scalar, Struct, TypeId, TypeKind};
 use std::collections::HashMap;
 
 #[derive(Clone, Copy)]
@@ -14,6 +14,26 @@ impl Extent {
     fn of_vector(scalar: Scalar, lanes: u32) -> Self {
         let (lane, lanes) = (u64::from(scalar.size()).max(1), u64::from(lanes));
         Self { size: lane * lanes, alignment: lane * lanes.next_power_of_two() }
+    }
+}
+
+/// Where the runtime array that ends a block lies, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct RuntimeArray {
+    pub offset: u32,
+    pub stride: u32,
+}
+
+impl RuntimeArray {
+    pub fn of(shader: &Shader, block: TypeId) -> Option<Self> {
+        let last = shader.module.as_struct(block)?.members.last()?;
+        match &shader.module[last.ty].kind {
+            TypeKind::Array(array) if array.length == ArrayLength::Runtime => Some(Self {
+                offset: last.offset?,
+                stride: array.stride.filter(|&stride| stride > 0)?,
+            }),
+            _ => None,
+        }
     }
 }
 

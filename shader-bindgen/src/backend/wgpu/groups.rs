@@ -2,16 +2,21 @@
 
 use super::{
     binding_types::{BindingType, Circumstances, Unbindable, binding_type},
+    filtering::Filtering,
     items::{Entry, EntryArray, Group},
     usage::{Place, Reading, Usage},
 };
 use crate::{
     backend::api_modules::Refusal,
     diagnostics::code,
-    model::{ModulePath, pipeline::BindingSlot, types::Ty},
+    model::{
+        ModulePath,
+        pipeline::{BindingSlot, Pipeline},
+        types::Ty,
+    },
     names::{Case, Namespace},
 };
-use spirv_reflect_core::{DescriptorKind, ScalarKind, Stage};
+use spirv_reflect_core::{DescriptorKind, Stage};
 
 /// A binding as the API-neutral plan has it.
 pub(super) struct Planned<'p> {
@@ -23,8 +28,8 @@ pub(super) struct Planned<'p> {
 /// The stages that a group is for, and the settings of all their bindings.
 pub(super) struct GroupPlanner<'p> {
     pub usage: &'p Usage,
-    /// Sorted by set and binding.
-    pub slots: &'p [BindingSlot],
+    pub filtering: &'p Filtering<'p>,
+    pub pipeline: &'p Pipeline<'p>,
 }
 
 impl GroupPlanner<'_> {
@@ -53,6 +58,7 @@ impl GroupPlanner<'_> {
             name: slot.name.clone(),
             field: own.field.clone(),
             ty,
+            is_disputed: self.is_disputed(slot),
             visibility: self.visibility(slot, ty),
             array: slot.is_array.then(|| EntryArray {
                 count,
@@ -61,6 +67,7 @@ impl GroupPlanner<'_> {
             }),
             contents: own.contents.cloned(),
             builder: matches!(ty, BindingType::Buffer { .. }).then(|| builders.take(&own.field)),
+            queried_array: self.usage.used(place(slot)).find_map(|reading| reading.queried_array),
         })
     }
 
@@ -73,6 +80,12 @@ impl GroupPlanner<'_> {
     pub fn is_read_differently(&self, slot: &BindingSlot) -> bool {
         let mut types = self.types_of_users(slot);
         types.next().is_some_and(|first| types.any(|other| other != first))
+    }
+
+    /// Whether wgpu takes a binding of this type for these stages.
+    pub fn accepts(&self, slot: &BindingSlot, ty: BindingType) -> bool {
+        self.types_of_users(slot)
+            .all(|wanted| wanted.is_some_and(|wanted| ty.serving(wanted) == Some(ty)))
     }
 
     fn types_of_users(&self, slot: &BindingSlot) -> impl Iterator<Item = Option<BindingType>> {
@@ -89,13 +102,24 @@ impl GroupPlanner<'_> {
         let size = alike.map(|own| own.size).max().unwrap_or(slot.min_size);
         let BindingSlot { kind, image, reads, writes, hints, .. } = *slot;
         let (name, returns_vertices) = (slot.name.clone(), false);
-        Reading { name, kind, image, reads, writes, hints, returns_vertices, size, users: 0 }
+        Reading {
+            name,
+            kind,
+            image,
+            reads,
+            writes,
+            hints,
+            returns_vertices,
+            size,
+            queried_array: None,
+            users: 0,
+        }
     }
 
     fn circumstances(&self, slot: &BindingSlot) -> Circumstances {
         let is_filtering = match slot.kind {
-            DescriptorKind::Sampler => self.may_filter(place(slot)),
-            _ => self.usage.samplers_of(place(slot)).any(|sampler| self.may_filter(sampler)),
+            DescriptorKind::Sampler => self.filtering.sampler_filters(self.pipeline, place(slot)),
+            _ => self.filtering.texture_is_filtered(self.pipeline, place(slot)),
         };
         // Where a stage uses it and the builder is silent, that stage's own reading decides.
         let is_read_from_shader =
@@ -103,23 +127,8 @@ impl GroupPlanner<'_> {
         Circumstances {
             is_dynamic: slot.is_dynamic,
             compares_depth: slot.hints.compares_depth && !is_read_from_shader,
-            is_filtering: is_filtering && !slot.is_non_filtering,
+            is_filtering,
         }
-    }
-
-    fn may_filter(&self, sampler: Place) -> bool {
-        let is_integer = |reading: &Reading| {
-            let scalar = reading.image.and_then(|image| image.sampled_type);
-            scalar.is_some_and(|scalar| scalar.kind != ScalarKind::Float)
-        };
-        let cannot_be_filtered =
-            |texture| self.is_non_filtering(texture) || self.usage.used(texture).any(is_integer);
-        !self.is_non_filtering(sampler) && !self.usage.textures_of(sampler).any(cannot_be_filtered)
-    }
-
-    fn is_non_filtering(&self, wanted: Place) -> bool {
-        let found = self.slots.binary_search_by_key(&wanted, place);
-        found.is_ok_and(|index| self.slots[index].is_non_filtering)
     }
 
     /// A vertex stage sees what is writable only with a feature, so only if it has to.

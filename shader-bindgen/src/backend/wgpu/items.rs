@@ -1,6 +1,9 @@
 //! The items of the `for_wgpu` modules, as plain data.
 
-use super::{binding_types::BindingType, older_wgsl::Replacements, versions::Version};
+use super::{
+    binding_types::BindingType, buffer_sizes::RuntimeArray, older_wgsl::Replacements,
+    versions::Version,
+};
 use crate::model::{ItemPath, ModulePath, types::Ty};
 use std::{collections::BTreeSet, rc::Rc};
 
@@ -40,6 +43,16 @@ impl Group {
         let all = self.entries.iter();
         all.filter(|entry| matches!(entry.ty, BindingType::Buffer { is_dynamic: true, .. }))
     }
+
+    /// An array of bindings and a uniform or dynamic buffer, which wgpu refuses in one group.
+    pub fn clash(&self) -> Option<[&Entry; 2]> {
+        let is_plain_buffer = |entry: &&Entry| {
+            matches!(entry.ty, BindingType::Buffer { storage_read_only, is_dynamic, .. }
+                if storage_read_only.is_none() || is_dynamic)
+        };
+        let array = self.entries.iter().find(|entry| entry.array.is_some())?;
+        Some([array, self.entries.iter().find(is_plain_buffer)?])
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +62,8 @@ pub(super) struct Entry {
     pub name: String,
     pub field: String,
     pub ty: BindingType,
+    /// No one type serves all the stages that use it.
+    pub is_disputed: bool,
     /// As `VkShaderStageFlags`.
     pub visibility: u32,
     pub array: Option<EntryArray>,
@@ -56,6 +71,8 @@ pub(super) struct Entry {
     pub contents: Option<Ty>,
     /// The name of the constant that creates its buffers.
     pub builder: Option<String>,
+    /// A buffer's runtime array, if a stage asks for its length.
+    pub queried_array: Option<RuntimeArray>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

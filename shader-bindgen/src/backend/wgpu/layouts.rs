@@ -1,8 +1,8 @@
 //! The layout of a pipeline, and of each entry point that reads a binding in a way of its own.
 
 use super::{
-    binding_types::BindingType,
     features,
+    filtering::Filtering,
     groups::{GroupPlanner, Planned, place},
     items::{Group, Layout},
     usage::Usage,
@@ -29,12 +29,13 @@ pub(super) struct LayoutPlanner<'p> {
     pub pipeline: &'p PipelinePlan<'p>,
     /// By all stages that the pipeline's layout serves, other pipelines' too.
     pub usage: &'p Usage,
+    pub filtering: &'p Filtering<'p>,
     pub shared: &'p SharedGroups,
 }
 
 impl LayoutPlanner<'_> {
     fn planner<'u>(&'u self, usage: &'u Usage) -> GroupPlanner<'u> {
-        GroupPlanner { usage, slots: &self.pipeline.linked.layout.slots }
+        GroupPlanner { usage, filtering: self.filtering, pipeline: &self.pipeline.linked }
     }
 
     /// For all stages together.
@@ -86,13 +87,17 @@ impl LayoutPlanner<'_> {
         stages: &[StageId],
         common: &[Rc<Group>],
     ) -> Result<Layout, Refusal> {
-        let usage = Usage::of(stages.iter().map(|&id| &self.pipeline.linked[id]));
+        let pipeline = &self.pipeline.linked;
+        let usage = &Usage::of(stages.iter().map(|&id| &pipeline[id]));
+        let common_sets: Vec<_> = common.iter().map(|group| group.index).collect();
+        let filtering = &self.filtering.of_choice(pipeline, stages, &common_sets);
+        let planner = GroupPlanner { usage, filtering, pipeline };
         let groups = (0..self.set_count()?).map(|index| {
             let shared = self.pipeline.linked.layout.shared_sets.get(&index);
             match (common.iter().find(|group| group.index == index), shared) {
                 (Some(group), _) => Ok(Some(group.clone())),
                 (None, Some(shared)) => Err(lacks_shared_set(shared)),
-                (None, None) => self.own_group(home, index, stages, &usage),
+                (None, None) => self.own_group(home, index, stages, &planner),
             }
         });
         Ok(self.layout(home, groups.collect::<Result<_, _>>()?))
@@ -120,7 +125,7 @@ impl LayoutPlanner<'_> {
         home: &ModulePath,
         set: u32,
         stages: &[StageId],
-        usage: &Usage,
+        planner: &GroupPlanner<'_>,
     ) -> Result<Option<Rc<Group>>, Refusal> {
         let resources = self.pipeline.linked.resources.iter().zip(&self.pipeline.contents);
         let own: Vec<_> =
@@ -134,12 +139,12 @@ impl LayoutPlanner<'_> {
                 Refusal::new(reason, "give it one in the source")
             })?;
             // Stages that read one texture as different types have a name each for it.
-            let mut used = usage.used(place(slot)).map(|reading| &reading.name);
+            let mut used = planner.usage.used(place(slot)).map(|reading| &reading.name);
             let name = used.find(|name| resource.names.contains(name)).unwrap_or(&slot.name);
             let contents = contents.as_ref().filter(|_| users.all(|(_, other)| other == contents));
             bindings.push(Planned { slot, field: fields.take(name), contents });
         }
-        let group = (!bindings.is_empty()).then(|| self.planner(usage).group(home, &bindings));
+        let group = (!bindings.is_empty()).then(|| planner.group(home, &bindings));
         group.map(|group| self.checked(group?)).transpose()
     }
 
@@ -152,6 +157,22 @@ impl LayoutPlanner<'_> {
             immediate_size: immediate_size(linked),
             push_ranges: linked.module.item("PUSH_CONSTANT_RANGES"),
         }
+    }
+
+    /// Whether wgpu makes a pipeline of these stages with this layout.
+    pub fn is_accepted(&self, layout: &Layout, stages: &[StageId]) -> bool {
+        let linked = &self.pipeline.linked;
+        let usage = Usage::of(stages.iter().map(|&id| &linked[id]));
+        let is_served = |slot: &BindingSlot| {
+            let group = layout.groups.get(slot.set as usize).and_then(Option::as_ref);
+            let mut entries = group.into_iter().flat_map(|group| &group.entries);
+            let entry = entries.find(|entry| entry.binding == slot.binding);
+            entry.is_none_or(|entry| {
+                !entry.is_disputed || self.planner(&usage).accepts(slot, entry.ty)
+            })
+        };
+        layout.groups.iter().flatten().all(|group| group.clash().is_none())
+            && linked.layout.slots.iter().all(is_served)
     }
 
     /// What wgpu will refuse of the groups that `home` defines for stages with this usage.
@@ -168,14 +189,8 @@ impl LayoutPlanner<'_> {
             let help = "declare it alike in all, `readonly` too, or regroup them with `pipeline`";
             problem(fault, help)
         });
-        let is_plain_buffer = |ty| {
-            matches!(ty, BindingType::Buffer { storage_read_only, is_dynamic, .. }
-                if storage_read_only.is_none() || is_dynamic)
-        };
-        let array = group.entries.iter().find(|entry| entry.array.is_some());
-        let buffer = group.entries.iter().find(|entry| is_plain_buffer(entry.ty));
-        let clash = array.zip(buffer).map(|(array, buffer)| {
-            let [array, buffer] = [array, buffer].map(|entry| code(&entry.name));
+        let clash = group.clash().map(|entries| {
+            let [array, buffer] = entries.map(|entry| code(&entry.name));
             let fault =
                 format!("it has the array {array} and the uniform or dynamic buffer {buffer}");
             problem(fault, "give arrays a set without such buffers")

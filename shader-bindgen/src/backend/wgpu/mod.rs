@@ -1,9 +1,11 @@
 //! The `for_wgpu` modules. `support/` holds no modules, but the text of `support::for_wgpu`.
 
+mod advice;
 mod binding_types;
 mod buffer_sizes;
 mod emit;
 mod features;
+mod filtering;
 mod groups;
 mod items;
 mod layouts;
@@ -60,10 +62,5 @@ impl Backend for Wgpu {
 
     fn support(&self, _: &[PipelinePlan<'_>]) -> Vec<Piece> {
         support_module("wgpu", emit::support(self.version))
-    }
-
-    /// Its SPIR-V reader refuses the line information that glslang writes.
-    fn takes_debug_info(&self) -> bool {
-        false
     }
 }

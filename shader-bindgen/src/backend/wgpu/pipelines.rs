@@ -93,7 +93,7 @@ impl<'p> Choice<'p> {
         let stages = match linked[first].stage() {
             Some(Stage::Compute) => PipelineStages::Compute {
                 stage: calls.of(first),
-                workgroup_size: workgroup_size(pipeline, first, &items[first.0]),
+                workgroup_size: workgroup_size(pipeline, first),
             },
             _ => PipelineStages::Render {
                 vertex: self.vertex(&mut calls),
@@ -170,19 +170,13 @@ impl Calls<'_> {
 }
 
 /// `None` where generated code cannot know it.
-fn workgroup_size(
-    pipeline: &PipelinePlan<'_>,
-    id: StageId,
-    items: &StageItems,
-) -> Option<WorkgroupSize> {
+fn workgroup_size(pipeline: &PipelinePlan<'_>, id: StageId) -> Option<WorkgroupSize> {
     let (stage, plan) = (&pipeline.linked[id], &pipeline.stages[id.0]);
     let mut overridden = stage.shader.overrides.workgroups.iter();
     if overridden.any(|(name, _)| stage.entry.is_some_and(|entry| entry.name == **name)) {
         return plan.overrides.as_ref()?.workgroup_size.as_ref().map(|_| WorkgroupSize::Computed);
     }
-    let is_specialized =
-        plan.workgroup.as_ref()?.specialized.is_some() && items.constants.is_some();
-    Some(if is_specialized { WorkgroupSize::Computed } else { WorkgroupSize::Fixed })
+    plan.workgroup.as_ref().map(|_| WorkgroupSize::Fixed)
 }
 
 fn targets(pipeline: &PipelinePlan<'_>, fragment: StageId) -> Vec<bool> {

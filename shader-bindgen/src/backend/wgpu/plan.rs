@@ -2,6 +2,7 @@
 
 use super::{
     features::{self, Features},
+    filtering::Filtering,
     groups::STAGES,
     items::{Group, Layout, WgpuItem},
     layouts::{LayoutPlanner, SharedGroups},
@@ -33,6 +34,9 @@ pub(super) fn plan(
 ) -> Modules {
     let (mut modules, mut shaders) = (Modules::new("wgpu"), ShaderNeeds::new(version));
     let (shared_usages, mut shared) = (usages_of_shared_layouts(pipelines), SharedGroups::new());
+    // A shared set has copies of its members' stages, but only they know their other sets.
+    let linked = pipelines.iter().map(|pipeline| &pipeline.linked);
+    let filtering = &Filtering::of(linked.filter(|linked| linked.kind != PipelineKind::SharedSet));
     for pipeline in pipelines.iter().filter(|own| own.linked.kind != PipelineKind::Library) {
         let own_usage;
         let usage = match &pipeline.linked.layout.first_sharer {
@@ -42,7 +46,7 @@ pub(super) fn plan(
                 &own_usage
             }
         };
-        let layouts = LayoutPlanner { version, pipeline, usage, shared: &shared };
+        let layouts = LayoutPlanner { version, pipeline, usage, filtering, shared: &shared };
         let mut planner =
             Planner { layouts, takes_code, modules: &mut modules, shaders: &mut shaders, report };
         let planned = match pipeline.linked.kind {
@@ -222,7 +226,7 @@ impl Planner<'_> {
         let mut needed = features::of_layout(layout);
         for &id in stages {
             for form in pipeline.linked[id].forms() {
-                needed.extend(self.shaders.of(form.shader, self.report));
+                needed.extend(&self.shaders.of(form.shader, self.report).features);
             }
             let buffers = pipeline.stages[id.0].vertex_buffers.iter().flatten();
             let mut attributes = buffers.flat_map(|buffer| &buffer.attributes);
@@ -238,6 +242,14 @@ impl Planner<'_> {
     }
 
     fn add_pipeline(&mut self, choice: &Choice<'_>, stages: &[StageItems], layout: &Rc<Layout>) {
+        let linked = &self.layouts.pipeline.linked;
+        let ids = choice.stages();
+        let mut forms = ids.iter().flat_map(|&id| linked[id].forms());
+        if forms.any(|form| self.shaders.of(form.shader, self.report).is_refused)
+            || !self.layouts.is_accepted(layout, &ids)
+        {
+            return;
+        }
         if let Some(whole) = choice.plan(self.layouts.pipeline, stages, layout.clone()) {
             self.add(choice.home, WgpuItem::Pipeline(whole));
         }
@@ -255,8 +267,9 @@ mod tests {
         let pipelines = example.plan().pipelines;
         let layout = |pipeline: &PipelinePlan<'_>| {
             let (usage, shared) = (&Usage::of(&pipeline.linked.stages), &SharedGroups::new());
-            LayoutPlanner { version: Version::numbered(31).unwrap(), pipeline, usage, shared }
-                .whole()
+            let filtering = &Filtering::of([&pipeline.linked].into_iter());
+            let version = Version::numbered(31).unwrap();
+            LayoutPlanner { version, pipeline, usage, filtering, shared }.whole()
         };
         let refusal = layout(&pipelines[0]).unwrap_err();
         assert_eq!(refusal.reason, "`albedo` is a combined image sampler");

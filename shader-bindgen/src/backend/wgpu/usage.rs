@@ -1,10 +1,10 @@
 //! What some stages do with each binding. wgpu checks a layout against this, not against what
 //! they declare.
 
-use super::buffer_sizes::least_binding_size;
+use super::buffer_sizes::{RuntimeArray, least_binding_size};
 use crate::model::{ResourceHints, Shader, pipeline::PipelineStage};
 use spirv_reflect_core::{Descriptor, DescriptorKind, Image, TypeKind, VariableId};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A set and a binding.
 pub(super) type Place = (u32, u32);
@@ -22,6 +22,8 @@ pub(super) struct Reading {
     pub returns_vertices: bool,
     /// The least that a buffer's binding may hold.
     pub size: u64,
+    /// A buffer's runtime array, if the shader asks for its length.
+    pub queried_array: Option<RuntimeArray>,
     /// The stages that use it so, as `VkShaderStageFlags`.
     pub users: u32,
 }
@@ -29,8 +31,6 @@ pub(super) struct Reading {
 #[derive(Default)]
 pub(super) struct Usage {
     readings: BTreeMap<Place, Vec<Reading>>,
-    /// Each texture with each sampler that it meets.
-    samplings: BTreeSet<(Place, Place)>,
     /// All the stages, as `VkShaderStageFlags`.
     pub stages: u32,
 }
@@ -45,11 +45,8 @@ impl Usage {
     fn add(&mut self, PipelineStage { shader, entry, .. }: &PipelineStage<'_>) {
         let Some(entry) = entry else { return };
         self.stages |= entry.stage.vk_flag();
-        let (compared, mut places) = (compared(shader), HashMap::new());
-        for descriptor in shader.module.descriptors() {
-            let Some(binding) = descriptor.binding else { continue };
-            let place = (descriptor.set.unwrap_or(0), binding);
-            places.insert(descriptor.id, place);
+        let compared = compared(shader);
+        for (descriptor, place) in places(shader) {
             let users = if entry.uses(descriptor.id) { entry.stage.vk_flag() } else { 0 };
             let new = reading(shader, descriptor, compared.contains(&descriptor.id));
             let here = self.readings.entry(place).or_default();
@@ -58,12 +55,6 @@ impl Usage {
                 None => here.push(Reading { users, ..new }),
             }
         }
-        let pairs = entry.samplings.iter();
-        self.samplings.extend(
-            pairs.filter_map(|pair| {
-                Some((*places.get(&pair.texture)?, *places.get(&pair.sampler)?))
-            }),
-        );
     }
 
     /// The readings that a stage uses.
@@ -74,15 +65,12 @@ impl Usage {
     pub fn declared(&self, place: Place) -> impl Iterator<Item = &Reading> {
         self.readings.get(&place).into_iter().flatten()
     }
+}
 
-    pub fn samplers_of(&self, texture: Place) -> impl Iterator<Item = Place> {
-        let all = (texture, (0, 0))..=(texture, (u32::MAX, u32::MAX));
-        self.samplings.range(all).map(|&(_, sampler)| sampler)
-    }
-
-    pub fn textures_of(&self, sampler: Place) -> impl Iterator<Item = Place> {
-        self.samplings.iter().filter(move |pair| pair.1 == sampler).map(|&(texture, _)| texture)
-    }
+/// Each descriptor that has a binding.
+pub(super) fn places(shader: &Shader) -> impl Iterator<Item = (&Descriptor<'static>, Place)> {
+    let descriptors = shader.module.descriptors().iter();
+    descriptors.filter_map(|found| Some((found, (found.set.unwrap_or(0), found.binding?))))
 }
 
 /// naga types a variable once for its whole module, whichever entry point compares with it.
@@ -104,5 +92,18 @@ fn reading(shader: &Shader, descriptor: &Descriptor<'_>, is_compared: bool) -> R
     };
     let (kind, reads, writes) = (descriptor.kind, descriptor.access.read, descriptor.access.write);
     let returns_vertices = variable.is_some_and(|found| found.has_word("vertex_return"));
-    Reading { name, kind, image, reads, writes, hints, returns_vertices, size, users: 0 }
+    let queried_array =
+        RuntimeArray::of(shader, descriptor.ty).filter(|_| descriptor.length_is_queried);
+    Reading {
+        name,
+        kind,
+        image,
+        reads,
+        writes,
+        hints,
+        returns_vertices,
+        size,
+        queried_array,
+        users: 0,
+    }
 }

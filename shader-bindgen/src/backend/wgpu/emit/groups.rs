@@ -155,10 +155,14 @@ fn builder(entry: &Entry, group: &Group, here: Here<'_>) -> Option<TokenStream> 
     let kind = if storage_read_only.is_some() { quote!(storage) } else { quote!(uniform) };
     let (label, size) = (format!("{}::{}", group.home, entry.field), number(min_size));
     let summary = doc(format!("Creates buffers for {}.", code(&entry.field)));
+    let queried = entry.queried_array.map(|array| {
+        let [offset, stride] = [array.offset, array.stride].map(number);
+        quote!(.with_queried_array(#offset, #stride))
+    });
     Some(quote! {
         #summary
         pub const #name: support::for_wgpu::BufferBuilder<'static, #contents> =
-            support::for_wgpu::BufferBuilder::#kind(#label, #size);
+            support::for_wgpu::BufferBuilder::#kind(#label, #size) #queried;
     })
 }
 
@@ -172,12 +176,13 @@ fn group_entry(entry: &Entry) -> TokenStream {
         BindingType::Texture { .. } | BindingType::StorageTexture { .. } => "TextureView",
     };
     let variant = format_ident!("{variant}{}", if entry.array.is_some() { "Array" } else { "" });
-    let value = match (entry.ty, entry.array, &entry.contents) {
-        (BindingType::Buffer { min_size, .. }, None, Some(Ty::Tail(..) | Ty::Slice(_))) => {
-            let size = number(min_size);
-            quote!(self.#name.padded_binding(#size))
+    let is_sized = !matches!(entry.contents, None | Some(Ty::Tail(..) | Ty::Slice(_)));
+    let value = match (&entry.builder, entry.array) {
+        (Some(_), None) if is_sized => quote!(self.#name.clone().binding()),
+        (Some(builder), None) => {
+            let builder = ident(builder);
+            quote!(Self::#builder.bind(&self.#name))
         }
-        (BindingType::Buffer { .. }, None, _) => quote!(self.#name.clone().binding()),
         _ => quote!(self.#name),
     };
     quote!(::wgpu::BindGroupEntry {

@@ -39,11 +39,16 @@ pub(super) fn shader_module(module: &ShaderModule, here: Here<'_>) -> TokenStrea
 }
 
 fn creation(ShaderModule { label, wgsl, .. }: &ShaderModule, code: &TokenStream) -> TokenStream {
-    let variant = if wgsl.is_some() { quote!(Wgsl) } else { quote!(SpirV) };
-    let calls = wgsl.iter().flatten().map(|(old, new)| quote!(.replace(#old, #new)));
+    let source = match wgsl {
+        Some(replacements) => {
+            let calls = replacements.iter().map(|(old, new)| quote!(.replace(#old, #new)));
+            quote!(Wgsl(#code #(#calls)*.into()))
+        }
+        None => quote!(SpirV(support::for_wgpu::without_lines(#code).into())),
+    };
     quote!(device.create_shader_module(::wgpu::ShaderModuleDescriptor {
         label: Some(#label),
-        source: ::wgpu::ShaderSource::#variant(#code #(#calls)*.into())
+        source: ::wgpu::ShaderSource::#source
     }))
 }
 

@@ -16,6 +16,7 @@ pub(in crate::backend::wgpu) fn support(version: &Version) -> impl Iterator<Item
         include_str!("../support/layouts.rs"),
         include_str!("../support/pipelines.rs"),
         include_str!("../support/passes.rs"),
+        include_str!("../support/lines.rs"),
     ];
     let versioned =
         [passes, render_descriptor, vertex_slot, vertex_formats].map(|own| own(version));

@@ -1,27 +1,25 @@
 //! Reading a shader as wgpu will, with naga: whether it is taken, and with which features.
 
-mod advice;
 mod capabilities;
+#[cfg(feature = "wgpu-check")]
+#[path = "../support/lines.rs"]
+mod lines;
 
 use super::features::Features;
-use crate::{diagnostics::Problem, model::Shader};
+use crate::model::Shader;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::{error::Error, iter, thread};
 
 /// The least features that wgpu takes a shader with, starting from a guess.
-/// `None` if it cannot be read here.
-pub(super) fn read(shader: &Shader, guess: &Features) -> Option<Result<Features, Problem>> {
+/// `None` if it cannot be read here, and an error with naga's words if it is refused.
+pub(super) fn read(shader: &Shader, guess: &Features) -> Option<Result<Features, String>> {
     let code = Code::of(shader)?;
     // naga recurses deeply, and panics on some modules.
     let reader = thread::Builder::new().name("naga".into()).stack_size(64 << 20);
     let found = thread::scope(|scope| {
         Some(reader.spawn_scoped(scope, || least_features(&code, guess)).ok()?.join())
     });
-    let found = found?.unwrap_or_else(|_| Err("naga panics on it".into()));
-    Some(found.map_err(|cause| {
-        let message = format!("wgpu will refuse this shader: {cause}");
-        Problem::new(&shader.path, message, advice::for_cause(&cause))
-    }))
+    Some(found?.unwrap_or_else(|_| Err("naga panics on it".into())))
 }
 
 fn least_features(code: &Code<'_>, guess: &Features) -> Result<Features, String> {
@@ -52,7 +50,7 @@ fn least_features(code: &Code<'_>, guess: &Features) -> Result<Features, String>
 enum Code<'s> {
     Wgsl(&'s str),
     #[cfg(feature = "wgpu-check")]
-    Spirv(&'s [u8]),
+    Spirv(Vec<u32>),
 }
 
 impl<'s> Code<'s> {
@@ -60,7 +58,10 @@ impl<'s> Code<'s> {
         match (&shader.wgsl, &shader.spirv) {
             (Some(wgsl), _) => Some(Self::Wgsl(wgsl)),
             #[cfg(feature = "wgpu-check")]
-            (_, Some(spirv)) if has_modest_types(&shader.module) => Some(Self::Spirv(spirv)),
+            (_, Some(spirv)) if has_modest_types(&shader.module) => {
+                let words: Vec<_> = crate::model::instruction::words(spirv).collect();
+                Some(Self::Spirv(lines::without_lines(&words)))
+            }
             _ => None,
         }
     }
@@ -74,13 +75,14 @@ impl<'s> Code<'s> {
                 Frontend::new_with_options(options).parse(text).map_err(|error| causes(&error))?
             }
             #[cfg(feature = "wgpu-check")]
-            Self::Spirv(bytes) => {
+            Self::Spirv(words) => {
                 let options = naga::front::spv::Options {
                     adjust_coordinate_space: false,
                     strict_capabilities: true,
                     block_ctx_dump_prefix: None,
                 };
-                naga::front::spv::parse_u8_slice(bytes, &options).map_err(|error| causes(&error))?
+                let reader = naga::front::spv::Frontend::new(words.iter().copied(), &options);
+                reader.parse().map_err(|error| causes(&error))?
             }
         };
         let validated = Validator::new(ValidationFlags::all(), capabilities).validate(&module);

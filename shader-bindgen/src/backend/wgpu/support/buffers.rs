@@ -3,6 +3,8 @@ pub struct Buffer<T: ?Sized> {
     raw: ::wgpu::Buffer,
     /// The bytes that one binding takes.
     bound: u64,
+    /// How many of those are padding.
+    padding: u64,
     /// Where the contents end and padding begins.
     end: u64,
     /// The distance between the values of a buffer that has several.
@@ -11,17 +13,23 @@ pub struct Buffer<T: ?Sized> {
 }
 
 /// Creates the buffers of one binding, with its usage, and never too small to bind.
+///
+/// # Panics
+///
+/// If a shader asks for the length of the binding's array, and wgpu cannot bind the length given.
 pub struct BufferBuilder<'a, T: ?Sized> {
     label: &'a str,
     usage: ::wgpu::BufferUsages,
     least_size: u64,
+    /// The offset and stride of its runtime array, if a shader asks for that array's length.
+    queried_array: Option<(u64, u64)>,
     contents: PhantomData<fn(&T)>,
 }
 
 impl<'a, T: ?Sized> BufferBuilder<'a, T> {
     const fn new(label: &'a str, usage: ::wgpu::BufferUsages, least_size: u64) -> Self {
         let usage = usage.union(::wgpu::BufferUsages::COPY_DST);
-        Self { label, usage, least_size, contents: PhantomData }
+        Self { label, usage, least_size, queried_array: None, contents: PhantomData }
     }
 
     pub(in super::super) const fn uniform(label: &'a str, least_size: u64) -> Self {
@@ -31,6 +39,10 @@ impl<'a, T: ?Sized> BufferBuilder<'a, T> {
     pub(in super::super) const fn storage(label: &'a str, least_size: u64) -> Self {
         let usage = ::wgpu::BufferUsages::STORAGE.union(::wgpu::BufferUsages::COPY_SRC);
         Self::new(label, usage, least_size)
+    }
+
+    pub(in super::super) const fn with_queried_array(self, offset: u64, stride: u64) -> Self {
+        Self { queried_array: Some((offset, stride)), ..self }
     }
 
     /// Adds to the usages, such as `VERTEX` or `INDIRECT` for what a compute pass writes.
@@ -50,11 +62,54 @@ impl<'a, T: ?Sized> BufferBuilder<'a, T> {
         let (bound, stride) = self.bound_and_stride(device, size);
         let (label, usage, last) = (Some(self.label), self.usage, stride * (count.max(1) - 1));
         let raw = create_buffer(device, label, usage, last + bound, bytes);
-        Buffer { raw, bound, end: last + size, stride, contents: PhantomData }
+        Buffer {
+            raw,
+            bound,
+            padding: bound - size,
+            end: last + size,
+            stride,
+            contents: PhantomData,
+        }
+    }
+
+    /// The bytes that wgpu needs to bind `size` bytes of contents: whole words, and at least one
+    /// element of a runtime array with the padding at the end of its struct.
+    fn padded(&self, size: u64) -> u64 {
+        let padded = size.max(self.least_size).max(1).next_multiple_of(4);
+        if let Some((offset, stride)) = self.queried_array {
+            let [given, seen] = [size, padded].map(|bytes| bytes.saturating_sub(offset) / stride);
+            assert!(
+                given == seen,
+                "wgpu cannot bind `{}` with an array of length {given}: the shader asks for that \
+                 length, and would get {seen}. Give it {seen} elements, or pass the count to the \
+                 shader as a number",
+                self.label
+            );
+        }
+        padded
+    }
+
+    /// A range as this binding takes it, whichever binding its buffer was made for.
+    pub(in super::super) fn bind<'r>(
+        &self,
+        range: &BufferRange<'r, T>,
+    ) -> ::wgpu::BufferBinding<'r> {
+        let ::wgpu::BufferBinding { buffer, offset, size } = range.binding;
+        let room = buffer.size().saturating_sub(offset);
+        let size = size.map_or(room, |size| size.get() - range.padding);
+        let padded = self.padded(size);
+        // wgpu itself explains a range that runs past its buffer.
+        assert!(
+            padded <= room || size > room,
+            "wgpu cannot bind `{}` with fewer than {padded} bytes, and its buffer has {room}. Make \
+             the buffer that large, or create it with the binding's `BufferBuilder`",
+            self.label
+        );
+        ::wgpu::BufferBinding { buffer, offset, size: ::wgpu::BufferSize::new(padded) }
     }
 
     fn bound_and_stride(&self, device: &::wgpu::Device, size: u64) -> (u64, u64) {
-        let bound = size.max(self.least_size).max(1).next_multiple_of(4);
+        let bound = self.padded(size);
         let limits = device.limits();
         let alignment = match self.usage.contains(::wgpu::BufferUsages::STORAGE) {
             true => limits.min_storage_buffer_offset_alignment,
@@ -129,7 +184,7 @@ impl<H: Pod, E: Pod> BufferBuilder<'_, Tail<H, E>> {
 impl<T: ?Sized> Buffer<T> {
     /// The contents, for a bind group or a vertex slot.
     pub const fn range(&self) -> BufferRange<'_, T> {
-        BufferRange::from_bytes(&self.raw, 0, self.bound)
+        BufferRange { padding: self.padding, ..BufferRange::from_bytes(&self.raw, 0, self.bound) }
     }
 
     /// wgpu writes whole words, so bytes that reach `padding` are filled up to one.

@@ -8,6 +8,8 @@ use alloc::vec::Vec;
 /// A part of a buffer that holds a `T`.
 pub struct BufferRange<'a, T: ?Sized> {
     binding: ::wgpu::BufferBinding<'a>,
+    /// The bytes at its end that are there only so that wgpu binds it.
+    padding: u64,
     contents: PhantomData<fn(&T)>,
 }
 
@@ -19,26 +21,23 @@ impl<'a, T: ?Sized> BufferRange<'a, T> {
     /// If `size` is 0, which wgpu cannot bind.
     pub const fn from_bytes(buffer: &'a ::wgpu::Buffer, offset: u64, size: u64) -> Self {
         let size = Some(::wgpu::BufferSize::new(size).expect("wgpu cannot bind an empty range"));
-        Self { binding: ::wgpu::BufferBinding { buffer, offset, size }, contents: PhantomData }
+        Self {
+            binding: ::wgpu::BufferBinding { buffer, offset, size },
+            padding: 0,
+            contents: PhantomData,
+        }
     }
 
     /// The whole buffer.
     pub const fn whole(buffer: &'a ::wgpu::Buffer) -> Self {
         let binding = ::wgpu::BufferBinding { buffer, offset: 0, size: None };
-        Self { binding, contents: PhantomData }
+        Self { binding, padding: 0, contents: PhantomData }
     }
 
     /// The range as wgpu takes it.
     pub const fn binding(self) -> ::wgpu::BufferBinding<'a> {
         let ::wgpu::BufferBinding { buffer, offset, size } = self.binding;
         ::wgpu::BufferBinding { buffer, offset, size }
-    }
-
-    /// A header with few elements may end before the least that wgpu binds, which is whole words.
-    pub(in super::super) fn padded_binding(&self, least_size: u64) -> ::wgpu::BufferBinding<'a> {
-        let padded = |size: ::wgpu::BufferSize| size.get().max(least_size).next_multiple_of(4);
-        let size = self.binding.size.map(padded).and_then(::wgpu::BufferSize::new);
-        ::wgpu::BufferBinding { size, ..self.binding }
     }
 
     pub(in super::super) fn buffer_slice(self) -> ::wgpu::BufferSlice<'a> {
@@ -63,7 +62,7 @@ impl<'a, E> BufferRange<'a, [E]> {
     /// As other elements of the same size: what one shader writes may be another's vertices.
     pub const fn cast<F>(self) -> BufferRange<'a, [F]> {
         const { assert!(size_of::<E>() == size_of::<F>(), "the elements differ in size") };
-        BufferRange { binding: self.binding(), contents: PhantomData }
+        BufferRange { padding: self.padding, binding: self.binding(), contents: PhantomData }
     }
 }
 
@@ -77,7 +76,7 @@ impl<'a, H, E> BufferRange<'a, Tail<H, E>> {
 impl<T: ?Sized> Clone for BufferRange<'_, T> {
     fn clone(&self) -> Self {
         let ::wgpu::BufferBinding { buffer, offset, size } = self.binding;
-        Self { binding: ::wgpu::BufferBinding { buffer, offset, size }, contents: PhantomData }
+        Self { binding: ::wgpu::BufferBinding { buffer, offset, size }, ..*self }
     }
 }
 

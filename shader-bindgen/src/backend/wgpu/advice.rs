@@ -35,11 +35,20 @@ const FIXES: &[(&[&str], &str)] = &[
         "compile for an older Vulkan with `target_env`, where `discard` is `OpKill`",
     ),
     (
-        &["SpecConstantOp", "SpecConstantComposite", "ExecutionModeId", "const-expression"],
+        &[
+            "SpecConstantOp",
+            "SpecConstantComposite",
+            "ExecutionModeId",
+            "const-expression",
+            "specialized",
+        ],
         "use specialization constants only as they are, in functions; not in other constants, \
          an array's length or the workgroup size",
     ),
-    (&["instruction Line", "NonSemantic"], "turn `debug_info` off, and remove any `printf`"),
+    (
+        &["NonSemantic"],
+        "remove any `printf`, and any compiler flag for non-semantic debug information",
+    ),
     (&["RayQuery", "MeshShading"], "write this shader in WGSL, in which wgpu has that"),
 ];
 
