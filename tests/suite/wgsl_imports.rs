@@ -72,6 +72,38 @@ fn linked_wgsl_keeps_the_meaning_of_each_name() {
 }
 
 #[test]
+fn the_same_sources_give_the_same_bytes() {
+    let project = both_syntaxes();
+    project.copy(&end_to_end::repository("tests/wgsl"), "shaders/plain");
+    project.write("shaders/point/types.wesl", "struct Light { radius: f32 }");
+    project.write("shaders/spot/types.wesl", "struct Light { cone: vec4f }");
+    let lights = format!(
+        "@group(0) @binding(0) var<storage> point: package::point::types::Light;
+        @group(0) @binding(1) var<storage> spot: package::spot::types::Light; {MAIN} {{}}"
+    );
+    project.write("shaders/lights.wesl", lights);
+    project.generate(|builder| builder.define("GROUP", "2"));
+    for _ in 0..6 {
+        project.builder().define("GROUP", "2").check().unwrap();
+    }
+}
+
+#[test]
+fn wesl_that_cannot_be_linked_says_why() {
+    let project = Project::with(&[
+        ("a.wesl", &format!("import package::x::f; {MAIN} {{ f(); }}")),
+        ("x.wesl", "@publish import package::y::f;"),
+        ("y.wesl", "@publish import package::{x::f};"),
+    ]);
+    let error = || project.error(|builder| builder);
+    assert_contains!(error(), "a circle through `package::x::f` and `package::y::f`");
+    project.write("shaders/y.wesl", "public fn f() {}");
+    assert_contains!(error(), "y.wesl:1:1", "`public` is newer than wesl 0.4");
+    project.write("shaders/y.wesl", "fn f() {}");
+    project.generate(|builder| builder.strict(true));
+}
+
+#[test]
 fn errors_point_into_the_file_that_has_them() {
     let library = "\n\nfn half(x: f32) -> f32 {\n    let y = x;\n    return y / missing;\n}";
     for (root, import) in [("a.wesl", "import package::b::half;"), ("a.wgsl", "#import b::half")] {

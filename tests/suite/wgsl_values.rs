@@ -1,6 +1,7 @@
-//! WGSL's overrides and constants.
+//! WGSL's overrides, constants, versions and layouts.
 
 use end_to_end::{assert_contains, project::Project, rustc::Libraries};
+use shader_bindgen::TargetEnv;
 
 const VERTEX: &str = "override gain = 1.0; override shared_bias = 2;
     @vertex fn main() -> @builtin(position) vec4f { return vec4f(gain + f32(shared_bias)); }";
@@ -80,4 +81,67 @@ fn a_workgroup_size_that_rust_cannot_repeat_is_a_warning() {
     let project = Project::with(&[("a.wgsl", source)]);
     assert!(!project.generate(|builder| builder).contains("fn workgroup_size"));
     assert_contains!(project.warnings(), "a.wgsl", "workgroup size of `main`");
+}
+
+#[test]
+fn the_spirv_has_the_version_that_it_needs() {
+    let main = "@compute @workgroup_size(1) fn main()";
+    let project = Project::with(&[
+        ("wave.wgsl", &format!("var<private> n: f32; {main} {{ n = subgroupAdd(n); }}")),
+        ("wait.wgsl", &format!("{main} {{ subgroupBarrier(); }}")),
+    ]);
+    assert_contains!(
+        project.error(|builder| builder.target_env(TargetEnv::Vulkan1_0)),
+        "wave.wgsl: it needs SPIR-V 1.3",
+        "wait.wgsl: it needs SPIR-V 1.3",
+        "[version-too-low]",
+    );
+    // Both are checked by `spirv-val`.
+    project.generate(|builder| builder.strict(true).target_env(TargetEnv::Vulkan1_1));
+    project.generate(|builder| builder.strict(true));
+}
+
+/// The numbers for a browser follow the specification's section "Structure Member Layout".
+#[test]
+fn a_buffer_that_a_browser_lays_out_otherwise_is_refused() {
+    let project = |types: &str| {
+        let source = format!(
+            "const WIDE = 32; struct Slot {{ @align(WIDE) weight: f32 }} {types}
+             @group(0) @binding(0) var<storage> table: Table;
+             @compute @workgroup_size(1) fn main() {{}}"
+        );
+        Project::with(&[("a.wgsl", &source)])
+    };
+    for (types, difference, member) in [
+        ("struct Table { n: u32, first: Slot }", "at byte 4, and at 32 in", "Table.first"),
+        ("struct Table { n: u32, rest: array<Slot> }", "at byte 4, and at 32 in", "Table.rest"),
+        ("struct Table { first: Slot, n: u32 }", "36 bytes, and 64 in", "Table.first"),
+        (
+            "struct Row { first: Slot, n: u32 } alias Table = array<Row>;",
+            "a stride of 36, and of 64 in",
+            "Row.first",
+        ),
+    ] {
+        let error = project(types).error(|builder| builder);
+        assert_contains!(error, difference, &format!("add `@align(32)` to `{member}`"));
+    }
+    for types in [
+        "struct Table { n: u32, @align(32) first: Slot }",
+        "struct Table { @size(64) n: u32, rest: array<Slot, 2> }",
+        "struct Row { first: Slot, n: u32 } struct Table { row: Row, @align(64) n: u32 }",
+        "struct Local { n: u32, first: Slot } var<private> local: Local; alias Table = Slot;",
+    ] {
+        project(types).generate(|builder| builder.strict(true));
+    }
+}
+
+#[test]
+fn a_directive_changes_no_struct_of_a_header() {
+    let project = Project::with(&[
+        ("a.wgsl", "@compute @workgroup_size(1) fn main() {}"),
+        ("h.wgsl", "enable f16; struct A { @align(256) m: mat4x4f }"),
+    ]);
+    let rust = project.generate(|builder| builder.types("h.wgsl"));
+    assert_contains!(rust, "256 bytes");
+    assert!(!rust.contains("struct Unnamed"));
 }

@@ -13,7 +13,7 @@ use crate::{
 };
 use std::{
     borrow::Cow,
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -25,6 +25,9 @@ pub(crate) struct Reachable {
     pub hash: Hash,
 }
 
+/// The files that have naga_oil's `#define_import_path`, by that path.
+pub(crate) type ImportPaths = HashMap<String, Vec<PathBuf>>;
+
 pub(crate) struct Workspace<'a> {
     pub settings: &'a CompileSettings,
     pub listener: Listener,
@@ -33,6 +36,9 @@ pub(crate) struct Workspace<'a> {
     pub cache_dir: Option<PathBuf>,
     /// By a file and a list of folders.
     pub reachable: Memo<(usize, u64), Arc<Reachable>>,
+    /// By the shader directory whose shaders can import them.
+    #[cfg_attr(not(feature = "naga-oil"), allow(dead_code))]
+    pub import_paths: Memo<PathBuf, Arc<ImportPaths>>,
 }
 
 impl<'a> Workspace<'a> {
@@ -53,6 +59,7 @@ impl<'a> Workspace<'a> {
             scanner: Scanner::default(),
             cache_dir: settings.cache_folder(),
             reachable: Memo::default(),
+            import_paths: Memo::default(),
         }
     }
 

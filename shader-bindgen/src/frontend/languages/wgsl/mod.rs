@@ -22,6 +22,7 @@ mod imports;
 mod inputs;
 #[cfg(feature = "wgsl")]
 mod messages;
+mod minify;
 #[cfg(feature = "wgsl")]
 mod modules;
 mod outline;
@@ -29,6 +30,9 @@ mod outline;
 mod overrides;
 #[cfg(feature = "wgsl")]
 mod program;
+mod scopes;
+#[cfg(feature = "wgsl")]
+mod spec_layout;
 #[cfg(feature = "wgsl")]
 mod spirv;
 #[cfg(feature = "wgsl")]

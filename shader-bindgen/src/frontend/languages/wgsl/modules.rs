@@ -5,15 +5,14 @@ use super::{
     outline::Outline,
     program::{Place, Source},
 };
-use crate::{config::CompileSettings, diagnostics::Problem, model::File};
+use crate::{
+    config::CompileSettings, diagnostics::Problem, frontend::workspace::Workspace, model::File,
+};
 use std::{
     cell::RefCell,
     collections::BTreeSet,
     path::{Path, PathBuf},
 };
-
-/// A file's text, as UTF-8 with `\n` line ends. `None` if there is no such file.
-pub(super) type Reader<'a> = &'a (dyn Fn(&Path) -> Option<Result<String, Problem>> + Sync);
 
 /// A file's place among those that one shader has read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -25,7 +24,7 @@ impl ModuleId {
 
 /// The files of one shader, and all else that its result depends on.
 pub(super) struct Modules<'a> {
-    reader: Reader<'a>,
+    pub workspace: &'a Workspace<'a>,
     pub settings: &'a CompileSettings,
     /// The shader directory that holds the root.
     pub top: PathBuf,
@@ -38,12 +37,12 @@ pub(super) struct Modules<'a> {
 }
 
 impl<'a> Modules<'a> {
-    pub fn new(file: &File, text: &str, reader: Reader<'a>, settings: &'a CompileSettings) -> Self {
+    pub fn new(file: &File, text: &str, workspace: &'a Workspace<'a>) -> Self {
         let top = file.path.ancestors().nth(file.label.split('/').count());
         let (sources, folders, tested) = Default::default();
         let modules = Self {
-            reader,
-            settings,
+            workspace,
+            settings: workspace.settings,
             top: top.unwrap_or(Path::new("")).into(),
             sources,
             folders,
@@ -69,11 +68,13 @@ impl<'a> Modules<'a> {
     pub fn paths(&self) -> Vec<PathBuf> {
         let paths =
             self.sources.borrow().iter().skip(1).map(|own| own.1.path.clone()).collect::<Vec<_>>();
-        paths.into_iter().filter(|path| (self.reader)(path).is_some()).collect()
+        paths.into_iter().filter(|path| self.read(path).is_some()).collect()
     }
 
+    /// A file's text, as UTF-8 with `\n` line ends. `None` if there is no such file.
     pub fn read(&self, path: &Path) -> Option<Result<String, Problem>> {
-        (self.reader)(path)
+        self.workspace.disk().locate(path).ok()?;
+        Some(self.workspace.read(path, &super::SYNTAX).map(|file| file.text.clone()))
     }
 
     /// The first of these files that exists.

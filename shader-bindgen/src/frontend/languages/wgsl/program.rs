@@ -37,7 +37,8 @@ pub(super) struct Described {
 impl Program {
     pub fn plain(text: &str) -> Self {
         let outline = Outline::of(text);
-        let items = outline.items.iter().map(|item| Described::of(&outline, item));
+        let named = outline.items.iter().filter(|item| item.name.is_some());
+        let items = named.map(|item| Described::of(&outline, item));
         let items = items.map(|item| (item.name.clone(), item)).collect();
         Self { text: text.into(), items, origins: Vec::new() }
     }

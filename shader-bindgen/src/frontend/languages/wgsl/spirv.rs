@@ -1,7 +1,7 @@
 //! SPIR-V from naga's module: to embed where that is right, and always to reflect.
 
 use super::overrides::key;
-use crate::config::TargetEnv;
+use crate::{config::TargetEnv, frontend::binary::needed_minor_version};
 use naga::{
     AddressSpace, EntryPoint, Expression, Function, GlobalVariable, Handle, ImageClass, Module,
     ScalarKind, ShaderStage, Span, Statement, TypeInner,
@@ -13,6 +13,8 @@ pub(super) struct Spirv {
     pub bytes: Vec<u8>,
     /// It holds made-up values or types, so it only describes the interface.
     pub is_stand_in: bool,
+    /// The version of SPIR-V that it needs and `target` lacks, as 1.x.
+    pub lacking_version: Option<u8>,
 }
 
 pub(super) fn write(
@@ -20,17 +22,32 @@ pub(super) fn write(
     info: ModuleInfo,
     target: Option<TargetEnv>,
 ) -> Result<Spirv, String> {
-    let minor = target.map_or_else(|| oldest_version(&module), TargetEnv::spirv_minor_version);
+    // As in the other languages, ray tracing and mesh shaders start at Vulkan 1.2.
+    let late =
+        Capabilities::RAY_QUERY | Capabilities::MESH_SHADER | Capabilities::RAY_TRACING_PIPELINE;
+    let first_minor = || if needs(&module, late) { 5 } else { 0 };
+    let minor = target.map_or_else(first_minor, TargetEnv::spirv_minor_version);
+    // A subgroup barrier has no capability in SPIR-V, but Vulkan 1.0 refuses it.
+    let least_minor = if needs(&module, Capabilities::SUBGROUP_BARRIER) { 3 } else { 0 };
     let lacks_values = lacks_values(&module);
     let (mut module, info) =
         if module.overrides.is_empty() { (module, info) } else { with_values(module, &info)? };
     let had_external_textures = replace_external_textures(&mut module);
-    let mut options = spv::Options { lang_version: (1, minor), ..Default::default() };
-    options.flags |= spv::WriterFlags::DEBUG;
-    let words =
-        spv::write_vec(&module, &info, &options, None).map_err(|error| error.to_string())?;
-    let bytes = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-    Ok(Spirv { bytes, is_stand_in: lacks_values || had_external_textures })
+    let write_as = |minor| -> Result<Vec<u8>, String> {
+        let mut options = spv::Options { lang_version: (1, minor), ..Default::default() };
+        options.flags |= spv::WriterFlags::DEBUG;
+        let words =
+            spv::write_vec(&module, &info, &options, None).map_err(|error| error.to_string())?;
+        Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect())
+    };
+    // naga writes whichever version it is asked for, so what it wrote must tell what is needed.
+    let mut bytes = write_as(minor)?;
+    let needed = needed_minor_version(&bytes).max(least_minor);
+    let mut lacking_version = (needed > minor).then_some(needed);
+    if let Some(needed) = lacking_version.take_if(|_| target.is_none()) {
+        bytes = write_as(needed)?;
+    }
+    Ok(Spirv { bytes, is_stand_in: lacks_values || had_external_textures, lacking_version })
 }
 
 pub(super) fn lacks_values(module: &Module) -> bool {
@@ -102,20 +119,8 @@ fn replace_external_textures(module: &mut Module) -> bool {
     !external.is_empty()
 }
 
-/// naga writes whichever version it is asked for, so the features in use must pick it.
-fn oldest_version(module: &Module) -> u8 {
-    let needs = |feature: Capabilities| {
-        Validator::new(ValidationFlags::all(), Capabilities::all() - feature)
-            .validate(module)
-            .is_err()
-    };
-    if needs(
-        Capabilities::RAY_QUERY | Capabilities::MESH_SHADER | Capabilities::RAY_TRACING_PIPELINE,
-    ) {
-        5
-    } else if needs(Capabilities::SUBGROUP | Capabilities::SUBGROUP_BARRIER) {
-        3
-    } else {
-        0
-    }
+/// Whether a module needs any of these capabilities.
+fn needs(module: &Module, capabilities: Capabilities) -> bool {
+    let others = Capabilities::all() - capabilities;
+    Validator::new(ValidationFlags::all(), others).validate(module).is_err()
 }

@@ -9,7 +9,7 @@ use super::{
     outline::{Item, Kind, Outline},
     overrides,
     program::Program,
-    spirv,
+    spec_layout, spirv,
 };
 use crate::{
     config::CompileSettings,
@@ -32,12 +32,8 @@ use naga::{
 use std::{collections::HashSet, error::Error, iter, path::Path};
 
 pub(super) fn translate(job: &Job, flavor: Flavor, workspace: &Workspace<'_>) -> Translation {
-    let read = |path: &Path| {
-        workspace.disk().locate(path).ok()?;
-        Some(workspace.read(path, &super::SYNTAX).map(|file| file.text.clone()))
-    };
     let translation = guarded(&job.file.path, || {
-        let modules = Modules::new(&job.file, &job.scan.files[0].text, &read, workspace.settings);
+        let modules = Modules::new(&job.file, &job.scan.files[0].text, workspace);
         let program = imports::resolve(flavor, &modules, &job.defines);
         Ok(Translation {
             result: program.and_then(|program| compile(job, program, workspace.settings)),
@@ -67,6 +63,7 @@ fn compile(
     declarations::rename(&mut module, &program);
     let parameters = inputs::read(&module);
     let info = header::add_struct_buffers(job, &mut module, info).map_err(failed)?;
+    let mut warnings = spec_layout::check(&module, &program, path).map_err(failed)?;
     let spirv = spirv::write(module, info, settings.target_env).map_err(failed)?;
 
     let mut shader = Shader::new(&job.file, spirv.bytes.clone(), None, settings)?;
@@ -75,8 +72,13 @@ fn compile(
         shader.open_workgroups = overrides.workgroups.iter().map(|own| own.0.clone()).collect();
     }
     let unfollowed = overrides.workgroups.iter().filter(|(_, axes)| axes.is_none());
-    let mut warnings: Vec<_> =
-        unfollowed.map(|(entry, _)| unfollowed_workgroup(path, entry)).collect();
+    warnings.extend(unfollowed.map(|(entry, _)| unfollowed_workgroup(path, entry)));
+    let is_embedded = shader.spirv.is_some() && job.header.is_none();
+    if let Some(minor) = spirv.lacking_version.filter(|_| is_embedded) {
+        let message = format!("it needs SPIR-V 1.{minor}, and is not valid as an earlier version");
+        let problem = Problem::new(path, message, "raise `target_env`, or leave it unset");
+        warnings.push(Warning::denied(WarningKind::VersionTooLow, problem));
+    }
     shader.computed_constants = computed_constants(job, &program, &mut warnings);
     shader.vertex_parameters = inputs::resolve(parameters, &shader.module);
     shader.declarations = declarations;

@@ -5,10 +5,9 @@ use super::{
         modules::{ModuleId, Modules},
         outline::{Kind, Outline},
         program::{Described, Program},
+        scopes::{Role, roles},
     },
-    Part,
-    scopes::{Role, roles},
-    split_symbol,
+    Part, split_symbol,
 };
 use std::collections::{HashMap, HashSet};
 
@@ -51,7 +50,7 @@ fn in_order(parts: &[Part]) -> Vec<(&Part, Outline<'_>)> {
     parts
 }
 
-/// Those with the best claim to a name come first.
+/// Those with the best claim to a name come first. The root's parts precede the others.
 fn globals<'t>(outlines: &[&Outline<'t>]) -> Vec<Global<'t>> {
     let global = |outline: &&Outline<'t>| {
         let item = &outline.items[0];
@@ -62,7 +61,7 @@ fn globals<'t>(outlines: &[&Outline<'t>]) -> Vec<Global<'t>> {
         Some(Global { symbol, module, name, is_function, is_entry_point })
     };
     let mut globals: Vec<_> = outlines.iter().filter_map(global).collect();
-    globals.sort_by_key(|own| (!own.is_entry_point, own.is_function, own.module));
+    globals.sort_by_key(|own| (!own.is_entry_point, own.is_function));
     globals
 }
 

@@ -9,7 +9,6 @@ mod blocks;
 mod link;
 #[cfg(feature = "naga-oil")]
 mod oil;
-mod scopes;
 #[cfg(feature = "wesl")]
 mod wesl;
 

@@ -8,17 +8,18 @@ use super::{
     },
     Part, blocks, split_symbol, symbol,
 };
-use crate::diagnostics::{Problem, code};
+use crate::diagnostics::{Problem, code, list};
 use std::{
     borrow::Cow,
     cell::RefCell,
-    collections::HashMap,
+    collections::{HashMap, HashSet},
+    iter,
     path::{Path, PathBuf},
 };
 use wesl::{
     CompileOptions, Diagnostic, Feature, Features, ImportError, Mangler, ModulePath, ResolveError,
     Resolver,
-    syntax::{GlobalDeclaration, PathOrigin, TranslationUnit},
+    syntax::{GlobalDeclaration, ImportContent, ImportStatement, PathOrigin, TranslationUnit},
 };
 
 const EXTENSIONS: &[&str] = &["wesl", "wgsl"];
@@ -35,9 +36,16 @@ pub(super) fn parts(
     };
     let features =
         Features { default: Feature::Disable, flags: defines.iter().map(flag).collect() };
-    let (found, failure) = Default::default();
-    let files =
-        Files { modules, defines, features: &features, root: root_path(modules), found, failure };
+    let (found, published, failure) = Default::default();
+    let files = Files {
+        modules,
+        defines,
+        features: &features,
+        root: root_path(modules),
+        found,
+        published,
+        failure,
+    };
     let options = CompileOptions {
         features: features.clone(),
         keep: Some(roots(&modules.source(ModuleId::ROOT).text)),
@@ -86,6 +94,8 @@ struct Files<'a> {
     root: ModulePath,
     /// wesl gives a file another path for each chain of packages that leads to it.
     found: RefCell<HashMap<ModulePath, ModuleId>>,
+    /// The item that each `@publish import` stands for, by their full paths.
+    published: RefCell<HashMap<String, String>>,
     /// One of ours, which wesl's errors cannot carry.
     failure: RefCell<Option<Problem>>,
 }
@@ -97,8 +107,7 @@ impl Resolver for Files<'_> {
 
     fn resolve_module(&self, path: &ModulePath) -> Result<TranslationUnit, ResolveError> {
         let missing = || ResolveError::ModuleNotFound(path.clone(), String::new());
-        let unit = self.find(path).and_then(|module| module.map(|own| self.parse(own)).transpose());
-        let unit = unit.map_err(|problem| {
+        let unit = self.load(path).map_err(|problem| {
             self.failure.replace(Some(problem));
             missing()
         });
@@ -156,6 +165,51 @@ impl Files<'_> {
         Ok(module)
     }
 
+    fn load(&self, path: &ModulePath) -> Result<Option<TranslationUnit>, Problem> {
+        let Some(module) = self.find(path)? else { return Ok(None) };
+        let unit = self.parse(module)?;
+        let is_certain = |import: &&ImportStatement| matches!(&import.attributes[..], [only] if only.is_publish());
+        for import in unit.imports.iter().filter(is_certain) {
+            if let Some(from) = &import.path {
+                self.publish(path, &path.join_path(from), &import.content)?;
+            }
+        }
+        Ok(Some(unit))
+    }
+
+    /// Notes what a module passes on from another. wesl would follow a circle of these for ever.
+    fn publish(
+        &self,
+        by: &ModulePath,
+        from: &ModulePath,
+        content: &ImportContent,
+    ) -> Result<(), Problem> {
+        let item = match content {
+            ImportContent::Item(item) => item,
+            ImportContent::Collection(imports) => {
+                return imports.iter().try_for_each(|import| {
+                    self.publish(by, &from.clone().join(import.path.clone()), &import.content)
+                });
+            }
+        };
+        let name = format!("{}::{}", written(by), item.rename.as_ref().unwrap_or(&item.ident));
+        let target = format!("{}::{}", written(from), item.ident);
+        let mut published = self.published.borrow_mut();
+        let chain: Vec<_> = iter::successors(Some(&target), |link| published.get(*link)).collect();
+        if chain.contains(&&name) {
+            let links: Vec<_> = chain.iter().map(|link| code(link)).collect();
+            let message = format!("`@publish` goes in a circle through {}", list(&links));
+            return Err(self.modules.problem(
+                "wesl",
+                &message,
+                None,
+                "declare the item in one of them",
+            ));
+        }
+        published.insert(name, target);
+        Ok(())
+    }
+
     fn parse(&self, module: ModuleId) -> Result<TranslationUnit, Problem> {
         let source = self.modules.source(module);
         let outline = Outline::of(&source.text);
@@ -176,8 +230,16 @@ impl Files<'_> {
             return Err(failed((outline.bytes(&(at..at + 1)), message.into())));
         }
         let text = blocks::flatten_items(&outline, self.features).map_err(failed)?;
-        let mut unit = wgsl_parse::parse_str(&text)
-            .map_err(|error| failed((error.span.range(), error.to_string())))?;
+        let mut unit = wgsl_parse::parse_str(&text).map_err(|error| {
+            let mut problem = failed((error.span.range(), error.to_string()));
+            if let Some(word @ ("public" | "private")) = text.get(error.span.range()) {
+                problem.help = format!(
+                    "`{word}` is newer than wesl 0.4, which reads this file: leave it out, and \
+                     write `@publish import` to pass an import on"
+                );
+            }
+            problem
+        })?;
         for declaration in &mut unit.global_declarations {
             if let GlobalDeclaration::Function(function) = declaration.node_mut() {
                 blocks::flatten_statements(&mut function.body.statements, self.features)
@@ -204,8 +266,21 @@ impl Files<'_> {
             loaded.iter().map(|(id, own)| (*id, Outline::of(&own.text))).collect();
         let items: HashMap<_, _> =
             outlines.iter().map(|(id, own)| (*id, own.all_items())).collect();
-        let mut order: Vec<_> = loaded.keys().copied().collect();
+        // wesl loads modules in a random order, which must not reach the output.
+        let mut order: Vec<_> = self
+            .found
+            .borrow()
+            .iter()
+            .map(|(path, &id)| (id != ModuleId::ROOT, written(path), id))
+            .collect();
         order.sort();
+        let mut seen = HashSet::new();
+        let order: Vec<_> = order
+            .into_iter()
+            .map(|(_, _, id)| id)
+            .filter(|id| loaded.contains_key(id) && seen.insert(*id))
+            .collect();
+        let ranks: HashMap<_, _> = order.iter().zip(0..).collect();
         // The item of this kind that ends there. Only a symbol tells in which file to look.
         let part = |text: String, end: Option<usize>| {
             let linked = Outline::of(&text);
@@ -230,16 +305,19 @@ impl Files<'_> {
             if loaded[&module].path == Path::new("<defines>") {
                 self.modules.tested.borrow_mut().insert(described.name.clone());
             }
-            Part { origin: Place { source: loaded[&module].clone(), bytes }, described, text }
+            let origin = Place { source: loaded[&module].clone(), bytes };
+            (ranks[&module], Part { origin, described, text })
         };
         let directives = unit.global_directives.iter().map(|own| part(own.to_string(), None));
         let declarations = unit
             .global_declarations
             .iter()
             .filter(|own| !matches!(own.node(), GlobalDeclaration::Void));
-        directives
-            .chain(declarations.map(|own| part(own.to_string(), Some(own.span().end))))
-            .collect()
+        let declarations = declarations.map(|own| part(own.to_string(), Some(own.span().end)));
+        let mut parts: Vec<_> = directives.chain(declarations).collect();
+        parts
+            .sort_by_cached_key(|(rank, part)| (*rank, part.origin.bytes.start, part.text.clone()));
+        parts.into_iter().map(|(_, part)| part).collect()
     }
 
     fn problem(&self, error: wesl::Error) -> Problem {

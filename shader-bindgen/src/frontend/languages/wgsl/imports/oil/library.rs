@@ -1,17 +1,25 @@
 //! Which file a naga_oil import means.
 
-use crate::diagnostics::{Problem, code};
-use crate::frontend::languages::wgsl::modules::{ModuleId, Modules, files_of, real_path};
+use crate::{
+    diagnostics::{Problem, code},
+    frontend::{
+        languages::wgsl::{
+            modules::{ModuleId, Modules, files_of, real_path},
+            outline::Outline,
+        },
+        workspace::ImportPaths,
+    },
+};
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashSet,
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 pub(super) struct Library<'a> {
     modules: &'a Modules<'a>,
-    /// The files that have a `#define_import_path`, by that path.
-    declared: HashMap<String, Vec<PathBuf>>,
+    declared: Arc<ImportPaths>,
 }
 
 impl<'a> Library<'a> {
@@ -20,13 +28,16 @@ impl<'a> Library<'a> {
         let folders =
             [&modules.top].into_iter().chain(&modules.settings.include_dirs).chain(packages);
         modules.folders.borrow_mut().extend(folders.clone().cloned());
-        let mut declared: HashMap<_, Vec<_>> = HashMap::new();
-        for path in wgsl_files(folders.cloned().collect()) {
-            let text = modules.read(&path).and_then(Result::ok).unwrap_or_default();
-            if let Some(name) = import_path(&text) {
-                declared.entry(name.into()).or_default().push(path);
+        let declared = modules.workspace.import_paths.get(&modules.top, || {
+            let mut declared = ImportPaths::new();
+            for path in wgsl_files(folders.cloned().collect()) {
+                let text = modules.read(&path).and_then(Result::ok).unwrap_or_default();
+                if let Some(name) = import_path(&text) {
+                    declared.entry(name.into()).or_default().push(path);
+                }
             }
-        }
+            Arc::new(declared)
+        });
         Self { modules, declared }
     }
 
@@ -67,11 +78,10 @@ impl<'a> Library<'a> {
 }
 
 pub(super) fn import_path(text: &str) -> Option<&str> {
-    let text = Some(text).filter(|text| text.contains("define_import_path"))?;
-    text.lines().find_map(|line| {
-        let directive = line.trim_start().strip_prefix('#')?.trim_start();
-        directive.strip_prefix("define_import_path")?.split_whitespace().next()
-    })
+    const DIRECTIVE: [&str; 2] = ["#", "define_import_path"];
+    let outline = Outline::of(Some(text).filter(|text| text.contains(DIRECTIVE[1]))?);
+    let at = (0..outline.len()).find(|&at| outline.words(at..at + 2).eq(DIRECTIVE))?;
+    text[outline.bytes(&(at..at + 2)).end..].lines().next()?.split_whitespace().next()
 }
 
 /// At any depth, each once. Hidden folders and those of a build are left out.
@@ -90,7 +100,7 @@ fn wgsl_files(mut pending: Vec<PathBuf>) -> Vec<PathBuf> {
         let names = entries.flatten().map(|entry| entry.file_name());
         let names = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
         let is_wanted = |path: &PathBuf| {
-            path.extension().is_some_and(|own| own == "wgsl")
+            path.extension().is_some_and(|own| own.eq_ignore_ascii_case("wgsl"))
                 || path.is_dir() && !path.join("CACHEDIR.TAG").exists()
         };
         pending.extend(names.map(|name| path.join(name)).filter(is_wanted));

@@ -8,10 +8,11 @@ mod module;
 mod preprocess;
 
 use super::{
-    super::modules::{ModuleId, Modules},
-    Part,
-    scopes::Role,
-    symbol,
+    super::{
+        modules::{ModuleId, Modules},
+        scopes::Role,
+    },
+    Part, symbol,
 };
 use crate::diagnostics::{Problem, code};
 use library::{Library, import_path};

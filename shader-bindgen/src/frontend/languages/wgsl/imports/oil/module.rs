@@ -2,9 +2,9 @@
 
 use super::preprocess::Preprocessed;
 use crate::frontend::languages::wgsl::{
-    imports::scopes::{Role, roles},
     outline::{Item, Kind, Outline},
     program::{Described, Place},
+    scopes::{Role, roles},
 };
 
 pub(super) struct Module {

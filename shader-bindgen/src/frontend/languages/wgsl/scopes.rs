@@ -1,6 +1,6 @@
 //! Which words of an item name something outside it.
 
-use super::super::outline::{Item, Kind, Outline};
+use super::outline::{Item, Kind, Outline};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
