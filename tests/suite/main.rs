@@ -4,6 +4,7 @@
 mod bad_input;
 mod builds;
 mod changes;
+mod clashes;
 mod command;
 mod conformance;
 mod constants;
@@ -24,6 +25,7 @@ mod offsets;
 mod permutations;
 mod pipelines;
 mod reflection;
+mod registers;
 mod reload;
 mod seeded;
 mod settings;

@@ -157,8 +157,6 @@ pub(crate) struct StagePlan {
     pub overrides: Option<StageOverrides>,
     /// For a vertex stage whose inputs can be fed.
     pub vertex_buffers: Option<Vec<VertexBufferPlan>>,
-    /// For one that takes structs.
-    pub input_buffers: Option<InputBuffers>,
     /// For a fragment stage.
     pub outputs: Option<Vec<FragmentOutput>>,
     /// What a ray-tracing stage reads from its record in the shader binding table.
@@ -178,15 +176,6 @@ pub(crate) struct Workgroup {
     pub size: [u32; 3],
     /// The struct of specialization constants, and its field for each axis that has one.
     pub specialized: Option<(ItemPath, [Option<String>; 3])>,
-}
-
-/// One buffer for each struct that a vertex stage takes.
-#[derive(Debug, PartialEq)]
-pub(crate) struct InputBuffers {
-    /// The constant that lists them.
-    pub name: String,
-    /// Some may be among the stage's `vertex_buffers` too.
-    pub buffers: Vec<VertexBufferPlan>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -57,7 +57,6 @@ pub(super) fn plan(
             workgroup: workgroup(id, pipeline, specializations),
             overrides: overrides.and_then(|overrides| overrides.of_stage(id, pipeline)),
             vertex_buffers,
-            input_buffers: None,
             outputs: fragment.map(|entry| outputs(id, entry, modules)),
             record: record(id, pipeline, types),
         });
