@@ -108,7 +108,7 @@ pub(crate) fn build(
     report.extend(settings.vulkan.problems());
     let backends = backend::enabled(settings, report);
     let embedded = destination.map(Destination::folder);
-    let profile = destination.map_or_else(Profile::default, |_| profile(settings, &backends));
+    let profile = destination.map_or_else(Profile::default, |_| profile(settings));
     let shaders = load(settings, embedded.as_deref(), profile, report);
     // Faults in the readable shaders are reported too, unless settings would miss the unreadable ones.
     if settings.pipelines.needs_every_shader() {
@@ -219,13 +219,12 @@ pub(crate) fn plan_settings<'a>(
 }
 
 /// Only SPIR-V that is embedded in `$OUT_DIR` follows the cargo profile.
-fn profile(settings: &Settings, backends: &[Box<dyn Backend>]) -> Profile {
+fn profile(settings: &Settings) -> Profile {
     let in_cargo = |variable, off: &[&str]| {
         settings.output.path.is_none()
             && env::var(variable).is_ok_and(|value| !off.contains(&&*value))
     };
-    let takes_debug_info = backends.iter().all(|backend| backend.takes_debug_info());
-    let wants_debug_info = takes_debug_info && in_cargo("DEBUG", &["false", "0", "none"]);
+    let wants_debug_info = in_cargo("DEBUG", &["false", "0", "none"]);
     let optimize = settings.compiling.optimize.unwrap_or(in_cargo("OPT_LEVEL", &["0"]));
     Profile {
         optimize,

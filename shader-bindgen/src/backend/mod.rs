@@ -21,11 +21,6 @@ pub(crate) trait Backend {
 
     /// Its module in `support`.
     fn support(&self, pipelines: &[PipelinePlan<'_>]) -> Vec<Piece>;
-
-    /// Whether it takes SPIR-V with the debug information that compilers write.
-    fn takes_debug_info(&self) -> bool {
-        true
-    }
 }
 
 /// The back ends that the user has asked for.

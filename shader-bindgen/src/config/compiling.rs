@@ -93,8 +93,7 @@ options! {
         flag: Flag::switch("Embed optimised SPIR-V", Builder::optimize).short('O'),
     }
 
-    /// Whether the embedded SPIR-V has debug information. The default follows the profile's `debug`,
-    /// but is off with [`wgpu`](Self::wgpu), which cannot read glslang's.
+    /// Whether the embedded SPIR-V has debug information. The default follows the profile's `debug`.
     pub fn debug_info(debug_info: bool) {
         field: debug_info: Option<bool>,
         set: |choice| *choice = Some(debug_info),

@@ -177,7 +177,10 @@ fn lacking_structs(job: &Job, shader: &Shader) -> Vec<Warning> {
             ])
         })
         .collect();
-    let lacking = struct_names(job).filter(|name| !held.contains(name));
+    // A condition may have switched a struct off.
+    let is_live =
+        |name: &str| shader.declarations.struct_sizes.iter().any(|(live, _)| live == name);
+    let lacking = struct_names(job).filter(|name| is_live(name) && !held.contains(name));
     let warning = |name| {
         let message =
             format!("{} is not generated: it holds a type that no buffer can", code(name));

@@ -86,9 +86,14 @@ pub(crate) struct Profile {
 }
 
 impl Profile {
-    /// What to embed in place of a module, if it may hold no comments, source text or paths.
+    /// Whether what is embedded may hold no comments, source text or paths.
+    pub(super) fn hides_source(self) -> bool {
+        self.optimize && !self.source_text
+    }
+
+    /// What to embed in place of a module, if that must be hidden.
     pub(super) fn stripped(self, spirv: &[u8]) -> Option<Vec<u8>> {
-        (self.optimize && !self.source_text).then(|| without_debug_info(spirv))
+        self.hides_source().then(|| without_debug_info(spirv))
     }
 }
 

@@ -176,7 +176,9 @@ fn forgotten_sources<'a>(
         let last_word = name.rsplit_once('_').and_then(|(_, word)| StageNames::parse(word));
         let names_a_stage = StageNames::in_function_name(&name).or(last_word).is_some()
             || file.name.stage_in_stem().is_some();
-        name == "main" || function.looks_like_entry && names_a_stage
+        // In WGSL, only an attribute makes an entry point.
+        file.name.language != Some(Language::Wgsl)
+            && (name == "main" || function.looks_like_entry && names_a_stage)
     };
     let suspects =
         stageless.iter().filter(|(file, scan)| scan.functions().any(|own| is_entry(own, file)));

@@ -70,7 +70,7 @@ pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Lo
         Some(problem) => Err(problem.into()),
         None => choice::compiled_or_stored(&mut loader),
     };
-    let shader = shader.map_err(|failure| match failure {
+    let mut shader = shader.map_err(|failure| match failure {
         Failure::Problem(problem) if job.header.is_some() => headers::with_advice(problem),
         Failure::Problem(problem) => problem,
         Failure::Unsettled(path) => {
@@ -83,6 +83,9 @@ pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Lo
         }
         Failure::NoSpirv => choice::no_compiler(job, purpose),
     });
+    if let (Ok(shader), true) = (&mut shader, purpose.profile().hides_source()) {
+        shader.minify_wgsl();
+    }
     if loader.side.paths.is_empty() {
         loader.depend_on(&Inputs::of(job, &[], workspace));
     }

@@ -39,6 +39,14 @@ pub(super) fn retain_entry_points(spirv: &[u8], is_kept: impl Fn(&str) -> bool) 
     })
 }
 
+/// A readable module that names nothing but its entry points.
+pub(super) fn without_names(spirv: &[u8]) -> Vec<u8> {
+    rewrite(spirv, |instruction| match instruction.op() {
+        Some(Op::Name | Op::MemberName) => None,
+        _ => Some(instruction),
+    })
+}
+
 /// A readable module without its entry points and its code.
 pub(super) fn declarations_only(spirv: &[u8]) -> Vec<u8> {
     let mut is_code = false;

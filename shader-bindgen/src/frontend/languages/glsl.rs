@@ -6,7 +6,7 @@ use crate::{
     diagnostics::Problem,
     frontend::{
         job::{Edit, Entry, Job, ProbeSetup, Target},
-        scanner::{Literals, Syntax},
+        scanner::Syntax,
     },
     model::Dialect,
 };
@@ -24,10 +24,7 @@ impl Frontend for Glsl {
     }
 
     fn syntax(&self) -> &'static Syntax {
-        &Syntax {
-            literals: &[Literals { large_hex_is_signed: true, long_bits: 64 }],
-            ..Syntax::C_LIKE
-        }
+        &Syntax::C_LIKE
     }
 
     fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {

@@ -10,7 +10,7 @@ use crate::{
     frontend::{
         binary::{retain_entry_points, without_foreign_payloads},
         job::{Edit, Entry, Job, PROBE_ENTRY, ProbeSetup, Profile, Target},
-        scanner::{Literals, SourceFile, Syntax},
+        scanner::{SourceFile, Syntax},
         unused::{Keeping, KeepingInputs},
     },
     model::{Declared, Dialect, MatrixTerms, ResourceHints, Shader, stages::StageNames},
@@ -32,8 +32,6 @@ impl Frontend for Hlsl {
     }
 
     fn syntax(&self) -> &'static Syntax {
-        const DXC: Literals = Literals { large_hex_is_signed: false, long_bits: 64 };
-        const GLSLANG: Literals = Literals { large_hex_is_signed: true, long_bits: 64 };
         &Syntax {
             constants_are_static: true,
             has_registers: true,

@@ -6,7 +6,7 @@ use crate::{
     diagnostics::Problem,
     frontend::{
         job::{Entry, Job, PROBE_ENTRY, ProbeSetup, Target},
-        scanner::{Imports, Literals, SourceFile, Syntax},
+        scanner::{Imports, SourceFile, Syntax},
         unused::{Keeping, KeepingInputs},
     },
     model::{Declared, Dialect, MatrixTerms, ResourceHints, Shader},
@@ -31,12 +31,10 @@ impl Frontend for Slang {
             source_extension: "slang",
             binary_extension: "slang-module",
         };
-        const LITERALS: &[Literals] = &[Literals { large_hex_is_signed: false, long_bits: 32 }];
         &Syntax {
             constants_are_static: true,
             has_registers: true,
             imports: Some(IMPORTS),
-            literals: LITERALS,
             ..Syntax::C_LIKE
         }
     }

@@ -23,7 +23,7 @@ pub(crate) use nominate::{ConstantMacro, Nominee};
 pub(crate) use outline::Function;
 pub(crate) use preprocess::{ModuleId, ScanOptions, SourceModule};
 pub(crate) use sources::{SourceFile, Sources};
-pub(crate) use syntax::{Imports, Literals, Syntax};
+pub(crate) use syntax::{Imports, Syntax};
 
 use crate::{
     model::{Declarations, FixedBindings},

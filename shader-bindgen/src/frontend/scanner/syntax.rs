@@ -12,8 +12,6 @@ pub(crate) struct Syntax {
     pub constants_are_static: bool,
     /// A resource may have a Direct3D register in place of a binding.
     pub has_registers: bool,
-    /// Each way in which one of its compilers reads literals.
-    pub literals: &'static [Literals],
 }
 
 impl Syntax {
@@ -24,7 +22,6 @@ impl Syntax {
         types_follow_names: false,
         constants_are_static: false,
         has_registers: false,
-        literals: &[Literals { large_hex_is_signed: false, long_bits: 64 }],
     };
 }
 
@@ -36,12 +33,4 @@ pub(crate) struct Imports {
     pub source_extension: &'static str,
     /// That of precompiled modules, which the compiler reads but does not list.
     pub binary_extension: &'static str,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Literals {
-    /// `0xffffffff` is the `int` -1.
-    pub large_hex_is_signed: bool,
-    /// The width of `1l`.
-    pub long_bits: u8,
 }

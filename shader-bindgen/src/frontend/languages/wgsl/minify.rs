@@ -4,7 +4,7 @@ use super::{
     outline::{Item, Kind, Outline},
     scopes::{Role, roles},
 };
-use crate::model::Shader;
+use crate::{frontend::binary::without_names, model::Shader};
 use std::collections::{HashMap, HashSet};
 
 impl Shader {
@@ -12,6 +12,7 @@ impl Shader {
     pub(in crate::frontend) fn minify_wgsl(&mut self) {
         if let Some(wgsl) = &mut self.wgsl {
             *wgsl = minified(wgsl);
+            self.spirv = self.spirv.as_deref().map(without_names);
         }
     }
 }
