@@ -170,6 +170,9 @@ impl Loader<'_> {
         let unused = Unused::ask(compilation, &plain, &shader, &mut self.side.warnings);
         self.settle_unused(job, &unused);
         unused.add_to(&mut shader, job, workspace.settings)?;
+        if let Some(record) = &mut self.side.record {
+            record.fixed_bindings = shader.fixed_descriptors();
+        }
         Ok(shader)
     }
 

@@ -14,7 +14,7 @@ use crate::{
     model::{Constant, instruction::words},
 };
 use std::{
-    collections::HashSet,
+    collections::{BTreeSet, HashSet},
     ffi::OsString,
     fmt, fs, io, iter,
     path::{Component, Path, PathBuf},
@@ -23,7 +23,8 @@ use std::{
 
 /// The first line is this and the version.
 const HEADING: &str = "shader-bindgen record ";
-const VERSION: u32 = 1;
+/// Version 2 has two more kinds of line than 1: `columns` and `registers`.
+const VERSION: u32 = 2;
 const BUILT_IN: &str = "built-in";
 
 /// What lies where a `.spv` has its record.
@@ -45,6 +46,8 @@ pub(super) struct Record {
     /// The SPIR-V of the probe for its [other declarations](super::declared), if it has any.
     pub probe: Vec<u8>,
     pub unused: Unused,
+    /// If its registers may be moved, the resources whose bindings the source has fixed.
+    pub fixed_bindings: Option<BTreeSet<String>>,
 }
 
 #[derive(PartialEq)]
@@ -77,6 +80,7 @@ impl Record {
             constants: constants.into(),
             probe: probe.into(),
             unused: Unused::default(),
+            fixed_bindings: None,
         }
     }
 
@@ -187,6 +191,7 @@ impl Record {
             constants: Vec::new(),
             probe: Vec::new(),
             unused: Unused::default(),
+            fixed_bindings: None,
         };
         while let Some(line) = lines.next() {
             match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
@@ -212,6 +217,9 @@ impl Record {
                         record.probe.extend(u32::from_str_radix(word, 16).ok()?.to_le_bytes());
                     }
                 }
+                ["registers", ..] => {
+                    record.fixed_bindings = Some(line.split(' ').skip(1).map(Into::into).collect());
+                }
                 ["end"] => {
                     let is_whole = !record.sources.is_empty() && lines.all(str::is_empty);
                     return is_whole.then_some(record);
@@ -228,7 +236,7 @@ impl RecordFile {
     fn parse(text: &str) -> Option<Self> {
         let mut lines = text.trim_start_matches('\u{feff}').lines();
         match lines.next()?.strip_prefix(HEADING)?.parse().ok()? {
-            VERSION => Some(Self::Read(Box::new(Record::parse(lines)?))),
+            1..=VERSION => Some(Self::Read(Box::new(Record::parse(lines)?))),
             _ => Some(Self::UnknownVersion),
         }
     }
@@ -255,6 +263,11 @@ impl fmt::Display for Record {
                 "probe {}",
                 words(line).map(|word| format!("{word:x}")).collect::<Vec<_>>().join(",")
             )?;
+        }
+        if let Some(fixed) = &self.fixed_bindings {
+            write!(f, "registers")?;
+            fixed.iter().try_for_each(|name| write!(f, " {name}"))?;
+            writeln!(f)?;
         }
         writeln!(f, "{}end", self.unused)
     }
@@ -319,9 +332,9 @@ fn settings_hash(job: &Job, sources: &[SourceFile]) -> u64 {
 mod tests {
     use super::*;
 
-    const RECORD: &str = "shader-bindgen record 1\nspirv 00000000000000ab\ncompiler dxc\n\
+    const RECORD: &str = "shader-bindgen record 2\nspirv 00000000000000ab\ncompiler dxc\n\
         settings 0000000000000001\nsource 0000000000000002 1 ../my lib/a.h\n\
-        constant i32=ffffffff N\ncomment One.\ncomment\ncomment Two  words.\nprobe 7230203,0\nend\n";
+        constant i32=ffffffff N\ncomment One.\ncomment\ncomment Two  words.\nprobe 7230203,0\nregisters a b\nend\n";
 
     #[test]
     fn a_record_is_read_with_any_line_ends_but_only_whole_and_of_this_version() {
@@ -331,7 +344,7 @@ mod tests {
         };
         assert_eq!(record.to_string(), RECORD);
         assert_eq!(record.constants[0].value, spirv_reflect_core::Value::Int(-1));
-        let later = RecordFile::parse(&RECORD.replace("record 1", "record 12"));
+        let later = RecordFile::parse(&RECORD.replace("record 2", "record 12"));
         assert!(matches!(later, Some(RecordFile::UnknownVersion)));
         for damaged in [
             RECORD.replace("end\n", ""),

@@ -32,12 +32,7 @@ impl Frontend for Hlsl {
     }
 
     fn syntax(&self) -> &'static Syntax {
-        &Syntax {
-            constants_are_static: true,
-            has_registers: true,
-            literals: &[DXC, GLSLANG],
-            ..Syntax::C_LIKE
-        }
+        &Syntax { constants_are_static: true, has_registers: true, ..Syntax::C_LIKE }
     }
 
     fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {

@@ -10,11 +10,12 @@ use crate::{
         spirv_file,
         workspace::Workspace,
     },
-    model::{File, Shader},
+    model::{File, FixedBindings, Shader},
 };
 use std::{
     collections::HashSet,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 /// The input folders from which a build compiles sources. Any other holds shipped `.spv` files,
@@ -38,16 +39,24 @@ pub(in crate::frontend) fn load_module(
     let mut side = SideResults::default();
     let shader = spirv_file::read(&file.path).and_then(|spirv| {
         let record = matching_record(&file.path, &spirv, Record::read(&file.path)?);
-        let staleness = match record {
-            Ok(Some(record)) => staleness(file, &record, source_inputs, workspace, &mut side.paths),
+        let staleness = match &record {
+            Ok(Some(record)) => staleness(file, record, source_inputs, workspace, &mut side.paths),
             Ok(None) => None,
-            Err(problem) => Some(problem),
+            Err(problem) => Some(problem.clone()),
         };
         if let Some(problem) = staleness {
             side.warnings.push(Warning::denied(WarningKind::StaleSpirv, problem));
         }
         let stripped = profile.stripped(&spirv);
-        let shader = Shader::new(file, spirv, stripped, workspace.settings)?;
+        let mut shader = Shader::new(file, spirv, stripped, workspace.settings)?;
+        // Bindings and vertex buffers must be those that the source would give.
+        if let Ok(Some(record)) = record {
+            if let Some(fixed) = record.fixed_bindings {
+                shader.declarations.fixed_bindings =
+                    FixedBindings::Of(Arc::new(fixed.into_iter().collect()));
+            }
+            record.unused.restore(&mut shader, file, workspace.settings)?;
+        }
         side.warnings.extend(version_error(&file.path, &shader.module, workspace.settings));
         Ok(shader)
     });

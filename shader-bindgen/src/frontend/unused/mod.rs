@@ -18,7 +18,7 @@ use super::{
 use crate::{
     config::{CompileSettings, Tool},
     diagnostics::{Problem, Warning, WarningKind, code},
-    model::{Shader, VertexParameter},
+    model::{File, Shader, VertexParameter},
     toolchain::{Scratch, cache},
 };
 use spirv_reflect_core::{EntryPoint, Module, Stage, reflect};
@@ -126,7 +126,7 @@ impl Unused {
         job: &Job,
         settings: &CompileSettings,
     ) -> Result<(), Problem> {
-        shader.vertex_parameters = self.parameters;
+        self.restore(shader, &job.file, settings)?;
         for entry in vertex_entries(&shader.module).filter(|_| job.header.is_none()) {
             let is_told = shader.vertex_parameters.iter().any(|told| told.entry == entry.name);
             if !is_told && !count::has_all_inputs(entry, job) {
@@ -134,8 +134,19 @@ impl Unused {
             }
         }
         shader.may_lack_unused = drops_unused(job) && !settings.keep_unused;
+        Ok(())
+    }
+
+    /// As much of [`add_to`](Self::add_to) as needs no source.
+    pub fn restore(
+        self,
+        shader: &mut Shader,
+        file: &File,
+        settings: &CompileSettings,
+    ) -> Result<(), Problem> {
+        shader.vertex_parameters = self.parameters;
         if let Some(spirv) = self.resources.filter(|_| settings.keep_unused) {
-            let whole = Shader::new(&job.file, spirv, None, settings)?;
+            let whole = Shader::new(file, spirv, None, settings)?;
             let (dialect, declarations) = (shader.dialect, shader.declarations.clone());
             shader.with_unused = Some(Box::new(Shader { dialect, declarations, ..whole }));
         }
