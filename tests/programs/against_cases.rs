@@ -144,9 +144,10 @@ fn stages() {
         [(0, 0), (4, 4), (7, 8), (9, 12)]
     );
     assert_eq!(
-        (WORKGROUP_SIZE, workgroup_size(&constants), Peaks::ZERO.peaks.len()),
-        ([16, 2, 1], [8, 2, 1], 13)
+        [workgroup_size(&Specialization::DEFAULT), workgroup_size(&constants)],
+        [[16, 2, 1], [8, 2, 1]]
     );
+    assert_eq!(Peaks::ZERO.peaks.len(), 13);
 
     use vertex_inputs::crowd::vert::*;
     let _ = Vertex { corner: [0.0; 3], pose: [[0.0; 4]; 4], uv: [[0.0; 2]; 2], team: 1 };

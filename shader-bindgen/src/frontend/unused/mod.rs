@@ -186,7 +186,9 @@ impl Asker<'_> {
             (Some(inputs), KeepingInputs::Unoptimized(_)) => !inputs.is_empty(),
             (Some(inputs), KeepingInputs::Echo) => {
                 let are_numbers = inputs.types().all(|(_, ty)| count::is_numbers(ty));
-                !are_numbers || !count::has_all_inputs(entry, job)
+                // glslang drops the unused elements of an array one by one.
+                let has_elements = entry.inputs.iter().any(|input| input.name.ends_with(']'));
+                !are_numbers || has_elements || !count::has_all_inputs(entry, job)
             }
         };
         if !is_needed {
