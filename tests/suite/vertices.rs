@@ -192,6 +192,27 @@ fn a_record_stands_in_for_the_compiler() {
 }
 
 #[test]
+fn parameters_keep_their_inputs_however_they_are_written() {
+    require!(tools::slangc().and(tools::dxc()));
+    let loose = "float4 main(float3 at : AT, float2 uv : UV) : SV_Position { return uv.xyxy; }";
+    let modern = "struct Pair<T> { var at : T; var uv : T; };
+        typealias Corner = Pair<float2>;
+        struct Out { float4 at : SV_Position; };
+        func main(corner : Corner) -> Out { return Out(corner.uv.xyxy); }";
+    let project = Project::with(&[
+        ("loose.vert.slang", loose),
+        ("by_dxc.vs.hlsl", loose),
+        ("modern.vert.slang", modern),
+    ]);
+    project.generate(|builder| builder.strict(true));
+    project.check(
+        Plain,
+        "let _: by_dxc::vert::Vertex = loose::vert::Vertex { at: [0.0; 3], uv: [0.0; 2] };
+        let _: modern::vert::Vertex = modern::vert::Corner { at: [0.0; 2], uv: [0.0; 2] };",
+    );
+}
+
+#[test]
 fn buffers_that_may_lack_an_input_are_absent() {
     require!(tools::slangc());
     let source = "struct V { float4 unused : UNUSED; float4 at : AT; };

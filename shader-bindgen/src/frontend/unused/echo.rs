@@ -21,6 +21,8 @@ struct Parameter<'a> {
     ty: &'a [String],
     /// Its name, and any array lengths.
     declarator: &'a [String],
+    /// It is written `name : Type`, as in a function that Slang declares with `func`.
+    type_follows_name: bool,
 }
 
 impl<'a> Inputs<'a> {
@@ -58,12 +60,17 @@ impl<'a> Inputs<'a> {
         let each = |text: fn(&Parameter<'_>) -> String| self.0.iter().map(text).collect::<Vec<_>>();
         let members = each(|own| format!("{} {};", own.ty.join(" "), own.declarator.join(" ")));
         let stores = each(|own| format!("{ELEMENT}_buffer[0].{0} = {0};", own.declarator[0]));
+        let parameters = each(|parameter| parameter.tokens.join(" ")).join(", ");
+        let stores = stores.concat();
+        let function = if self.0.iter().any(|parameter| parameter.type_follows_name) {
+            format!("func {PROBE_ENTRY}({parameters}) {{ {stores} }}")
+        } else {
+            format!("float4 {PROBE_ENTRY}({parameters}) : SV_Position {{ {stores} return 0; }}")
+        };
         let text = format!(
             "\n\nstruct {ELEMENT} {{ {} }};\nRWStructuredBuffer<{ELEMENT}> {ELEMENT}_buffer;\n\
-             float4 {PROBE_ENTRY}({}) : SV_Position {{ {} return 0; }}\n",
-            members.concat(),
-            each(|own| own.tokens.join(" ")).join(", "),
-            stores.concat()
+             {function}\n",
+            members.concat()
         );
         let source = &job.scan.files[0];
         let edit = Edit::insert(source, source.text.len(), text);
@@ -105,14 +112,18 @@ impl<'a> Parameter<'a> {
         let declarator = &tokens[name..end];
         let Some(mut start) = words.find(|at| !matches!(&*tokens[*at], "in" | "out" | "uniform"))
         else {
-            // Slang also takes `name : Type : SEMANTIC`.
             let ty = tokens.get(end + 1..)?.split(|token| token == ":").next()?;
-            return (!ty.is_empty()).then_some(Self { tokens, ty, declarator });
+            return (!ty.is_empty()).then_some(Self {
+                tokens,
+                ty,
+                declarator,
+                type_follows_name: true,
+            });
         };
         while start > 0 && matches!(&*tokens[start - 1], "::" | ".") {
             start = words.next()?;
         }
-        Some(Self { tokens, ty: &tokens[start..name], declarator })
+        Some(Self { tokens, ty: &tokens[start..name], declarator, type_follows_name: false })
     }
 
     fn is_input(&self) -> bool {
