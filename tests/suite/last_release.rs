@@ -106,6 +106,7 @@ fn its_manual_breaks_only_as_the_changelog_says() {
     for current in manual::examples(&repository("")) {
         examples.retain(|old| old.steps != current.steps || old.files != current.files);
     }
+    tools::say(&format!("{} examples of {VERSION} differ from today's", examples.len()));
     let failures: Vec<String> =
         examples.iter().filter_map(|example| follow(example, &upgrades).err()).collect();
     assert!(
