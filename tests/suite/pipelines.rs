@@ -309,7 +309,7 @@ fn a_ray_tracing_pipeline_spans_stems() {
     project.generate(|builder| builder.strict(true).ash(true).pipeline("rays", ["*.r*"]));
     project.check(Vulkan, "
         let groups = rays::for_ash::RAY_TRACING_GROUPS.map(|group| (group.ty.as_raw(), group.general_shader, group.closest_hit_shader));
-        assert_eq!(groups, [(0, 0, !0), (0, 1, !0), (0, 2, !0), (1, !0, rays::rchit::INDEX as u32)]);
+        assert_eq!(groups, [(0, 0, !0), (0, 1, !0), (0, 2, !0), (1, !0, rays::solid::INDEX as u32)]);
         assert_eq!((rays::for_ash::MISS_GROUPS, rays::SCENE.stages.bits(), rays::Hit::ZERO.tint, tiles::mesh::WORKGROUP_SIZE[0]), (1..3, 0x500, [0.0; 3], 8));
         let _ = rays::for_ash::Set0 { scene: ash::vk::AccelerationStructureKHR::null() };
         assert_eq!([plain::SPIRV[1], vote::SPIRV[1], rays::eye::SPIRV[1]], [0x10000, 0x10300, 0x10500]);");
