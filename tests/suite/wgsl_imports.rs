@@ -72,6 +72,31 @@ fn linked_wgsl_keeps_the_meaning_of_each_name() {
 }
 
 #[test]
+fn an_optimised_build_embeds_no_comments_or_private_names() {
+    let library = "// secret\nfn secret_half(secret_x: f32) -> f32 { return secret_x / 2; }";
+    let body = format!(
+        "/* secret */ fn secret_unused() {{}} var<private> secret_sum: f32; override gain = 1.0;
+        {MAIN} {{ let secret_local = gain; secret_sum = secret_half(secret_local); }}"
+    );
+    let project = Project::with(&[
+        ("secret_lib.wgsl", library),
+        ("plain.wgsl", &format!("{library} {body}")),
+        ("linked.wesl", &format!("import package::secret_lib::secret_half; {body}")),
+        ("oil.wgsl", &format!("#import secret_lib::secret_half\n{body}")),
+    ]);
+    let with_secrets = || {
+        let files = files_in(&project.path("shaders.embedded"), "");
+        let texts = files.iter().map(|path| fs::read(path).unwrap());
+        texts.filter(|bytes| String::from_utf8_lossy(bytes).contains("secret")).count()
+    };
+    // With wgpu, naga reads the embedded text again.
+    project.generate(|builder| builder.strict(true).wgpu(true).optimize(true));
+    assert_eq!(with_secrets(), 0);
+    project.generate(|builder| builder.optimize(true).debug_info(true));
+    assert_eq!(with_secrets(), 6);
+}
+
+#[test]
 fn the_same_sources_give_the_same_bytes() {
     let project = both_syntaxes();
     project.copy(&end_to_end::repository("tests/wgsl"), "shaders/plain");

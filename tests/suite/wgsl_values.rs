@@ -136,12 +136,14 @@ fn a_buffer_that_a_browser_lays_out_otherwise_is_refused() {
 }
 
 #[test]
-fn a_directive_changes_no_struct_of_a_header() {
+fn directives_conditions_and_helpers_raise_no_false_alarm() {
     let project = Project::with(&[
         ("a.wgsl", "@compute @workgroup_size(1) fn main() {}"),
         ("h.wgsl", "enable f16; struct A { @align(256) m: mat4x4f }"),
+        ("h2.wesl", "@if(FOG) struct Fog { depth: f32 } struct Clear { depth: f32 }"),
+        ("lens.wgsl", "fn to_pixel(uv: vec2f) -> vec2u { return vec2u(uv); }"),
     ]);
-    let rust = project.generate(|builder| builder.types("h.wgsl"));
+    let rust = project.generate(|builder| builder.strict(true).types("h*"));
     assert_contains!(rust, "256 bytes");
     assert!(!rust.contains("struct Unnamed"));
 }
