@@ -334,7 +334,8 @@ fn a_workgroup_size_that_can_change_has_no_fixed_count() {
     let project = Project::with(&[("twice.comp", &specialized), ("lanes.wgsl", OVERRIDDEN)]);
     for has_ash in [false, true] {
         let rust = project.generate(|builder| builder.wgpu(true).ash(has_ash));
-        assert!(!rust.contains("WORKGROUP_SIZE") && !rust.contains("{exact_workgroups_for"));
+        assert!(!rust.contains("{exact_workgroups_for"));
+        assert_contains!(rust, "WORKGROUP_SIZE: [u32; 3] = [64, 1, 1]");
         assert_eq!(rust.contains("const fn workgroups_for(&self"), !has_ash);
     }
     let rust = project.generate(|builder| builder.specialize("WIDTH", 16));

@@ -103,6 +103,8 @@ fn workgroup_items(plan: &Workgroup, here: Here<'_>) -> TokenStream {
     });
     let ty = here.path(ty);
     quote! {
+        /// The size of a workgroup under the default constants.
+        pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
         /// The size of a workgroup under these constants, for [`support::workgroups_for`].
         pub const fn workgroup_size(specialization: &#ty) -> [u32; 3] { [#(#axes),*] }
         /// How many workgroups cover these invocations under these constants, rounding up.
