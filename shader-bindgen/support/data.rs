@@ -150,7 +150,7 @@ impl<T: Copy + ::core::fmt::Debug, const PAD: usize, const HEAD: usize> ::core::
     }
 }
 
-/// A matrix that the shader stores as its rows, where a bare array is a list of columns.
+/// A matrix that the shader stores as its rows.
 ///
 /// It neither derefs to its array nor converts from one, so code that was written for the other
 /// order does not compile.

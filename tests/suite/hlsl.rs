@@ -45,6 +45,19 @@ fn a_warning_names_a_stage_variable_by_its_semantic() {
     assert_contains!(project.warnings(), "read as `float4 DIFFUSE`", "written as `float2 DIFFUSE`");
 }
 
+#[test]
+fn row_major_marks_a_vertex_input_only_where_it_changes_the_bytes() {
+    require!(tools::compilers().and(tools::dxc()).and(tools::slangc()));
+    let source = "struct Pose { float4x4 plain : A; row_major float4x4 marked : B; };
+        float4 main(Pose pose) : SV_Position { return pose.plain[0] + pose.marked[0]; }";
+    let project = Project::with(&[("a.vert.hlsl", source), ("b.vert.slang", source)]);
+    project.generate(|builder| builder);
+    let program = "let plain = [[0.0; 4]; 4];
+        let _ = a::vert::Vertex { plain, marked: plain };
+        let _ = b::vert::Vertex { plain, marked: support::RowMajor(plain) };";
+    project.check(Plain, program);
+}
+
 /// The stem, the pixel stage's parameters, and whether `COLOR` then receives `NORMAL`.
 const READERS: [(&str, &str, bool); 5] = [
     ("crossed", "float4 color : COLOR0", true),

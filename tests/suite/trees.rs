@@ -85,7 +85,7 @@ fn a_file_whose_entry_points_are_all_regrouped_gives_no_warning() {
     assert_contains!(project.error(color), "`scene` gets no ash layout");
     let rust =
         project.generate(|builder| color(builder).pipeline("shadow", ["scene.wgsl#vs_shadow"]));
-    assert_contains!(rust, "pub mod scene", "pub mod vs_shadow");
+    assert!(rust.contains("pub mod shadow") && !rust.contains("pub mod scene"));
     // What is kept gives way to what is used on the same binding.
     project.generate(|builder| {
         color(builder)

@@ -43,6 +43,11 @@ pub(crate) trait Dialect: Sync {
         MatrixTerms::AsSpirv
     }
 
+    /// Whether a matrix among the vertex inputs holds rows, whatever order the source declares.
+    fn always_feeds_rows(&self) -> bool {
+        false
+    }
+
     /// A struct's name without what the compiler adds; empty if the compiler made it up.
     fn struct_name<'n>(&self, compiled: &'n str) -> &'n str {
         compiled

@@ -10,7 +10,7 @@ use crate::{
     config::{CodeSettings, Math},
     model::{
         ItemPath,
-        shapes::{Matrix, Member, PointeeId, RuntimeArray, Shape, ShapeId, Shapes, Struct},
+        shapes::{Matrix, Member, PointeeId, Role, RuntimeArray, Shape, ShapeId, Shapes, Struct},
         types::{MathType, Ty},
     },
 };
@@ -71,12 +71,20 @@ impl<'a> MemberTypes<'a> {
 
     fn lay_out(&self, id: ShapeId, found: &Struct, chosen: StructSize) -> StructLayout {
         let (mut members, mut natural, mut allowed) = (Vec::new(), 1, chosen.alignment);
+        // An order that no edit can change needs no mark in the type.
+        let has_fixed_order = matches!(found.role, Role::Vertex { .. })
+            && self.shapes.origin(id).is_some_and(|origin| origin.dialect.always_feeds_rows());
         let sized_members =
             found.members.iter().take_while(|member| !self.shapes.measures(member.shape).is_open);
         for (index, member) in sized_members.enumerate() {
             let room = member_room(found, index, chosen.size);
             let free_alignment = chosen.free_alignment.min(power_in(member.offset));
-            let measured = self.measured(member.shape, Site { room, free_alignment, pointers: 0 });
+            let site = Site { room, free_alignment, pointers: 0 };
+            let mut measured = self.measured(member.shape, site);
+            if has_fixed_order {
+                let bare = |layer| if let Ty::RowMajor(rows) = layer { *rows } else { layer };
+                measured.ty = measured.ty.map(&bare);
+            }
             natural = natural.max(measured.alignment);
             if member.offset % measured.alignment != 0 {
                 allowed = allowed.min(power_in(member.offset));

@@ -287,6 +287,10 @@ impl Dialect for Hlsl {
         MatrixTerms::Swapped
     }
 
+    fn always_feeds_rows(&self) -> bool {
+        true
+    }
+
     /// glslang names the block of `ConstantBuffer<T> x` after `x`.
     fn block_type<'d>(&self, variable: &'d Declared) -> Option<&'d str> {
         variable
