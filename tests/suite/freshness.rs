@@ -150,6 +150,18 @@ fn a_stale_module_is_an_error_wherever_it_would_be_embedded() {
 }
 
 #[test]
+fn includes_that_trade_their_texts_have_changed() {
+    require!(tools::compilers());
+    let texts = ["#undef N\n#define N 1\n", "#undef N\n#define N 2\n"];
+    let source = glsl_storing("int", "#include \"b.h\"\n#include \"c.h\"");
+    let project = Project::with(&[("a.comp", &source), ("b.h", texts[0]), ("c.h", texts[1])]);
+    project.builder().refresh_spirv().unwrap();
+    project.write("shaders/b.h", texts[1]);
+    project.write("shaders/c.h", texts[0]);
+    assert_contains!(without_compiler(&project, "", 1), "b.h has changed [stale-spirv]");
+}
+
+#[test]
 fn a_module_without_its_source_is_an_error_unless_no_sources_are_shipped() {
     require!(tools::compilers());
     let project = crate::pipelines::glsl(&[("gain.comp", "")]);
@@ -173,7 +185,7 @@ fn a_record_that_cannot_be_used_does_not_switch_the_check_off() {
     let record = project.read("shaders/a.comp.spv.record");
     let hash_line = record.lines().nth(1).unwrap();
     for (from, to, message) in [
-        ("record 1", "record 99", "a format that this version does not know"),
+        ("bindgen record ", "bindgen record 9", "a format that this version does not know"),
         (hash_line, "spirv 1", "that of another module"),
         ("\nend", "\n<<<<<<< HEAD\nend", "a.comp.spv.record: this record is damaged"),
     ] {

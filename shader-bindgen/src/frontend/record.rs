@@ -153,7 +153,7 @@ impl Record {
             let scanned = || job.scan.files.iter().find(|file| is_same(file)).cloned();
             let found = roots.get(source.root).and_then(read);
             let fate = if found.is_some() { "has changed" } else { "is missing" };
-            match found.filter(is_same).or_else(scanned) {
+            match found.or_else(scanned).filter(is_same) {
                 Some(file) => files.push(file),
                 None => return Some(format!("{} {fate}", source.path)),
             }
