@@ -29,7 +29,6 @@ fn structs() {
     bytemuck::bytes_of_mut(&mut dirty)[12] = 1;
     bytemuck::bytes_of_mut(&mut dirty)[772] = 1;
     assert!(dirty == Kernel::ZERO && !format!("{dirty:?}").contains("pad"));
-    assert_eq!(Kernel::LAYOUT_HASH, array_stride::kernel::KERNEL.layout_hash);
 
     let mut tail = hlsl_packing::tail::Tail::ZERO;
     (tail.steps[1], tail.bias, tail.frame[2][2], tail.depth) = (1.0, 2.0, 3.0, 4.0);

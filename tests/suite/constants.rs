@@ -32,7 +32,7 @@ pub fn constants(rust: &str, module: &str) -> Vec<String> {
     let found = text.lines().filter_map(|line| line.strip_prefix(&start)?.strip_suffix(';'));
     let is_scalar =
         |line: &&str| [": i", ": u", ": f", ": bool"].iter().any(|ty| line.contains(ty));
-    let is_own = |line: &&str| !line.starts_with("LAYOUT_HASH") && !line.contains(": usize");
+    let is_own = |line: &&str| !line.contains(": usize");
     found.filter(is_scalar).filter(is_own).map(Into::into).collect()
 }
 

@@ -182,8 +182,7 @@ fn defines_flags_and_variants_reach_only_their_files() {
     tools::succeed(tools::command().current_dir(project.path("")).args(flags.split_whitespace()));
     project.check(
         Libraries::Plain,
-        "assert_eq!((screen::VALUE, post::blur::VALUE, other::VALUE), (13, 24, 10));
-        assert_eq!((blur::vert::VALUE, blur::frag::VALUE), (13, 24));
+        "assert_eq!((blur::vert::VALUE, blur::frag::VALUE, other::VALUE), (13, 24, 10));
         assert_eq!((sharp::vert::VALUE, sharp::frag::VALUE, sharp::STAGES.len()), (53, 54, 2));
         assert_eq!(other::Permutation::ALL.len(), 10);",
     );

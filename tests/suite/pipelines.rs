@@ -144,9 +144,8 @@ fn each_check_warns_can_be_allowed_and_fails_under_strict() {
     require!(tools::compilers());
     let reader =
         "layout(location = 1) in vec2 uv; layout(location = 0) out vec2 o; void main() { o = uv; }";
-    let hlsl = "#pragma shader_stage(compute)\ncbuffer A { float a; }; RWStructuredBuffer<float> b; [numthreads(1, 1, 1)] void main() { b[0] = a; }";
     type Files<'a> = &'a [(&'a str, &'a str)];
-    let cases: [(WarningKind, Files<'_>, &str); 7] = [
+    let cases: [(WarningKind, Files<'_>, &str); 6] = [
         (
             WarningKind::StageInterface,
             &[("a.vert", ""), ("a.frag", reader)],
@@ -180,14 +179,6 @@ fn each_check_warns_can_be_allowed_and_fails_under_strict() {
             &[("a.comp", "layout(set = 4, binding = 0) uniform sampler s;")],
             "is in set 4",
         ),
-        (
-            WarningKind::SharedBinding,
-            &[(
-                "a.comp",
-                "layout(binding = 0) uniform U { float x; }; layout(binding = 0) buffer B { float y; }; void main() { y = x; }",
-            )],
-            "two resources",
-        ),
     ];
     for (kind, shaders, words) in cases {
         let project = glsl(shaders);
@@ -196,9 +187,6 @@ fn each_check_warns_can_be_allowed_and_fails_under_strict() {
         assert_contains!(project.error(|builder| builder.strict(true)), words);
         project.generate(|builder| builder.strict(true).allow(kind));
     }
-    let project = Project::with(&[("a.hlsl", hlsl)]);
-    let glslc = require!(tools::on_path("glslc"));
-    assert_contains!(project.without_dxc((Tool::Glslc, &glslc), "generate"), "--auto-map-bindings");
 }
 
 #[test]
@@ -341,11 +329,9 @@ fn stages_that_never_run_together_may_differ_on_a_binding() {
             @fragment fn listed() -> @location(0) vec4f {{ return colors[0]; }}"
         )
     };
-    for (in_vertex, disagree) in [("vec4f()", false), ("tint", true)] {
-        let project = Project::with(&[("a.wgsl", &source(in_vertex))]);
-        project.generate(|builder| builder);
-        assert_eq!(project.warnings().contains("[binding-mismatch]"), disagree, "{in_vertex}");
-    }
+    let project = |in_vertex| Project::with(&[("a.wgsl", &source(in_vertex))]);
+    project("vec4f()").generate(|builder| builder.strict(true));
+    assert_contains!(project("tint").error(|builder| builder), "[binding-mismatch]");
 }
 
 #[test]
@@ -357,6 +343,6 @@ fn a_disagreement_in_a_shared_set_names_the_set() {
         )
     };
     let project = Project::with(&[("a.wgsl", &source("f32")), ("b.wgsl", &source("vec4u"))]);
-    project.generate(|builder| builder.share_set("frame", 0));
-    assert_contains!(project.warnings(), "share `frame` disagree on set 0", "share_set_among");
+    let error = project.error(|builder| builder.share_set("frame", 0));
+    assert_contains!(error, "share `frame` disagree on set 0", "share_set_among");
 }

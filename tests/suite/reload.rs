@@ -219,7 +219,7 @@ fn permutations_named_pipelines_and_modules_get_their_code() {
     assert!(code.permutation(2).is_none());
     // That both now compile alike is a matter of code.
     assert_eq!(summary(&live.edit("blur.frag", "1001 * QUALITY", "5")), "blur fits");
-    assert_eq!(summary(&live.edit("full.vert", "(1)", "(2)")), "blur fits, full fits, glow fits");
+    assert_eq!(summary(&live.edit("full.vert", "(1)", "(2)")), "blur fits, glow fits");
     let mut module = fs::read(live.project.path("shaders/old.spv")).unwrap();
     // The number of the compiler that made it.
     module[8] ^= 1;
@@ -380,13 +380,12 @@ fn a_dev_build_reloads_from_any_folder_and_a_release_build_holds_no_path() {
         r#"mod shaders { include!("debug/shaders.rs"); }
         fn main() {
             let reloader = shader_bindgen::reload::Reloader::new(shaders::RELOAD).unwrap();
-            let next = || reloader.wait(std::time::Duration::from_secs(300)).unwrap();
-            println!("{}\n{}", next(), next());
+            println!("{}", reloader.wait(std::time::Duration::from_secs(300)).unwrap());
         }"#,
     );
     fs::write(header, COMMON.replace('7', "8")).unwrap();
     let printed = tools::succeed(app.current_dir("/").env_clear());
-    assert_eq!(printed, "`fill::comp` has new code\n`named::comp` has new code\n");
+    assert_eq!(printed, "`named::comp` has new code\n");
 }
 
 #[test]

@@ -43,7 +43,8 @@ pub(super) fn group<'s>(
     for &shader in shaders.iter().filter(|shader| shader.only_in.is_none()) {
         let place = top.below(&shader.place);
         let stages = stages_of(shader);
-        let follows_rust_modules = !is_one_pipeline_across_modules(&stages);
+        // A file of one entry point pairs with others by its name.
+        let follows_rust_modules = stages.len() > 1 && !is_one_pipeline_across_modules(&stages);
         for stage in stages {
             let path = if follows_rust_modules { rust_module(&stage) } else { Vec::new() };
             place.below(&path).stages.push(stage);

@@ -132,7 +132,9 @@ pub fn build(
     if let Ok(current) = tools::current("glslc") {
         builder = builder.tool(Tool::Glslc, current);
     }
+    // The device judges naga's layouts here, also those that a browser would not share.
     let builder = builder
+        .allow(WarningKind::WgslLayout)
         .target_env(shader_bindgen::TargetEnv::Vulkan1_2)
         .tool_flag(Tool::Slangc, "-fvk-use-dx-layout")
         // DXC 1.6 refuses a few of its own layouts, in which a vector straddles 16 bytes.
