@@ -32,7 +32,6 @@ mod backend;
 mod command;
 mod config;
 mod diagnostics;
-mod discover;
 mod emit;
 mod frontend;
 mod hash;
@@ -48,7 +47,6 @@ pub mod reload;
 mod run;
 #[cfg(test)]
 mod testing;
-mod toolchain;
 
 #[cfg(feature = "cli")]
 pub use command::run_command;

@@ -4,12 +4,11 @@ use super::style::Style;
 use crate::{
     Builder, Error, Event,
     diagnostics::{Listener, Report, code, printable},
-    discover,
+    frontend::{compilers::Scratch, discover},
     interface::Interface,
     output::Destination,
     reload::watch::{Watch, is_editors_file},
     run,
-    toolchain::Scratch,
 };
 use std::{
     collections::{BTreeSet, HashSet},

@@ -3,7 +3,7 @@
 //! A compiler that is at hand has the last word: if it rejects the source, the job has failed.
 
 use super::{
-    compile::Failure,
+    compilers::compile::Failure,
     job::Job,
     load::{Loader, Purpose},
     stored::{Stored, version_error},

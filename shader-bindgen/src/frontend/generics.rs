@@ -1,6 +1,6 @@
 //! Generic entry points, which are compiled only with the arguments that the user gives them.
 
-use super::{job::Job, scanner::Scan};
+use super::{job::Job, scan::Scan};
 use crate::{
     config::CompileSettings,
     diagnostics::{Problem, Warning, WarningKind, code},

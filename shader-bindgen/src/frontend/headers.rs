@@ -3,7 +3,7 @@
 use super::{
     job::{Edit, Entry, Job},
     languages::HEADER_ENTRY,
-    scanner::SourceFile,
+    scan::SourceFile,
     workspace::Workspace,
 };
 use crate::{

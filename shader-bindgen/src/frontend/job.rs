@@ -3,7 +3,7 @@
 use super::{
     binary::without_debug_info,
     headers::Header,
-    scanner::{Scan, ScanOptions, SourceFile},
+    scan::{Scan, ScanOptions, SourceFile},
 };
 use crate::{
     config::{Language, TargetEnv, Tool},

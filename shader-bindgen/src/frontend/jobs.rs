@@ -4,8 +4,9 @@ use super::{
     generics, headers,
     job::{Entry, Job},
     languages::EntryClues,
+    parallel::parallel_map,
     permutations,
-    scanner::{Function, Scan},
+    scan::{Function, Scan},
     stored::{SourceInputs, claim_spirv},
     workspace::Workspace,
 };
@@ -13,7 +14,6 @@ use crate::{
     config::{CompileSettings, Language, Tool, Variant, glob},
     diagnostics::{Problem, Warning, WarningKind, code},
     model::{File, stages::StageNames},
-    toolchain::parallel_map,
 };
 use std::{
     collections::HashSet,

@@ -1,21 +1,23 @@
 //! Shaders that stay in memory, so that an edit compiles only those that it reaches.
 
 use super::{
+    compilers::Toolchain,
     failed_permutations, headers,
     job::{Entry, Job, Profile},
     jobs,
     languages::EntryClues,
     load::{self, Loaded, Purpose},
-    permutations, record,
-    scanner::{Scan, SourceFile},
-    stored::{self, SourceInputs},
+    memo::Memo,
+    parallel::parallel_map,
+    permutations,
+    scan::{Scan, SourceFile},
+    stored::{self, SourceInputs, record},
     workspace::Workspace,
 };
 use crate::{
     config::{CompileSettings, PermutationSettings},
     diagnostics::{Listener, Problem, Report, Warning},
     model::{File, Shader},
-    toolchain::{Memo, Toolchain, parallel_map},
 };
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},

@@ -1,22 +1,23 @@
 //! From a job to its shader, by way of a compiler or of the `.spv` beside its source.
 
 use super::{
+    ask::{constants, declared, unused::Unused},
     choice,
-    compile::{Compilation, Compiled, Failure},
-    constants, declared, generics, headers,
-    inputs::Inputs,
+    compilers::{
+        Compiler,
+        compile::{Compilation, Compiled, Failure},
+        inputs::Inputs,
+    },
+    generics, headers,
     job::{Job, Profile},
     languages::{Translated, Translation},
-    record::Record,
-    stored::{self, Stored},
-    unused::Unused,
+    stored::{self, Stored, record::Record},
     workspace::Workspace,
 };
 use crate::{
     config::{Language, Tool},
     diagnostics::{Problem, Warning, WarningKind},
     model::{Constant, Declarations, Shader},
-    toolchain::Compiler,
 };
 use spirv_reflect_core::{Change, Module, diff, reflect};
 use std::{collections::HashSet, path::PathBuf};

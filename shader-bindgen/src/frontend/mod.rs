@@ -4,31 +4,30 @@
 //! compiled, or found in the cache, and a probe asks the compiler for the values of its constants.
 //! Without a compiler, the `.spv` beside the source and its record stand in for both.
 
+mod ask;
 mod binary;
 mod choice;
-mod compile;
-mod constants;
-mod declared;
+pub(crate) mod compilers;
+pub(crate) mod discover;
+mod disk;
 mod failed_permutations;
 mod generics;
 mod headers;
 mod idle_defines;
-mod inputs;
 mod job;
 mod jobs;
 #[cfg(feature = "reload")]
 pub(crate) mod kept;
 mod languages;
 mod load;
-mod messages;
+mod memo;
+pub(crate) mod parallel;
 pub(crate) mod permutations;
-mod probe;
-mod record;
-mod scanner;
+mod scan;
 mod shader;
 mod spirv_file;
 mod stored;
-mod unused;
+mod wgsl;
 mod workspace;
 
 pub(crate) use job::Profile;
@@ -37,8 +36,8 @@ pub(crate) use stored::Refresh;
 use crate::{
     config::{CompileSettings, InputSettings},
     diagnostics::{Event, Listener, Report, Warning, WarningKind},
+    frontend::{compilers::Scratch, parallel::parallel_map},
     model::{File, Shader},
-    toolchain::{Scratch, parallel_map},
 };
 use jobs::Plan;
 use load::{Loaded, Purpose};
@@ -121,7 +120,7 @@ fn run_jobs(
 fn pass_on(mut warnings: Vec<Warning>, loaded: &mut [Loaded], report: &mut Report) {
     tell_paths(loaded.iter().flat_map(|job| &job.side.paths), &report.listener);
     warnings.extend(loaded.iter_mut().flat_map(|job| job.side.warnings.drain(..)));
-    for warning in declared::without_repeats(warnings) {
+    for warning in ask::declared::without_repeats(warnings) {
         report.pass_on(warning);
     }
 }

@@ -1,15 +1,17 @@
 //! What all jobs of a run share.
 
 use super::{
+    compilers::{Toolchain, current_variables},
+    disk::Disk,
     job::Job,
-    scanner::{Scan, ScanOptions, Scanner, SourceFile, Syntax},
+    memo::Memo,
+    scan::{Scan, ScanOptions, Scanner, SourceFile, Syntax},
 };
 use crate::{
     config::{CompileSettings, Tool},
     diagnostics::{Listener, Problem},
     hash::Hash,
     model::File,
-    toolchain::{Disk, Memo, Toolchain, current_variables},
 };
 use std::{
     borrow::Cow,

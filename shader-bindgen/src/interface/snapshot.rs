@@ -5,10 +5,12 @@ use crate::{
     config::Settings,
     diagnostics::{Problem, code},
     emit::AnyModule,
-    frontend::Profile,
+    frontend::{
+        Profile,
+        compilers::{Variables, current_variables},
+    },
     hash::Hash,
     model::plan::{EmbeddedFile, Plan},
-    toolchain::{Variables, current_variables},
 };
 use serde::{Deserialize, Serialize};
 

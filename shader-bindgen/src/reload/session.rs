@@ -11,15 +11,15 @@ use crate::{
     backend::{self, Backend},
     config::Settings,
     diagnostics::Listener,
-    discover,
     frontend::{
         Profile,
+        compilers::Toolchain,
+        discover,
         kept::{KeptSettings, Replaced, Source, Sources},
     },
     interface::{Interface, Snapshot},
     model::Shader,
     run::{self, Scope},
-    toolchain::Toolchain,
 };
 use std::{
     collections::{BTreeSet, HashSet},

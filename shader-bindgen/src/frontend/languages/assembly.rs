@@ -6,7 +6,7 @@ use crate::{
     diagnostics::Problem,
     frontend::{
         job::{Entry, Job, Target},
-        scanner::Syntax,
+        scan::Syntax,
     },
     model::{Dialect, MatrixTerms},
 };

@@ -6,7 +6,7 @@ use crate::{
     frontend::{
         generics::without_arguments,
         job::Entry,
-        scanner::{Function, ModuleId, Scan},
+        scan::{Function, ModuleId, Scan},
     },
     model::{File, stages::StageNames},
 };
@@ -54,7 +54,7 @@ impl<'a> EntryClues<'a> {
         Ok(clues)
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         &self.scan.files[0].text
     }
 

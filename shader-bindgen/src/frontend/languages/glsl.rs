@@ -6,7 +6,7 @@ use crate::{
     diagnostics::Problem,
     frontend::{
         job::{Edit, Entry, Job, ProbeSetup, Target},
-        scanner::Syntax,
+        scan::Syntax,
     },
     model::Dialect,
 };

@@ -7,9 +7,9 @@ use crate::{
     config::Tool,
     diagnostics::{Problem, code},
     frontend::{
-        declared::Lookup,
+        ask::declared::Lookup,
         job::Job,
-        scanner::{SourceFile, is_matrix, types::Declarator},
+        scan::{SourceFile, is_matrix, types::Declarator},
     },
 };
 use spirv_reflect_core::{Member, Module, Stage, TypeKind};

@@ -8,10 +8,10 @@ use crate::{
     config::{TargetEnv, Tool},
     diagnostics::{Problem, Warning, WarningKind},
     frontend::{
+        ask::unused::{Keeping, KeepingInputs},
         binary::{retain_entry_points, without_foreign_payloads},
         job::{Edit, Entry, Job, PROBE_ENTRY, ProbeSetup, Profile, Target},
-        scanner::{SourceFile, Syntax},
-        unused::{Keeping, KeepingInputs},
+        scan::{SourceFile, Syntax},
     },
     model::{Declared, Dialect, MatrixTerms, ResourceHints, Shader, stages::StageNames},
 };

@@ -8,15 +8,15 @@ mod hlsl;
 mod semantics;
 mod slang;
 mod type_phrases;
-mod wgsl;
 
 pub(super) use entries::EntryClues;
 pub(super) use type_phrases::{HEADER_ENTRY, TypePhrases};
 
 use super::{
+    ask::unused::Keeping,
     job::{Edit, Entry, Job, ProbeSetup, Target},
-    scanner::Syntax,
-    unused::Keeping,
+    scan::Syntax,
+    wgsl,
     workspace::Workspace,
 };
 use crate::{

@@ -4,8 +4,8 @@
 
 use crate::{
     frontend::{
-        declared::Lookup,
-        scanner::{
+        ask::declared::Lookup,
+        scan::{
             Scan,
             types::{Declarator, TypeName},
         },

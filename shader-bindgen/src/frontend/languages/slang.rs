@@ -5,9 +5,9 @@ use crate::{
     config::Tool,
     diagnostics::Problem,
     frontend::{
+        ask::unused::{Keeping, KeepingInputs},
         job::{Entry, Job, PROBE_ENTRY, ProbeSetup, Target},
-        scanner::{Imports, SourceFile, Syntax},
-        unused::{Keeping, KeepingInputs},
+        scan::{Imports, SourceFile, Syntax},
     },
     model::{Declared, Dialect, MatrixTerms, ResourceHints, Shader},
 };

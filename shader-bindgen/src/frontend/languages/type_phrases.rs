@@ -2,7 +2,7 @@
 
 use crate::{
     config::{BlockLayout, Tool},
-    frontend::{job::Job, scanner::Scan},
+    frontend::{job::Job, scan::Scan},
 };
 
 /// The entry function of the shader that stands for a header.

@@ -2,6 +2,7 @@
 
 mod claim;
 mod modules;
+pub(super) mod record;
 mod refresh;
 
 pub(super) use claim::claim_spirv;
@@ -11,8 +12,8 @@ pub(super) use refresh::{Made, refresh};
 
 use super::{
     job::Job,
-    record::{Record, RecordFile},
     spirv_file,
+    stored::record::{Record, RecordFile},
     workspace::Workspace,
 };
 use crate::{

@@ -1,12 +1,15 @@
 //! The `.spv` files that no job stands on: a user's own, and stored ones whose source is not read.
 
-use super::{matching_record, older_than_source, version_error};
+use super::{
+    matching_record, older_than_source,
+    record::{self, Record},
+    version_error,
+};
 use crate::{
     diagnostics::{Problem, Warning, WarningKind},
     frontend::{
         job::{Job, Profile},
         load::{Loaded, SideResults},
-        record::{self, Record},
         spirv_file,
         workspace::Workspace,
     },

@@ -1,13 +1,10 @@
 //! Which files `compile` writes and removes. It loses none that it did not make.
 
+use super::record::{self, Record, RecordFile};
 use crate::{
     config::{InputSettings, glob},
     diagnostics::{Problem, Report},
-    frontend::{
-        job::Job,
-        record::{self, Record, RecordFile},
-        spirv_file,
-    },
+    frontend::{job::Job, spirv_file},
     model::File,
 };
 use std::{

@@ -1,0 +1,251 @@
+//! WGSL text as tokens and top-level items. It knows no more grammar than where an item ends.
+
+use super::SYNTAX;
+use crate::frontend::scan::lex::{self, Span};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// `enable`, `requires` or `diagnostic`.
+    Directive,
+    Const,
+    Override,
+    Var,
+    Alias,
+    Struct,
+    Function,
+    Assert,
+    /// WESL's `import`.
+    Import,
+    /// WESL's items in braces, under one condition.
+    Block,
+    Unknown,
+}
+
+/// Its ranges and indices count tokens.
+#[derive(Clone)]
+pub(super) struct Item {
+    pub kind: Kind,
+    pub tokens: Range<usize>,
+    /// The first after its attributes.
+    pub keyword: usize,
+    pub name: Option<usize>,
+}
+
+pub(super) struct Outline<'t> {
+    pub text: &'t str,
+    spans: Vec<Span>,
+    pub items: Vec<Item>,
+}
+
+impl<'t> Outline<'t> {
+    pub fn of(text: &'t str) -> Self {
+        let mut outline = Self { text, spans: lex::lex(text, &SYNTAX), items: Vec::new() };
+        outline.items = outline.items_in(0..outline.spans.len());
+        outline
+    }
+
+    /// The number of tokens.
+    pub fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    /// Empty beyond the end.
+    pub fn token(&self, index: usize) -> &'t str {
+        self.spans.get(index).map_or("", |span| &self.text[span.text.clone()])
+    }
+
+    pub fn words(&self, tokens: Range<usize>) -> impl Iterator<Item = &'t str> {
+        tokens.map(|index| self.token(index))
+    }
+
+    /// The bytes from the first of some tokens to the last.
+    pub fn bytes(&self, tokens: &Range<usize>) -> Range<usize> {
+        self.spans[tokens.start].text.start..self.spans[tokens.end - 1].text.end
+    }
+
+    pub fn name(&self, item: &Item) -> &'t str {
+        item.name.map_or("", |index| self.token(index))
+    }
+
+    /// The comments above some tokens and after them.
+    pub fn comment(&self, tokens: &Range<usize>) -> Vec<String> {
+        let (first, last) = (&self.spans[tokens.start], &self.spans[tokens.end - 1]);
+        let (above, after) = (&self.text[first.above.clone()], &self.text[last.after.clone()]);
+        lex::comment_lines(&format!("{above}\n{after}"))
+    }
+
+    /// The space and comments between a token and the one before.
+    pub fn gap_before(&self, index: usize) -> &'t str {
+        let start = index.checked_sub(1).map_or(0, |before| self.spans[before].text.end);
+        &self.text[start..self.spans[index].text.start]
+    }
+
+    /// The text up to its last token, with other words for some.
+    pub fn respelled<'w>(&self, spelling: impl Fn(usize) -> Option<&'w str>) -> String {
+        let parts = |at| [self.gap_before(at), spelling(at).unwrap_or(self.token(at))];
+        (0..self.len()).flat_map(parts).collect()
+    }
+
+    /// Whether WESL's `@if`, `@elif` or `@else` starts here.
+    pub fn is_condition(&self, at: usize) -> bool {
+        self.token(at) == "@" && matches!(self.token(at + 1), "if" | "elif" | "else")
+    }
+
+    /// Whether an attribute among these tokens makes an entry point.
+    pub fn has_stage(&self, mut tokens: Range<usize>) -> bool {
+        const STAGES: &[&str] = &[
+            "vertex",
+            "fragment",
+            "compute",
+            "task",
+            "mesh",
+            "ray_generation",
+            "any_hit",
+            "closest_hit",
+            "miss",
+        ];
+        tokens.any(|at| self.token(at) == "@" && STAGES.contains(&self.token(at + 1)))
+    }
+
+    /// The items in a block's braces.
+    pub fn inside(&self, block: &Item) -> Vec<Item> {
+        self.items_in(block.keyword + 1..block.tokens.end - 1)
+    }
+
+    /// With those in blocks.
+    pub fn all_items(&self) -> Vec<Item> {
+        let (mut all, mut next) = (self.items.clone(), 0);
+        while let Some(item) = all.get(next) {
+            all.extend(if item.kind == Kind::Block { self.inside(item) } else { Vec::new() });
+            next += 1;
+        }
+        all
+    }
+
+    /// A struct's members, each with its comma.
+    pub fn members(&self, structure: &Item) -> Vec<Item> {
+        let (mut members, close) = (Vec::new(), structure.tokens.end - 1);
+        let mut start = self.find(structure.keyword..close, "{") + 1;
+        while start < close {
+            let name = self.after_attributes(start);
+            // A comma in a type's arguments is not followed by another member.
+            let starts_member = |at: usize| self.token(self.after_attributes(at) + 1) == ":";
+            let next = (name + 1..close).find(|at| self.token(at - 1) == "," && starts_member(*at));
+            let tokens = start..next.unwrap_or(close);
+            start = tokens.end;
+            members.push(Item { kind: Kind::Unknown, tokens, keyword: name, name: Some(name) });
+        }
+        members
+    }
+
+    fn items_in(&self, tokens: Range<usize>) -> Vec<Item> {
+        let (mut items, mut start) = (Vec::new(), tokens.start);
+        while start < tokens.end {
+            let keyword = self.after_attributes(start);
+            let kind = self.kind_at(keyword);
+            let has_body = matches!(kind, Kind::Struct | Kind::Function | Kind::Block);
+            let last = self.find(keyword..tokens.end, if has_body { "{" } else { ";" });
+            let end = self.after_group(last).min(tokens.end);
+            if self.token(start) != ";" {
+                let name = self.name_at(keyword, kind).filter(|name| *name < end);
+                items.push(Item { kind, tokens: start..end, keyword, name });
+            }
+            start = end;
+        }
+        items
+    }
+
+    fn kind_at(&self, keyword: usize) -> Kind {
+        match (self.token(keyword), self.token(keyword + 1)) {
+            ("enable" | "requires" | "diagnostic", _) => Kind::Directive,
+            ("fn", _) | ("virtual" | "override", "fn") => Kind::Function,
+            ("const", _) => Kind::Const,
+            ("override", _) => Kind::Override,
+            ("var", _) => Kind::Var,
+            ("alias", _) => Kind::Alias,
+            ("struct", _) => Kind::Struct,
+            ("const_assert", _) => Kind::Assert,
+            ("import", _) => Kind::Import,
+            ("{", _) => Kind::Block,
+            _ => Kind::Unknown,
+        }
+    }
+
+    fn name_at(&self, keyword: usize, kind: Kind) -> Option<usize> {
+        match (kind, self.token(keyword + 1)) {
+            (Kind::Directive | Kind::Assert | Kind::Import | Kind::Block | Kind::Unknown, _) => {
+                None
+            }
+            (Kind::Var, "<") => Some(self.find(keyword..self.spans.len(), ">") + 1),
+            (Kind::Function, "fn") => Some(keyword + 2),
+            _ => Some(keyword + 1),
+        }
+    }
+
+    fn after_attributes(&self, mut at: usize) -> usize {
+        while self.token(at) == "@" {
+            at = self.after_attribute(at);
+        }
+        at
+    }
+
+    pub fn after_attribute(&self, at: usize) -> usize {
+        if self.token(at + 2) == "(" { self.after_group(at + 2) } else { at + 2 }
+    }
+
+    /// The first such token outside all brackets, or else the range's end.
+    fn find(&self, Range { mut start, end }: Range<usize>, wanted: &str) -> usize {
+        while start < end && self.token(start) != wanted {
+            start = self.after_group(start);
+        }
+        start.min(end)
+    }
+
+    /// The token after this one, or after the bracket that closes it.
+    pub fn after_group(&self, mut at: usize) -> usize {
+        let mut depth = 0;
+        loop {
+            match self.token(at) {
+                "(" | "[" | "{" => depth += 1,
+                ")" | "]" | "}" => depth -= 1,
+                _ => {}
+            }
+            at += 1;
+            if depth <= 0 || at >= self.spans.len() {
+                return at;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn items_end_where_the_grammar_ends_them() {
+        let outline = Outline::of(
+            "enable f16; struct A { b: array<f32, 2>, }; /* fn /* no */ x() {} */
+             @group(0) @binding(0) var<storage, read> c: A;
+             @compute @workgroup_size(1) fn main() { if true { let d = 1; } } const e = 1;",
+        );
+        let found: Vec<_> = outline.items.iter().map(|own| (own.kind, outline.name(own))).collect();
+        use Kind::*;
+        assert_eq!(
+            found,
+            [(Directive, ""), (Struct, "A"), (Var, "c"), (Function, "main"), (Const, "e")]
+        );
+    }
+
+    #[test]
+    fn any_part_of_a_text_has_an_outline() {
+        let text = "@a(1) var<x> y; struct S { @b z: T } override fn f() {} ) } @";
+        for start in 0..text.len() {
+            for end in start..text.len() {
+                let outline = Outline::of(&text[start..end]);
+                assert!(outline.items.iter().all(|item| !outline.bytes(&item.tokens).is_empty()));
+            }
+        }
+    }
+}
