@@ -41,4 +41,11 @@ jobs:
       - run: scripts/test
         env:
           SHADER_BINDGEN_DXC: ${{ runner.temp }}/dxc/bin/dxc
+          CURRENT_DXC: ${{ runner.temp }}/dxc/bin/dxc
           SPIRV_CORPUS: ${{ runner.temp }}/corpus
+
+  windows:
+    runs-on: windows-2025
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo build --locked -p example-app

@@ -192,3 +192,33 @@ fn stages_do_not_share_a_buffer_by_accident() {
     );
     assert_eq!(constants(&project.generate(|builder| builder.strict(true))), "POSITIONS=0");
 }
+
+#[test]
+fn the_views_of_a_descriptor_heap_stay_on_one_mutable_binding() {
+    let dxc = require!(tools::from_variable("CURRENT_DXC"));
+    let source = "struct Item { float3 p; float r; };
+        struct Push { uint t; uint b; uint o; uint s; uint c; };
+        [[vk::push_constant]] Push pc;
+        struct Cam { float4 tint; };
+        [numthreads(1,1,1)] void main() {
+          Texture2D<float4> t = ResourceDescriptorHeap[pc.t];
+          StructuredBuffer<Item> b = ResourceDescriptorHeap[pc.b];
+          RWTexture2D<float4> o = ResourceDescriptorHeap[pc.o];
+          ConstantBuffer<Cam> c = ResourceDescriptorHeap[pc.c];
+          SamplerState s = SamplerDescriptorHeap[pc.s];
+          o[uint2(0,0)] = t.SampleLevel(s, b[0].p.xy, 0) * c.tint;
+        }";
+    let project = Project::with(&[("x.cs.hlsl", source)]);
+    project.generate(|builder| {
+        let builder =
+            builder.bindless("ResourceDescriptorHeap", 64).bindless("SamplerDescriptorHeap", 4);
+        builder.tool(Tool::Dxc, dxc).ash(true).strict(true)
+    });
+    project.check(
+        Libraries::Vulkan,
+        "use support::DescriptorKind as Kind;
+        let _ = x::for_ash::create_pipeline;
+        let bindings: Vec<_> = x::set0::BINDINGS.iter().map(|found| (found.kind, found.count)).collect();
+        assert_eq!(bindings, [(Kind::MUTABLE, 64), (Kind::SAMPLER, 4)]);",
+    );
+}
