@@ -3,12 +3,9 @@
 //! Only DXC names a variable by its semantic, and no compiler tells who chose its location.
 
 use crate::{
-    frontend::{
-        ask::declared::Lookup,
-        scan::{
-            Scan,
-            types::{Declarator, TypeName},
-        },
+    frontend::scan::{
+        Lookup, Scan,
+        types::{Declarator, TypeName},
     },
     model::source_types::Semantic,
 };

@@ -8,6 +8,7 @@ mod bindings;
 mod conditions;
 mod expressions;
 pub(super) mod lex;
+mod lookup;
 mod macros;
 mod nominate;
 mod outline;
@@ -18,6 +19,8 @@ mod syntax;
 pub(crate) mod types;
 
 pub(crate) use expressions::is_matrix;
+#[allow(unused_imports)]
+pub(crate) use lookup::{Lookup, Resolved};
 pub(crate) use macros::Mark;
 pub(crate) use nominate::{ConstantMacro, Nominee};
 pub(crate) use outline::Function;

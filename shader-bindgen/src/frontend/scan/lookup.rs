@@ -1,0 +1,129 @@
+//! Which declaration a name in a source stands for.
+
+#![allow(dead_code)]
+
+use super::types::{
+    Declarator, ScannedTypes, SourceEnum, SourceStruct, StructKind, TypeName,
+};
+use std::collections::HashMap;
+
+#[derive(Clone, Copy)]
+enum Named<'a> {
+    Struct(&'a SourceStruct),
+    Enum(&'a SourceEnum),
+    Alias(&'a TypeName),
+}
+
+/// A type without aliases. Its path is whole, if the source declares it.
+pub(crate) struct Resolved<'a> {
+    pub name: TypeName,
+    pub structure: Option<&'a SourceStruct>,
+    pub is_enum: bool,
+}
+
+pub(crate) struct Lookup<'a> {
+    /// By the last part of their paths.
+    types: HashMap<&'a str, Vec<(&'a [String], Named<'a>)>>,
+    variables: HashMap<&'a str, &'a Declarator>,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn new(scanned: &'a ScannedTypes) -> Self {
+        let mut types: HashMap<_, Vec<_>> = HashMap::new();
+        let mut add = |path: Option<(&'a String, &'a [String])>, named| {
+            if let Some((name, scope)) = path {
+                types.entry(name.as_str()).or_default().push((scope, named));
+            }
+        };
+        for (found, _) in scanned.all(|outline| &outline.structs) {
+            add(found.path.split_last(), Named::Struct(found));
+        }
+        for (found, _) in scanned.all(|outline| &outline.enums) {
+            add(found.name.as_ref().map(|name| (name, &found.scope[..])), Named::Enum(found));
+        }
+        for (alias, _) in scanned.all(|outline| &outline.aliases) {
+            add(alias.path.split_last(), Named::Alias(&alias.target));
+        }
+        let variables = scanned.all(|outline| &outline.variables);
+        Self { types, variables: variables.map(|(own, _)| (&*own.name, own)).collect() }
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&'a Declarator> {
+        self.variables.get(name).copied()
+    }
+
+    /// The structs and blocks that a compiler may mean by a name, which may lack its namespaces.
+    pub fn structs_compiled_as(&self, compiled: &str) -> Vec<&'a SourceStruct> {
+        let without_arguments = compiled.split('<').next().unwrap_or(compiled);
+        let path: Vec<_> =
+            without_arguments.split(['.', ':']).filter(|part| !part.is_empty()).collect();
+        let same_name = path.last().and_then(|name| self.types.get(name)).into_iter().flatten();
+        let structs = same_name.filter_map(|(_, named)| match named {
+            Named::Struct(found) if path.len() == 1 || found.path == path => Some(*found),
+            _ => None,
+        });
+        structs.collect()
+    }
+
+    pub fn resolve(&self, name: &TypeName, scope: &[String]) -> Resolved<'a> {
+        self.resolve_within(name, scope, &mut 256)
+    }
+
+    /// Aliases may form a cycle, or double a name at each step, so they draw on a budget.
+    fn resolve_within(&self, name: &TypeName, scope: &[String], budget: &mut u32) -> Resolved<'a> {
+        *budget = budget.saturating_sub(1);
+        let found = self.find(&name.path, scope).filter(|_| *budget > 0);
+        let (path, structure, is_enum) = match found {
+            Some((scope, Named::Alias(target))) => {
+                return self.resolve_within(target, scope, budget);
+            }
+            Some((_, Named::Struct(found))) => (found.path.clone(), Some(found), false),
+            Some((_, Named::Enum(found))) => {
+                ([&found.scope[..], found.name.as_slice()].concat(), None, true)
+            }
+            None => (name.path.clone(), None, false),
+        };
+        let arguments =
+            name.arguments.iter().map(|own| self.resolve_within(own, scope, budget).name);
+        Resolved { name: TypeName { path, arguments: arguments.collect() }, structure, is_enum }
+    }
+
+    /// The nearest from a scope outwards, or else the only one, which `using` may have brought in.
+    fn find(&self, path: &[String], scope: &[String]) -> Option<(&'a [String], Named<'a>)> {
+        let (name, qualifiers) = path.split_last()?;
+        let is_type =
+            |named| !matches!(named, Named::Struct(found) if found.kind == StructKind::Block);
+        let all = self.types.get(name.as_str())?.iter();
+        let fitting: Vec<_> =
+            all.filter(|(own, named)| is_type(*named) && own.ends_with(qualifiers)).collect();
+        let in_sight = fitting
+            .iter()
+            .filter(|(own, _)| scope.starts_with(&own[..own.len() - qualifiers.len()]));
+        // A struct comes before the `typedef` that repeats its name.
+        let nearest = in_sight.rev().max_by_key(|(own, _)| own.len());
+        nearest.or(fitting.first().filter(|_| fitting.len() == 1)).map(|found| **found)
+    }
+
+    /// The first member, at any depth, that is a texture or another resource.
+    pub fn resource_in(&self, found: &'a SourceStruct) -> Option<&'a Declarator> {
+        const PARTS: [&str; 6] =
+            ["Texture", "texture", "ampler", "Buffer", "AccelerationStructure", "ParameterBlock"];
+        let (mut pending, mut seen) = (vec![found], vec![&found.path]);
+        while let Some(next) = pending.pop() {
+            for member in &next.members {
+                let Resolved { name, structure, is_enum } = self.resolve(&member.ty, &member.scope);
+                let is_resource = PARTS.iter().any(|part| name.last().contains(part))
+                    && !name.last().ends_with("Pointer");
+                match structure {
+                    Some(inner) if !seen.contains(&&inner.path) => {
+                        seen.push(&inner.path);
+                        pending.push(inner);
+                    }
+                    None if is_resource && !is_enum => return Some(member),
+                    _ => {}
+                }
+            }
+        }
+        None
+    }
+}
