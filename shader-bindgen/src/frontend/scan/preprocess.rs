@@ -29,6 +29,14 @@ pub(crate) struct ScanOptions {
     pub listed: Option<Vec<PathBuf>>,
 }
 
+impl ScanOptions {
+    #[allow(dead_code)]
+    pub fn new(syntax: &'static Syntax) -> Self {
+        let (include_dirs, defines, unread_flags) = Default::default();
+        Self { syntax, include_dirs, defines, unread_flags, listed: None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ModuleId(pub usize);
 
