@@ -38,6 +38,7 @@
 //! | see what an entry point touches | [`EntryPoint::uses`], [`EntryPoint::samplings`], [`Module::member_use`] |
 //! | compute or recognise std140, std430, scalar or HLSL packing | [`Module::lay_out`], [`Module::layout_fit`] |
 //! | move a binding or a location | [`Patch`] |
+//! | read or change single instructions | [`raw`] |
 //! | see how an interface has changed | [`diff`] |
 //! | key a cache by layout | [`pipeline_layout_hash`], [`Module::layout_hashes`] |
 //!
@@ -56,6 +57,7 @@ pub mod limits;
 mod model;
 mod parse;
 mod patch;
+pub mod raw;
 
 pub use analysis::{
     diff::{change::Change, diff},

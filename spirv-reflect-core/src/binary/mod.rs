@@ -68,9 +68,9 @@ pub(crate) struct Instructions<'a> {
 }
 
 impl<'a> Instructions<'a> {
-    /// The module's header must have been checked.
     pub fn new(module: &'a [u8]) -> Self {
-        Self { rest: &module[HEADER_WORDS * 4..], word_offset: HEADER_WORDS as u32 }
+        let rest = module.get(HEADER_WORDS * 4..).unwrap_or_default();
+        Self { rest, word_offset: HEADER_WORDS as u32 }
     }
 
     /// The error for a module that should not have ended here.

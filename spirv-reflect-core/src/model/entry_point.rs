@@ -42,7 +42,8 @@ pub struct EntryPoint<'a> {
 }
 
 impl<'a> EntryPoint<'a> {
-    /// Whether any function that it reaches refers to this resource or stage variable.
+    /// Whether any function that it reaches refers to this resource, stage variable, incoming ray
+    /// payload, hit attribute or incoming callable data.
     pub fn uses(&self, variable: VariableId) -> bool {
         self.used.binary_search(&variable).is_ok()
     }

@@ -8,6 +8,11 @@ use alloc::{borrow::Cow, vec::Vec};
 pub struct VariableId(pub(crate) u32);
 
 impl VariableId {
+    /// The variable that has this result id.
+    pub const fn new(id: u32) -> Self {
+        Self(id)
+    }
+
     /// The result id, as `spirv-dis --raw-id` shows it.
     pub const fn get(self) -> u32 {
         self.0

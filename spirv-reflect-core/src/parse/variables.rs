@@ -30,6 +30,13 @@ const INTERFACE_CLASSES: [StorageClass; 9] = [
     StorageClass::TILE_ATTACHMENT,
 ];
 
+/// What a ray-tracing stage is handed. Only the use of such a variable is traced.
+const INCOMING_CLASSES: [StorageClass; 3] = [
+    StorageClass(spirv::StorageClass::IncomingRayPayloadKHR as u32),
+    StorageClass(spirv::StorageClass::HitAttributeKHR as u32),
+    StorageClass(spirv::StorageClass::IncomingCallableDataKHR as u32),
+];
+
 pub(super) struct Resources<'a> {
     pub descriptors: Vec<Descriptor<'a>>,
     pub push_constants: Vec<Block<'a>>,
@@ -57,7 +64,13 @@ impl<'a> Resources<'a> {
     ) -> Result<()> {
         let [_, id, class] = instruction.operands()?;
         let class = StorageClass(class);
+        let variable = VariableId(id);
         if !INTERFACE_CLASSES.contains(&class) {
+            if INCOMING_CLASSES.contains(&class) {
+                let role = Role::Resource;
+                let pointer = VariablePointer { variable, role, member: None, ty: None };
+                ids.define(id, Definition::Pointer(pointer));
+            }
             return Ok(());
         }
         let ty = variable_type(ids, instruction)?;
@@ -77,7 +90,7 @@ impl<'a> Resources<'a> {
                 }
             }
         };
-        let pointer = VariablePointer { variable: VariableId(id), role, member: None, ty };
+        let pointer = VariablePointer { variable, role, member: None, ty };
         ids.define(id, Definition::Pointer(pointer));
         Ok(())
     }

@@ -3,22 +3,17 @@
 use crate::{
     binary::{ByteOrder, HEADER_WORDS, Instructions, check_header, numbers::op},
     error::Result,
+    raw::Instruction,
 };
 use alloc::{collections::BTreeMap, vec, vec::Vec};
-
-/// An instruction that precedes the functions.
-#[derive(Clone, Debug)]
-pub(super) struct Global {
-    pub opcode: u16,
-    pub operands: Vec<u32>,
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Editor {
     /// That of the original. The bytes here are little-endian.
     order: ByteOrder,
     header: Vec<u8>,
-    globals: Vec<Global>,
+    /// The instructions that precede the functions.
+    globals: Vec<Instruction>,
     functions: Vec<u8>,
 }
 
@@ -34,24 +29,22 @@ impl Editor {
                 break;
             }
             let operands = instruction.operands_from(0).collect();
-            globals.push(Global { opcode: instruction.opcode, operands });
+            globals.push(Instruction { opcode: instruction.opcode, operands });
         }
         Ok(Self { order, header: bytes[..HEADER_WORDS * 4].to_vec(), globals, functions })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = self.header.clone();
-        for Global { opcode, operands } in &self.globals {
-            bytes.extend(opcode.to_le_bytes());
-            bytes.extend((operands.len() as u16 + 1).to_le_bytes());
-            bytes.extend(operands.iter().flat_map(|operand| operand.to_le_bytes()));
+        for global in &self.globals {
+            global.write_to(&mut bytes);
         }
         bytes.extend(&self.functions);
         self.order.convert(bytes)
     }
 
     /// The instructions, without decoration groups, so that each target can change alone.
-    pub fn globals_mut(&mut self) -> &mut [Global] {
+    pub fn globals_mut(&mut self) -> &mut [Instruction] {
         self.dissolve_groups();
         &mut self.globals
     }
@@ -67,7 +60,7 @@ impl Editor {
             }
         }
         if !found {
-            self.insert_annotations(vec![Global { opcode: op::Decorate, operands }]);
+            self.insert_annotations(vec![Instruction { opcode: op::Decorate, operands }]);
         }
     }
 
@@ -89,7 +82,7 @@ impl Editor {
     }
 
     /// They belong before the first annotation or type.
-    fn insert_annotations(&mut self, annotations: Vec<Global>) {
+    fn insert_annotations(&mut self, annotations: Vec<Instruction>) {
         let at = self.globals.iter().position(|global| {
             matches!(
                 global.opcode,
@@ -104,12 +97,13 @@ impl Editor {
 
     /// Gives each target of a decoration group its own decorations.
     fn dissolve_groups(&mut self) {
-        let applies_group =
-            |global: &Global| matches!(global.opcode, op::GroupDecorate | op::GroupMemberDecorate);
+        let applies_group = |global: &Instruction| {
+            matches!(global.opcode, op::GroupDecorate | op::GroupMemberDecorate)
+        };
         if !self.globals.iter().any(applies_group) {
             return;
         }
-        let mut groups: BTreeMap<u32, Vec<Global>> = (self.globals.iter())
+        let mut groups: BTreeMap<u32, Vec<Instruction>> = (self.globals.iter())
             .filter(|global| global.opcode == op::DecorationGroup)
             .filter_map(|group| Some((*group.operands.first()?, Vec::new())))
             .collect();
@@ -128,10 +122,10 @@ impl Editor {
             false
         });
         let mut copies = Vec::new();
-        for Global { opcode, operands } in applications {
+        for Instruction { opcode, operands } in applications {
             let on_members = opcode == op::GroupMemberDecorate;
             for target in operands[1..].chunks_exact(if on_members { 2 } else { 1 }) {
-                copies.extend(groups[&operands[0]].iter().map(|decoration| Global {
+                copies.extend(groups[&operands[0]].iter().map(|decoration| Instruction {
                     opcode: match (on_members, decoration.opcode) {
                         (false, same) => same,
                         (true, op::DecorateString) => op::MemberDecorateString,

@@ -1,7 +1,6 @@
 //! Making debug information the same on every machine, or taking it out.
 
-use super::{Instruction, instructions, rewrite};
-use spirv::Op;
+use spirv_reflect_core::raw::{Instruction, Op, instructions, rewrite};
 use std::{collections::HashSet, path::Path};
 
 pub(crate) struct DebugInfoCleaner<'a> {

@@ -8,19 +8,10 @@ pub(super) use debug_info::{DebugInfoCleaner, without_debug_info};
 pub(super) use payloads::without_foreign_payloads;
 pub(super) use version::needed_minor_version;
 
-pub(super) use crate::model::instruction::{Instruction, instructions};
+pub(super) use spirv_reflect_core::raw::{Instruction, instructions};
 
-use crate::model::instruction::{HEADER_WORDS, words};
 use spirv::Op;
-
-/// A readable module with its instructions changed or left out.
-fn rewrite(spirv: &[u8], change: impl FnMut(Instruction) -> Option<Instruction>) -> Vec<u8> {
-    let encode = |Instruction { opcode, operands }: Instruction| {
-        [(operands.len() as u32 + 1) << 16 | u32::from(opcode)].into_iter().chain(operands)
-    };
-    let body = instructions(spirv).filter_map(change).flat_map(encode);
-    words(spirv).take(HEADER_WORDS).chain(body).flat_map(u32::to_le_bytes).collect()
-}
+use spirv_reflect_core::raw::rewrite;
 
 /// A readable module with only the entry points whose names pass a test.
 pub(super) fn retain_entry_points(spirv: &[u8], is_kept: impl Fn(&str) -> bool) -> Vec<u8> {
@@ -62,16 +53,15 @@ pub(super) fn declarations_only(spirv: &[u8]) -> Vec<u8> {
 /// A module of SPIR-V 1.0, from each instruction's operands and final string.
 #[cfg(test)]
 pub(super) fn assemble(instructions: &[(Op, &[u32], &str)]) -> Vec<u8> {
-    let mut words = vec![spirv::MAGIC_NUMBER, 0x10000, 0, 100, 0];
+    let mut module = [spirv::MAGIC_NUMBER, 0x10000, 0, 100, 0].map(u32::to_le_bytes).concat();
     for (op, operands, text) in instructions {
         let mut instruction = Instruction { opcode: *op as u16, operands: operands.to_vec() };
         if !text.is_empty() {
             instruction.set_string(operands.len(), text);
         }
-        words.push((instruction.operands.len() as u32 + 1) << 16 | *op as u32);
-        words.extend(instruction.operands);
+        instruction.write_to(&mut module);
     }
-    words.into_iter().flat_map(u32::to_le_bytes).collect()
+    module
 }
 
 #[cfg(test)]

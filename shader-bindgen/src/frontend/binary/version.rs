@@ -1,7 +1,7 @@
 //! The version of SPIR-V that a module needs. glslang and spirv-as write whichever they are told.
 
-use super::{Instruction, instructions};
 use spirv::{Op, StorageClass};
+use spirv_reflect_core::raw::{Instruction, instructions};
 use std::{collections::HashSet, ops::RangeInclusive};
 
 /// Capabilities by number, the minor version that took them in, and the ends of the names of the

@@ -1,8 +1,8 @@
 //! What a module's instructions need, although compilers declare no capability for it.
 
 use super::needs::Requirements;
-use crate::model::instruction::instructions;
 use spirv::{Op, StorageClass};
+use spirv_reflect_core::raw::instructions;
 use spirv_reflect_core::{DescriptorKind, Module};
 use std::collections::{HashMap, HashSet};
 
