@@ -149,7 +149,7 @@ fn only_what_an_edit_reaches_is_rebuilt() {
 /// The crate's folder is the input, holds `target`, and has a space in its path. Its source has a
 /// byte order mark, so the compiler reads a copy.
 #[test]
-fn an_untouched_crate_stays_fresh_and_a_new_include_is_seen() {
+fn an_untouched_crate_stays_fresh_and_new_files_are_seen() {
     require!(tools::compilers());
     let project = Project::default();
     // The build script is a program built here, so that `target` need not hold the generator.
@@ -184,6 +184,8 @@ fn an_untouched_crate_stays_fresh_and_a_new_include_is_seen() {
     assert_contains!(run(), "const N: i32 = 2;");
     fs::rename(older, project.path("over rides/c.h")).unwrap();
     assert_contains!(run(), "const N: i32 = 3;");
+    project.write("my app/newcomer.comp", "#version 450\nvoid main() {}");
+    assert_contains!(run(), "pub mod newcomer");
     assert_contains!(run(), "Fresh app");
 
     // Cargo's variables for `debug = "line-tables-only"`, without and with optimisation.

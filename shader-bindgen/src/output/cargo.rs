@@ -25,7 +25,8 @@ pub(crate) fn tell_cargo(event: Event<'_>) {
 }
 
 /// Cargo watches a folder with all that lies below it, and its own output changes with every
-/// build. So a folder that holds that output is watched by its other entries.
+/// build. So a folder that holds that output is watched by its other entries, and by its own
+/// date, which a new entry changes.
 fn watchable(path: &Path, out_dir: Option<&Path>) -> Vec<PathBuf> {
     let holds = |folder: &Path, inner: Option<&Path>| {
         inner.is_some_and(|inner| folder.canonicalize().is_ok_and(|real| inner.starts_with(real)))
@@ -48,7 +49,27 @@ fn watchable(path: &Path, out_dir: Option<&Path>) -> Vec<PathBuf> {
         entry.exists() && !is_build_folder(entry) && !(entry.is_symlink() && holds(entry, out_dir))
     };
     let watched = shown.map(|entry| entry.path()).filter(is_watched);
-    watched.flat_map(|entry| watchable(&entry, out_dir)).collect()
+    let mut paths: Vec<_> = watched.flat_map(|entry| watchable(&entry, out_dir)).collect();
+    paths.push(folder_alone(path).unwrap_or_else(|| path.into()));
+    paths
+}
+
+/// A spelling of a folder's path through which cargo sees the folder's date, but not what it holds.
+///
+/// The path is padded to the greatest length that the system takes, so the paths of its entries are
+/// too long, and cargo passes over them. Where there is no such spelling, or should cargo see
+/// through it, the script runs in every build: that is slow, but never stale.
+fn folder_alone(folder: &Path) -> Option<PathBuf> {
+    let longest_path: usize = match env::consts::OS {
+        "linux" => 4095,
+        "macos" => 1023,
+        _ => return None,
+    };
+    let real = folder.canonicalize().ok()?;
+    // The `/..` keeps cargo from shortening it to a path within the package.
+    let ending = format!("/..{}", real.to_str()?);
+    let padding = "/".repeat(longest_path.checked_sub(ending.len())?);
+    Some((padding + &ending).into())
 }
 
 /// A name that cannot stand on one line is watched through its folder.
