@@ -1,8 +1,9 @@
 //! A content hash that is the same on every machine and Rust version.
 
-const PRIME: u64 = 0x0000_0100_0000_01b3;
+use fnv::FnvHasher;
+use std::hash::Hasher;
 
-/// 64-bit FNV-1a.
+/// 64-bit FNV-1a. Stored records hold these values, so they must never change.
 #[derive(Clone, Copy)]
 pub(crate) struct Hash(pub u64);
 
@@ -11,11 +12,12 @@ impl Hash {
 
     /// Adds one field. Its length takes part, so that neighbours cannot trade bytes.
     pub fn add(self, bytes: &[u8]) -> Self {
-        let mix = |hash: u64, value: u64| (hash ^ value).wrapping_mul(PRIME);
-        Self(mix(
-            bytes.iter().fold(self.0, |hash, &byte| mix(hash, byte.into())),
-            bytes.len() as u64,
-        ))
+        let mut hasher = FnvHasher::with_key(self.0);
+        hasher.write(bytes);
+        // The whole length goes in as one round, which a zero byte completes.
+        let mut hasher = FnvHasher::with_key(hasher.finish() ^ bytes.len() as u64);
+        hasher.write(&[0]);
+        Self(hasher.finish())
     }
 
     pub fn add_number(self, number: u64) -> Self {

@@ -33,6 +33,7 @@ mod command;
 mod config;
 mod diagnostics;
 mod emit;
+mod files;
 mod frontend;
 mod hash;
 #[cfg_attr(not(feature = "reload"), path = "interface/absent.rs")]

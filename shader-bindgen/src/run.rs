@@ -5,6 +5,7 @@ use crate::{
     config::{Builder, ReportSettings, Settings},
     diagnostics::{Error, Listener, Report},
     emit::{self, AnyModule},
+    files,
     frontend::{self, Profile, discover, permutations},
     interface::Recorder,
     link::{self, LinkSettings, MovedShaders},
@@ -75,12 +76,12 @@ impl Builder {
         report.checkpoint()?;
         // Where file names ignore case, an old name may lead to a new file, so removing comes first.
         for path in &refresh.removed {
-            output::remove(path)?;
+            files::remove(path)?;
         }
         let folders: HashSet<_> = refresh.written.keys().filter_map(|path| path.parent()).collect();
-        folders.into_iter().for_each(output::clear_drafts);
+        folders.into_iter().for_each(files::clear_drafts);
         for (path, bytes) in &refresh.written {
-            output::replace(path, bytes)?;
+            files::replace(path, bytes)?;
         }
         Ok(())
     }

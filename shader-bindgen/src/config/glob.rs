@@ -1,43 +1,34 @@
 //! Matching file paths against globs.
 
+use ::glob::{MatchOptions, Pattern};
+use std::path::Path;
+
+const OPTIONS: MatchOptions = MatchOptions {
+    case_sensitive: true,
+    require_literal_separator: true,
+    require_literal_leading_dot: false,
+};
+
 /// Whether a `/`-separated path, or a folder on it, matches. See [`Builder`](crate::Builder).
 pub(crate) fn matches(glob: &str, path: &str) -> bool {
+    let glob = glob.replace('\\', "/");
     let glob = glob.trim_start_matches("./").trim_end_matches('/');
-    let parts = path.split('/').collect::<Vec<_>>();
-    if !glob.contains('/') {
-        let glob = glob.chars().collect::<Vec<_>>();
-        return parts.iter().any(|part| name_matches(&glob, part));
-    }
-    // Whether the glob so far can end after this many parts.
-    let mut reached = vec![false; parts.len() + 1];
-    reached[0] = true;
-    for piece in glob.split('/') {
-        let chars = piece.chars().collect::<Vec<_>>();
-        advance(&mut reached, piece == "**", &|index| name_matches(&chars, parts[index]));
-    }
-    reached.contains(&true)
-}
-
-fn name_matches(glob: &[char], name: &str) -> bool {
-    let name = name.chars().collect::<Vec<_>>();
-    let mut reached = vec![false; name.len() + 1];
-    reached[0] = true;
-    for &wanted in glob {
-        advance(&mut reached, wanted == '*', &|index| wanted == '?' || wanted == name[index]);
-    }
-    reached[name.len()]
-}
-
-/// Consumes one piece of a glob: any run of items, or one item that `accepts`.
-fn advance(reached: &mut [bool], any_run: bool, accepts: &dyn Fn(usize) -> bool) {
-    if any_run {
-        (1..reached.len()).for_each(|end| reached[end] |= reached[end - 1]);
+    let parts: Vec<_> = glob.split('/').map(library_spelling).collect();
+    let Ok(pattern) = Pattern::new(&parts.join("/")) else { return false };
+    if glob.contains('/') {
+        Path::new(path).ancestors().any(|start| pattern.matches_path_with(start, OPTIONS))
     } else {
-        (1..reached.len())
-            .rev()
-            .for_each(|end| reached[end] = reached[end - 1] && accepts(end - 1));
-        reached[0] = false;
+        path.split('/').any(|name| pattern.matches_with(name, OPTIONS))
     }
+}
+
+/// In our globs a bracket is an ordinary character, and `**` within a name is the same as `*`.
+fn library_spelling(part: &str) -> String {
+    let mut part = part.replace('[', "[[]");
+    while part != "**" && part.contains("**") {
+        part = part.replace("**", "*");
+    }
+    part
 }
 
 #[cfg(test)]
@@ -50,9 +41,16 @@ mod tests {
             ["*.frag", "post", "post/", "post/*/b?ur.*", "**/blur.frag", "post/**", "./post/fx"]
         {
             assert!(matches(glob, "post/fx/blur.frag"), "{glob}");
+            assert!(matches(&glob.replace('/', "\\"), "post/fx/blur.frag"), "{glob} on Windows");
         }
-        for glob in ["*.vert", "blur", "post/*.frag", "fx/blur.frag", "pos"] {
+        for glob in ["*.vert", "blur", "post/*.frag", "post/**.frag", "fx/blur.frag", "pos", ""] {
             assert!(!matches(glob, "post/fx/blur.frag"), "{glob}");
         }
+    }
+
+    #[test]
+    fn only_stars_and_question_marks_are_special() {
+        assert!(matches("[old]/a**.frag", "[old]/ab.frag"));
+        assert!(!matches("[ab].frag", "a.frag"));
     }
 }

@@ -49,6 +49,7 @@ use std::path::PathBuf;
 ///
 /// - A **glob** picks files by their path from the shader directory: `*` and `?` stay within a
 ///   folder, `**` crosses folders, and a glob without `/` matches a file or folder name anywhere.
+///   `\` is the same as `/`, on every system.
 /// - A **name** picks items by their name in the shader or in generated code, in every pipeline
 ///   (`"camera"`) or below one module (`"lit::camera"`). One that matches nothing is an error.
 ///

@@ -32,6 +32,18 @@ pub(crate) struct OwnSettings {
 }
 
 impl File {
+    pub fn new(path: &Path, label: &str, name: FileName) -> Self {
+        Self {
+            path: path.into(),
+            label: label.into(),
+            variant_label: None,
+            name,
+            text: None,
+            types: None,
+            own: Default::default(),
+        }
+    }
+
     /// The folder from which its label starts.
     pub fn input_folder(&self) -> &Path {
         self.path.ancestors().nth(self.label.split('/').count()).unwrap_or(Path::new(""))

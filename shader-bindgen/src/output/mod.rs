@@ -1,16 +1,17 @@
 //! Putting the result on disk, so that the old output or the new one is always whole.
 
 mod cargo;
-mod files;
 mod print;
 mod print_cache;
 
+pub(crate) use crate::files::replace;
 pub(crate) use cargo::tell_cargo;
-pub(crate) use files::{clear_drafts, remove, replace};
 pub(crate) use print::print;
 pub(crate) use print_cache::PrintCache;
 
-use crate::{config::OutputSettings, diagnostics::Problem, model::plan::EmbeddedFile};
+use crate::{
+    config::OutputSettings, diagnostics::Problem, files::clear_drafts, model::plan::EmbeddedFile,
+};
 use std::{
     collections::HashSet,
     env, fs,

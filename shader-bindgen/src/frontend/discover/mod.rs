@@ -8,11 +8,13 @@ use crate::{
     model::{File, FileName},
 };
 use std::{
+    cmp::Ordering,
     collections::{HashSet, VecDeque},
-    ffi::OsString,
-    fs, io,
+    ffi::OsStr,
+    io::ErrorKind::{NotFound, Other},
     path::{Path, PathBuf},
 };
+use walkdir::{DirEntry, WalkDir};
 
 /// The files, and the real paths of the inputs and of all folders below them that were searched.
 pub(crate) fn search(
@@ -50,15 +52,23 @@ fn given_file(name: &str, text: &str, settings: &InputSettings) -> File {
         true => first.parent().unwrap_or(first),
         false => first,
     });
-    let (path, name, text) = (folder.join(&label), parse(&label), Some(text.into()));
-    File { path, label, variant_label: None, name, text, types: None, own: Default::default() }
+    File { text: Some(text.into()), ..File::new(&folder.join(&label), &label, parse(&label)) }
 }
 
-fn names_in(directory: &Path) -> io::Result<Vec<OsString>> {
-    let names = fs::read_dir(directory)?.map(|entry| Ok(entry?.file_name()));
-    let mut names = names.collect::<io::Result<Vec<_>>>()?;
-    names.sort();
-    Ok(names)
+/// A folder's links come before its folders, so of two links to one place, the upper one wins.
+/// Modules are named after the winner, so this order must stay.
+fn search_order(a: &DirEntry, b: &DirEntry) -> Ordering {
+    match (a.file_type().is_dir(), b.file_type().is_dir()) {
+        (false, false) => a.file_name().cmp(b.file_name()),
+        (true, true) => b.file_name().cmp(a.file_name()),
+        (a_is_folder, b_is_folder) => a_is_folder.cmp(&b_is_folder),
+    }
+}
+
+/// `path` starts with `input`.
+fn label_of(path: &Path, input: &Path) -> String {
+    let names = path.strip_prefix(input).unwrap_or(path).iter();
+    names.map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
 }
 
 struct Search<'r, 's> {
@@ -99,72 +109,65 @@ impl Search<'_, '_> {
         let label = path.file_name().unwrap_or_default().to_string_lossy();
         self.classify(path, &label).or_else(|| {
             let name = FileName { is_spirv: true, ..file_name::parse(&label, false) };
-            let file = File {
-                path: path.into(),
-                label: label.into(),
-                variant_label: None,
-                name,
-                own: Default::default(),
-                text: None,
-                types: None,
-            };
-            file.name.language.is_none().then_some(file)
+            name.language.is_none().then(|| File::new(path, &label, name))
         })
     }
 
     /// Links are followed last, so that a folder's real name wins.
     fn tree(&mut self, input: &Path, root: &Path) {
-        let mut pending = VecDeque::from([(input.to_path_buf(), String::new())]);
-        while let Some((directory, prefix)) = pending.pop_front() {
-            for name in self.unvisited_names(&directory, root) {
-                let (path, label) =
-                    (directory.join(&name), prefix.clone() + &name.to_string_lossy());
-                let excluded = self.settings.excluded.iter().any(|key| glob::matches(key, &label));
-                match fs::metadata(&path) {
-                    _ if excluded || name.as_encoded_bytes().starts_with(b".") => {}
-                    Ok(found) if found.is_dir() && path.is_symlink() => {
-                        pending.push_back((path, label + "/"))
+        let mut starts = VecDeque::from([input.to_path_buf()]);
+        while let Some(start) = starts.pop_front() {
+            if !self.enters(&start, root) {
+                continue;
+            }
+            let mut entries = WalkDir::new(&start).min_depth(1).sort_by(search_order).into_iter();
+            while let Some(entry) = entries.next() {
+                let entry = entry.map_err(|error| {
+                    let path = error.path().unwrap_or(&start).to_path_buf();
+                    Problem::io(&path, "list it", &error.into_io_error().unwrap_or(Other.into()))
+                });
+                let Some(entry) = self.report.ok(entry) else { continue };
+                let path = entry.path();
+                let label = label_of(path, input);
+                let is_wanted = !entry.file_name().as_encoded_bytes().starts_with(b".")
+                    && !self.settings.excluded.iter().any(|key| glob::matches(key, &label));
+                if entry.file_type().is_dir() {
+                    if !is_wanted || !self.enters(path, root) {
+                        entries.skip_current_dir();
                     }
-                    Ok(found) if found.is_dir() => pending.push_front((path, label + "/")),
-                    Ok(found) if found.is_file() => self.files.extend(self.classify(&path, &label)),
-                    Err(error)
-                        if error.kind() == io::ErrorKind::NotFound
-                            && self.classify(&path, &label).is_some() =>
-                    {
-                        let problem =
-                            Problem::new(&path, "this link leads nowhere", "fix or remove it");
-                        self.report.warn(WarningKind::BrokenLink, problem);
-                    }
-                    _ => {}
+                } else if is_wanted && entry.path_is_symlink() && path.is_dir() {
+                    starts.push_back(path.into());
+                } else if is_wanted {
+                    self.add(path, &label);
                 }
             }
         }
     }
 
-    /// What a folder holds, unless it has been visited or is not to be searched.
-    fn unvisited_names(&mut self, directory: &Path, root: &Path) -> Vec<OsString> {
-        let Ok(real) = directory.canonicalize() else { return Vec::new() };
+    /// Whether a folder is to be searched. From then on it counts as visited.
+    fn enters(&mut self, folder: &Path, root: &Path) -> bool {
+        let Ok(real) = folder.canonicalize() else { return false };
         let leads_out_and_back = real != root && root.starts_with(&real);
         let is_build_folder = real != root && real.join("CACHEDIR.TAG").exists();
-        if leads_out_and_back || is_build_folder || !self.seen.insert(real) {
-            return Vec::new();
+        !leads_out_and_back && !is_build_folder && self.seen.insert(real)
+    }
+
+    fn add(&mut self, path: &Path, label: &str) {
+        let Some(file) = self.classify(path, label) else { return };
+        match path.metadata() {
+            Ok(found) if found.is_file() => self.files.push(file),
+            Err(error) if error.kind() == NotFound => {
+                let problem = Problem::new(path, "this link leads nowhere", "fix or remove it");
+                self.report.warn(WarningKind::BrokenLink, problem);
+            }
+            _ => {}
         }
-        let names = names_in(directory).map_err(|error| Problem::io(directory, "list it", &error));
-        self.report.ok(names).unwrap_or_default()
     }
 
     fn classify(&self, path: &Path, label: &str) -> Option<File> {
         let settings = self.settings;
         let name = label.rsplit('/').next().unwrap_or(label);
-        let mut file = File {
-            path: path.into(),
-            label: label.into(),
-            variant_label: None,
-            own: Default::default(),
-            name: file_name::parse(name, false),
-            text: None,
-            types: None,
-        };
+        let mut file = File::new(path, label, file_name::parse(name, false));
         if file.name.is_spirv {
             return Some(file);
         }
