@@ -11,7 +11,7 @@ mod watch;
 
 use crate::{
     Builder, Event,
-    diagnostics::{not_spirv, printable},
+    diagnostics::{not_spirv, printable, still_running},
 };
 use arguments::{Command, Inspect};
 use clap::Parser;
@@ -130,6 +130,10 @@ fn reporting(builder: Builder) -> Builder {
                         .take(50)
                         .collect();
                 format!("\r\x1b[K[{done}/{total}] {name}")
+            }
+            Event::Slow { file, tool, seconds } => {
+                let clear_progress = if is_terminal { "\r\x1b[K" } else { "" };
+                clear_progress.to_string() + &still_running(file, tool, seconds)
             }
             _ => return,
         };

@@ -141,4 +141,14 @@ pub enum Event<'a> {
         /// How many there are.
         total: usize,
     },
+    /// A compiler has been at work on one source for a long time, and still is.
+    #[non_exhaustive]
+    Slow {
+        /// The source.
+        file: &'a Path,
+        /// The compiler.
+        tool: &'a str,
+        /// For how long it has run.
+        seconds: u64,
+    },
 }

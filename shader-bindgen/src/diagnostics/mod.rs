@@ -10,4 +10,4 @@ pub use error::Error;
 pub(crate) use error::Problem;
 pub use event::{Event, Warning, WarningKind};
 pub(crate) use report::{Listener, Report};
-pub(crate) use wording::{code, counted, list, markdown, printable};
+pub(crate) use wording::{code, counted, list, markdown, printable, still_running};

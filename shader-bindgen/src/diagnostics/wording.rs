@@ -1,6 +1,7 @@
 //! Wording for messages and docs.
 
 use std::fmt::Write;
+use std::path::Path;
 
 /// Control characters, and marks that hide or reorder text.
 fn is_unprintable(c: char) -> bool {
@@ -61,4 +62,9 @@ pub(crate) fn list(items: &[String]) -> String {
 /// `1 byte`, `2 bytes`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The line that tells a waiting user of a slow compiler.
+pub(crate) fn still_running(file: &Path, tool: &str, seconds: u64) -> String {
+    printable(&format!("{}: {tool} has been running for {seconds} s", file.display())) + "\n"
 }

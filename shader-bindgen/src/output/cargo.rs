@@ -1,9 +1,9 @@
 //! What a build script prints for cargo.
 
-use crate::Event;
+use crate::diagnostics::{Event, still_running};
 use std::{
     env, fs,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
@@ -19,9 +19,23 @@ pub(crate) fn tell_cargo(event: Event<'_>) {
             watchable(path, out_dir.as_deref()).iter().map(line).collect()
         }
         Event::ReadsVariable(name) => format!("cargo:rerun-if-env-changed={name}\n"),
+        Event::Slow { file, tool, seconds } => {
+            return say_at_once(&still_running(file, tool, seconds));
+        }
         Event::Progress { .. } => return,
     };
     let _ = io::stdout().write_all(lines.as_bytes());
+}
+
+/// Cargo holds back what a build script prints until it ends, so a terminal is written to directly.
+fn say_at_once(line: &str) {
+    let _ = io::stderr().write_all(line.as_bytes());
+    if !io::stderr().is_terminal() {
+        let terminal = if cfg!(windows) { "CONOUT$" } else { "/dev/tty" };
+        if let Ok(mut terminal) = fs::File::options().write(true).open(terminal) {
+            let _ = terminal.write_all(line.as_bytes());
+        }
+    }
 }
 
 /// Cargo watches a folder with all that lies below it, and its own output changes with every
