@@ -99,14 +99,14 @@ pub(super) fn push_constant(
 
 pub(super) fn set(set: &SetPlan, here: Here<'_>) -> TokenStream {
     let index = number(set.index);
-    let bindings = set.bindings.iter().map(|own| {
-        match own.constant.as_ref().map(|(path, is_buffer)| (here.path(path), is_buffer)) {
+    let bindings = set.bindings.iter().map(|other| {
+        match other.constant.as_ref().map(|(path, is_buffer)| (here.path(path), is_buffer)) {
             Some((path, true)) => quote!(#path.as_binding()),
             Some((path, false)) => path,
-            None => binding(&own.value),
+            None => binding(&other.value),
         }
     });
-    let is_late = set.bindings.iter().any(|own| own.slot.options.needs_update_after_bind());
+    let is_late = set.bindings.iter().any(|binding| binding.slot.options.needs_update_after_bind());
     let late = is_late.then(|| quote!(.updated_after_bind()));
     let sizes = set.pool_sizes.iter().map(|total| {
         let (kind, count) = (kind(total), number(total.count));

@@ -94,9 +94,11 @@ fn open(path: &ModulePath, lines: &[String], support: &SupportPlan) -> [Piece; 2
 fn completed(module: Module<Item>) -> AnyModule {
     let uses_offsets = module.items.iter().any(|item| match item {
         Item::Struct(_) | Item::SharedStruct(_) => true,
-        Item::Stage(stage) => {
-            stage.vertex_buffers.iter().flatten().any(|own| matches!(own.element, Ty::Foreign(_)))
-        }
+        Item::Stage(stage) => stage
+            .vertex_buffers
+            .iter()
+            .flatten()
+            .any(|buffer| matches!(buffer.element, Ty::Foreign(_))),
         _ => false,
     });
     let (proof, mut module) = (LayoutProof::of(&module.items), boxed(module));

@@ -29,8 +29,8 @@ pub(super) fn stage(plan: &StagePlan, here: Here<'_>) -> TokenStream {
     let is_overridden = plan.overrides.as_ref().is_some_and(|found| found.decide_workgroup_size);
     let workgroup = plan.workgroup.as_ref().filter(|_| !is_overridden);
     let workgroup = workgroup.map(|found| workgroup_items(found, here));
-    let overrides = plan.overrides.as_ref().map(|own| overrides::stage(own, here));
-    let buffers = plan.vertex_buffers.as_ref().map(|own| vertex_buffers(own, here));
+    let overrides = plan.overrides.as_ref().map(|declared| overrides::stage(declared, here));
+    let buffers = plan.vertex_buffers.as_ref().map(|buffer| vertex_buffers(buffer, here));
     let outputs = plan.outputs.as_deref().map(outputs);
     quote!(#code #entry #workgroup #overrides #buffers #outputs)
 }
@@ -152,7 +152,7 @@ fn vertex_buffer(plan: &VertexBufferPlan, here: Here<'_>) -> TokenStream {
     let VertexBufferPlan { name, binding, per_instance, element, attributes } = plan;
     let summary = doc(format!("The layout of the vertex buffer in slot {binding}."));
     let (name, binding, ty) = (ident(name), number(*binding), here.ty(element));
-    let attributes = attributes.iter().map(|own| attribute(own, &ty));
+    let attributes = attributes.iter().map(|other| attribute(other, &ty));
     quote! {
         #summary
         pub const #name: support::VertexBuffer = support::VertexBuffer {

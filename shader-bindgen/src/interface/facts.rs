@@ -60,9 +60,9 @@ impl Facts {
 
     /// Which stages use each resource.
     pub fn add_uses(&mut self, pipeline: &Pipeline<'_>) {
-        for resource in pipeline.resources.iter().filter(|own| !own.is_disputed) {
+        for resource in pipeline.resources.iter().filter(|resource| !resource.is_disputed) {
             let name =
-                resource.names.iter().chain(&resource.block_names).find(|own| !own.is_empty());
+                resource.names.iter().chain(&resource.block_names).find(|name| !name.is_empty());
             let users = stages_text(pipeline.stage_flags(&resource.users));
             self.add(code(name.unwrap_or(&resource.type_name)), &[("used by", &users)]);
         }
@@ -80,37 +80,37 @@ impl Facts {
         match item {
             Item::Struct(plan) => self.add_struct(plan, here),
             Item::Enum(plan) => {
-                for own in &plan.values {
-                    self.add_value(format!("{}::{}", plan.name, own.name), &own.value);
+                for value in &plan.values {
+                    self.add_value(format!("{}::{}", plan.name, value.name), &value.value);
                 }
             }
             Item::Constant { name, value, .. } => self.add_value(name, value),
             Item::Values { name, .. } => {
                 self.add_opaque(name, tokens::add(Hash::NEW, item.emit(here)).0)
             }
-            Item::Binding(own) => self.add_binding(&own.name, &own.value),
+            Item::Binding(constant) => self.add_binding(&constant.name, &constant.value),
             Item::PushConstant { name, range, .. } => {
                 self.add(name, &[("bytes", &range_text(range))])
             }
             Item::Stage(plan) => self.add_stage(plan),
             Item::Specialization(plan) => {
-                for own in &plan.entries {
-                    let default = text(literal(&own.default));
+                for entry in &plan.entries {
+                    let default = text(literal(&entry.default));
                     self.add(
-                        format!("Specialization.{}", own.name),
-                        &[("id", &own.id), ("type", &own.default.ty), ("default", &default)],
+                        format!("Specialization.{}", entry.name),
+                        &[("id", &entry.id), ("type", &entry.default.ty), ("default", &default)],
                     );
                 }
             }
             Item::Overrides(plan) => {
-                for own in &plan.fields {
-                    let default = match &own.default {
+                for field in &plan.fields {
+                    let default = match &field.default {
                         OverrideDefault::Fixed(value) => text(literal(value)),
                         OverrideDefault::Missing => "none".into(),
                         OverrideDefault::Computed => "computed".into(),
                     };
-                    let name = format!("{}.{}", plan.ty.name, own.name);
-                    self.add(name, &[("type", &own.ty), ("default", &default)]);
+                    let name = format!("{}.{}", plan.ty.name, field.name);
+                    self.add(name, &[("type", &field.ty), ("default", &default)]);
                 }
             }
             _ => {}
@@ -128,7 +128,7 @@ impl Facts {
                 [("offset", &field.offset), ("type", &type_text(ty))];
             self.add(format!("{name}.{}", field.name), &properties);
         }
-        for bits in plan.bit_fields.iter().map(|own| &own.bits) {
+        for bits in plan.bit_fields.iter().map(|bit_field| &bit_field.bits) {
             let mask = format!("{:#x}", bits.mask);
             self.add(
                 format!("{name}.{}()", bits.methods[0]),
@@ -139,15 +139,15 @@ impl Facts {
         self.add(name, &[("size", &plan.size), ("runtime array of", &tail)]);
     }
 
-    fn add_binding(&mut self, name: &str, own: &Binding) {
+    fn add_binding(&mut self, name: &str, binding: &Binding) {
         let access = ["none", "read", "write", "read and write"];
         let properties: [(_, &dyn Display); 6] = [
-            ("set", &own.set),
-            ("binding", &own.binding),
-            ("kind", &own.kind.name()),
-            ("count", &own.count),
-            ("stages", &stages_text(own.stages)),
-            ("access", &access[usize::from(own.reads) + 2 * usize::from(own.writes)]),
+            ("set", &binding.set),
+            ("binding", &binding.binding),
+            ("kind", &binding.kind.name()),
+            ("count", &binding.count),
+            ("stages", &stages_text(binding.stages)),
+            ("access", &access[usize::from(binding.reads) + 2 * usize::from(binding.writes)]),
         ];
         self.add(name, &properties);
     }
@@ -159,11 +159,18 @@ impl Facts {
         if let Some(workgroup) = &plan.workgroup {
             self.add("WORKGROUP_SIZE", &[("value", &format!("{:?}", workgroup.size))]);
         }
-        for own in plan.vertex_buffers.iter().flatten().flat_map(|buffer| &buffer.attributes) {
-            self.add(format!("input {}", own.location), &[("format", &own.format.name)]);
+        for attribute in plan.vertex_buffers.iter().flatten().flat_map(|buffer| &buffer.attributes)
+        {
+            self.add(
+                format!("input {}", attribute.location),
+                &[("format", &attribute.format.name)],
+            );
         }
-        for own in plan.outputs.iter().flatten() {
-            self.add(&own.name, &[("location", &own.location), ("format", &own.format.name)]);
+        for output in plan.outputs.iter().flatten() {
+            self.add(
+                &output.name,
+                &[("location", &output.location), ("format", &output.format.name)],
+            );
         }
     }
 }
@@ -173,8 +180,8 @@ fn text(tokens: TokenStream) -> String {
 }
 
 fn stages_text(flags: u32) -> String {
-    let own = STAGES.iter().filter(|names| flags & names.stage.vk_flag() != 0);
-    format!("({})", own.map(|names| names.suffix).collect::<Vec<_>>().join(", "))
+    let stages = STAGES.iter().filter(|names| flags & names.stage.vk_flag() != 0);
+    format!("({})", stages.map(|names| names.suffix).collect::<Vec<_>>().join(", "))
 }
 
 fn range_text(range: &PushRange) -> String {

@@ -73,12 +73,12 @@ impl Interface {
             items.iter().for_each(|item| module.add_tokens(&**item, path));
         }
         let owned = owned_modules(plan);
-        let pipelines = plan.pipelines.iter().map(|own| &own.linked);
-        for pipeline in pipelines.filter(|own| own.kind != PipelineKind::SharedSet) {
+        let pipelines = plan.pipelines.iter().map(|pipeline| &pipeline.linked);
+        for pipeline in pipelines.filter(|pipeline| pipeline.kind != PipelineKind::SharedSet) {
             let homes = [&pipeline.module].into_iter().chain(pipeline.layout.shared_sets.values());
-            let own = interface.pipelines.entry(pipeline.module.to_string()).or_default();
-            own.modules.extend(homes.filter_map(|home| owned.get(home)).flatten().cloned());
-            own.add_stages(pipeline);
+            let part = interface.pipelines.entry(pipeline.module.to_string()).or_default();
+            part.modules.extend(homes.filter_map(|home| owned.get(home)).flatten().cloned());
+            part.add_stages(pipeline);
             let module = interface.modules.entry(pipeline.module.to_string()).or_default();
             module.minor_facts.add_uses(pipeline);
             // The Rust does not show all that the app's layouts and resources must serve.
@@ -88,9 +88,9 @@ impl Interface {
         }
         for header in &plan.headers {
             let (source, module) = (&header.stages[0].shader.path, header.module.to_string());
-            let own = interface.pipelines.entry(module.clone()).or_default();
-            own.modules.insert(module.clone());
-            own.sources.insert(source.clone());
+            let part = interface.pipelines.entry(module.clone()).or_default();
+            part.modules.insert(module.clone());
+            part.sources.insert(source.clone());
             interface.headers.push((source.clone(), module));
         }
         interface
@@ -106,7 +106,8 @@ impl Interface {
         };
         let (absent, mut major, mut minor) = (ModuleInterface::default(), Vec::new(), Vec::new());
         for &path in modules {
-            let [old, new] = [self, newer].map(|own| own.modules.get(path).unwrap_or(&absent));
+            let [old, new] =
+                [self, newer].map(|interface| interface.modules.get(path).unwrap_or(&absent));
             if old.hash == new.hash {
                 continue;
             }
@@ -172,7 +173,8 @@ impl ModuleInterface {
 }
 
 fn enums(modules: &[Module<Item>]) -> Enums<'_> {
-    let items = modules.iter().flat_map(|own| own.items.iter().map(move |item| (&own.path, item)));
+    let items =
+        modules.iter().flat_map(|module| module.items.iter().map(move |item| (&module.path, item)));
     let defined = items.filter_map(|(module, item)| match item {
         Item::Enum(plan) => Some((module.item(&plan.name), plan)),
         _ => None,
@@ -183,7 +185,9 @@ fn enums(modules: &[Module<Item>]) -> Enums<'_> {
 /// By the module of each pipeline and shared set: itself, and all below it that is no other's.
 fn owned_modules<'p>(plan: &'p Plan<'_>) -> HashMap<&'p ModulePath, Vec<String>> {
     let mut owners = HashMap::new();
-    for pipeline in plan.headers.iter().chain(plan.pipelines.iter().map(|own| &own.linked)) {
+    for pipeline in
+        plan.headers.iter().chain(plan.pipelines.iter().map(|pipeline| &pipeline.linked))
+    {
         let homes = pipeline.stages.iter().map(|stage| &stage.module).chain([&pipeline.module]);
         owners.extend(homes.map(|home| (&home[..], &pipeline.module)));
     }

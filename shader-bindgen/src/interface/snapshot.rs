@@ -54,7 +54,7 @@ impl Recorder {
         let hashes = interface.modules.values().map(|module| module.hash);
         let name = format!("reload-{:016x}.txt", hashes.fold(Hash::NEW, Hash::add_number).0);
         let features =
-            FEATURES.iter().filter(|(_, is_on)| *is_on).map(|own| own.0.into()).collect();
+            FEATURES.iter().filter(|(_, is_on)| *is_on).map(|feature| feature.0.into()).collect();
         let snapshot = Snapshot {
             features,
             settings: self.0,

@@ -47,7 +47,7 @@ pub(super) fn check(
 /// A default of 0 is no fault, since the app may specialize it.
 fn check_workgroup(PipelineStage { shader, entry, .. }: &PipelineStage<'_>, report: &mut Report) {
     let Some(entry) =
-        entry.filter(|own| !shader.open_workgroups.iter().any(|name| *name == own.name))
+        entry.filter(|entry| !shader.open_workgroups.iter().any(|name| *name == entry.name))
     else {
         return;
     };
@@ -84,7 +84,7 @@ fn check_limits(pipeline: &Pipeline<'_>, guarantees: &Guarantees, report: &mut R
         warn(WarningKind::PushConstantLimit, block.stages[0], &block.names[0], fault, help);
     }
     for resource in
-        pipeline.resources.iter().filter(|own| own.kind == DescriptorKind::UniformBuffer)
+        pipeline.resources.iter().filter(|resource| resource.kind == DescriptorKind::UniformBuffer)
     {
         let size = resource.block.map_or(0, |block| pipeline.shapes.measures(block.shape).extent);
         if size > uniform_block_bytes {

@@ -14,8 +14,8 @@ use std::{
 };
 
 pub(super) fn warn(pipelines: &[Pipeline<'_>], report: &mut Report) {
-    let is_affected = |own: &&Pipeline<'_>| {
-        own.is_complete() && own.stages.iter().any(|stage| stage.shader.may_lack_unused)
+    let is_affected = |pipeline: &&Pipeline<'_>| {
+        pipeline.is_complete() && pipeline.stages.iter().any(|stage| stage.shader.may_lack_unused)
     };
     let affected: Vec<_> = pipelines.iter().filter(is_affected).collect();
     for problem in uneven_sets(&affected) {
@@ -56,15 +56,18 @@ fn uneven_sets(pipelines: &[&Pipeline<'_>]) -> Vec<Problem> {
 /// The other's resources in a set that a pipeline has lost. `None` unless it declares them all.
 fn dropped_from(pipeline: &Pipeline<'_>, other: &Pipeline<'_>, set: u32) -> Option<Vec<String>> {
     let mut lost = Vec::new();
-    for resource in other.resources.iter().filter(|own| own.set == set) {
+    for resource in other.resources.iter().filter(|resource| resource.set == set) {
         let declared = declaration(resource, other[resource.stages[0]].shader)?;
         let mut shaders = pipeline.stages.iter().map(|stage| stage.shader);
-        let shader = shaders
-            .find(|own| declaration(resource, own).is_some_and(|own| ptr::eq(own, declared)))?;
+        let shader = shaders.find(|shader| {
+            declaration(resource, shader).is_some_and(|shader| ptr::eq(shader, declared))
+        })?;
         let (slots, descriptors) = (&pipeline.layout.slots, shader.module.descriptors());
         let place = (set, resource.binding);
-        if !slots.iter().any(|own| (own.set, Some(own.binding)) == place)
-            && !descriptors.iter().any(|own| (own.set.unwrap_or(0), own.binding) == place)
+        if !slots.iter().any(|slot| (slot.set, Some(slot.binding)) == place)
+            && !descriptors
+                .iter()
+                .any(|descriptor| (descriptor.set.unwrap_or(0), descriptor.binding) == place)
         {
             lost.push(resource.names[0].clone());
         }

@@ -28,8 +28,8 @@ pub(super) fn link(
             continue;
         };
         let buffers = layouts.module.descriptors().iter();
-        for buffer in buffers.filter(|own| {
-            [&own.name, layouts.struct_name(own.ty)]
+        for buffer in buffers.filter(|buffer| {
+            [&buffer.name, layouts.struct_name(buffer.ty)]
                 .iter()
                 .any(|name| name.starts_with(STRUCT_BUFFER))
         }) {

@@ -144,11 +144,11 @@ fn named_pipelines<'s>(
 /// A named pipeline takes the place of its stem's own, unless a shader would be lost.
 fn add_named_pipelines<'s>(top: &mut Place<'s>, named: &NamedPipelines<'s>, report: &mut Report) {
     for (path, stages) in named {
-        let Place { stages: own, chosen, .. } = top.below(path);
+        let Place { stages: present, chosen, .. } = top.below(path);
         chosen.extend(stages.iter().map(kind_of));
         let is_replaced =
             |old: &PipelineStage<'_>| stages.iter().any(|new| kind_of(new) == kind_of(old));
-        for old in own.iter().filter(|old| is_replaced(old)) {
+        for old in present.iter().filter(|old| is_replaced(old)) {
             if !named.values().flatten().any(|new| is_same(old, new)) {
                 let message =
                     format!("the pipeline {} takes this shader's module", code(&path.join("::")));
@@ -156,8 +156,8 @@ fn add_named_pipelines<'s>(top: &mut Place<'s>, named: &NamedPipelines<'s>, repo
                 report.error(Problem::new(&old.shader.path, message, help));
             }
         }
-        own.retain(|old| !is_replaced(old));
-        own.extend(stages.iter().cloned());
+        present.retain(|old| !is_replaced(old));
+        present.extend(stages.iter().cloned());
     }
 }
 
@@ -168,7 +168,7 @@ fn find_stages<'s>(wanted: &str, shaders: &[&'s Shader]) -> Vec<PipelineStage<'s
         if let (true, Some((file, entry))) = (stages.is_empty(), wanted.rsplit_once('#')) {
             stages = stages_in_files(file, anywhere, shaders);
             stages.retain(|stage| {
-                stage.entry.is_some_and(|own| own.name == entry)
+                stage.entry.is_some_and(|other| other.name == entry)
                     || stage.shader.types.entry_instance.as_deref() == Some(entry)
             });
         }
@@ -209,7 +209,7 @@ fn pipelines_below<'s>(
         place.children.keys().map(|name| names.renamed(path, name, Case::Snake)).collect();
     let child_names = modules.take_all(&wanted);
     let mut pipelines = pipelines_at(path, place.stages, &mut modules, names);
-    for pipeline in pipelines.iter_mut().filter(|own| place.chosen.contains(&own.kind)) {
+    for pipeline in pipelines.iter_mut().filter(|pipeline| place.chosen.contains(&pipeline.kind)) {
         pipeline.grouping = Grouping::Chosen;
     }
     // A stem gives way to the pipelines that have taken all its stages.

@@ -320,7 +320,7 @@ impl<'s> Share<'s> {
         let module = &self.shader.module;
         let block = module.as_struct(module.without_arrays(self.variable.ty));
         self.variable.io.per_primitive
-            || block.is_some_and(|block| block.members.iter().any(|own| own.io.per_primitive))
+            || block.is_some_and(|block| block.members.iter().any(|member| member.io.per_primitive))
     }
 
     fn describe(&self) -> String {

@@ -38,16 +38,18 @@ pub(super) fn of(pipeline: &Pipeline<'_>, settings: LinkSettings<'_>) -> Layout 
 pub(super) fn add_own_slots(pipeline: &mut Pipeline<'_>, settings: LinkSettings<'_>) {
     for index in 0..pipeline.resources.len() {
         let resource = &pipeline.resources[index];
-        let own = resource.binding.map(|_| slot(resource, pipeline, settings));
-        pipeline.resources[index].slot = own;
+        let alone = resource.binding.map(|_| slot(resource, pipeline, settings));
+        pipeline.resources[index].slot = alone;
     }
 }
 
 /// An unbounded array that no setting limits, and that is indexed with constants only, needs no
 /// more descriptors than those reach. This comes after all sharing, which can widen a slot.
 pub(super) fn limit_to_indexed_lengths(pipeline: &mut Pipeline<'_>) {
-    let own = pipeline.resources.iter_mut().filter_map(|resource| resource.slot.as_mut());
-    for slot in pipeline.layout.slots.iter_mut().chain(own).filter(|slot| slot.bound.is_none()) {
+    let of_resources = pipeline.resources.iter_mut().filter_map(|resource| resource.slot.as_mut());
+    for slot in
+        pipeline.layout.slots.iter_mut().chain(of_resources).filter(|slot| slot.bound.is_none())
+    {
         slot.count = slot.count.or(slot.indexed_length);
     }
 }
@@ -75,14 +77,14 @@ fn deciding(here: &[Resource]) -> Vec<&Resource> {
     }
     let all_agree = here.iter().all(|resource| resource.kind == here[0].kind);
     let mut deciding: Vec<_> =
-        here.iter().filter(|own| all_agree || !own.users.is_empty()).collect();
+        here.iter().filter(|resource| all_agree || !resource.users.is_empty()).collect();
     if deciding.is_empty() {
         deciding.push(&here[0]);
     }
     let Resource { kind, binding, .. } = *deciding[0];
     if binding.is_none()
         || kind.vk_descriptor_type().is_none()
-        || deciding.iter().any(|own| own.kind != kind)
+        || deciding.iter().any(|resource| resource.kind != kind)
     {
         deciding.clear();
     }
@@ -91,13 +93,13 @@ fn deciding(here: &[Resource]) -> Vec<&Resource> {
 
 /// The names that a setting may know an item by.
 fn spellings(
-    own: &[String],
+    of_variables: &[String],
     of_blocks: &[String],
     module: &ModulePath,
     names: &NameSettings,
 ) -> Vec<String> {
-    let mut spellings = [own, of_blocks].concat();
-    for name in own {
+    let mut spellings = [of_variables, of_blocks].concat();
+    for name in of_variables {
         let renamed = names.renamed(module, name, Case::Screaming);
         spellings.extend([Case::Screaming.convert(renamed), Case::Snake.convert(renamed)]);
     }

@@ -59,7 +59,7 @@ pub(crate) fn link<'s>(
 ) -> Vec<Pipeline<'s>> {
     let all = groups::group(shaders, settings, report);
     let (mut headers, mut pipelines): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|own| own.kind == PipelineKind::Header);
+        all.into_iter().partition(|pipeline| pipeline.kind == PipelineKind::Header);
     ray_tracing::add_folder_pipelines(&mut pipelines, settings.names, report);
     let groups = shared_layouts::groups(&pipelines, settings, report);
     registers::separate(&mut pipelines, &groups, settings, moved, report);
@@ -135,10 +135,13 @@ mod tests {
         let pipelines = example.link().unwrap();
         let depth = pipelines.iter().find(|pipeline| pipeline.is_named("post::depth")).unwrap();
         assert_eq!(
-            depth.stages.iter().map(|own| own.stage()).collect::<Vec<_>>(),
+            depth.stages.iter().map(|stage| stage.stage()).collect::<Vec<_>>(),
             [Some(Stage::Vertex)]
         );
-        assert_eq!(depth.resources.iter().map(|own| &own.names[0]).collect::<Vec<_>>(), ["camera"]);
+        assert_eq!(
+            depth.resources.iter().map(|resource| &resource.names[0]).collect::<Vec<_>>(),
+            ["camera"]
+        );
     }
 
     #[test]

@@ -47,9 +47,12 @@ pub(super) fn with_all_interfaces(
     let further = pipeline.stages.split_off(count);
     let Some(first_further) = further.first() else { return Ok(()) };
 
-    let in_resources =
-        pipeline.resources.iter_mut().flat_map(|own| [&mut own.stages, &mut own.users]);
-    for stages in in_resources.chain(pipeline.push_blocks.iter_mut().map(|own| &mut own.stages)) {
+    let in_resources = pipeline
+        .resources
+        .iter_mut()
+        .flat_map(|resource| [&mut resource.stages, &mut resource.users]);
+    for stages in in_resources.chain(pipeline.push_blocks.iter_mut().map(|block| &mut block.stages))
+    {
         *stages =
             stages.iter().map(|id| originals[id.0]).collect::<BTreeSet<_>>().into_iter().collect();
     }
@@ -58,19 +61,23 @@ pub(super) fn with_all_interfaces(
 
     // Where each stage has constants of its own, its permutations must have no others.
     let groups = std::mem::take(&mut pipeline.specializations);
-    let (own, of_further): (Vec<_>, Vec<_>) =
+    let (of_first, of_further): (Vec<_>, Vec<_>) =
         groups.into_iter().partition(|group| group.owner.is_none_or(|id| id.0 < count));
-    pipeline.specializations = own;
+    pipeline.specializations = of_first;
     for group in of_further {
         let id = group.owner.unwrap_or(StageId(count));
-        let known =
-            pipeline.specializations.iter().filter(|own| own.owner == Some(originals[id.0]));
+        let known = pipeline
+            .specializations
+            .iter()
+            .filter(|specialization| specialization.owner == Some(originals[id.0]));
         let known: Vec<_> = known
-            .flat_map(|own| &own.constants)
-            .map(|own| (own.id, own.scalar, own.bits))
+            .flat_map(|group| &group.constants)
+            .map(|constant| (constant.id, constant.scalar, constant.bits))
             .collect();
-        if let Some(odd) =
-            group.constants.iter().find(|own| !known.contains(&(own.id, own.scalar, own.bits)))
+        if let Some(odd) = group
+            .constants
+            .iter()
+            .find(|constant| !known.contains(&(constant.id, constant.scalar, constant.bits)))
         {
             let shader = further.get(id.0 - count).unwrap_or(first_further).shader;
             return Err(difference(
@@ -179,7 +186,7 @@ fn widest<'s>(stage: &PipelineStage<'s>) -> Result<PipelineStage<'s>, Problem> {
                 .overrides
                 .declared
                 .iter()
-                .map(|own| (&own.key, own.scalar, &own.default))
+                .map(|declaration| (&declaration.key, declaration.scalar, &declaration.default))
                 .collect::<Vec<_>>()
         };
         if keys(form) != keys(stage)
@@ -193,12 +200,12 @@ fn widest<'s>(stage: &PipelineStage<'s>) -> Result<PipelineStage<'s>, Problem> {
             ));
         }
         if workgroup(form) != workgroup(stage) {
-            let [own, first] =
+            let [size_here, first] =
                 [form, stage].map(|form| workgroup(form).unwrap_or_default().map(|(size, _)| size));
             return Err(difference(
                 form.shader,
                 "their workgroup size",
-                &format!("{own:?}, not {first:?}"),
+                &format!("{size_here:?}, not {first:?}"),
             ));
         }
     }

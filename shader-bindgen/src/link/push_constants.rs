@@ -20,21 +20,24 @@ pub(super) fn link(
     report: &mut Report,
 ) -> Vec<PushBlock> {
     let mut blocks = Vec::new();
-    for own in ShaderStages::of(pipeline) {
-        for declared in own.shader.module.push_constants() {
-            let stages = own.having(declared.id, declared.used);
-            if let Some(block) = declare(declared, own.shader, stages, pipeline, importer, report) {
+    for of_shader in ShaderStages::of(pipeline) {
+        for declared in of_shader.shader.module.push_constants() {
+            let stages = of_shader.having(declared.id, declared.used);
+            if let Some(block) =
+                declare(declared, of_shader.shader, stages, pipeline, importer, report)
+            {
                 add(&mut blocks, block, pipeline, &mut importer.shapes, report);
             }
         }
     }
-    for own in ShaderStages::of(pipeline).iter().filter(|_| keeps_unused) {
-        let shader = own.shader.with_unused.as_deref().unwrap_or(own.shader);
-        let mut declared = shader.module.push_constants().iter().filter(|it| own.all_see(&it.name));
+    for of_shader in ShaderStages::of(pipeline).iter().filter(|_| keeps_unused) {
+        let shader = of_shader.shader.with_unused.as_deref().unwrap_or(of_shader.shader);
+        let mut declared =
+            shader.module.push_constants().iter().filter(|block| of_shader.all_see(&block.name));
         // Of several blocks, an entry point has only the one that it uses.
         let (Some(only), None) = (declared.next(), declared.next()) else { continue };
-        let stages =
-            own.others(&blocks.iter().flat_map(|it| it.stages.clone()).collect::<Vec<_>>());
+        let stages = of_shader
+            .others(&blocks.iter().flat_map(|block| block.stages.clone()).collect::<Vec<_>>());
         if let Some(block) = declare(only, shader, stages, pipeline, importer, report) {
             add(&mut blocks, block, pipeline, &mut importer.shapes, report);
         }

@@ -24,16 +24,19 @@ pub(super) fn link(
     report: &mut Report,
 ) -> Vec<Resource> {
     let (mut by_place, mut unused) = (BTreeMap::<_, Vec<Resource>>::new(), Vec::new());
-    for own in ShaderStages::of(pipeline) {
-        for (descriptor, shader) in descriptors(own.shader) {
+    for of_shader in ShaderStages::of(pipeline) {
+        for (descriptor, shader) in descriptors(of_shader.shader) {
             if !is_wanted_set(descriptor.set.unwrap_or(0)) {
                 continue;
             }
-            let is_compiled = ptr::eq(shader, own.shader);
-            let stages =
-                if is_compiled { own.having(descriptor.id, descriptor.used) } else { Vec::new() };
-            if keeps_unused && own.all_see(&descriptor.name) {
-                let others = own.others(&stages);
+            let is_compiled = ptr::eq(shader, of_shader.shader);
+            let stages = if is_compiled {
+                of_shader.having(descriptor.id, descriptor.used)
+            } else {
+                Vec::new()
+            };
+            if keeps_unused && of_shader.all_see(&descriptor.name) {
+                let others = of_shader.others(&stages);
                 unused.extend(declare(descriptor, shader, others, pipeline, importer, report));
             }
             if let Some(resource) = declare(descriptor, shader, stages, pipeline, importer, report)
@@ -79,12 +82,15 @@ fn descriptors(shader: &Shader) -> Vec<(&Descriptor<'static>, &Shader)> {
     let (mut all, mut compiled) = (Vec::new(), HashSet::new());
     for shader in [shader].into_iter().chain(shader.with_unused.as_deref()) {
         let descriptors = shader.module.descriptors();
-        let counters: HashSet<_> = descriptors.iter().filter_map(|own| own.counter).collect();
-        let key = |own: &Descriptor<'_>| (own.set, own.binding, own.kind);
-        let is_wanted = |own: &&Descriptor<'_>| {
-            (own.used || !counters.contains(&own.id)) && !compiled.contains(&key(own))
+        let counters: HashSet<_> =
+            descriptors.iter().filter_map(|descriptor| descriptor.counter).collect();
+        let key =
+            |descriptor: &Descriptor<'_>| (descriptor.set, descriptor.binding, descriptor.kind);
+        let is_wanted = |descriptor: &&Descriptor<'_>| {
+            (descriptor.used || !counters.contains(&descriptor.id))
+                && !compiled.contains(&key(descriptor))
         };
-        all.extend(descriptors.iter().filter(is_wanted).map(|own| (own, shader)));
+        all.extend(descriptors.iter().filter(is_wanted).map(|descriptor| (descriptor, shader)));
         compiled.extend(descriptors.iter().map(key));
     }
     all
@@ -107,19 +113,20 @@ fn hide_from_vertex_stages(resource: &mut Resource, pipeline: &Pipeline<'_>) {
 /// glslang gives `textures[]` a length in a stage that indexes it with constants only. Where no
 /// source tells that, another stage's array of the same name does.
 fn restore_unbounded(here: &mut [Resource], pipeline: &Pipeline<'_>) {
-    let unbounded = here.iter().filter(|own| own.count.is_none());
-    let unbounded: HashSet<_> = unbounded.map(|own| (own.kind, own.names.clone())).collect();
-    for own in here.iter_mut().filter(|own| own.is_array) {
-        let source = &pipeline[own.stages[0]].shader.declarations;
-        let is_unsized = match source.variable(&own.names[0]) {
+    let unbounded = here.iter().filter(|resource| resource.count.is_none());
+    let unbounded: HashSet<_> =
+        unbounded.map(|resource| (resource.kind, resource.names.clone())).collect();
+    for array in here.iter_mut().filter(|resource| resource.is_array) {
+        let source = &pipeline[array.stages[0]].shader.declarations;
+        let is_unsized = match source.variable(&array.names[0]) {
             Some(declared) => declared.is_unsized,
-            None => unbounded.contains(&(own.kind, own.names.clone())),
+            None => unbounded.contains(&(array.kind, array.names.clone())),
         };
-        if is_unsized && own.count.is_some() {
-            own.indexed_length = own.count.take();
-            let length = own.type_name.find('[').zip(own.type_name.find(']'));
+        if is_unsized && array.count.is_some() {
+            array.indexed_length = array.count.take();
+            let length = array.type_name.find('[').zip(array.type_name.find(']'));
             if let Some((open, close)) = length.filter(|(open, close)| open < close) {
-                own.type_name.replace_range(open + 1..close, "");
+                array.type_name.replace_range(open + 1..close, "");
             }
         }
     }
@@ -189,19 +196,21 @@ fn declare(
 /// An image and a sampler on one binding are one combined image sampler, named after the image.
 fn combine_samplers(here: Vec<Resource>) -> Vec<Resource> {
     use DescriptorKind::{CombinedImageSampler, SampledImage, Sampler};
-    let is_sampling =
-        |own: &Resource| matches!(own.kind, Sampler | SampledImage | CombinedImageSampler);
-    let mut kinds = here.iter().filter(|own| is_sampling(own)).map(|own| own.kind);
+    let is_sampling = |resource: &Resource| {
+        matches!(resource.kind, Sampler | SampledImage | CombinedImageSampler)
+    };
+    let mut kinds =
+        here.iter().filter(|resource| is_sampling(resource)).map(|resource| resource.kind);
     if kinds.next().is_none_or(|first| kinds.all(|kind| kind == first)) {
         return here;
     }
     let (samplers, mut others): (Vec<_>, Vec<_>) =
-        here.into_iter().partition(|own| own.kind == Sampler);
-    for image in others.iter_mut().filter(|own| is_sampling(own)) {
+        here.into_iter().partition(|resource| resource.kind == Sampler);
+    for image in others.iter_mut().filter(|resource| is_sampling(resource)) {
         image.kind = CombinedImageSampler;
     }
     for sampler in samplers {
-        let images = others.iter_mut().filter(|own| is_sampling(own));
+        let images = others.iter_mut().filter(|resource| is_sampling(resource));
         // The first in the sampler's own stage, or else the first of all.
         if let Some(image) = images.min_by_key(|image| !overlap(&image.stages, &sampler.stages)) {
             // The binding must have as many descriptors as either array has elements.

@@ -62,8 +62,8 @@ pub(super) fn union<'p>(
 ) -> Layout {
     let mut layout = Layout { is_shared: true, ..Layout::default() };
     let mut slots = BTreeMap::new();
-    for (pipeline, own) in layouts {
-        for slot in &own.slots {
+    for (pipeline, part) in layouts {
+        for slot in &part.slots {
             let (owner, known) =
                 slots.entry((slot.set, slot.binding)).or_insert((pipeline, slot.clone()));
             if known.agrees_with(slot) {
@@ -72,8 +72,8 @@ pub(super) fn union<'p>(
                 report.error(disagreement([(owner, known), (pipeline, slot)], shared));
             }
         }
-        own.push_ranges.iter().for_each(|range| add_range(&mut layout.push_ranges, *range));
-        layout.broken_sets.extend(&own.broken_sets);
+        part.push_ranges.iter().for_each(|range| add_range(&mut layout.push_ranges, *range));
+        layout.broken_sets.extend(&part.broken_sets);
     }
     Layout { slots: slots.into_values().map(|(_, slot)| slot).collect(), ..layout }
 }

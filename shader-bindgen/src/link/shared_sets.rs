@@ -77,8 +77,9 @@ fn home<'p>(
 ) -> Result<ModulePath, Problem> {
     let home =
         ModulePath::default().child("sets").child(Namespace::new(Case::Snake).take(&wanted.name));
-    let is_in_home =
-        |pipeline: &Pipeline<'_>| pipeline.stages.iter().any(|own| own.module.starts_with(&home));
+    let is_in_home = |pipeline: &Pipeline<'_>| {
+        pipeline.stages.iter().any(|stage| stage.module.starts_with(&home))
+    };
     if taken.any(is_in_home) {
         let message =
             format!("`share_set` needs the module {}, which is taken", code(&home.to_string()));
@@ -101,7 +102,7 @@ fn members(
     };
     let declarers = matching(&|pipeline| {
         pipeline.layout.shared_sets.contains_key(index)
-            || pipeline.resources.iter().any(|own| own.set == *index)
+            || pipeline.resources.iter().any(|resource| resource.set == *index)
     });
     let mut members = if globs.is_empty() { declarers.clone() } else { BTreeSet::new() };
     for glob in globs {
@@ -162,9 +163,10 @@ fn link_set<'s>(
     // These modules come to exist only for what their stages disagree on.
     let mut modules = Namespace::of_modules(false);
     let stages = members.iter().flat_map(|member| &member.stages);
-    let stages = stages.flat_map(|own| [own.clone()].into_iter().chain(other_interfaces(own)));
-    let stages = stages.map(|own| PipelineStage {
-        module: home.child(modules.take(&own.module.join(" "))),
+    let stages =
+        stages.flat_map(|stage| [stage.clone()].into_iter().chain(other_interfaces(stage)));
+    let stages = stages.map(|stage| PipelineStage {
+        module: home.child(modules.take(&stage.module.join(" "))),
         ..own.clone()
     });
     let stages: Vec<_> = stages.collect();
@@ -185,8 +187,13 @@ fn link_set<'s>(
         return set;
     }
     let mut importer = Importer::new(settings.code);
-    set.resources =
-        resources::link(&set, |own| own == index, settings.keeps_unused, &mut importer, report);
+    set.resources = resources::link(
+        &set,
+        |number| number == index,
+        settings.keeps_unused,
+        &mut importer,
+        report,
+    );
     set.shapes = importer.shapes;
     layout::add_own_slots(&mut set, settings);
     // Settings may name a binding by the set's module, too.

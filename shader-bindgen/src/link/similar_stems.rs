@@ -8,16 +8,17 @@ use std::collections::HashMap;
 
 pub(super) fn warn(pipelines: &[Pipeline<'_>], report: &mut Report) {
     let mut by_stem: HashMap<_, Vec<&Pipeline<'_>>> = HashMap::new();
-    let is_by_stem = |own: &&Pipeline<'_>| {
-        own.kind == PipelineKind::Graphics && own.grouping == Grouping::ByName
+    let is_by_stem = |pipeline: &&Pipeline<'_>| {
+        pipeline.kind == PipelineKind::Graphics && pipeline.grouping == Grouping::ByName
     };
     for pipeline in pipelines.iter().filter(is_by_stem) {
         let Some((stem, folders)) = pipeline.stages[0].shader.place.split_last() else { continue };
         let letters = stem.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let similar = by_stem.entry((folders, letters)).or_default();
         let is_other_half = |other: &&&Pipeline<'_>| {
-            let has =
-                |own: &PipelineStage<'_>| other.stages.iter().any(|it| it.stage() == own.stage());
+            let has = |stage: &PipelineStage<'_>| {
+                other.stages.iter().any(|it| it.stage() == stage.stage())
+            };
             other.stages[0].shader.place.last() != Some(stem)
                 && !pipeline.stages.iter().any(has)
                 && !(pipeline.is_complete() && other.is_complete())

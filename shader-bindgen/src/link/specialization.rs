@@ -19,8 +19,8 @@ pub(super) fn link(pipeline: &Pipeline<'_>) -> Vec<SpecializationGroup> {
         });
         vec![SpecializationGroup { owner: None, constants: merged.collect() }]
     } else {
-        let own = |(id, constants)| SpecializationGroup { owner: Some(id), constants };
-        pipeline.stage_ids().zip(by_stage).map(own).collect()
+        let group_of_stage = |(id, constants)| SpecializationGroup { owner: Some(id), constants };
+        pipeline.stage_ids().zip(by_stage).map(group_of_stage).collect()
     };
     groups.retain(|group| !group.constants.is_empty());
     groups

@@ -14,15 +14,15 @@ pub(super) fn link(
     report: &mut Report,
 ) -> Vec<UnboundBlock> {
     let mut blocks = Vec::new();
-    for own in ShaderStages::of(pipeline) {
-        let (module, first) = (&own.shader.module, own.stages[0].0);
+    for of_shader in ShaderStages::of(pipeline) {
+        let (module, first) = (&of_shader.shader.module, of_shader.stages[0].0);
         let mut add = |ty, name, usage, stages, is_shell: bool| {
-            let Some(shape) = importer.block(own.shader, ty, name, report) else { return };
+            let Some(shape) = importer.block(of_shader.shader, ty, name, report) else { return };
             let shape = if is_shell { importer.shapes.unwrapped(shape) } else { shape };
             blocks.push(UnboundBlock { shape, usage, stages });
         };
         for record in module.shader_records() {
-            let stages = own.having(record.id, record.used);
+            let stages = of_shader.having(record.id, record.used);
             if !stages.is_empty() {
                 add(
                     record.ty,
@@ -42,7 +42,7 @@ pub(super) fn link(
                 false,
             );
         }
-        let accesses = own
+        let accesses = of_shader
             .stages
             .iter()
             .filter_map(|(_, entry)| *entry)
@@ -50,7 +50,7 @@ pub(super) fn link(
         for access in accesses.filter(|access| module.as_struct(access.ty).is_some()) {
             add(access.ty, "heap buffer", Usage::of_buffer(access.kind), vec![first], true);
         }
-        importer.stray_pointees(own.shader, report);
+        importer.stray_pointees(of_shader.shader, report);
     }
     blocks
 }

@@ -39,8 +39,8 @@ pub(super) fn add(
     }
 }
 
-fn name(own: &str, root: &Root, modules: &mut PipelineModules<'_>) -> StructName {
-    let wanted = modules.renamed(root.sole_stage, own, Case::Camel);
+fn name(original: &str, root: &Root, modules: &mut PipelineModules<'_>) -> StructName {
+    let wanted = modules.renamed(root.sole_stage, original, Case::Camel);
     let otherwise = match root.usage {
         Usage::Vertex => format!("{wanted} input"),
         _ => format!("{} with matrices", root.name),

@@ -22,33 +22,37 @@ pub(super) fn plan(bit_fields: &[BitField], found: &Struct, fields: &[Field]) ->
     }
     let mut names = Namespace::new(Case::Snake);
     names.take_all(&TAKEN);
-    let getters = names.take_all(&bit_fields.iter().map(|own| &own.name).collect::<Vec<_>>());
-    let accessors = |(own, getter): (&BitField, String)| {
+    let getters =
+        names.take_all(&bit_fields.iter().map(|bit_field| &bit_field.name).collect::<Vec<_>>());
+    let accessors = |(bit_field, getter): (&BitField, String)| {
         let (_, field) =
-            found.members.iter().zip(fields).find(|(member, _)| member.name == own.member)?;
+            found.members.iter().zip(fields).find(|(member, _)| member.name == bit_field.member)?;
         let Some(Ty::Scalar(field_type)) = field.ty else { return None };
         let size = u8::try_from(field.size * 8).ok()?;
         let [set, with] = ["set", "with"].map(|verb| names.take(&format!("{verb} {getter}")));
         let bits = PackedBits {
             methods: [getter, set, with],
-            ty: primitive(own.scalar),
+            ty: primitive(bit_field.scalar),
             field: field.name.clone(),
             field_type,
             unsigned: primitive(Scalar::new(ScalarKind::Uint, size)),
-            carrier: primitive(Scalar::new(own.scalar.kind, size)),
-            mask: u64::MAX >> (64 - own.width) << own.shift,
-            below: own.shift,
-            above: u32::from(size).checked_sub(own.shift + own.width)?,
-            around: u32::from(size) - own.width,
+            carrier: primitive(Scalar::new(bit_field.scalar.kind, size)),
+            mask: u64::MAX >> (64 - bit_field.width) << bit_field.shift,
+            below: bit_field.shift,
+            above: u32::from(size).checked_sub(bit_field.shift + bit_field.width)?,
+            around: u32::from(size) - bit_field.width,
         };
         let place = format!(
             "{} from bit {} of {}",
-            counted(own.width.into(), "bit"),
-            own.shift,
+            counted(bit_field.width.into(), "bit"),
+            bit_field.shift,
             code(&field.name)
         );
         Some(Accessors {
-            docs: docs(&own.comment, format!("The bit field {}: {place}.", code(&own.name))),
+            docs: docs(
+                &bit_field.comment,
+                format!("The bit field {}: {place}.", code(&bit_field.name)),
+            ),
             bits,
         })
     };

@@ -30,8 +30,8 @@ pub(super) fn plan(settings: &CodeSettings, modules: &mut PipelineModules<'_>) {
         // A stage that has the name with a scalar of its own, or without a value, does not agree.
         let has_another = |stage| {
             let source = &pipeline[stage].shader.declarations;
-            let scalars = source.constants.iter().map(|own| &own.name);
-            same_name.iter().all(|(own, _)| *own != Some(stage))
+            let scalars = source.constants.iter().map(|constant| &constant.name);
+            same_name.iter().all(|(owner, _)| *owner != Some(stage))
                 && scalars.chain(&source.valueless_names).any(|name| *name == first.name)
         };
         let agree = same_name.iter().all(|(_, other)| other.value == first.value)

@@ -38,8 +38,10 @@ fn specialization(
 ) -> Rc<Specialization> {
     let case =
         |constant: &SpecConstant| if constant.is_frozen { Case::Screaming } else { Case::Snake };
-    let wanted: Vec<_> =
-        constants.iter().map(|own| modules.renamed(*owner, &own.name, case(own))).collect();
+    let wanted: Vec<_> = constants
+        .iter()
+        .map(|constant| modules.renamed(*owner, &constant.name, case(constant)))
+        .collect();
     let fields = Namespace::new(Case::Snake).take_all(&wanted);
     let (mut entries, mut end) = (Vec::new(), 0_u64);
     for ((constant, wanted), mut name) in constants.iter().zip(wanted).zip(fields) {

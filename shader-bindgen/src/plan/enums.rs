@@ -98,7 +98,7 @@ fn take_name(wanted: &str, owner: Owner, modules: &mut PipelineModules<'_>) -> S
     let module = modules.of(owner);
     let is_constant = !plain.contains(char::is_lowercase)
         && (module.constants.has(&plain)
-            || constants.any(|own| Case::Screaming.convert(&own.name) == plain));
+            || constants.any(|constant| Case::Screaming.convert(&constant.name) == plain));
     let name = if is_constant { None } else { module.types.take_if_free(wanted) };
     module
         .constants
@@ -127,7 +127,7 @@ fn definition(
     // Only as a member's type does it need the user's derives, which may not suit it.
     let is_needed = |path: &&String| {
         settings.typed_enums
-            && !path.rsplit("::").next().is_some_and(|own| ALWAYS_DERIVED.contains(&own))
+            && !path.rsplit("::").next().is_some_and(|name| ALWAYS_DERIVED.contains(&name))
     };
     EnumPlan {
         name: name.into(),

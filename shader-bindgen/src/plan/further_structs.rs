@@ -63,7 +63,7 @@ fn sizes_by_round(further: &FurtherStructs) -> Vec<BTreeMap<ShapeId, StructSize>
     loop {
         let sizes = choose(&pending);
         let fits = |(id, stride): &(ShapeId, Option<u64>)| {
-            sizes.get(id).zip(*stride).is_none_or(|(own, stride)| own.size == stride)
+            sizes.get(id).zip(*stride).is_none_or(|(chosen, stride)| chosen.size == stride)
         };
         let (fitting, cramped): (Vec<_>, Vec<_>) = pending.into_iter().partition(fits);
         if cramped.is_empty() || fitting.is_empty() {

@@ -34,15 +34,21 @@ pub(super) fn plan(
     let enums = enums::plan(settings.code, modules);
     let structs = further_structs::plan(&enums, settings.code, modules);
 
-    let scalars = shader.declarations.constants.iter().map(|own| {
+    let scalars = shader.declarations.constants.iter().map(|constant| {
         (
-            &own.name,
-            &own.comment,
-            Nested::One(Number { scalar: own.scalar, value: own.value, bits: own.bits() }),
+            &constant.name,
+            &constant.comment,
+            Nested::One(Number {
+                scalar: constant.scalar,
+                value: constant.value,
+                bits: constant.bits(),
+            }),
         )
     });
-    let others =
-        shader.computed_constants.iter().map(|own| (&own.name, &own.comment, own.value.clone()));
+    let others = shader
+        .computed_constants
+        .iter()
+        .map(|constant| (&constant.name, &constant.comment, constant.value.clone()));
     for (original, comment, value) in scalars.chain(others) {
         let wanted = modules.renamed(None, original, Case::Screaming);
         let value =
@@ -64,7 +70,7 @@ pub(super) fn plan(
 fn is_constant(item: &Item, wanted: &str, expected: &Nested<Literal>) -> bool {
     match item {
         Item::Constant { name, value, .. } => {
-            name == wanted && matches!(expected, Nested::One(own) if own == value)
+            name == wanted && matches!(expected, Nested::One(literal) if literal == value)
         }
         Item::Values { name, value, .. } => name == wanted && value == expected,
         _ => false,

@@ -78,7 +78,7 @@ pub(crate) fn plan<'s>(
 ) -> Draft<'s> {
     let (mut modules, mut embedder) = (Modules::default(), Embedder::new(settings.embedding));
     let (headers, pipelines): (Vec<_>, Vec<_>) =
-        pipelines.into_iter().partition(|own| own.kind == PipelineKind::Header);
+        pipelines.into_iter().partition(|pipeline| pipeline.kind == PipelineKind::Header);
     let (pipelines, structs): (Vec<_>, Vec<_>) = pipelines
         .into_iter()
         .map(|pipeline| plan_pipeline(pipeline, settings, &mut modules, &mut embedder))
@@ -149,7 +149,8 @@ fn plan_pipeline<'s>(
     let has_code = stages.iter().all(|stage| stage.entry.is_some() && stage.spirv.is_some());
     let summary = Item::Pipeline {
         ranges: pipeline.layout.push_ranges.clone(),
-        stages: has_code.then(|| pipeline.stages.iter().map(|own| own.module.clone()).collect()),
+        stages: has_code
+            .then(|| pipeline.stages.iter().map(|stage| stage.module.clone()).collect()),
     };
     modules.add(None, summary);
     if settings.names_pipelines {
@@ -205,7 +206,7 @@ fn describe(modules: &mut PipelineModules<'_>) {
             vec!["A descriptor set with one layout for all the pipelines that share it.".into()];
         return;
     }
-    let mut labels: Vec<_> = pipeline.stages.iter().map(|own| &*own.shader.label).collect();
+    let mut labels: Vec<_> = pipeline.stages.iter().map(|stage| &*stage.shader.label).collect();
     labels.dedup();
     let files = list(&labels.iter().map(|label| code(label)).collect::<Vec<_>>());
     let incomplete = |missing: &str| {

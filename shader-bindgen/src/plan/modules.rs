@@ -58,7 +58,7 @@ impl Modules {
     pub fn finish(self) -> Vec<Module<Item>> {
         self.drafts
             .into_iter()
-            .map(|(path, own)| Module { path, docs: own.docs, items: own.items })
+            .map(|(path, draft)| Module { path, docs: draft.docs, items: draft.items })
             .collect()
     }
 }

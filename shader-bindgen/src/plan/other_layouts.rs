@@ -21,8 +21,8 @@ pub(super) fn namesakes(structs: &[Rc<StructPlan>], first_declared: usize) -> Na
     let mut namesakes = Namesakes::new();
     for (index, plan) in structs[..first_declared].iter().enumerate() {
         for &declared in by_name.get(&plan.shader_name).into_iter().flatten() {
-            let [a, b] =
-                [plan, &structs[declared]].map(|own| own.members().map(|(field, _)| &field.name));
+            let [a, b] = [plan, &structs[declared]]
+                .map(|declaration| declaration.members().map(|(field, _)| &field.name));
             if a.eq(b) {
                 namesakes.entry(declared).or_default().insert(index);
             }
@@ -43,8 +43,8 @@ pub(super) fn with_notes(
     for (&declared, all) in namesakes {
         let layout = |index: usize| (structs[index].hash, structs[index].size);
         for &used in all.iter().filter(|&&used| layout(used) != layout(declared)) {
-            for (own, other) in [(declared, used), (used, declared)] {
-                others.entry(firsts[own]).or_default().entry(firsts[other]).or_insert(other);
+            for (one, other) in [(declared, used), (used, declared)] {
+                others.entry(firsts[one]).or_default().entry(firsts[other]).or_insert(other);
             }
         }
     }

@@ -108,8 +108,10 @@ fn field(own: &Override, name: String, settings: &CodeSettings) -> OverrideField
 
 fn sole_workgroup(pipeline: &Pipeline<'_>) -> Option<ItemPath> {
     let mut stages = pipeline.stages.iter();
-    let stage = stages.find(|stage| stage.entry.is_some_and(|own| own.workgroup_size.is_some()))?;
-    let is_sole = stages.all(|other| other.entry.is_none_or(|own| own.workgroup_size.is_none()));
+    let stage =
+        stages.find(|stage| stage.entry.is_some_and(|entry| entry.workgroup_size.is_some()))?;
+    let is_sole =
+        stages.all(|other| other.entry.is_none_or(|entry| entry.workgroup_size.is_none()));
     (is_sole && workgroup_axes(stage).is_some()).then(|| stage.module.item("workgroup_size"))
 }
 

@@ -33,7 +33,7 @@ pub(super) fn plan(
         keys: pipeline
             .permutations
             .iter()
-            .map(|own| own.values.iter().map(|axis| axis.value).collect())
+            .map(|permutation| permutation.values.iter().map(|axis| axis.value).collect())
             .collect(),
         stage_modules: pipeline.stages.iter().map(|stage| stage.module.clone()).collect(),
         spirv: table(pipeline, embedder, "spv", |shader| shader.spirv.as_deref()),
@@ -56,7 +56,7 @@ fn table(
     extension: &'static str,
     bytes_of: fn(&Shader) -> Option<&[u8]>,
 ) -> Option<CodeTable> {
-    let all = || pipeline.permutations.iter().flat_map(|own| &own.stages);
+    let all = || pipeline.permutations.iter().flat_map(|permutation| &permutation.stages);
     if all().any(|form| bytes_of(form.shader).is_none()) {
         return None;
     }

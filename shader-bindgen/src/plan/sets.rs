@@ -91,8 +91,10 @@ fn resources_on<'p>(
     let here = pipeline.resources[first..].iter().take_while(|resource| resource.place() == place);
     let here =
         here.zip(&names.resources[first..]).filter(|(resource, _)| slot.holds(resource.kind));
-    here.map(|(resource, own)| (resource, pipeline.module_of(own.owner).item(&own.names[0])))
-        .collect()
+    here.map(|(resource, constants)| {
+        (resource, pipeline.module_of(constants.owner).item(&constants.names[0]))
+    })
+    .collect()
 }
 
 /// Those of the slots that the pipeline declares come first, so that sharing renames none.
@@ -119,7 +121,8 @@ fn field_names(
 
 fn pool_sizes(slots: &[BindingSlot]) -> Vec<Binding> {
     let mut totals: Vec<Binding> = Vec::new();
-    let kind = |own: &Binding| (!own.is_mutable).then_some((own.kind, own.is_dynamic));
+    let kind =
+        |binding: &Binding| (!binding.is_mutable).then_some((binding.kind, binding.is_dynamic));
     for value in slots.iter().map(Binding::from) {
         match totals.iter_mut().find(|total| kind(total) == kind(&value)) {
             Some(total) => total.count = total.count.saturating_add(value.count),

@@ -44,13 +44,13 @@ impl Definitions {
 
     /// The definition of a struct, or else what stands for that in the struct's module.
     fn items(&self, plan: &StructPlan, is_home: bool) -> Vec<Item> {
-        let (defined, own) = (self.of_path(&plan.path), &plan.path);
-        if defined.path.name != own.name {
+        let (defined, path) = (self.of_path(&plan.path), &plan.path);
+        if defined.path.name != path.name {
             let docs = plan.docs.last().cloned().unwrap_or_default();
-            return aliases(own.name.clone(), Some(plan.twin_name.clone()), docs, defined)
+            return aliases(path.name.clone(), Some(plan.twin_name.clone()), docs, defined)
                 .collect();
         }
-        let item = if is_home && defined.path == *own { Item::Struct } else { Item::SharedStruct };
+        let item = if is_home && defined.path == *path { Item::Struct } else { Item::SharedStruct };
         vec![item(defined.clone())]
     }
 
@@ -128,7 +128,7 @@ fn own_features<'p>(plan: &'p StructPlan, named: &'p StructPlan) -> impl Hash + 
         plan.size,
         plan.packed,
         fields.collect::<Vec<_>>(),
-        plan.bit_fields.iter().map(|own| &own.bits).collect::<Vec<_>>(),
+        plan.bit_fields.iter().map(|bit_field| &bit_field.bits).collect::<Vec<_>>(),
         plan.tail.as_ref().map(anonymous),
     )
 }

@@ -8,18 +8,18 @@ use std::collections::BTreeMap;
 pub(super) fn reexport(modules: &mut PipelineModules<'_>) {
     for (index, home) in &modules.pipeline.layout.shared_sets {
         for (name, kinds) in exports(home, modules) {
-            let own = modules.of(None);
+            let module = modules.of(None);
             // `use` brings both a type and a constant of one name.
-            if !(kinds.is_type && own.types.has(&name)
-                || kinds.is_constant && own.constants.has(&name))
+            if !(kinds.is_type && module.types.has(&name)
+                || kinds.is_constant && module.constants.has(&name))
             {
                 if kinds.is_type {
-                    own.types.take_exact(name.clone());
+                    module.types.take_exact(name.clone());
                 }
                 if kinds.is_constant {
-                    own.constants.take_exact(name.clone());
+                    module.constants.take_exact(name.clone());
                 }
-                own.items.push(Item::Import(home.item(name)));
+                module.items.push(Item::Import(home.item(name)));
             }
         }
         if !modules.pipeline.layout.broken_sets.contains(index) {

@@ -81,9 +81,9 @@ fn workgroup(
         .entry
         .filter(|entry| !stage.shader.open_workgroups.iter().any(|name| *name == entry.name))?;
     let axes = entry.workgroup_size?;
-    let own = specializations
-        .iter()
-        .find(|own| own.module == pipeline.module || own.module == stage.module);
+    let own = specializations.iter().find(|specialization| {
+        specialization.module == pipeline.module || specialization.module == stage.module
+    });
     let specialized = own.and_then(|own| {
         let fields = axes.map(|axis| {
             let entry =

@@ -75,8 +75,10 @@ pub(super) fn take(
         }
     }
     let names = modules.take_all(Case::Camel, &wanted);
-    let named =
-        names.into_iter().zip(wanted).map(|(name, own)| StructName::new(name, own.owner, modules));
+    let named = names
+        .into_iter()
+        .zip(wanted)
+        .map(|(name, item)| StructName::new(name, item.owner, modules));
     structs.into_iter().map(|(id, _)| id).zip(named).collect()
 }
 
@@ -112,9 +114,9 @@ fn reach(shapes: &Shapes, roots: &[Root]) -> BTreeMap<ShapeId, Reach> {
     }
     for id in shapes.ids().rev() {
         match (&shapes[id], all.get(&id).copied()) {
-            (Shape::Array { element, .. }, Some(own)) => add(&mut all, *element, own),
-            (Shape::Struct(found), Some(own)) => {
-                found.members.iter().for_each(|member| add(&mut all, member.shape, own))
+            (Shape::Array { element, .. }, Some(outer)) => add(&mut all, *element, outer),
+            (Shape::Struct(found), Some(outer)) => {
+                found.members.iter().for_each(|member| add(&mut all, member.shape, outer))
             }
             _ => {}
         }

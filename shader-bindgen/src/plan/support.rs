@@ -40,9 +40,10 @@ pub(super) fn plan(
         .flat_map(|input| &input.buffers);
     let reads_users_struct =
         buffers.any(|buffer| matches!(buffer.element, VertexElement::Existing(_)));
-    let workgroups = pipelines.iter().flat_map(|plan| &plan.stages).flat_map(|own| &own.workgroup);
+    let workgroups =
+        pipelines.iter().flat_map(|plan| &plan.stages).flat_map(|stage| &stage.workgroup);
     SupportPlan {
-        workgroup_sizes: workgroups.map(|own| own.size).collect(),
+        workgroup_sizes: workgroups.map(|workgroup| workgroup.size).collect(),
         derives_pod: settings.derive_pod,
         has_byte_buffers: used.contains(&&Ty::Scalar(ANY_BYTES)),
         adapts_arrays_to_serde: settings.derives.iter().any(|path| is_serde(path))
@@ -101,8 +102,9 @@ fn padded_instances(used: &[&Ty], definitions: &Definitions) -> Vec<(Ty, u64)> {
 
 fn vertex_fields(settings: &CodeSettings) -> Vec<(Ty, &'static Format)> {
     let mut fields = Vec::new();
-    for format in
-        Format::all().iter().filter(|own| own.scalar.kind == own.feeds && own.scalar.bits <= 32)
+    for format in Format::all()
+        .iter()
+        .filter(|format| format.scalar.kind == format.feeds && format.scalar.bits <= 32)
     {
         let &Format { scalar, lanes, .. } = format;
         let lane = Ty::Scalar(scalar_type(scalar, settings));

@@ -11,7 +11,7 @@ use crate::{
 };
 
 fn items<'p>(plan: &'p Plan<'_>, module: &str) -> &'p [Item] {
-    &plan.modules.iter().find(|own| own.path.to_string() == module).unwrap().items
+    &plan.modules.iter().find(|other| other.path.to_string() == module).unwrap().items
 }
 
 fn defined<'p>(plan: &'p Plan<'_>, module: &str, name: &str) -> &'p StructPlan {

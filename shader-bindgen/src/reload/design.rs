@@ -50,10 +50,12 @@ impl Design {
             &mut report,
         )?;
         report.checkpoint()?;
-        let pipelines = draft.plan.pipelines.iter().map(|own| &own.linked);
-        let pipelines = pipelines.filter(|own| own.kind != PipelineKind::SharedSet);
+        let pipelines = draft.plan.pipelines.iter().map(|pipeline| &pipeline.linked);
+        let pipelines = pipelines.filter(|pipeline| pipeline.kind != PipelineKind::SharedSet);
         Ok(Self {
-            code: pipelines.map(|own| (own.module.to_string(), code_of(own))).collect(),
+            code: pipelines
+                .map(|pipeline| (pipeline.module.to_string(), code_of(pipeline)))
+                .collect(),
             interface: Interface::of(&draft.plan, &api_modules),
             warnings: warnings.try_iter().collect(),
         })
@@ -84,7 +86,7 @@ fn code_of(pipeline: &Pipeline<'_>) -> PipelineCode {
     let of_stages = |stages: &[PipelineStage<'_>]| stages.iter().map(stage_code).collect();
     let permutations = match &pipeline.permutations[..] {
         [] => [of_stages(&pipeline.stages)].into(),
-        all => all.iter().map(|own| of_stages(&own.stages)).collect(),
+        all => all.iter().map(|permutation| of_stages(&permutation.stages)).collect(),
     };
     PipelineCode { permutations, index: 0 }
 }

@@ -97,7 +97,8 @@ impl Session {
     }
 
     fn may_matter(&self, path: &Path) -> bool {
-        let has_failures = || self.sources.by_path.values().any(|own| !own.problems.is_empty());
+        let has_failures =
+            || self.sources.by_path.values().any(|source| !source.problems.is_empty());
         let is_new = || !self.bystanders.contains(path) || has_failures();
         self.sources.found.contains(path)
             || self.sources.is_read(path)
@@ -137,13 +138,14 @@ impl Session {
     fn take_code_if_rust_stays(&mut self, replaced: &Replaced) -> bool {
         let Interface { pipelines, .. } = &self.design.interface;
         let is_new = |path: &PathBuf| replaced.get(path).is_some_and(Option::is_some);
-        let reached = pipelines.iter().filter(|(_, own)| own.sources.iter().any(is_new));
+        let reached = pipelines.iter().filter(|(_, pipeline)| pipeline.sources.iter().any(is_new));
         let names: Vec<_> = reached.map(|(name, _)| name.clone()).collect();
         let paths: BTreeSet<_> = names.iter().flat_map(|name| &pipelines[name].sources).collect();
         let part = |shaders: Vec<&Shader>| {
             Design::of(shaders, Scope::Part, &self.settings, &self.backends).ok()
         };
-        let now = |path: &Path| self.sources.by_path.get(path).map_or(&[][..], |own| &own.shaders);
+        let now =
+            |path: &Path| self.sources.by_path.get(path).map_or(&[][..], |source| &source.shaders);
         let before =
             |path: &Path| replaced.get(path).and_then(Option::as_deref).unwrap_or(now(path));
         let old = part(paths.iter().flat_map(|path| before(path)).collect());

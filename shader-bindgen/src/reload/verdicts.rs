@@ -52,12 +52,15 @@ struct Subject<'a> {
 impl<'a> Judge<'a> {
     /// Of all pipelines, or of those that have one of some sources.
     pub fn news(&self, only_of: Option<&Replaced>, told: &mut Told) -> Vec<Update> {
-        let all = self.interfaces().flat_map(|own| &own.pipelines);
+        let all = self.interfaces().flat_map(|interface| &interface.pipelines);
         let is_reached = |path| only_of.is_none_or(|sources| sources.contains_key(path));
-        let names = all.filter(|(_, own)| own.sources.iter().any(is_reached)).map(|(name, _)| name);
+        let names = all
+            .filter(|(_, pipeline)| pipeline.sources.iter().any(is_reached))
+            .map(|(name, _)| name);
         let names: BTreeSet<_> = names.collect();
         let subjects = names.into_iter().map(|name| self.subject(name));
-        let mut updates: Vec<_> = subjects.filter_map(|own| self.update(&own, told)).collect();
+        let mut updates: Vec<_> =
+            subjects.filter_map(|subject| self.update(&subject, told)).collect();
         let strays = self.strays();
         let new_strays = strays.iter().filter(|problem| !told.strays.contains(problem));
         updates.extend(new_strays.cloned().map(Update::of_problem));
@@ -70,13 +73,13 @@ impl<'a> Judge<'a> {
     }
 
     fn subject(&self, name: &'a String) -> Subject<'a> {
-        let forms = || self.interfaces().filter_map(|own| own.pipelines.get(name));
-        let mut sources: BTreeSet<_> = forms().flat_map(|own| &own.sources).collect();
-        let mut modules: BTreeSet<_> = forms().flat_map(|own| &own.modules).collect();
+        let forms = || self.interfaces().filter_map(|interface| interface.pipelines.get(name));
+        let mut sources: BTreeSet<_> = forms().flat_map(|form| &form.sources).collect();
+        let mut modules: BTreeSet<_> = forms().flat_map(|form| &form.modules).collect();
         let own: Vec<_> =
             sources.iter().filter_map(|path| self.sources.by_path.get(*path)).collect();
         // The app may fill a buffer with a header's struct that the pipeline's own Rust lacks.
-        for (header, module) in self.interfaces().flat_map(|own| &own.headers) {
+        for (header, module) in self.interfaces().flat_map(|interface| &interface.headers) {
             let real = header.canonicalize().unwrap_or_default();
             if own.iter().any(|source| source.reads.contains_key(&real)) {
                 sources.insert(header);
@@ -90,9 +93,9 @@ impl<'a> Judge<'a> {
         let (name, inputs) = (subject.name, self.inputs(subject));
         let last = told.pipelines.get(name);
         let (outcome, warnings) =
-            self.outcome(subject, last.is_some_and(|own| own.inputs != inputs));
+            self.outcome(subject, last.is_some_and(|earlier| earlier.inputs != inputs));
         let code_in = |interface: &Interface| interface.pipelines.get(name)?.code_hash;
-        let objection = outcome.as_ref().filter(|own| !matches!(own, Outcome::Fits(_)));
+        let objection = outcome.as_ref().filter(|outcome| !matches!(outcome, Outcome::Fits(_)));
         let verdict = Verdict {
             inputs,
             code: code_in(&self.design.interface),
@@ -112,7 +115,10 @@ impl<'a> Judge<'a> {
 
     fn inputs(&self, subject: &Subject<'_>) -> u64 {
         let sources = subject.sources.iter().filter_map(|path| self.sources.by_path.get(*path));
-        sources.flat_map(|own| own.reads.values().copied()).fold(Hash::NEW, Hash::add_number).0
+        sources
+            .flat_map(|source| source.reads.values().copied())
+            .fold(Hash::NEW, Hash::add_number)
+            .0
     }
 
     /// There is none while a fault elsewhere keeps an untouched pipeline from being planned.
@@ -125,7 +131,7 @@ impl<'a> Judge<'a> {
             report.extend(source.problems.iter().cloned());
             source.warnings.iter().for_each(|warning| report.pass_on(warning.clone()));
         }
-        report.extend(self.sources.problems.iter().filter(|own| is_own(own)).cloned());
+        report.extend(self.sources.problems.iter().filter(|problem| is_own(problem)).cloned());
         let of_design = self.design_warnings().filter(|warning| is_own(&warning.problem));
         of_design.for_each(|warning| report.pass_on(warning.clone()));
         let outcome = match (report.checkpoint(), self.fault) {
@@ -156,11 +162,11 @@ impl<'a> Judge<'a> {
         let report = &mut collecting_report(self.reporting, self.reporting.strict).0;
         self.design_warnings().for_each(|warning| report.pass_on(warning.clone()));
         let refusal = report.checkpoint().err();
-        let of_design = self.fault.into_iter().chain(&refusal).flat_map(|own| &own.problems);
+        let of_design = self.fault.into_iter().chain(&refusal).flat_map(|error| &error.problems);
         let has_pipeline = |file: &PathBuf| {
             self.interfaces()
-                .flat_map(|own| own.pipelines.values())
-                .any(|own| own.sources.contains(file))
+                .flat_map(|interface| interface.pipelines.values())
+                .any(|pipeline| pipeline.sources.contains(file))
         };
         let mut strays = Vec::new();
         for problem in of_sources.chain(&self.sources.problems).chain(of_design) {

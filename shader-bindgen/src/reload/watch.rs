@@ -75,13 +75,16 @@ impl Watch {
     /// or a missing folder, it watches where that lies or would appear.
     pub fn follow(&mut self, paths: BTreeSet<PathBuf>, since: SystemTime) -> Vec<Problem> {
         let beside_links =
-            paths.iter().filter(|path| path.is_symlink()).filter_map(|own| own.parent());
+            paths.iter().filter(|path| path.is_symlink()).filter_map(|path| path.parent());
         let mut problems = Vec::new();
         for path in paths.iter().map(PathBuf::as_path).chain(beside_links) {
             let path = Path::new(".").join(path);
-            let folder =
-                path.ancestors().find(|own| own.is_dir()).and_then(|own| own.canonicalize().ok());
-            let Some(folder) = folder.filter(|own| self.folders.insert(own.clone())) else {
+            let folder = path
+                .ancestors()
+                .find(|candidate| candidate.is_dir())
+                .and_then(|candidate| candidate.canonicalize().ok());
+            let Some(folder) = folder.filter(|candidate| self.folders.insert(candidate.clone()))
+            else {
                 continue;
             };
             match self.watcher.watch(&folder, RecursiveMode::NonRecursive) {
@@ -122,8 +125,8 @@ impl Watch {
             next = (Instant::now() < end).then(|| self.signals.recv_timeout(GAP).ok()).flatten();
         }
         // A folder that was removed or renamed is another one now, if it is there at all.
-        changes.is_known &=
-            !self.forget(|folder| folder.ancestors().any(|own| changes.paths.contains(own)));
+        changes.is_known &= !self
+            .forget(|folder| folder.ancestors().any(|ancestor| changes.paths.contains(ancestor)));
         Some(changes)
     }
 
@@ -160,7 +163,7 @@ fn has_changed(folder: &Path, since: SystemTime) -> bool {
     let entries =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.metadata());
     let mut dates =
-        entries.chain([fs::metadata(folder)]).filter_map(|own| own.ok()?.modified().ok());
+        entries.chain([fs::metadata(folder)]).filter_map(|entry| entry.ok()?.modified().ok());
     dates.any(|date| date >= since)
 }
 

@@ -41,10 +41,10 @@ pub(super) fn check(pipeline: &Pipeline<'_>, report: &mut Report) {
 /// What is wrong with a binding of this set, and what to do about it.
 fn fault_of(slot: &BindingSlot, set: &[BindingSlot]) -> Option<(&'static str, &'static str)> {
     let options = &slot.options;
-    let is_pushed = set.iter().any(|own| own.options.is_pushed);
-    let is_in_buffer = set.iter().any(|own| own.options.is_in_buffer);
+    let is_pushed = set.iter().any(|other| other.options.is_pushed);
+    let is_in_buffer = set.iter().any(|other| other.options.is_in_buffer);
     let is_late = options.needs_update_after_bind();
-    let has_late = set.iter().any(|own| own.options.needs_update_after_bind());
+    let has_late = set.iter().any(|other| other.options.needs_update_after_bind());
     let is_attachment = slot.kind == DescriptorKind::InputAttachment;
     let faults = [
         (
@@ -63,7 +63,7 @@ fn fault_of(slot: &BindingSlot, set: &[BindingSlot]) -> Option<(&'static str, &'
             "drop `dynamic_buffer` or `variable_count`",
         ),
         (
-            options.has_variable_count && set.iter().any(|own| own.binding > slot.binding),
+            options.has_variable_count && set.iter().any(|other| other.binding > slot.binding),
             "has a variable count, but is not the last binding",
             "give it the set's highest binding, or drop `variable_count`",
         ),

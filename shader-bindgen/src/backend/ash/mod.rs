@@ -26,7 +26,9 @@ pub(super) fn enabled(settings: &ApiSettings) -> Option<Box<dyn Backend>> {
 impl Backend for Ash {
     fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule> {
         let mut modules = Vec::new();
-        for pipeline in pipelines.iter().filter(|own| own.linked.kind != PipelineKind::Library) {
+        for pipeline in
+            pipelines.iter().filter(|pipeline| pipeline.linked.kind != PipelineKind::Library)
+        {
             checks::check(&pipeline.linked, report);
             modules.extend(match pipeline.linked.kind {
                 PipelineKind::SharedSet => plan::shared_set(pipeline, report).finish(),
@@ -37,7 +39,9 @@ impl Backend for Ash {
     }
 
     fn support(&self, pipelines: &[PipelinePlan<'_>]) -> Vec<Piece> {
-        let any = |test: fn(&Pipeline<'_>) -> bool| pipelines.iter().any(|own| test(&own.linked));
+        let any = |test: fn(&Pipeline<'_>) -> bool| {
+            pipelines.iter().any(|pipeline| test(&pipeline.linked))
+        };
         // rustc is spared what no pipeline can use.
         let texts = [
             (true, include_str!("support/common.rs")),
@@ -47,9 +51,12 @@ impl Backend for Ash {
             (true, include_str!("support/sets.rs")),
             (true, include_str!("support/pieces.rs")),
             (true, include_str!("support/pipelines.rs")),
-            (any(|own| own.kind == PipelineKind::Graphics), include_str!("support/graphics.rs")),
             (
-                any(|own| own.kind == PipelineKind::RayTracing),
+                any(|pipeline| pipeline.kind == PipelineKind::Graphics),
+                include_str!("support/graphics.rs"),
+            ),
+            (
+                any(|pipeline| pipeline.kind == PipelineKind::RayTracing),
                 include_str!("support/ray_tracing.rs"),
             ),
             (any(plan::has_clashing_constants), include_str!("support/owners.rs")),
@@ -58,7 +65,7 @@ impl Backend for Ash {
             (true, include_str!("support/requirements.rs")),
         ];
         let texts = texts.into_iter().filter(|(is_used, _)| *is_used);
-        let all = requirements::of_all(pipelines.iter().map(|own| &own.linked));
+        let all = requirements::of_all(pipelines.iter().map(|pipeline| &pipeline.linked));
         let union = Piece::Items(emit::union_of_requirements(&all));
         support_module("ash", texts.map(|(_, text)| Piece::Text(text.into())).chain([union]))
     }

@@ -2,9 +2,7 @@
 
 #![allow(dead_code)]
 
-use super::types::{
-    Declarator, ScannedTypes, SourceEnum, SourceStruct, StructKind, TypeName,
-};
+use super::types::{Declarator, ScannedTypes, SourceEnum, SourceStruct, StructKind, TypeName};
 use std::collections::HashMap;
 
 #[derive(Clone, Copy)]

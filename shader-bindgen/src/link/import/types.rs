@@ -114,7 +114,7 @@ impl TypeImport<'_> {
         let source = &self.shader.declarations;
         let comment =
             |member: &Member| source.member(owner, &member.name).map(|found| found.comment.clone());
-        let stated_size = source.struct_sizes.iter().find(|(own, _)| own == owner);
+        let stated_size = source.struct_sizes.iter().find(|(name, _)| name == owner);
         Origin {
             comment: source.structure(owner).map(|found| found.comment.clone()).unwrap_or_default(),
             member_comments: members
@@ -370,7 +370,7 @@ impl TypeImport<'_> {
                 _ if is_shell && offset == 0 => "value".into(),
                 "" if self.is_base(member, declared) => "base".into(),
                 "" => format!("at_{offset}"),
-                own => own.to_string(),
+                name => name.to_string(),
             };
             let next = members.last();
             let inner = Site {

@@ -20,7 +20,7 @@ pub(in crate::link) fn add_folder_pipelines(
     report: &mut Report,
 ) {
     let mut folders: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-    for pipeline in pipelines.iter().filter(|own| own.kind == PipelineKind::RayTracing) {
+    for pipeline in pipelines.iter().filter(|pipeline| pipeline.kind == PipelineKind::RayTracing) {
         let is_named = pipeline.grouping == Grouping::Chosen;
         for stage in &pipeline.stages {
             folders.entry(folder_of(stage)).or_default().push((stage.clone(), is_named));
@@ -51,13 +51,15 @@ fn folder_of<'s>(stage: &PipelineStage<'s>) -> &'s str {
 
 /// With several ray-generation shaders, it is not plain which of them a lone miss or hit shader serves.
 fn undecided(all: &[(PipelineStage<'_>, bool)]) -> Option<Problem> {
-    let (generators, others): (Vec<_>, Vec<_>) =
-        all.iter().map(|(own, _)| own).partition(|own| own.stage() == Some(Stage::RayGeneration));
+    let (generators, others): (Vec<_>, Vec<_>) = all
+        .iter()
+        .map(|(stage, _)| stage)
+        .partition(|stage| stage.stage() == Some(Stage::RayGeneration));
     if generators.len() < 2 || all.iter().any(|(_, is_named)| *is_named) {
         return None;
     }
     let lone =
-        others.iter().find(|own| generators.iter().all(|other| place(other) != place(own)))?;
+        others.iter().find(|stage| generators.iter().all(|other| place(other) != place(stage)))?;
     Some(Problem::new(
         &lone.shader.path,
         "it is in no pipeline, since its folder has several ray-generation shaders",
@@ -68,12 +70,15 @@ fn undecided(all: &[(PipelineStage<'_>, bool)]) -> Option<Problem> {
 /// From a folder's stages, once for each pipeline that has them, and whether the builder named
 /// that. The ray-generation stage comes first, and is the one in its stem's module.
 fn stages_to_join(all: Vec<(PipelineStage<'_>, bool)>) -> Option<Vec<PipelineStage<'_>>> {
-    let mut generators = all.iter().filter(|(own, _)| own.stage() == Some(Stage::RayGeneration));
+    let mut generators =
+        all.iter().filter(|(stage, _)| stage.stage() == Some(Stage::RayGeneration));
     let (Some((_, false)), None) = (generators.next(), generators.next()) else { return None };
     let mut stages: Vec<_> = all.into_iter().map(|(stage, _)| stage).collect();
-    stages.sort_by_key(|own| (own.stage(), &own.shader.label, own.entry.map(|entry| &entry.name)));
-    stages.dedup_by_key(|own| own.entry.map(ptr::from_ref));
-    stages.iter().any(|own| place(own) != place(&stages[0])).then_some(stages)
+    stages.sort_by_key(|stage| {
+        (stage.stage(), &stage.shader.label, stage.entry.map(|entry| &entry.name))
+    });
+    stages.dedup_by_key(|stage| stage.entry.map(ptr::from_ref));
+    stages.iter().any(|stage| place(stage) != place(&stages[0])).then_some(stages)
 }
 
 fn folder_pipeline<'s>(

@@ -31,12 +31,12 @@ pub(super) fn descriptions(stages: &[PipelineStage<'_>]) -> Vec<String> {
     };
     let candidates: Vec<_> = stages.iter().map(candidates).collect();
     let mut takers: HashMap<(usize, &String), usize> = HashMap::new();
-    for key in candidates.iter().flat_map(|own| own.iter().enumerate()) {
+    for key in candidates.iter().flat_map(|of_stage| of_stage.iter().enumerate()) {
         *takers.entry(key).or_default() += 1;
     }
-    let shortest = |own: &Vec<String>| {
-        let unique = own.iter().enumerate().find(|key| takers[key] == 1);
-        unique.map_or(&own[own.len() - 1], |(_, name)| name).clone()
+    let shortest = |of_stage: &Vec<String>| {
+        let unique = of_stage.iter().enumerate().find(|key| takers[key] == 1);
+        unique.map_or(&of_stage[of_stage.len() - 1], |(_, name)| name).clone()
     };
     candidates.iter().map(shortest).collect()
 }

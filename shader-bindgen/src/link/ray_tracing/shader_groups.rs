@@ -56,8 +56,9 @@ fn has_no_kind_twice(stages: &[StageId], pipeline: &Pipeline<'_>) -> bool {
 /// `shadow.rahit` beside `shadow.rmiss` does.
 fn are_one_group(hits: &[StageId], pipeline: &Pipeline<'_>) -> bool {
     let has_own_stem = |&id: &StageId| {
-        let same = || pipeline.stages.iter().filter(move |own| place(own) == place(&pipeline[id]));
-        same().count() > 1 && same().all(|own| kind_of(own) != GroupKind::RayGeneration)
+        let same =
+            || pipeline.stages.iter().filter(move |stage| place(stage) == place(&pipeline[id]));
+        same().count() > 1 && same().all(|stage| kind_of(stage) != GroupKind::RayGeneration)
     };
     let stems_decide = pipeline.ray_tracing.is_folder && hits.iter().any(has_own_stem);
     !hits.is_empty() && has_no_kind_twice(hits, pipeline) && !stems_decide

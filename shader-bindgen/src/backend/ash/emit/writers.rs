@@ -37,18 +37,19 @@ pub(super) fn writer(layout: &SetLayout, here: Here<'_>) -> TokenStream {
     let with_fields = layout.slots.iter().filter(|slot| slot.view.is_none());
     let with_fields: Vec<_> =
         with_fields.map(|slot| (slot, &layout.set.bindings[slot.position])).collect();
-    let fields =
-        with_fields.iter().map(|(slot, own)| binding_field(own, &rust_type(&slot.ty, here)));
+    let fields = with_fields
+        .iter()
+        .map(|(slot, binding)| binding_field(binding, &rust_type(&slot.ty, here)));
     let constants = layout.slots.iter().map(|slot| constant(slot, layout, here));
-    let writes = with_fields.iter().map(|(slot, own)| {
-        let (constant, field) = (ident(&slot.constant), ident(&own.field));
-        match own.slot.is_array {
+    let writes = with_fields.iter().map(|(slot, binding)| {
+        let (constant, field) = (ident(&slot.constant), ident(&binding.field));
+        match binding.slot.is_array {
             true => quote!(Self::#constant.elements(0, self.#field)),
             false => quote!(Self::#constant.write(self.#field)),
         }
     });
     let methods = (layout.home == Home::InPool).then(|| {
-        let each = with_fields.iter().map(|(slot, own)| write_one(slot, own, here));
+        let each = with_fields.iter().map(|(slot, binding)| write_one(slot, binding, here));
         let safety = safety("vkUpdateDescriptorSets");
         quote! {
             /// Writes every field, in one call to the device.
@@ -59,10 +60,10 @@ pub(super) fn writer(layout: &SetLayout, here: Here<'_>) -> TokenStream {
             #(#each)*
         }
     });
-    let borrows = with_fields.iter().any(|(_, own)| own.slot.is_array);
+    let borrows = with_fields.iter().any(|(_, binding)| binding.slot.is_array);
     let (declared, elided) =
         if borrows { (quote!(<'a>), quote!(<'_>)) } else { Default::default() };
-    let names = with_fields.iter().map(|(_, own)| &*own.field);
+    let names = with_fields.iter().map(|(_, binding)| &*binding.field);
     let basics = copy_and_debug(&writer.to_string(), &elided, names, Fields::Any);
     let (summary, count) =
         (doc(format!("Every resource of set {}.", layout.set.index)), number(with_fields.len()));

@@ -70,7 +70,11 @@ impl Creation {
 
 fn graphics(pipeline: &Pipeline<'_>) -> Result<Kind, &'static str> {
     let module = |stage| {
-        pipeline.stages.iter().find(|own| own.stage() == Some(stage)).map(|own| own.module.clone())
+        pipeline
+            .stages
+            .iter()
+            .find(|other| other.stage() == Some(stage))
+            .map(|stage| stage.module.clone())
     };
     let (vertex, fragment) = (module(Stage::Vertex), module(Stage::Fragment));
     if pipeline.stages.windows(2).any(|pair| pair[0].stage() == pair[1].stage())
@@ -90,7 +94,10 @@ fn graphics(pipeline: &Pipeline<'_>) -> Result<Kind, &'static str> {
 fn constants(pipeline: &PipelinePlan<'_>) -> Constants {
     let linked = &pipeline.linked;
     let own = |stage: &PipelineStage<'_>| {
-        let has_some = pipeline.specializations.iter().any(|own| own.module == stage.module);
+        let has_some = pipeline
+            .specializations
+            .iter()
+            .any(|specialization| specialization.module == stage.module);
         has_some.then(|| (stage.module.clone(), stage.module.name().into()))
     };
     match &pipeline.specializations[..] {

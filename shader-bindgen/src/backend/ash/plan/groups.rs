@@ -36,15 +36,17 @@ impl Groups {
     pub(super) fn of(pipeline: &PipelinePlan<'_>) -> Option<Self> {
         let all = &pipeline.linked.ray_tracing.groups;
         let wanted: Vec<_> =
-            all.iter().map(|own| format!("{} {}", own.name, own.kind.name())).collect();
+            all.iter().map(|group| format!("{} {}", group.name, group.kind.name())).collect();
         let constants = Namespace::new(Case::Screaming).take_all(&wanted);
         let ranges = GroupKind::ALL.map(|kind| {
-            let range = all.partition_point(|own| own.kind < kind)
-                ..all.partition_point(|own| own.kind <= kind);
+            let range = all.partition_point(|group| group.kind < kind)
+                ..all.partition_point(|group| group.kind <= kind);
             (kind, Case::Screaming.convert(&format!("{} groups", kind.name())), range)
         });
-        let groups =
-            all.iter().zip(constants).map(|(own, constant)| group(own, constant, pipeline));
+        let groups = all
+            .iter()
+            .zip(constants)
+            .map(|(shader_group, constant)| group(shader_group, constant, pipeline));
         (!all.is_empty()).then(|| Self { groups: groups.collect(), ranges: ranges.into() })
     }
 }

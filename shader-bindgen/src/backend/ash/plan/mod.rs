@@ -97,11 +97,15 @@ pub(super) fn pipeline(pipeline: &PipelinePlan<'_>, report: &mut Report) -> ApiM
     items.push(AshItem::Requirements(requirements::of_pipeline(linked, report)));
     items.into_iter().for_each(|item| add(&mut modules, &linked.module, item));
 
-    for own in &pipeline.specializations {
+    for constants in &pipeline.specializations {
         let owner =
-            owners.iter().find(|(_, module)| *module == own.module).map(|(index, _)| *index);
-        let item = AshItem::Specialization { entries: own.entries.len(), size: own.size, owner };
-        add(&mut modules, &own.module, item);
+            owners.iter().find(|(_, module)| *module == constants.module).map(|(index, _)| *index);
+        let item = AshItem::Specialization {
+            entries: constants.entries.len(),
+            size: constants.size,
+            owner,
+        };
+        add(&mut modules, &constants.module, item);
     }
     for input in &linked.vertex_inputs {
         let attributes = input.buffers.iter().map(|buffer| buffer.attributes.len()).sum();
@@ -128,7 +132,10 @@ fn whole_pipeline(
     docs: &mut Vec<String>,
 ) -> Vec<AshItem> {
     let mut items = Vec::from_iter(Groups::of(pipeline).map(AshItem::Groups));
-    match sources.filter(|_| pipeline.linked.is_complete()).map(|own| Creation::of(pipeline, own)) {
+    match sources
+        .filter(|_| pipeline.linked.is_complete())
+        .map(|source| Creation::of(pipeline, source))
+    {
         Some(Ok(creation)) => items.push(AshItem::Creation(creation)),
         Some(Err(reason)) => {
             docs.extend([String::new(), format!("It has no `create_pipeline`, since {reason}.")])

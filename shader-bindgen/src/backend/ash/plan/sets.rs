@@ -74,27 +74,27 @@ fn unless_all_empty<T>(parts: impl Iterator<Item = Vec<T>>) -> Vec<Vec<T>> {
 
 impl SetLayout {
     pub(super) fn of(set: Rc<SetPlan>) -> Rc<Self> {
-        let options = || set.bindings.iter().map(|own| &own.slot.options);
-        let is_pushed = options().any(|own| own.is_pushed);
-        let is_in_buffer = options().any(|own| own.is_in_buffer);
+        let options = || set.bindings.iter().map(|binding| &binding.slot.options);
+        let is_pushed = options().any(|chosen| chosen.is_pushed);
+        let is_in_buffer = options().any(|chosen| chosen.is_in_buffer);
         let home = match (is_pushed, is_in_buffer) {
             (true, _) => Home::Pushed,
             (_, true) => Home::InBuffer,
             _ => Home::InPool,
         };
         let flags = names_if([
-            (options().any(|own| own.needs_update_after_bind()), "UPDATE_AFTER_BIND_POOL"),
+            (options().any(|chosen| chosen.needs_update_after_bind()), "UPDATE_AFTER_BIND_POOL"),
             (is_pushed, "PUSH_DESCRIPTOR_KHR"),
             (is_in_buffer, "DESCRIPTOR_BUFFER_EXT"),
         ]);
-        let mutable =
-            options().map(|own| if own.is_mutable() { own.heap_kinds.clone() } else { Vec::new() });
-        let samplers = options().enumerate().filter(|(_, own)| own.has_immutable_samplers);
+        let mutable = options()
+            .map(|chosen| if chosen.is_mutable() { chosen.heap_kinds.clone() } else { Vec::new() });
+        let samplers = options().enumerate().filter(|(_, chosen)| chosen.has_immutable_samplers);
         Rc::new(Self {
             home,
             flags,
             binding_flags: unless_all_empty(
-                set.bindings.iter().map(|own| binding_flags(&own.slot)),
+                set.bindings.iter().map(|binding| binding_flags(&binding.slot)),
             ),
             mutable_kinds: unless_all_empty(mutable),
             samplers: samplers.map(|(position, _)| position).collect(),
@@ -116,8 +116,8 @@ fn binding_flags(slot: &BindingSlot) -> Vec<&'static str> {
 fn slots(set: &SetPlan, home: Home) -> Vec<Slot> {
     let (mut slots, mut names) = (Vec::new(), Namespace::new(Case::Screaming));
     // What another pipeline declares is that one's to write.
-    let ours = || set.bindings.iter().enumerate().filter(|(_, own)| own.is_declared);
-    for (position, binding) in ours().filter(|(_, own)| !own.slot.options.is_mutable()) {
+    let ours = || set.bindings.iter().enumerate().filter(|(_, binding)| binding.is_declared);
+    for (position, binding) in ours().filter(|(_, binding)| !binding.slot.options.is_mutable()) {
         if let Some(ty) =
             descriptor_type(binding.slot.kind, binding, binding.contents.clone(), home)
         {

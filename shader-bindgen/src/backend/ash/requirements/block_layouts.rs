@@ -22,8 +22,13 @@ struct Fit {
 
 /// As the registry's words.
 pub(super) fn needs(module: &Module<'_>) -> Vec<&'static str> {
-    let of_kind =
-        |kind| module.descriptors().iter().filter(move |own| own.kind == kind).map(|own| own.ty);
+    let of_kind = |kind| {
+        module
+            .descriptors()
+            .iter()
+            .filter(move |found| found.kind == kind)
+            .map(|descriptor| descriptor.ty)
+    };
     let pointees = module.types().filter_map(|(_, ty)| match ty.kind {
         TypeKind::Pointer(Pointer { pointee, .. }) => pointee,
         _ => None,
@@ -48,8 +53,8 @@ pub(super) fn needs(module: &Module<'_>) -> Vec<&'static str> {
 fn fits(module: &Module<'_>, least: u64) -> HashMap<TypeId, Fit> {
     let mut all: HashMap<TypeId, Fit> = HashMap::new();
     let aligned = |alignment: u64| Fit { alignment: alignment.max(1), rule: Rule::Standard };
-    let vector = |own: Vector| {
-        aligned(u64::from(own.scalar.size()) * u64::from(own.lanes).next_power_of_two())
+    let vector = |vector: Vector| {
+        aligned(u64::from(vector.scalar.size()) * u64::from(vector.lanes).next_power_of_two())
     };
     let strided = |element: Fit, stride: Option<u32>| {
         let alignment = element.alignment.max(least);
@@ -59,7 +64,7 @@ fn fits(module: &Module<'_>, least: u64) -> HashMap<TypeId, Fit> {
     for (id, ty) in module.types() {
         let fit = match &ty.kind {
             TypeKind::Scalar(scalar) => aligned(scalar.size().into()),
-            TypeKind::Vector(own) => vector(*own),
+            TypeKind::Vector(found) => vector(*found),
             TypeKind::Matrix(matrix) => strided(vector(matrix.stored_vectors().1), matrix.stride),
             TypeKind::Array(array) => strided(all[&array.element], array.stride),
             TypeKind::Struct(found) => struct_fit(found, module, &all, least),
@@ -79,24 +84,24 @@ fn struct_fit(
 ) -> Fit {
     let (mut fit, mut free) = (Fit { alignment: least, rule: Rule::Standard }, 0);
     for member in found.members_by_offset() {
-        let (own, ty) = (parts[&member.ty], &module[member.ty]);
+        let (part, ty) = (parts[&member.ty], &module[member.ty]);
         let (offset, size) =
             (u64::from(member.offset.unwrap_or(0)), u64::from(ty.size.unwrap_or(0)));
         let straddles = if size <= 16 { offset % 16 + size > 16 } else { offset % 16 != 0 };
         let place = match ty.kind {
             _ if member.offset.is_some() && offset < free => Rule::Scalar,
-            _ if offset % own.alignment == 0 => Rule::Standard,
+            _ if offset % part.alignment == 0 => Rule::Standard,
             TypeKind::Vector(_) if !straddles => Rule::Relaxed,
             _ => Rule::Scalar,
         };
         fit = Fit {
-            alignment: fit.alignment.max(own.alignment),
-            rule: fit.rule.max(own.rule).max(place),
+            alignment: fit.alignment.max(part.alignment),
+            rule: fit.rule.max(part.rule).max(place),
         };
         // Nothing may lie in the padding that ends a struct, an array or a matrix.
         let pads =
             matches!(ty.kind, TypeKind::Struct(_) | TypeKind::Array(_) | TypeKind::Matrix(_));
-        free = (offset + size).next_multiple_of(if pads { own.alignment } else { 1 });
+        free = (offset + size).next_multiple_of(if pads { part.alignment } else { 1 });
     }
     fit
 }

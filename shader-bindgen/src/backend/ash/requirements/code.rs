@@ -8,8 +8,8 @@ use std::collections::{HashMap, HashSet};
 
 /// `module` is the reflection of `spirv`.
 pub(super) fn add(spirv: &[u8], module: &Module<'_>, all: &mut Requirements) {
-    let arrays = module.descriptors().iter().filter(|own| !own.dimensions.is_empty());
-    let arrays: HashMap<_, _> = arrays.map(|own| (own.id.get(), own.kind)).collect();
+    let arrays = module.descriptors().iter().filter(|descriptor| !descriptor.dimensions.is_empty());
+    let arrays: HashMap<_, _> = arrays.map(|array| (array.id.get(), array.kind)).collect();
     let (mut constants, mut float_widths) = (HashSet::new(), HashMap::new());
     for instruction in instructions(spirv) {
         match (instruction.op(), &instruction.operands[..]) {

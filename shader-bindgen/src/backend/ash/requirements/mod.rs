@@ -33,7 +33,9 @@ pub(super) fn of_all<'p>(pipelines: impl Iterator<Item = &'p Pipeline<'p>>) -> R
     use PipelineKind::{Compute, Graphics, RayTracing};
     let mut all = Requirements::default();
     // A shared set's slots are its members' too.
-    for pipeline in pipelines.filter(|own| matches!(own.kind, Compute | Graphics | RayTracing)) {
+    for pipeline in
+        pipelines.filter(|pipeline| matches!(pipeline.kind, Compute | Graphics | RayTracing))
+    {
         add_layout(pipeline, &mut all);
         shaders::add(pipeline, &mut all);
     }

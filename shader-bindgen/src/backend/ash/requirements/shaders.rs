@@ -81,7 +81,10 @@ fn add_declared(module: &Module<'_>, all: &mut Requirements) -> Vec<String> {
 fn add_entry_point(entry: &EntryPoint<'_>, module: &Module<'_>, all: &mut Requirements) {
     let is_nv = module.extensions().iter().any(|name| name == "SPV_NV_mesh_shader");
     let mesh = if is_nv { "VK_NV_mesh_shader" } else { "VK_EXT_mesh_shader" };
-    let stores = module.descriptors().iter().any(|own| own.access.write && entry.uses(own.id));
+    let stores = module
+        .descriptors()
+        .iter()
+        .any(|descriptor| descriptor.access.write && entry.uses(descriptor.id));
     match entry.stage {
         Stage::Mesh => all.add(&format!("{mesh} meshShader")),
         Stage::Task => all.add(&format!("{mesh} taskShader")),
@@ -89,7 +92,9 @@ fn add_entry_point(entry: &EntryPoint<'_>, module: &Module<'_>, all: &mut Requir
         stage if stores && stage <= Stage::Geometry => all.add("vertexPipelineStoresAndAtomics"),
         _ => {}
     }
-    if entry.stage == Stage::Fragment && entry.outputs.iter().any(|own| own.io.index == Some(1)) {
+    if entry.stage == Stage::Fragment
+        && entry.outputs.iter().any(|output| output.io.index == Some(1))
+    {
         all.add("dualSrcBlend");
     }
     if entry.execution_modes.iter().any(|mode| mode.kind == ExecutionModeKind::LOCAL_SIZE_ID) {
@@ -102,13 +107,13 @@ fn feeds_narrower_vector(writer: &PipelineStage<'_>, reader: &PipelineStage<'_>)
     let slots = |stage: &PipelineStage<'_>, variables: &[StageVariable<'_>]| -> Vec<LocationSlot> {
         variables
             .iter()
-            .filter_map(|own| stage.shader.module.location_slots(own))
+            .filter_map(|variable| stage.shader.module.location_slots(variable))
             .flatten()
             .collect()
     };
     let place = |slot: &LocationSlot| (slot.location, slot.component);
     let written: HashMap<_, _> =
-        slots(writer, &first.outputs).iter().map(|own| (place(own), own.lanes)).collect();
+        slots(writer, &first.outputs).iter().map(|slot| (place(slot), slot.lanes)).collect();
     let is_narrower = |input: &LocationSlot| written.get(&place(input)) > Some(&input.lanes);
     first.stage != second.stage && slots(reader, &second.inputs).iter().any(is_narrower)
 }
