@@ -65,7 +65,8 @@ impl Builder {
         report.extend(settings.permuting.problems());
         report.checkpoint()?;
         let (files, searched) = discover::search(&settings.input, None, &mut report);
-        let files = permutations::expand(files, &settings.permuting, &mut report);
+        let variants = &settings.compiling.variants;
+        let files = permutations::expand(files, variants, &settings.permuting, &mut report);
         let refresh = frontend::compile_sources(
             files,
             &searched,
@@ -187,7 +188,8 @@ pub(crate) fn load(
     report: &mut Report,
 ) -> Vec<Shader> {
     let files = discover::search(&settings.input, embedded, report).0;
-    let files = permutations::expand(files, &settings.permuting, report);
+    let variants = &settings.compiling.variants;
+    let files = permutations::expand(files, variants, &settings.permuting, report);
     let shaders = frontend::load_shaders(files, &settings.compiling, profile, report);
     permutations::gather(shaders, &settings.permuting, report)
 }

@@ -30,7 +30,9 @@ pub use declared::BlockLayout;
 pub(crate) use declared::TypesRule;
 pub(crate) use files::{InputSettings, OutputSettings};
 pub use permutations::Permutations;
-pub(crate) use permutations::{AxisValue, FEWER, MOST_PERMUTATIONS, PermutationSettings};
+pub(crate) use permutations::{
+    AxisValue, FEWER, MOST_PERMUTATIONS, PermutationSettings, PipelineVariant,
+};
 pub(crate) use pipelines::{PipelineSettings, SharedSet};
 pub(crate) use reloading::ReloadSettings;
 pub(crate) use reporting::ReportSettings;

@@ -35,8 +35,8 @@ pub(crate) struct AxisValue {
 
 impl AxisValue {
     /// A switch that is off is not defined, so that `#ifdef` and `#if` both work.
-    pub fn define(&self) -> (String, Option<String>) {
-        (self.name.clone(), (!self.is_switch || self.value != 0).then(|| self.value.to_string()))
+    pub fn definition(&self) -> Option<String> {
+        (!self.is_switch || self.value != 0).then(|| self.value.to_string())
     }
 }
 
@@ -271,8 +271,10 @@ impl PermutationSettings {
         self.rules.iter().flat_map(|rule| &rule.value.axes)
     }
 
-    /// This value on the axis of this name, if the builder has such an axis.
-    pub fn axis_value(&self, name: &str, value: u32) -> Option<AxisValue> {
+    /// Reads `NAME=VALUE`, if the builder has such an axis with such a value.
+    pub fn axis_value(&self, text: &str) -> Option<AxisValue> {
+        let (name, value) = text.split_once('=')?;
+        let value = value.parse().ok()?;
         let axis = self.axes().find(|axis| axis.name == name && axis.values.contains(&value))?;
         Some(AxisValue { name: name.into(), is_switch: axis.is_switch, value })
     }

@@ -1,7 +1,6 @@
 //! Wording for messages and docs.
 
-use std::fmt::Write;
-use std::path::Path;
+use std::{fmt::Write, path::Path};
 
 /// Control characters, and marks that hide or reorder text.
 fn is_unprintable(c: char) -> bool {

@@ -1,7 +1,7 @@
 //! Saying for which permutations a source does not compile.
 
 use super::{job::Job, load::Loaded};
-use crate::diagnostics::code;
+use crate::{config::AxisValue, diagnostics::code, model::Compilation};
 use std::collections::HashMap;
 
 /// Equal errors stay equal, so that they are reported once. One that every compilation of its
@@ -16,13 +16,13 @@ pub(super) fn name(jobs: &[Job], loaded: &mut [Loaded]) {
         }
     }
     for ((source, _), failed) in failures {
-        let marks = &jobs[failed[0]].file.own.marks;
-        if marks.is_empty() || failed.len() == counts[&source] {
+        let compilation = &jobs[failed[0]].file.own;
+        if !compilation.is_marked() || failed.len() == counts[&source] {
             continue;
         }
         let which = match failed.len() - 1 {
-            0 => format!(" for {}", describe(marks)),
-            more => format!(" for {}, and for {more} more", describe(marks)),
+            0 => format!(" for {}", describe(compilation)),
+            more => format!(" for {}, and for {more} more", describe(compilation)),
         };
         for index in failed {
             if let Err(problem) = &mut loaded[index].shader {
@@ -33,11 +33,14 @@ pub(super) fn name(jobs: &[Job], loaded: &mut [Loaded]) {
     }
 }
 
-/// From marks such as `+@sharp+FAST=1+TAPS=4`.
-fn describe(marks: &str) -> String {
-    let (variant, axes): (Vec<_>, Vec<_>) =
-        marks.split('+').skip(1).partition(|mark| mark.starts_with('@'));
-    let variant = variant.first().map(|name| format!("the variant {}", code(&name[1..])));
-    let axes = (!axes.is_empty()).then(|| format!("the permutation {}", code(&axes.join(" "))));
-    axes.into_iter().chain(variant).collect::<Vec<_>>().join(" of ")
+fn describe(compilation: &Compilation) -> String {
+    let mut parts = Vec::new();
+    if !compilation.permutation.is_empty() {
+        let values: Vec<_> = compilation.permutation.iter().map(AxisValue::to_string).collect();
+        parts.push(format!("the permutation {}", code(&values.join(" "))));
+    }
+    if let Some(variant) = &compilation.pipeline_variant {
+        parts.push(format!("the variant {}", code(&variant.name)));
+    }
+    parts.join(" of ")
 }

@@ -8,57 +8,64 @@ use crate::{
     config::CompileSettings,
     diagnostics::{Problem, Warning, WarningKind, code},
 };
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 pub(super) fn warnings(
     jobs: &[Job],
     loaded: &[Loaded],
     settings: &CompileSettings,
 ) -> Vec<Warning> {
-    let all: Vec<_> = jobs.iter().zip(loaded).collect();
-    let mut idle: Vec<_> =
-        idle_among(&settings.defines, &all).map(|name| (name, String::new())).collect();
+    let all = || jobs.iter().zip(loaded);
+    let mut warnings = idle_among(&settings.defines, &all().collect::<Vec<_>>(), "");
     for variant in settings.variants.iter().map(|rule| &rule.value) {
-        let is_own = |job: &Job| {
-            job.file.variant_label.is_some()
-                && job.file.name.stem == variant.name.clone() + &job.file.own.marks
+        let is_of_variant = |job: &Job| {
+            job.file.own.variant.as_ref().is_some_and(|found| found.name == variant.name)
         };
-        let own: Vec<_> = all.iter().copied().filter(|(job, _)| is_own(job)).collect();
+        let of_variant: Vec<_> = all().filter(|(job, _)| is_of_variant(job)).collect();
         let scope = format!(" of the variant {}", code(&variant.name));
-        idle.extend(idle_among(&variant.defines, &own).map(|name| (name, scope.clone())));
+        warnings.extend(idle_among(&variant.defines, &of_variant, &scope));
     }
-    let of_files = jobs.iter().flat_map(|job| &job.file.own.defines).map(|(name, _)| name);
-    for name in of_files.collect::<BTreeSet<_>>() {
-        let has_it = |job: &Job| job.file.own.defines.iter().any(|(own, _)| own == name);
-        let own: Vec<_> = all.iter().copied().filter(|(job, _)| has_it(job)).collect();
-        idle.extend(is_idle(name, &own).then(|| (name, " that is given it".into())));
+    let mut jobs_by_define = BTreeMap::<_, Vec<_>>::new();
+    for (job, loaded) in all() {
+        let compilation = &job.file.own;
+        let of_pipeline = compilation.pipeline_variant.iter().flat_map(|variant| &variant.defines);
+        let names = compilation.defines.iter().chain(of_pipeline).map(|(name, _)| name);
+        for name in names.chain(compilation.permutation.iter().map(|axis| &axis.name)) {
+            jobs_by_define.entry(name).or_default().push((job, loaded));
+        }
     }
-    let warning = |(name, scope): (&String, String)| {
-        let message = format!("no shader{scope} uses the define {}", code(name));
-        let help = format!(
-            "check its spelling. Plain WGSL has no defines: test it with `@if({name})` or `#ifdef \
-             {name}`, or take its value as `constants::{name}` or `#{{{name}}}`"
-        );
-        Warning::new(WarningKind::UnusedDefine, Problem::in_settings(message, help))
-    };
-    idle.into_iter().map(warning).collect()
+    for (name, jobs) in jobs_by_define {
+        if !jobs.iter().any(|(job, loaded)| may_use(name, job, loaded)) {
+            warnings.push(warning(name, " that is given it"));
+        }
+    }
+    warnings
 }
 
-fn idle_among<'d>(
-    defines: &'d [(String, String)],
-    jobs: &[(&Job, &Loaded)],
-) -> impl Iterator<Item = &'d String> {
-    let takes_conditions = jobs.iter().any(|(_, loaded)| loaded.side.tested_defines.is_some());
-    defines.iter().map(|(name, _)| name).filter(move |name| takes_conditions && is_idle(name, jobs))
+fn idle_among(defines: &[(String, String)], jobs: &[(&Job, &Loaded)], scope: &str) -> Vec<Warning> {
+    if jobs.iter().all(|(_, loaded)| loaded.side.tested_defines.is_none()) {
+        return Vec::new();
+    }
+    let names = defines.iter().map(|(name, _)| name);
+    let idle = names.filter(|name| !jobs.iter().any(|(job, loaded)| may_use(name, job, loaded)));
+    idle.map(|name| warning(name, scope)).collect()
 }
 
-fn is_idle(name: &String, jobs: &[(&Job, &Loaded)]) -> bool {
-    let may_use = |(job, loaded): &(&Job, &Loaded)| match &loaded.side.tested_defines {
+fn may_use(name: &String, job: &Job, loaded: &Loaded) -> bool {
+    match &loaded.side.tested_defines {
         _ if loaded.shader.is_err() => true,
         Some(tested) => tested.contains(name),
         None => {
             !job.options.syntax.has_preprocessor || job.scan.lost_track || job.scan.mentions(name)
         }
-    };
-    !jobs.iter().any(may_use)
+    }
+}
+
+fn warning(name: &str, scope: &str) -> Warning {
+    let message = format!("no shader{scope} uses the define {}", code(name));
+    let help = format!(
+        "check its spelling. Plain WGSL has no defines: test it with `@if({name})` or `#ifdef \
+         {name}`, or take its value as `constants::{name}` or `#{{{name}}}`"
+    );
+    Warning::new(WarningKind::UnusedDefine, Problem::in_settings(message, help))
 }

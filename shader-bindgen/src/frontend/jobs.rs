@@ -5,20 +5,18 @@ use super::{
     job::{Entry, Job},
     languages::EntryClues,
     parallel::parallel_map,
-    permutations,
     scan::{Function, Scan},
     stored::{SourceInputs, claim_spirv},
     workspace::Workspace,
 };
 use crate::{
-    config::{CompileSettings, Language, Tool, Variant, glob},
+    config::{CompileSettings, Language, Tool, glob},
     diagnostics::{Problem, Warning, WarningKind, code},
     model::{File, stages::StageNames},
 };
 use std::{
     collections::HashSet,
     ffi::OsString,
-    iter,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -50,14 +48,11 @@ pub(super) struct Plan {
 
 pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
     let (modules, sources): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.name.is_spirv);
-    let variants = |file: &File| file.rules(&workspace.settings.variants).into_iter().map(Some);
-    let units: Vec<_> = (sources.into_iter().filter(|file| file.name.language.is_some()))
-        .flat_map(|file| iter::once(None).chain(variants(file)).map(move |variant| (file, variant)))
-        .collect();
-    let planned = parallel_map(&units, |(file, variant)| jobs_of(file, *variant, workspace));
+    let sources: Vec<_> = sources.into_iter().filter(|file| file.name.language.is_some()).collect();
+    let planned = parallel_map(&sources, |file| jobs_of(file, workspace));
 
     let (mut plan, mut stageless) = (Plan::default(), Vec::new());
-    for ((file, _), result) in units.iter().zip(planned) {
+    for (file, result) in sources.iter().zip(planned) {
         let scan = result.iter().map(|(_, scan)| scan);
         plan.warnings
             .extend(scan.flat_map(|scan| generics::skipped(file, scan, workspace.settings)));
@@ -70,7 +65,7 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
     let included = included_files(&stageless, &plan.jobs);
     plan.jobs.retain(|job| !job.entry.is_inferred || !included.contains(&real(&job.file.path)));
     if plan.problems.is_empty() {
-        plan.problems = unfound_functions(&units, &plan.jobs, workspace.settings);
+        plan.problems = unfound_functions(&sources, &plan.jobs, workspace.settings);
     }
     plan.modules = claim_spirv(&mut plan.jobs, modules.into_iter().cloned().collect());
     pass_over_optional_sources(&mut plan);
@@ -115,10 +110,10 @@ fn pass_over_optional_sources(plan: &mut Plan) {
 fn add_headers(plan: &mut Plan, files: &[File], workspace: &Workspace<'_>) {
     let headers: Vec<_> = files.iter().filter(|file| file.types.is_some()).collect();
     let job_of = |file: &&File| {
-        let file = &permutations::without_axes(file);
+        let file = &file.without_axes();
         let includer = headers::includer(file, &plan.jobs, workspace);
         let language = headers::language_of(file, includer, &plan.jobs)?;
-        headers::job_of(unnamed_job(file, language, None, workspace)?, includer)
+        headers::job_of(unnamed_job(file, language, workspace)?, includer)
     };
     for job in parallel_map(&headers, job_of) {
         match job {
@@ -141,15 +136,11 @@ fn included_files(stageless: &[(&File, Arc<Scan>)], jobs: &[Job]) -> HashSet<Pat
 }
 
 /// A glob passes over the files that lack its function, but one of them must have it.
-fn unfound_functions<V>(
-    units: &[(&File, V)],
-    jobs: &[Job],
-    settings: &CompileSettings,
-) -> Vec<Problem> {
+fn unfound_functions(sources: &[&File], jobs: &[Job], settings: &CompileSettings) -> Vec<Problem> {
     let unfound = settings.stage_entry_points.iter().filter_map(|rule| {
         let (function, matches) =
             (&rule.value.1, |file: &File| glob::matches(&rule.key, &file.label));
-        let (first, _) = units.iter().find(|(file, _)| matches(file))?;
+        let first = sources.iter().find(|file| matches(file))?;
         let message = format!(
             "cannot find the entry function {} here, or in another file that matches {:?}",
             code(function),
@@ -202,29 +193,24 @@ fn tool_with_flags(source: &File, language: Language, workspace: &Workspace<'_>)
     Some(installed.map_or(first, |compiler| compiler.tool)).filter(has_flags)
 }
 
-/// Whether a source makes no job, as it is and in each of its variants.
+/// Whether a source makes no job.
 #[cfg(feature = "reload")]
 pub(super) fn is_stageless(source: &File, workspace: &Workspace<'_>) -> bool {
-    let variants = source.rules(&workspace.settings.variants).into_iter().map(Some);
-    let mut planned = variants.chain([None]).map(|variant| jobs_of(source, variant, workspace));
-    planned.all(|own| own.is_ok_and(|(jobs, _)| jobs.is_empty()))
+    jobs_of(source, workspace).is_ok_and(|(jobs, _)| jobs.is_empty())
 }
 
-fn jobs_of(
-    source: &File,
-    variant: Option<&Variant>,
-    workspace: &Workspace<'_>,
-) -> Result<(Vec<Job>, Arc<Scan>), Problem> {
+fn jobs_of(source: &File, workspace: &Workspace<'_>) -> Result<(Vec<Job>, Arc<Scan>), Problem> {
     let language = source.name.language.unwrap_or(Language::OF_STAGE_FILES);
     let text = workspace.read(&source.path, language.frontend().syntax())?;
     // Binary data can share an extension with a stage, as `.mesh` does.
     if text.text.trim_end_matches('\0').contains('\0') && !text.text.contains("main") {
         return Ok((Vec::new(), Arc::default()));
     }
-    let unnamed = unnamed_job(source, language, variant, workspace)?;
+    let unnamed = unnamed_job(source, language, workspace)?;
     let clues = EntryClues::gather(source, &unnamed.scan, workspace.settings)?;
     let entries = language.frontend().entries(&clues)?;
-    let (file, name) = named_for(source, variant, &entries);
+    let only_stage = if let [entry] = &entries[..] { entry.stage } else { None };
+    let (file, name) = source.renamed(only_stage);
     let job = |entry: &Entry| {
         let spirv_path = source.path.with_file_name(spirv_name(&name, entry, entries.len()));
         Job {
@@ -242,12 +228,11 @@ fn jobs_of(
 fn unnamed_job(
     source: &File,
     language: Language,
-    variant: Option<&Variant>,
     workspace: &Workspace<'_>,
 ) -> Result<Job, Problem> {
     let (settings, syntax) = (workspace.settings, language.frontend().syntax());
     let (defines, scanned_for) =
-        (defines(settings, source, variant), tool_with_flags(source, language, workspace));
+        (source.own.defines_over(&settings.defines), tool_with_flags(source, language, workspace));
     let options = workspace.scan_options(scanned_for, source, syntax, &defines);
     Ok(Job {
         file: source.clone(),
@@ -263,43 +248,6 @@ fn unnamed_job(
         has_spirv: false,
         header: None,
     })
-}
-
-fn defines(
-    settings: &CompileSettings,
-    source: &File,
-    variant: Option<&Variant>,
-) -> Vec<(String, String)> {
-    let of_variant = variant
-        .iter()
-        .flat_map(|variant| &variant.defines)
-        .map(|(name, value)| (name, Some(value)));
-    let mut defines = settings.defines.clone();
-    for (name, value) in
-        source.own.defines.iter().map(|(name, value)| (name, value.as_ref())).chain(of_variant)
-    {
-        defines.retain(|(known, _)| known != name);
-        defines.extend(value.map(|value| (name.clone(), value.clone())));
-    }
-    defines
-}
-
-/// The file as a variant sees it, and the file name that it goes by.
-fn named_for(source: &File, variant: Option<&Variant>, entries: &[Entry]) -> (File, OsString) {
-    let own_name = source.path.file_name().unwrap_or_default();
-    if variant.is_none() && source.own.marks.is_empty() {
-        return (source.clone(), own_name.into());
-    }
-    let stem =
-        variant.map_or(&source.name.stem, |variant| &variant.name).clone() + &source.own.marks;
-    let name = match (variant, source.name.stage, entries) {
-        (Some(_), None, [Entry { stage: Some(stage), .. }]) => format!("{stem}.{}", stage.suffix),
-        _ => stem.clone() + &own_name.to_string_lossy()[source.name.stem.len()..],
-    };
-    let folder = &source.label[..source.label.rfind('/').map_or(0, |slash| slash + 1)];
-    let mut file = File { variant_label: Some(format!("{folder}{name}")), ..source.clone() };
-    file.name.stem = stem;
-    (file, name.into())
 }
 
 fn spirv_name(source_name: &OsString, entry: &Entry, entry_count: usize) -> OsString {

@@ -70,7 +70,8 @@ pub(crate) type Replaced = HashMap<PathBuf, Option<Vec<Shader>>>;
 impl Sources {
     /// Starts afresh, through the cache. Only a source that fails keeps its shaders.
     pub fn load_all(&mut self, files: Vec<File>, settings: KeptSettings<'_>, report: &mut Report) {
-        let files = permutations::expand(files, settings.permuting, report);
+        let variants = &settings.compiling.variants;
+        let files = permutations::expand(files, variants, settings.permuting, report);
         self.given_as_text = files.iter().filter(|file| file.text.is_some()).cloned().collect();
         let run = Run::new(settings, &self.given_as_text);
         self.found = files.iter().flat_map(|file| run.places(&file.path)).collect();
@@ -140,7 +141,7 @@ impl Sources {
         let keeps_its_shaders = |(path, source): (&PathBuf, &Source)| {
             let label = |shader: &Shader| shader.label.clone();
             // The stored permutations of a shader are in several files.
-            let is_whole = source.module.as_ref().is_none_or(|file| !file.label.contains('+'));
+            let is_whole = source.module.as_ref().is_none_or(|file| !file.own.is_marked());
             let old = replaced[path].as_ref().unwrap_or(&source.shaders);
             is_whole && old.iter().map(label).eq(source.shaders.iter().map(label))
         };

@@ -27,8 +27,8 @@ impl Shader {
 
         Ok(Self {
             path: file.path.clone(),
-            label: file.variant_label.as_ref().unwrap_or(&file.label).clone(),
-            place: place(&file.label, &file.name, &module),
+            label: file.shader_label(),
+            place: place(&file.label, &file.unmarked_name(), &module),
             hashes: module.layout_hashes(),
             dialect: dialect(&module, file.name.language),
             module,
@@ -43,15 +43,15 @@ impl Shader {
             open_workgroups: Vec::new(),
             overrides: Default::default(),
             computed_constants: Vec::new(),
-            permutation: Vec::new(),
+            permutation: file.own.permutation.clone(),
             other_permutations: Vec::new(),
             varying_constants: Vec::new(),
-            only_in: None,
+            only_in: file.own.pipeline_variant.as_ref().map(|variant| variant.name.clone()),
         })
     }
 }
 
-pub(super) fn place(label: &str, name: &FileName, module: &Module<'_>) -> Vec<String> {
+fn place(label: &str, name: &FileName, module: &Module<'_>) -> Vec<String> {
     let stages: Vec<_> = module.entry_points().iter().map(|entry| entry.stage).collect();
     let mut place: Vec<String> = label.split('/').map(Into::into).collect();
     place.pop();

@@ -1,9 +1,12 @@
 //! A file that may be a shader, and what its name says.
 
-use super::stages::StageNames;
-use crate::config::{Language, Rules, Tool, TypesRule, glob};
+use super::{compilation::Compilation, stages::StageNames};
+use crate::config::{Language, Rules, TypesRule, glob};
 use spirv_reflect_core::Stage;
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 /// A SPIR-V module or a source, which may turn out to be an include.
 #[derive(Clone)]
@@ -11,24 +14,14 @@ pub(crate) struct File {
     pub path: PathBuf,
     /// Its path from the input directory, with `/`. Safe to show in generated code.
     pub label: String,
-    /// The label that a variant goes by: its source's, with the variant's stem.
+    /// The label that a variant goes by: its source's, with the stem of [`File::renamed`].
     pub variant_label: Option<String>,
     pub name: FileName,
     /// What the builder was given in place of the file's contents.
     pub text: Option<String>,
     /// Set if `types` names it.
     pub types: Option<TypesRule>,
-    pub own: OwnSettings,
-}
-
-/// What one compilation of a source has besides the settings for all.
-#[derive(Clone, Default)]
-pub(crate) struct OwnSettings {
-    /// What follows the stem in its label and in its `.spv`'s name, to tell it from the others.
-    pub marks: String,
-    /// Later ones win, and `None` undefines.
-    pub defines: Vec<(String, Option<String>)>,
-    pub tool_flags: Vec<(Tool, String)>,
+    pub own: Compilation,
 }
 
 impl File {
@@ -42,6 +35,43 @@ impl File {
             types: None,
             own: Default::default(),
         }
+    }
+
+    /// The source under the stem of its variant and its marks, and the file name that it then goes
+    /// by. `only_stage` is that of its entry point, if it has just one.
+    pub fn renamed(&self, only_stage: Option<&StageNames>) -> (Self, OsString) {
+        let source_name = self.path.file_name().unwrap_or_default();
+        let variant = self.own.variant.as_ref();
+        if variant.is_none() && !self.own.is_marked() {
+            return (self.clone(), source_name.into());
+        }
+        let stem = variant.map_or(&self.name.stem, |variant| &variant.name);
+        let stem = stem.clone() + &self.own.marks();
+        let name = match (variant, self.name.stage, only_stage) {
+            (Some(_), None, Some(stage)) => format!("{stem}.{}", stage.suffix),
+            _ => stem.clone() + &source_name.to_string_lossy()[self.name.stem.len()..],
+        };
+        let folder = &self.label[..self.label.rfind('/').map_or(0, |slash| slash + 1)];
+        let mut file = Self { variant_label: Some(format!("{folder}{name}")), ..self.clone() };
+        file.name.stem = stem;
+        (file, name.into())
+    }
+
+    /// The label of its shader, which all its permutations share.
+    pub fn shader_label(&self) -> String {
+        self.own.unmarked(self.variant_label.as_ref().unwrap_or(&self.label))
+    }
+
+    /// Its name, as all its permutations share it.
+    pub fn unmarked_name(&self) -> FileName {
+        FileName { stem: self.own.unmarked(&self.name.stem), ..self.name.clone() }
+    }
+
+    /// The source as a header, which has no permutations.
+    pub fn without_axes(&self) -> Self {
+        let mut file = self.clone();
+        file.own.permutation.clear();
+        file
     }
 
     /// The folder from which its label starts.

@@ -1,6 +1,7 @@
 //! The data that passes between the steps of a run. It imports none of them.
 
 mod binding_options;
+mod compilation;
 mod declarations;
 mod dialect;
 pub(crate) mod enums;
@@ -27,9 +28,10 @@ mod vertex_fields;
 pub(crate) mod vertex_format;
 
 pub(crate) use binding_options::BindingOptions;
+pub(crate) use compilation::Compilation;
 pub(crate) use declarations::{Constant, Declarations, Declared};
 pub(crate) use dialect::{Dialect, MatrixTerms, ResourceHints};
-pub(crate) use file::{File, FileName, OwnSettings};
+pub(crate) use file::{File, FileName};
 pub(crate) use path::{ItemPath, ModulePath};
 pub(crate) use piece::Piece;
 pub(crate) use ray_tracing::{GroupKind, RayTracing, ShaderGroup};
