@@ -167,7 +167,7 @@ fn link_set<'s>(
         stages.flat_map(|stage| [stage.clone()].into_iter().chain(other_interfaces(stage)));
     let stages = stages.map(|stage| PipelineStage {
         module: home.child(modules.take(&stage.module.join(" "))),
-        ..own.clone()
+        ..stage.clone()
     });
     let stages: Vec<_> = stages.collect();
     let mut set = Pipeline::new(PipelineKind::SharedSet, home, stages[0].clone());

@@ -114,10 +114,10 @@ fn set_type(layout: &SetLayout) -> TokenStream {
 }
 
 /// The field for a binding's immutable samplers, and the match arm that gives them as a slice.
-fn sampler_field(binding: &SetBinding) -> (TokenStream, TokenStream) {
+fn sampler_field(own: &SetBinding) -> (TokenStream, TokenStream) {
     let (name, binding, count) =
-        (ident(&binding.field), number(binding.value.binding), number(binding.value.count));
-    let (ty, slice) = match binding.slot.is_array {
+        (ident(&own.field), number(own.value.binding), number(own.value.count));
+    let (ty, slice) = match own.slot.is_array {
         true => (quote!([vk::Sampler; #count]), quote!(&self.#name)),
         false => (quote!(vk::Sampler), quote!(::core::slice::from_ref(&self.#name))),
     };
