@@ -19,6 +19,7 @@ struct Cause {
 }
 
 impl Error {
+    #[cold]
     pub(crate) fn new(kind: ErrorKind, word_offset: usize) -> Self {
         Self(Box::new(Cause { kind, word_offset }))
     }

@@ -73,7 +73,13 @@ impl<'a> Instructions<'a> {
         Self { rest, word_offset: HEADER_WORDS as u32 }
     }
 
+    /// Those from this one on, which must be of the same module.
+    pub fn starting_at(module: &'a [u8], first: &Instruction<'_>) -> Self {
+        Self { rest: &module[first.word_offset() * 4..], word_offset: first.word_offset }
+    }
+
     /// The error for a module that should not have ended here.
+    #[inline]
     pub fn truncated(&self) -> Error {
         Error::new(ErrorKind::Truncated, self.word_offset as usize)
     }
@@ -82,6 +88,7 @@ impl<'a> Instructions<'a> {
 impl<'a> Iterator for Instructions<'a> {
     type Item = Result<Instruction<'a>>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let first = word(self.rest, 0)?;
         let (opcode, words) = (first as u16, first >> 16);
@@ -119,23 +126,40 @@ impl<'a> Instruction<'a> {
     }
 
     /// Its first `N` operands. It is malformed if it has fewer.
+    #[inline]
     pub fn operands<const N: usize>(&self) -> Result<[u32; N]> {
         first_words(self.operands).ok_or_else(|| self.malformed())
     }
 
     pub fn operands_from(&self, index: usize) -> impl Iterator<Item = u32> + use<'a> {
-        self.bytes_from(index).chunks_exact(4).filter_map(|bytes| word(bytes, 0))
+        self.bytes_from(index).chunks_exact(4).map(|bytes| word(bytes, 0).unwrap_or(0))
     }
 
     /// The literal string that starts at this operand, without its terminator.
+    #[inline]
     pub fn string(&self, index: usize) -> &'a [u8] {
-        self.bytes_from(index).split(|&byte| byte == 0).next().unwrap_or_default()
+        let bytes = self.bytes_from(index);
+        for (position, word) in self.operands_from(index).enumerate() {
+            // This tests four bytes at once. Its lowest set bit lies in the first that is zero.
+            let zeros = word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080;
+            if zeros != 0 {
+                return &bytes[..position * 4 + zeros.trailing_zeros() as usize / 8];
+            }
+        }
+        bytes
     }
 
+    /// The same without the operands after the first `count`.
+    pub fn shortened(self, count: usize) -> Self {
+        Self { operands: self.operands.get(..count * 4).unwrap_or(self.operands), ..self }
+    }
+
+    #[inline]
     pub fn error(&self, kind: ErrorKind) -> Error {
         Error::new(kind, self.word_offset())
     }
 
+    #[inline]
     pub fn malformed(&self) -> Error {
         self.error(ErrorKind::Malformed(self.opcode))
     }

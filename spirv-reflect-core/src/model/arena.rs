@@ -1,6 +1,6 @@
 //! The types of a module. Each is measured once, as it is added.
 
-use super::types::{ArrayLength, Struct, Type, TypeId, TypeKind, Vector};
+use super::types::{Array, ArrayLength, Struct, Type, TypeId, TypeKind, Vector};
 use crate::{error::ErrorKind, limits};
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
@@ -11,6 +11,13 @@ pub(crate) struct TypeArena<'a> {
     pub(super) types: Vec<Type<'a>>,
 }
 
+/// As the fields of [`Type`], before the size is known to fit.
+struct Measures {
+    size: Option<u64>,
+    locations: u32,
+    depth: u32,
+}
+
 impl<'a> TypeArena<'a> {
     pub fn with_capacity(types: usize) -> Self {
         Self { types: Vec::with_capacity(types) }
@@ -18,13 +25,11 @@ impl<'a> TypeArena<'a> {
 
     /// Adds a type whose parts are already here.
     pub fn add(&mut self, kind: TypeKind<'a>) -> Result<TypeId, ErrorKind> {
-        let depth = self.depth(&kind);
+        let Measures { size, locations, depth } = self.measure(&kind);
         if depth > limits::TYPE_DEPTH {
             return Err(ErrorKind::LimitExceeded("types nested 255 deep"));
         }
-        let size = self.size(&kind).map(u32::try_from).transpose();
-        let size = size.map_err(|_| ErrorKind::TOO_LARGE)?;
-        let locations = self.locations(&kind);
+        let size = size.map(u32::try_from).transpose().map_err(|_| ErrorKind::TOO_LARGE)?;
         self.types.push(Type { kind, size, locations, depth });
         Ok(TypeId(self.types.len() as u32 - 1))
     }
@@ -47,56 +52,50 @@ impl<'a> TypeArena<'a> {
         ty
     }
 
-    fn depth(&self, kind: &TypeKind<'_>) -> u32 {
+    #[inline]
+    fn measure(&self, kind: &TypeKind<'_>) -> Measures {
+        let leaf = |size, locations| Measures { size, locations, depth: 0 };
         match kind {
-            TypeKind::Array(array) => self[array.element].depth + 1,
-            TypeKind::Struct(declared) => {
-                declared.members.iter().map(|member| self[member.ty].depth + 1).max().unwrap_or(0)
-            }
-            _ => 0,
-        }
-    }
-
-    fn size(&self, kind: &TypeKind<'_>) -> Option<u64> {
-        match kind {
-            TypeKind::Scalar(scalar) => Some(scalar.size().into()),
-            TypeKind::Vector(vector) => Some(vector.size()),
-            TypeKind::Pointer(_) => Some(8),
+            TypeKind::Scalar(scalar) => leaf(Some(scalar.size().into()), 1),
+            TypeKind::Vector(vector) => leaf(Some(vector.size()), vector_locations(*vector)),
+            TypeKind::Pointer(_) => leaf(Some(8), 1),
             TypeKind::Matrix(matrix) => {
                 let (count, vector) = matrix.stored_vectors();
-                Some(span(count, matrix.stride?, vector.size()))
+                let size = matrix.stride.map(|stride| span(count, stride, vector.size()));
+                let column = Vector { scalar: matrix.scalar, lanes: matrix.rows };
+                leaf(size, matrix.columns.saturating_mul(vector_locations(column)))
             }
-            TypeKind::Array(array) => {
-                let count = match array.length {
-                    ArrayLength::Runtime => 0,
-                    length => length.get()?,
-                };
-                Some(span(count, array.stride?, self[array.element].size?.into()))
+            TypeKind::Array(array) => Measures {
+                size: self.array_size(array),
+                locations: (array.length.get().unwrap_or(0))
+                    .saturating_mul(self[array.element].locations),
+                depth: self[array.element].depth + 1,
+            },
+            TypeKind::Struct(declared) => {
+                let mut whole = leaf(Some(0), 0);
+                for member in &declared.members {
+                    let ty = &self[member.ty];
+                    whole.size = match (whole.size, member.offset, ty.size) {
+                        (Some(end), Some(offset), Some(size)) => {
+                            Some(end.max(u64::from(offset) + u64::from(size)))
+                        }
+                        _ => None,
+                    };
+                    whole.locations = whole.locations.saturating_add(ty.locations);
+                    whole.depth = whole.depth.max(ty.depth + 1);
+                }
+                whole
             }
-            TypeKind::Struct(declared) => declared.members.iter().try_fold(0, |end, member| {
-                Some(end.max(u64::from(member.offset?) + u64::from(self[member.ty].size?)))
-            }),
-            _ => None,
+            _ => leaf(None, 0),
         }
     }
 
-    fn locations(&self, kind: &TypeKind<'_>) -> u32 {
-        match kind {
-            TypeKind::Scalar(_) | TypeKind::Pointer(_) => 1,
-            TypeKind::Vector(vector) => vector_locations(*vector),
-            TypeKind::Matrix(matrix) => {
-                let column = Vector { scalar: matrix.scalar, lanes: matrix.rows };
-                matrix.columns.saturating_mul(vector_locations(column))
-            }
-            TypeKind::Array(array) => {
-                array.length.get().unwrap_or(0).saturating_mul(self[array.element].locations)
-            }
-            TypeKind::Struct(declared) => {
-                let members = declared.members.iter();
-                members.map(|member| self[member.ty].locations).fold(0, u32::saturating_add)
-            }
-            _ => 0,
-        }
+    fn array_size(&self, array: &Array) -> Option<u64> {
+        let count = match array.length {
+            ArrayLength::Runtime => 0,
+            length => length.get()?,
+        };
+        Some(span(count, array.stride?, self[array.element].size?.into()))
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     resources::{HeapAccess, Sampling, VariableId},
     types::TypeId,
 };
-use alloc::{borrow::Cow, collections::BTreeSet, vec::Vec};
+use alloc::{borrow::Cow, vec::Vec};
 
 /// A shader that a pipeline can run.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,12 +33,12 @@ pub struct EntryPoint<'a> {
     /// They are followed through parameters, results and local variables. Where the shader chooses
     /// among several, each is listed. Fetching a texel or asking for a size is no sampling.
     pub samplings: Vec<Sampling>,
-    /// `None` before SPIR-V 1.4, where entry points do not list resources.
-    pub(crate) listed_resources: Option<BTreeSet<VariableId>>,
+    /// Sorted. `None` before SPIR-V 1.4, where entry points do not list resources.
+    pub(crate) listed_resources: Option<Vec<VariableId>>,
     /// Sorted.
     pub(crate) used: Vec<VariableId>,
-    /// Its own function, and all that it reaches.
-    pub(crate) functions: BTreeSet<FunctionId>,
+    /// Its own function, and all that it reaches, sorted.
+    pub(crate) functions: Vec<FunctionId>,
 }
 
 impl<'a> EntryPoint<'a> {
@@ -62,7 +62,7 @@ impl<'a> EntryPoint<'a> {
     ///
     /// From SPIR-V 1.4 on, an entry point lists its resources. Before, all in the module count.
     pub fn declares(&self, resource: VariableId) -> bool {
-        self.listed_resources.as_ref().is_none_or(|listed| listed.contains(&resource))
+        self.listed_resources.as_ref().is_none_or(|listed| listed.binary_search(&resource).is_ok())
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
     model::{Access, BuiltIn, Interpolation, Io},
 };
 use alloc::{borrow::Cow, vec::Vec};
-use core::iter;
+use core::{iter, num::NonZeroU32};
 
 /// Decoding a string costs one step of the [`Budget`] for this many bytes.
 const BYTES_PER_STEP: usize = 64;
@@ -49,12 +49,13 @@ impl<'a> Decorations<'a> {
     }
 
     /// Records the decoration whose kind is this operand of the instruction.
+    #[inline(always)]
     fn record(&mut self, instruction: &Instruction<'a>, index: usize) -> Result<()> {
-        let operand = |index| instruction.operand(index).ok_or_else(|| instruction.malformed());
-        let number = || operand(index + 1).map(Some);
+        let value = instruction.operand(index + 1);
+        let number = || if value.is_some() { Ok(value) } else { Err(instruction.malformed()) };
         let string = || Some(text(instruction.string(index + 1)));
         let io = &mut self.io;
-        match operand(index)? {
+        match instruction.operand(index).ok_or_else(|| instruction.malformed())? {
             decoration::DescriptorSet => self.set = number()?,
             decoration::Binding => self.binding = number()?,
             decoration::Offset => self.offset = number()?,
@@ -105,8 +106,9 @@ struct Annotation<'a> {
     previous: Option<AnnotationId>,
 }
 
+/// An index that counts from 1, so that `None` takes no room.
 #[derive(Clone, Copy)]
-struct AnnotationId(u32);
+struct AnnotationId(NonZeroU32);
 
 pub(super) struct Annotations<'a> {
     /// Chained by target, since a list for each id would be most of a module's allocations.
@@ -117,14 +119,17 @@ pub(super) struct Annotations<'a> {
 }
 
 impl<'a> Annotations<'a> {
-    pub fn new(dense_ids: usize) -> Self {
+    pub fn new(dense_ids: usize, module_words: usize) -> Self {
+        // Few modules have more than two for each id, and one takes at least three words.
+        let expected = (2 * dense_ids).min(module_words / 3);
         Self {
-            all: Vec::with_capacity(dense_ids),
+            all: Vec::with_capacity(expected),
             latest: IdMap::new(dense_ids),
             workgroup_size: None,
         }
     }
 
+    #[inline]
     pub fn add(&mut self, instruction: Instruction<'a>) -> Result<()> {
         let [target, kind] = instruction.operands()?;
         if (instruction.opcode, kind) == (op::Decorate, decoration::BuiltIn)
@@ -136,6 +141,7 @@ impl<'a> Annotations<'a> {
         Ok(())
     }
 
+    #[inline]
     pub fn add_to_member(&mut self, instruction: Instruction<'a>) -> Result<()> {
         let [target, member] = instruction.operands()?;
         self.file(target, Some(member), instruction);
@@ -143,9 +149,12 @@ impl<'a> Annotations<'a> {
     }
 
     /// Files an instruction that applies a decoration group under each of its targets.
+    #[inline]
     pub fn add_group(&mut self, instruction: Instruction<'a>) -> Result<()> {
         let [_group] = instruction.operands()?;
         let mut operands = instruction.operands_from(1);
+        // The list of targets is not read again, so it must not count as work.
+        let instruction = instruction.shortened(1);
         while let Some(target) = operands.next() {
             if instruction.opcode == op::GroupDecorate {
                 self.file(target, None, instruction);
@@ -161,19 +170,23 @@ impl<'a> Annotations<'a> {
         self.of(id).map(|annotation| &annotation.instruction)
     }
 
-    /// The decorations of `id`. Those of its members go into `members`.
+    /// Records the decorations of `id` in `whole`, and those of its members in `members`.
     pub fn decode(
         &self,
         id: u32,
+        whole: &mut Decorations<'a>,
         members: &mut [Decorations<'a>],
         budget: &Budget,
-    ) -> Result<Decorations<'a>> {
-        let mut own = Decorations::default();
+    ) -> Result<()> {
+        let mut spent = 0;
         // The last comes first, so the first of two that disagree stands.
         for Annotation { instruction, member, .. } in self.of(id) {
-            spend(budget, instruction)?;
-            let target = member.map_or(Some(&mut own), |index| members.get_mut(index as usize));
-            let Some(target) = target else { continue };
+            spent += steps(instruction);
+            let target = match *member {
+                None => &mut *whole,
+                Some(index) if (index as usize) < members.len() => &mut members[index as usize],
+                Some(_) => continue,
+            };
             match instruction.opcode {
                 op::Decorate | op::DecorateId | op::DecorateString => {
                     target.record(instruction, 1)?
@@ -194,12 +207,13 @@ impl<'a> Annotations<'a> {
                 _ => {}
             }
         }
-        Ok(own)
+        budget.spend(spent, 0)
     }
 
+    #[cold]
     fn apply_group(&self, group: u32, target: &mut Decorations<'a>, budget: &Budget) -> Result<()> {
         for instruction in self.instructions(group) {
-            spend(budget, instruction)?;
+            budget.spend(steps(instruction), instruction.word_offset())?;
             if matches!(instruction.opcode, op::Decorate | op::DecorateId | op::DecorateString) {
                 target.record(instruction, 1)?;
             }
@@ -207,23 +221,24 @@ impl<'a> Annotations<'a> {
         Ok(())
     }
 
+    #[inline]
     fn file(&mut self, target: u32, member: Option<u32>, instruction: Instruction<'a>) {
-        let previous = self.latest.get_mut(target).replace(AnnotationId(self.all.len() as u32));
+        let id = AnnotationId(NonZeroU32::MIN.saturating_add(self.all.len() as u32));
+        let previous = self.latest.get_mut(target).replace(id);
         self.all.push(Annotation { instruction, member, previous });
     }
 
     fn of(&self, id: u32) -> impl Iterator<Item = &Annotation<'a>> {
-        let get = |id: Option<AnnotationId>| self.all.get(id?.0 as usize);
-        let latest = get(self.latest.get(id).copied().flatten());
-        iter::successors(latest, move |annotation| get(annotation.previous))
+        let mut next = self.latest.get(id).copied().flatten();
+        iter::from_fn(move || {
+            let annotation = &self.all[next?.0.get() as usize - 1];
+            next = annotation.previous;
+            Some(annotation)
+        })
     }
 }
 
-/// A group's list of targets is not read again, but another annotation may hold a string that is.
-fn spend(budget: &Budget, annotation: &Instruction<'_>) -> Result<()> {
-    let bytes = match annotation.opcode {
-        op::GroupDecorate | op::GroupMemberDecorate => 0,
-        _ => annotation.operand_count() * 4,
-    };
-    budget.spend(1 + bytes / BYTES_PER_STEP, annotation.word_offset())
+/// What it costs to decode an annotation, which may hold a long string.
+fn steps(annotation: &Instruction<'_>) -> usize {
+    1 + annotation.operand_count() * 4 / BYTES_PER_STEP
 }

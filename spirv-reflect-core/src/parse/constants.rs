@@ -10,6 +10,7 @@ use crate::{
 const MOST_LANES: u32 = 16;
 
 /// The scalar type of an instruction's result, and its lanes if it is a vector.
+#[inline]
 pub(super) fn result_shape(
     ids: &Definitions<'_>,
     instruction: &Instruction<'_>,
@@ -25,6 +26,7 @@ pub(super) fn result_shape(
 }
 
 /// The scalar that an instruction spells out.
+#[inline]
 pub(super) fn literal(ids: &Definitions<'_>, instruction: &Instruction<'_>) -> Option<ScalarBits> {
     let (scalar, None) = result_shape(ids, instruction)? else { return None };
     let word = |index| instruction.operand(index).map(u64::from);
@@ -39,9 +41,11 @@ pub(super) fn literal(ids: &Definitions<'_>, instruction: &Instruction<'_>) -> O
 }
 
 pub(super) fn scalar(ids: &Definitions<'_>, id: u32) -> Option<ScalarBits> {
-    match (ids.get(id), ids.folded(id)) {
-        (Definition::Constant(instruction), _) => literal(ids, instruction),
-        (_, Some(Folded::Scalar(value))) => Some(*value),
+    if let Definition::Constant(instruction) = ids.get(id) {
+        return literal(ids, instruction);
+    }
+    match ids.folded(id) {
+        Some(Folded::Scalar(value)) => Some(*value),
         _ => None,
     }
 }

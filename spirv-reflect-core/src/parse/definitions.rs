@@ -80,7 +80,7 @@ impl<'a> Definitions<'a> {
         Self {
             by_id: IdMap::new(dense_ids),
             annotations,
-            types: TypeArena::with_capacity(16),
+            types: TypeArena::with_capacity((dense_ids / 2).min(256)),
             expressions: Vec::new(),
             folded: Vec::new(),
             budget,
@@ -119,15 +119,18 @@ impl<'a> Definitions<'a> {
         }
     }
 
-    pub fn decorations(&self, id: u32) -> Result<Decorations<'a>> {
-        self.annotations.decode(id, &mut [], &self.budget)
+    /// Records the decorations of `id`. They are too large to be returned cheaply.
+    pub fn decode(&self, id: u32, decorations: &mut Decorations<'a>) -> Result<()> {
+        self.annotations.decode(id, decorations, &mut [], &self.budget)
     }
 
+    #[inline]
     pub fn add_type(&mut self, kind: TypeKind<'a>, source: &Instruction<'_>) -> Result<TypeId> {
         self.types.add(kind).map_err(|kind| source.error(kind))
     }
 
     /// The type with this id. It must be defined by now, so no type contains itself.
+    #[inline]
     pub fn ty(&mut self, id: u32, user: &Instruction<'_>) -> Result<TypeId> {
         match *self.get(id) {
             Definition::Type(ty) => Ok(ty),

@@ -116,6 +116,9 @@ fn access(kind: DescriptorKind, declared: Access, members: &[Member<'_>]) -> Acc
 /// Finds counters by each compiler's naming, since the decoration for them is rarely there.
 pub(super) fn link_counters(descriptors: &mut [Descriptor<'_>]) {
     let is_storage = |descriptor: &Descriptor<'_>| descriptor.kind == DescriptorKind::StorageBuffer;
+    if !descriptors.iter().any(is_storage) {
+        return;
+    }
     let counters: BTreeMap<String, VariableId> = (descriptors.iter())
         .filter(|descriptor| is_storage(descriptor))
         .filter_map(|counter| Some((counted_buffer(&counter.name)?.into(), counter.id)))

@@ -14,7 +14,7 @@ use crate::{
         Stage, StageVariable, TypeId, TypeKind,
     },
 };
-use alloc::{collections::BTreeSet, vec, vec::Vec};
+use alloc::vec::Vec;
 
 pub(super) struct EntryPointReader<'d, 'a> {
     pub ids: &'d Definitions<'a>,
@@ -35,15 +35,19 @@ impl<'a> EntryPointReader<'_, 'a> {
             outputs: Vec::new(),
             heap_accesses: Vec::new(),
             samplings: Vec::new(),
-            listed_resources: (self.version >= (1, 4)).then(BTreeSet::new),
-            used: Vec::new(),
-            functions: BTreeSet::new(),
+            listed_resources: (self.version >= (1, 4)).then(Vec::new),
+            used: Vec::with_capacity(32),
+            functions: Vec::with_capacity(8),
         };
         self.trace_calls(function, instruction, &mut entry)?;
         for id in instruction.operands_from(2 + (name.len() + 1).div_ceil(4)) {
             if let Some(variable) = self.ids.pointer(id) {
                 self.add_to_interface(variable, instruction, &mut entry)?;
             }
+        }
+        if let Some(listed) = &mut entry.listed_resources {
+            listed.sort_unstable();
+            listed.dedup();
         }
         self.read_modes(function, &mut entry)?;
         if let Stage::Compute | Stage::Task | Stage::Mesh | Stage::Kernel = entry.stage {
@@ -66,24 +70,34 @@ impl<'a> EntryPointReader<'_, 'a> {
         instruction: &Instruction<'_>,
         entry: &mut EntryPoint<'a>,
     ) -> Result<()> {
-        let mut pending = vec![self.function(root, instruction)?];
-        while let Some(function) = pending.pop() {
-            if !entry.functions.insert(function) {
-                continue;
+        let visitor = instruction.word_offset();
+        let reach = |function: FunctionId, reached: &mut Vec<FunctionId>| {
+            if self.bodies.bodies[function.0 as usize].last_visitor.replace(visitor) != visitor {
+                reached.push(function);
             }
+        };
+        reach(self.function(root, instruction)?, &mut entry.functions);
+        let mut done = 0;
+        while let Some(function) = entry.functions.get(done) {
+            done += 1;
             let body = &self.bodies.bodies[function.0 as usize];
             let steps = 1 + body.function.uses.len() + 2 * body.calls.len() + body.callbacks.len();
             self.ids.budget.spend(steps, instruction.word_offset())?;
             entry.used.extend(body.function.uses.iter().map(|used| used.variable));
             entry.heap_accesses.extend(&body.heap_accesses);
-            pending.extend(
-                body.callbacks.iter().filter_map(|&id| self.function(id, instruction).ok()),
-            );
+            for &id in &body.callbacks {
+                if let Definition::Function(callback) = *self.ids.get(id) {
+                    reach(callback, &mut entry.functions);
+                }
+            }
             for call in &body.calls {
                 let [_, _, callee] = call.operands()?;
-                pending.push(self.function(callee, call)?);
+                reach(self.function(callee, call)?, &mut entry.functions);
             }
         }
+        entry.functions.sort_unstable();
+        // Uses come in runs, and a shorter list is sorted faster.
+        entry.used.dedup();
         entry.used.sort_unstable();
         entry.used.dedup();
         entry.heap_accesses.sort();
@@ -103,7 +117,7 @@ impl<'a> EntryPointReader<'_, 'a> {
             (Role::Output, Some(ty)) => (&mut entry.outputs, ty),
             _ => {
                 if let Some(listed) = &mut entry.listed_resources {
-                    listed.insert(pointer.variable);
+                    listed.push(pointer.variable);
                 }
                 return Ok(());
             }
@@ -124,7 +138,8 @@ impl<'a> EntryPointReader<'_, 'a> {
         used: bool,
     ) -> Result<StageVariable<'a>> {
         let types = &self.ids.types;
-        let decorations = self.ids.decorations(pointer.variable.0)?;
+        let mut decorations = Decorations::default();
+        self.ids.decode(pointer.variable.0, &mut decorations)?;
         let (vk_format, members) = match &types[types.without_arrays(declared)].kind {
             TypeKind::Scalar(scalar) => (scalar.vk_format(1), &[][..]),
             TypeKind::Vector(vector) => (vector.scalar.vk_format(vector.lanes), &[][..]),

@@ -19,7 +19,7 @@ use crate::{
     },
 };
 use alloc::{collections::BTreeSet, vec::Vec};
-use core::mem;
+use core::{cell::Cell, mem};
 
 /// What the module's functions do.
 #[derive(Default)]
@@ -41,21 +41,23 @@ pub(super) struct Body<'a> {
     /// Ids that other instructions name, of which those that are functions are run.
     pub callbacks: Vec<u32>,
     pub heap_accesses: Vec<HeapAccess>,
+    /// The word offset of the latest entry point whose calls were traced to this function.
+    pub last_visitor: Cell<usize>,
 }
 
 pub(super) fn read<'a>(
     ids: &mut Definitions<'a>,
     mut instructions: Instructions<'a>,
 ) -> Result<Bodies<'a>> {
-    let mut reader = BodyReader { ids, all: Bodies::default(), body: Body::default() };
+    let all = Bodies { bodies: Vec::with_capacity(4), ..Bodies::default() };
+    let mut reader = BodyReader { ids, all, body: Body::default() };
     let mut open_function = None;
-    for instruction in &mut instructions {
-        let instruction = instruction?;
+    while let Some(instruction) = instructions.next().transpose()? {
         match (instruction.opcode, open_function) {
             (op::Function, None) => {
                 let [_, id, _control, _type] = instruction.operands()?;
                 open_function = Some(id);
-                reader.body.function.uses.reserve(32);
+                reader.body.function.uses = Vec::with_capacity(32);
             }
             (op::FunctionEnd, Some(id)) => {
                 reader.finish_function(id);
@@ -205,6 +207,9 @@ impl<'a> BodyReader<'_, 'a> {
             return VariablePointer { ty: None, ..outer };
         };
         let path = MemberPathId(self.all.member_paths.len() as u32);
+        if self.all.member_paths.is_empty() {
+            self.all.member_paths = Vec::with_capacity(32);
+        }
         self.all.member_paths.push(MemberPath { parent: outer.member, index });
         VariablePointer { member: Some(path), ty: Some(ty), ..outer }
     }

@@ -15,10 +15,22 @@ impl<T: Clone + Default> IdMap<T> {
     }
 
     pub fn get(&self, id: u32) -> Option<&T> {
-        self.dense.get(id as usize).or_else(|| self.sparse.get(&id))
+        self.dense.get(id as usize).or_else(|| get_sparse(&self.sparse, id))
     }
 
     pub fn get_mut(&mut self, id: u32) -> &mut T {
-        self.dense.get_mut(id as usize).unwrap_or_else(|| self.sparse.entry(id).or_default())
+        self.dense.get_mut(id as usize).unwrap_or_else(|| get_sparse_mut(&mut self.sparse, id))
     }
+}
+
+// Compilers' ids rarely come here. Kept apart, these leave the usual path small enough to inline.
+
+#[cold]
+fn get_sparse<T>(sparse: &BTreeMap<u32, T>, id: u32) -> Option<&T> {
+    sparse.get(&id)
+}
+
+#[cold]
+fn get_sparse_mut<T: Default>(sparse: &mut BTreeMap<u32, T>, id: u32) -> &mut T {
+    sparse.entry(id).or_default()
 }

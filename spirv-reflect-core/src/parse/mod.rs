@@ -31,6 +31,7 @@ use crate::{
 };
 use alloc::vec::Vec;
 use budget::Budget;
+use core::mem;
 use definitions::{Definition, Definitions};
 use entry_points::EntryPointReader;
 use sections::{Header, Sections};
@@ -55,8 +56,10 @@ fn parse_little_endian<'a>(bytes: &'a [u8], overrides: &[(u32, Value)]) -> Resul
     for set in sections.debug_sets {
         ids.define(set, Definition::DebugSet);
     }
-    let (constants, mut resources) = read_definitions(&mut ids, &sections.definitions, overrides)?;
-    let bodies = functions::read(&mut ids, sections.functions.clone())?;
+    let mut constants = SpecConstants::default();
+    let mut resources = Resources::default();
+    read_definitions(&mut ids, &sections.definitions, overrides, &mut constants, &mut resources)?;
+    let mut bodies = functions::read(&mut ids, sections.functions.clone())?;
     let reader = EntryPointReader { ids: &ids, bodies: &bodies, version: header.version };
     let mut entry_points = Vec::with_capacity(sections.entry_points.len());
     for instruction in &sections.entry_points {
@@ -79,7 +82,7 @@ fn parse_little_endian<'a>(bytes: &'a [u8], overrides: &[(u32, Value)]) -> Resul
         derived_constants: constants.derived,
         types: ids.types,
         expressions: ids.expressions,
-        functions: bodies.bodies.into_iter().map(|body| body.function).collect(),
+        functions: bodies.bodies.iter_mut().map(|body| mem::take(&mut body.function)).collect(),
         member_paths: bodies.member_paths,
     })
 }
@@ -88,10 +91,10 @@ fn read_definitions<'a>(
     ids: &mut Definitions<'a>,
     instructions: &[Instruction<'a>],
     overrides: &[(u32, Value)],
-) -> Result<(SpecConstants<'a>, Resources<'a>)> {
+    constants: &mut SpecConstants<'a>,
+    resources: &mut Resources<'a>,
+) -> Result<()> {
     let mut types = TypeReader::default();
-    let mut constants = SpecConstants::default();
-    let mut resources = Resources::new();
     for instruction in instructions {
         match what_is_defined(ids, instruction) {
             Some(Defined::Type) => types.define(ids, instruction)?,
@@ -106,7 +109,7 @@ fn read_definitions<'a>(
     }
     types.resolve_pointees(ids)?;
     descriptors::link_counters(&mut resources.descriptors);
-    Ok((constants, resources))
+    Ok(())
 }
 
 enum Defined {

@@ -99,18 +99,22 @@ impl<'d, 'a> HandleFlow<'d, 'a> {
     }
 
     fn add(&mut self, function: FunctionId, instruction: Instruction<'a>) {
-        match (instruction.opcode, instruction.operand(0), instruction.operand(2)) {
-            (op::Store | op::CopyMemory, Some(target), _) => {
-                self.assign(target, instruction.operand(1))
+        match instruction.opcode {
+            op::Store | op::CopyMemory => {
+                if let Some(target) = instruction.operand(0) {
+                    self.assign(target, instruction.operand(1));
+                }
             }
-            (op::FunctionCall, _, Some(callee)) => {
-                if let Definition::Function(callee) = *self.ids.get(callee) {
+            op::FunctionCall => {
+                let callee = instruction.operand(2).map(|id| *self.ids.get(id));
+                if let Some(Definition::Function(callee)) = callee {
                     self.callers.entry(callee).or_default().push((function, instruction));
                 }
             }
-            (opcode, _, Some(image)) if is_sampling(opcode) => {
+            opcode if is_sampling(opcode) => {
                 let samples = self.samples.entry(function).or_default();
-                samples.push((image, is_depth_comparison(opcode)));
+                let image = instruction.operand(2);
+                samples.extend(image.map(|image| (image, is_depth_comparison(opcode))));
                 if is_image_processing(opcode) {
                     samples.extend(instruction.operand(4).map(|second| (second, false)));
                 }
@@ -179,7 +183,7 @@ impl<'d, 'a> HandleFlow<'d, 'a> {
     }
 
     /// The samplings in these functions, which are all that an entry point reaches.
-    fn samplings(&self, functions: &BTreeSet<FunctionId>) -> Result<Vec<Sampling>> {
+    fn samplings(&self, functions: &[FunctionId]) -> Result<Vec<Sampling>> {
         let mut pending = Vec::new();
         for &function in functions {
             for &(image, compares_depth) in self.samples.get(&function).into_iter().flatten() {
@@ -203,7 +207,7 @@ impl<'d, 'a> HandleFlow<'d, 'a> {
                     self.ids
                         .budget
                         .spend(MEETING_STEPS + meeting.origins.len(), call.word_offset())?;
-                    if functions.contains(caller) {
+                    if functions.binary_search(caller).is_ok() {
                         pending.push(self.seen_from(*caller, call, &meeting)?);
                     }
                 }

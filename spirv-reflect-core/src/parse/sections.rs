@@ -53,27 +53,32 @@ impl<'a> Sections<'a> {
     pub fn read(bytes: &'a [u8], dense_ids: usize) -> Result<Self> {
         let mut instructions = Instructions::new(bytes);
         let mut sections = Self {
-            capabilities: Vec::new(),
+            capabilities: Vec::with_capacity(8),
             extensions: Vec::new(),
             source: (SourceLanguage::UNKNOWN, 0),
             debug_sets: Vec::new(),
-            entry_points: Vec::new(),
-            annotations: Annotations::new(dense_ids),
+            entry_points: Vec::with_capacity(1),
+            annotations: Annotations::new(dense_ids, bytes.len() / 4),
             definitions: Vec::with_capacity(dense_ids),
             functions: instructions.clone(),
         };
         while let Some(instruction) = instructions.next().transpose()? {
             if instruction.opcode == op::Function {
+                sections.functions = Instructions::starting_at(bytes, &instruction);
                 return Ok(sections);
             }
-            sections.add(instruction)?;
-            sections.functions = instructions.clone();
+            // Nearly half are types, constants and variables.
+            if let op::TypeVoid..=op::Variable = instruction.opcode {
+                sections.definitions.push(instruction);
+            } else {
+                sections.add(instruction)?;
+            }
         }
         // Entry points need functions, and even a library gets as far as its types.
         if !sections.entry_points.is_empty() || sections.definitions.is_empty() {
             return Err(instructions.truncated());
         }
-        Ok(sections)
+        Ok(Self { functions: instructions, ..sections })
     }
 
     fn add(&mut self, instruction: Instruction<'a>) -> Result<()> {
@@ -85,8 +90,10 @@ impl<'a> Sections<'a> {
             op::Extension => self.extensions.push(text(instruction.string(0))),
             op::ExtInstImport => {
                 let [id, _name] = instruction.operands()?;
-                let name = text(instruction.string(1));
-                if name.starts_with("NonSemantic.") || name.contains("DebugInfo") {
+                let name = instruction.string(1);
+                if name.starts_with(b"NonSemantic.")
+                    || name.windows(9).any(|part| part == b"DebugInfo")
+                {
                     self.debug_sets.push(id);
                 }
             }

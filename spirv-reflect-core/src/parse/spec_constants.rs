@@ -1,6 +1,7 @@
 //! Specialization constants, and the constants that are computed from them.
 
 use super::{
+    annotations::Decorations,
     constants,
     definitions::{Definition, Definitions, Folded},
     fold::fold,
@@ -49,7 +50,8 @@ impl<'a> SpecConstants<'a> {
         let [_, id] = instruction.operands()?;
         let default =
             constants::literal(ids, instruction).ok_or_else(|| instruction.malformed())?;
-        let decorations = ids.decorations(id)?;
+        let mut decorations = Decorations::default();
+        ids.decode(id, &mut decorations)?;
         let mut value = default;
         if let Some(spec_id) = decorations.spec_id {
             if let Some((_, given)) = overrides.iter().rfind(|(key, _)| *key == spec_id) {
@@ -95,7 +97,9 @@ impl<'a> SpecConstants<'a> {
         }
         if let Some((_, None)) = constants::result_shape(ids, instruction) {
             let value = constants::scalar(ids, id).map(Value::from_bits);
-            self.derived.push(DerivedConstant { name: ids.decorations(id)?.name, value });
+            let mut decorations = Decorations::default();
+            ids.decode(id, &mut decorations)?;
+            self.derived.push(DerivedConstant { name: decorations.name, value });
         }
         Ok(())
     }

@@ -14,6 +14,7 @@ use crate::{
     },
 };
 use alloc::{collections::BTreeMap, vec::Vec};
+use core::mem;
 
 /// The lanes of a vector, and the columns of a matrix, that make sense.
 const LANES: core::ops::RangeInclusive<u32> = 1..=0xffff;
@@ -31,9 +32,12 @@ pub(super) struct TypeReader<'a> {
     laid_out_arrays: BTreeMap<(TypeId, MatrixLayout), TypeId>,
     /// Device addresses with their declarations. A pointee may be declared after its pointer.
     pointers: Vec<(TypeId, Instruction<'a>)>,
+    /// Empty between structs, and kept so that they share one allocation.
+    member_decorations: Vec<Decorations<'a>>,
 }
 
 impl<'a> TypeReader<'a> {
+    #[inline]
     pub fn define(
         &mut self,
         ids: &mut Definitions<'a>,
@@ -104,29 +108,31 @@ impl<'a> TypeReader<'a> {
         instruction: &Instruction<'a>,
     ) -> Result<Struct<'a>> {
         let [id] = instruction.operands()?;
-        let mut of_members: Vec<_> =
-            (1..instruction.operand_count()).map(|_| Decorations::default()).collect();
-        let own = ids.annotations.decode(id, &mut of_members, &ids.budget)?;
+        let mut whole = Decorations::default();
+        let mut of_members = mem::take(&mut self.member_decorations);
+        of_members.resize_with(instruction.operand_count() - 1, Decorations::default);
+        ids.annotations.decode(id, &mut whole, &mut of_members, &ids.budget)?;
         let mut members = Vec::with_capacity(of_members.len());
-        for (ty, decorations) in instruction.operands_from(1).zip(&of_members) {
+        for (ty, decorations) in instruction.operands_from(1).zip(of_members.drain(..)) {
             let mut ty = ids.ty(ty, instruction)?;
             let (stride, row_major) = (decorations.matrix_stride, decorations.row_major);
             if row_major || stride.is_some() {
                 ty = self.with_layout(ids, ty, MatrixLayout { stride, row_major }, instruction)?;
             }
             members.push(Member {
-                name: decorations.name.clone(),
+                access: decorations.access(),
+                name: decorations.name,
                 ty,
                 offset: decorations
                     .offset
                     .or_else(|| constants::number(ids, decorations.offset_id?)),
                 literal_offset: decorations.offset,
-                access: decorations.access(),
-                io: decorations.io.clone(),
+                io: decorations.io,
             });
         }
-        let is_block = own.block || own.buffer_block;
-        Ok(Struct { name: own.name, members, is_block, is_buffer_block: own.buffer_block })
+        self.member_decorations = of_members;
+        let is_block = whole.block || whole.buffer_block;
+        Ok(Struct { name: whole.name, members, is_block, is_buffer_block: whole.buffer_block })
     }
 
     /// Pushes a member's matrix decorations down through its arrays.
@@ -159,6 +165,7 @@ impl<'a> TypeReader<'a> {
         }
     }
 
+    #[inline]
     fn pointer(
         &mut self,
         ids: &mut Definitions<'a>,
@@ -179,7 +186,9 @@ impl<'a> TypeReader<'a> {
                 forward
             }
             _ => {
-                let stride = ids.decorations(id)?.array_stride;
+                let mut decorations = Decorations::default();
+                ids.decode(id, &mut decorations)?;
+                let stride = decorations.array_stride;
                 ids.add_type(TypeKind::Pointer(Pointer { pointee: None, stride }), instruction)?
             }
         };
@@ -231,7 +240,9 @@ fn matrix(ids: &mut Definitions<'_>, instruction: &Instruction<'_>) -> Result<Ma
 fn array(ids: &mut Definitions<'_>, instruction: &Instruction<'_>) -> Result<Array> {
     let [id, element] = instruction.operands()?;
     let element = ids.ty(element, instruction)?;
-    let Decorations { array_stride: literal_stride, array_stride_id, .. } = ids.decorations(id)?;
+    let mut decorations = Decorations::default();
+    ids.decode(id, &mut decorations)?;
+    let Decorations { array_stride: literal_stride, array_stride_id, .. } = decorations;
     let stride = literal_stride.or_else(|| constants::number(ids, array_stride_id?));
     let (length, expression) = if instruction.opcode == op::TypeRuntimeArray {
         (ArrayLength::Runtime, None)

@@ -15,7 +15,7 @@ use crate::{
         TypeId, VariableId,
     },
 };
-use alloc::vec::Vec;
+use alloc::{borrow::Cow, vec::Vec};
 
 /// The storage classes whose variables the host or another stage sees.
 const INTERFACE_CLASSES: [StorageClass; 9] = [
@@ -37,25 +37,17 @@ const INCOMING_CLASSES: [StorageClass; 3] = [
     StorageClass(spirv::StorageClass::IncomingCallableDataKHR as u32),
 ];
 
+#[derive(Default)]
 pub(super) struct Resources<'a> {
     pub descriptors: Vec<Descriptor<'a>>,
     pub push_constants: Vec<Block<'a>>,
     pub shader_records: Vec<Block<'a>>,
     pub loose_uniforms: Vec<LooseUniform<'a>>,
-    std140: Layouter,
+    /// Only loose uniforms need one.
+    std140: Option<Layouter>,
 }
 
 impl<'a> Resources<'a> {
-    pub fn new() -> Self {
-        Self {
-            descriptors: Vec::new(),
-            push_constants: Vec::new(),
-            shader_records: Vec::new(),
-            loose_uniforms: Vec::new(),
-            std140: Layouter::new(LayoutRule::Std140),
-        }
-    }
-
     /// Defines a global variable, and lists it if it is a resource.
     pub fn define(
         &mut self,
@@ -78,7 +70,8 @@ impl<'a> Resources<'a> {
             (StorageClass::INPUT, Some(_)) => Role::Input,
             (StorageClass::OUTPUT, Some(_)) => Role::Output,
             _ => {
-                let decorations = ids.decorations(id)?;
+                let mut decorations = Decorations::default();
+                ids.decode(id, &mut decorations)?;
                 match (decorations.io.built_in, ty) {
                     (Some(BuiltIn::RESOURCE_HEAP), _) => Role::Heap(Heap::Resource),
                     (Some(BuiltIn::SAMPLER_HEAP), _) => Role::Heap(Heap::Sampler),
@@ -96,8 +89,12 @@ impl<'a> Resources<'a> {
     }
 
     pub fn mark_uses(&mut self, entry_points: &[EntryPoint<'_>], bodies: &Bodies<'_>) {
-        let mut used = Vec::from_iter(entry_points.iter().flat_map(|entry| &entry.used).copied());
-        used.sort_unstable();
+        // Most modules have one entry point, whose list is sorted already.
+        let mut used = Cow::from(entry_points.first().map_or(&[][..], |first| &first.used));
+        if entry_points.len() > 1 {
+            used = entry_points.iter().flat_map(|entry| &entry.used).copied().collect();
+            used.to_mut().sort_unstable();
+        }
         let is_used = |id| used.binary_search(&id).is_ok();
         for descriptor in &mut self.descriptors {
             descriptor.used = is_used(descriptor.id);
@@ -135,7 +132,8 @@ impl<'a> Resources<'a> {
                 self.descriptors.push(descriptor(ids, kind, ty, decorations, variable)?)
             }
             (_, None) => {
-                let std140_type = self.std140.lay_out(&mut ids.types, ty);
+                let std140 = self.std140.get_or_insert_with(|| Layouter::new(LayoutRule::Std140));
+                let std140_type = std140.lay_out(&mut ids.types, ty);
                 let std140_type = std140_type.map_err(|kind| variable.error(kind))?;
                 let (name, location) = (decorations.name.clone(), decorations.io.location);
                 self.loose_uniforms.push(LooseUniform {
