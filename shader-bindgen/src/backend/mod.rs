@@ -2,26 +2,12 @@
 
 mod api_modules;
 mod ash;
+mod contract;
 mod wgpu;
 
-use crate::{
-    config::Settings,
-    diagnostics::Report,
-    emit::AnyModule,
-    model::{
-        Piece,
-        plan::{PipelinePlan, Plan},
-    },
-};
+pub(crate) use contract::Backend;
 
-pub(crate) trait Backend {
-    /// This API's modules below the pipelines', of which shared sets come first.
-    /// What it cannot express, it reports and leaves out.
-    fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule>;
-
-    /// Its module in `support`.
-    fn support(&self, pipelines: &[PipelinePlan<'_>]) -> Vec<Piece>;
-}
+use crate::{config::Settings, diagnostics::Report, emit::AnyModule, model::plan::Plan};
 
 /// The back ends that the user has asked for.
 pub(crate) fn enabled(settings: &Settings, report: &mut Report) -> Vec<Box<dyn Backend>> {

@@ -19,6 +19,7 @@ mod reloading;
 mod reporting;
 mod rules;
 mod rust_syntax;
+pub(crate) mod stages;
 mod vertex_buffer;
 mod vulkan;
 mod wgpu;

@@ -1,10 +1,11 @@
 //! Options for what a Vulkan engine decides, and shaders cannot say.
 
-use super::{Rules, options, strings};
-use crate::{
-    diagnostics::Problem,
-    model::stages::{STAGES, StageNames},
+use super::{
+    Rules, options,
+    stages::{STAGES, StageNames},
+    strings,
 };
+use crate::diagnostics::Problem;
 use spirv_reflect_core::Stage;
 
 const RESOURCE: &str = "give a resource's name, such as \"albedo\" or \"lit::albedo\"";

@@ -1,6 +1,6 @@
 //! Generated enums, and the accessors of bit fields.
 
-use super::{items::Literal, types::Derives};
+use super::{derives::Derives, values::Literal};
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct EnumPlan {

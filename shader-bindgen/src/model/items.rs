@@ -12,6 +12,11 @@ use super::{
 use spirv_reflect_core::{DescriptorKind, Stage};
 use std::rc::Rc;
 
+pub(crate) use super::{
+    path::Code,
+    values::{Digits, Literal},
+};
+
 #[derive(Debug, PartialEq)]
 pub(crate) enum Item {
     Struct(Rc<StructPlan>),
@@ -57,21 +62,6 @@ pub(crate) enum Item {
         docs: Vec<String>,
         value: Nested<Literal>,
     },
-}
-
-/// A number or a `bool`.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Literal {
-    /// The path of its type.
-    pub ty: &'static str,
-    pub digits: Digits,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Digits {
-    Plain(String),
-    /// For a float that Rust has no literal for.
-    Bits(u64),
 }
 
 /// `From` between two layouts of one struct.
@@ -161,14 +151,6 @@ pub(crate) struct StagePlan {
     pub outputs: Option<Vec<FragmentOutput>>,
     /// What a ray-tracing stage reads from its record in the shader binding table.
     pub record: Option<Ty>,
-}
-
-#[derive(Debug, PartialEq)]
-pub(crate) enum Code {
-    /// A path from the generated file.
-    File(String),
-    /// The module that already embeds it.
-    SameAs(ModulePath),
 }
 
 #[derive(Debug, PartialEq)]

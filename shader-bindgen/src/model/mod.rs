@@ -3,6 +3,7 @@
 mod binding_options;
 mod compilation;
 mod declarations;
+mod derives;
 mod dialect;
 pub(crate) mod enums;
 mod file;
@@ -21,12 +22,13 @@ pub(crate) mod shapes;
 mod source_names;
 pub(crate) mod source_types;
 mod spelling;
-pub(crate) mod stages;
+mod stage_id;
 pub(crate) mod types;
 pub(crate) mod values;
 mod vertex_fields;
 pub(crate) mod vertex_format;
 
+pub(crate) use crate::config::stages;
 pub(crate) use binding_options::BindingOptions;
 pub(crate) use compilation::Compilation;
 pub(crate) use declarations::{Constant, Declarations, Declared};

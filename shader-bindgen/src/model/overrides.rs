@@ -1,7 +1,10 @@
 //! Constants that the app sets by key when it makes a pipeline: as declared, and as planned.
 #![cfg_attr(not(feature = "wgsl"), allow(dead_code, reason = "only naga makes these"))]
 
-use super::{ItemPath, items::Literal, values::Number};
+use super::{
+    ItemPath,
+    values::{Literal, Number},
+};
 use spirv_reflect_core::Scalar;
 
 /// What one shader declares.

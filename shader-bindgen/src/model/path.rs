@@ -45,3 +45,12 @@ pub(crate) struct ItemPath {
     pub module: ModulePath,
     pub name: String,
 }
+
+/// Where a stage's code is embedded.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Code {
+    /// A path from the generated file.
+    File(String),
+    /// The module that already embeds it.
+    SameAs(ModulePath),
+}

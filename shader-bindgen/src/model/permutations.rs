@@ -1,6 +1,6 @@
 //! The key that picks one of a pipeline's permutations.
 
-use super::{ModulePath, items::Code};
+use super::{ModulePath, path::Code};
 use std::collections::BTreeSet;
 
 #[derive(Debug, PartialEq)]

@@ -9,6 +9,8 @@ use crate::config::AxisValue;
 use spirv_reflect_core::{DescriptorKind, EntryPoint, Image, Scalar, Stage, Value};
 use std::{collections::BTreeMap, ops::Index};
 
+pub(crate) use super::stage_id::StageId;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PipelineKind {
     Graphics,
@@ -60,10 +62,6 @@ pub(crate) struct Permutation<'s> {
     pub values: Vec<AxisValue>,
     pub stages: Vec<PipelineStage<'s>>,
 }
-
-/// A stage's place in its pipeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct StageId(pub usize);
 
 pub(crate) fn overlap(a: &[StageId], b: &[StageId]) -> bool {
     a.iter().any(|stage| b.contains(stage))

@@ -1,6 +1,6 @@
 //! What only a ray-tracing pipeline has.
 
-use super::pipeline::StageId;
+use super::stage_id::StageId;
 
 /// In the order of a shader binding table's regions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,11 +1,18 @@
 //! A shader once it is SPIR-V, with what its source and its file name add.
 
 use super::{
-    Declarations, Dialect, VertexParameter, overrides::Overrides, values::ComputedConstant,
+    Declarations, Dialect, FixedBindings, VertexParameter,
+    overrides::Overrides,
+    source_names::is_descriptor_heap,
+    source_types::{Enum, StructNotes},
+    values::ComputedConstant,
 };
 use crate::config::AxisValue;
-use spirv_reflect_core::{EntryPoint, LayoutHashes, Module};
-use std::path::PathBuf;
+use spirv_reflect_core::{Descriptor, EntryPoint, LayoutHashes, Module, TypeId};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    path::PathBuf,
+};
 
 #[derive(Clone)]
 pub(crate) struct Shader {
@@ -23,7 +30,7 @@ pub(crate) struct Shader {
     pub wgsl: Option<String>,
     pub dialect: &'static dyn Dialect,
     pub declarations: Declarations,
-    pub types: super::source_types::SourceTypes,
+    pub types: SourceTypes,
     /// The specialization ids that the builder has set.
     pub specialized: Vec<u32>,
     /// The parameters of its vertex entry functions, where the language has such.
@@ -47,11 +54,102 @@ pub(crate) struct Shader {
     pub only_in: Option<String>,
 }
 
+/// The types that a source declares and its SPIR-V forgets.
+#[derive(Clone, Default)]
+pub(crate) struct SourceTypes {
+    /// The shader stands for a file that `types` names, and is part of no pipeline.
+    pub is_header: bool,
+    /// Its generic entry function with the arguments, such as `run<Square>`.
+    pub entry_instance: Option<String>,
+    pub enums: Vec<Enum>,
+    pub notes: HashMap<TypeId, StructNotes>,
+    /// The variables and members that are byte-address buffers.
+    pub byte_buffers: HashSet<String>,
+    /// A module whose [`STRUCT_BUFFER`](super::source_types::STRUCT_BUFFER)s hold a header's structs, or else those that the shader
+    /// moves through byte-address buffers.
+    pub layouts: Option<Box<Shader>>,
+}
+
 impl Shader {
     pub fn parameters_of<'s>(
         &'s self,
         entry: &'s EntryPoint<'_>,
     ) -> impl Iterator<Item = &'s VertexParameter> {
         self.vertex_parameters.iter().filter(|parameter| parameter.entry == *entry.name)
+    }
+
+    /// The source's name for a struct; empty for another type, or one that the compiler made up.
+    pub fn struct_name(&self, ty: TypeId) -> &str {
+        const BLOCK_KINDS: [&str; 6] = [
+            "ConstantBuffer.",
+            "PushConstant.",
+            "TextureBuffer.",
+            "ShaderRecordBufferEXT.",
+            "ShaderRecordBufferKHR.",
+            "ShaderRecordBufferNV.",
+        ];
+        let compiled = self.module.as_struct(ty).map_or("", |found| &found.name);
+        match compiled.strip_prefix("type.") {
+            Some("ACSBuffer.counter") => "Counter",
+            Some(rest) => {
+                BLOCK_KINDS.iter().find_map(|kind| rest.strip_prefix(kind)).unwrap_or(rest)
+            }
+            None => self.dialect.struct_name(compiled),
+        }
+    }
+
+    /// The name under which the source declares a struct's members; empty for loose uniforms.
+    pub fn owner_in_source<'a>(&'a self, struct_name: &'a str) -> &'a str {
+        if matches!(struct_name, "$Global" | "$Globals" | "GlobalParams" | "gl_DefaultUniformBlock")
+        {
+            return "";
+        }
+        let variable = self.declarations.variable(struct_name);
+        variable.and_then(|variable| self.dialect.block_type(variable)).unwrap_or(struct_name)
+    }
+
+    /// The source's name for a resource; a counter's is its buffer's and `counter`.
+    pub fn resource_name(&self, compiled: &str) -> String {
+        match compiled.strip_prefix("counter.var.").or(compiled.strip_suffix("@count")) {
+            Some(buffer) => format!("{buffer}.counter"),
+            None => self.dialect.resource_name(compiled).into(),
+        }
+    }
+
+    /// The comment on a top-level variable or constant.
+    pub fn variable_comment(&self, name: &str) -> Vec<String> {
+        self.declarations.variable(name).map(|found| found.comment.clone()).unwrap_or_default()
+    }
+
+    /// Whether a descriptor's binding comes from its register, or else from the compiler.
+    pub fn may_move(&self, descriptor: &Descriptor<'_>) -> bool {
+        let FixedBindings::Of(fixed) = &self.declarations.fixed_bindings else { return false };
+        let name = self.descriptor_name(descriptor);
+        // A member of a struct or a block goes by its variable's attribute, or else by its own.
+        !is_descriptor_heap(&name) && !name.split('.').any(|part| fixed.contains(part))
+    }
+
+    /// As much of [`FixedBindings::Of`] as is about its own descriptors.
+    pub fn fixed_descriptors(&self) -> Option<BTreeSet<String>> {
+        let FixedBindings::Of(fixed) = &self.declarations.fixed_bindings else { return None };
+        let mut found = BTreeSet::new();
+        let whole = self.with_unused.as_deref().unwrap_or(self);
+        for descriptor in whole.module.descriptors() {
+            let name = whole.descriptor_name(descriptor);
+            found.extend(name.split('.').filter(|part| fixed.contains(*part)).map(Into::into));
+        }
+        Some(found)
+    }
+
+    fn descriptor_name(&self, descriptor: &Descriptor<'_>) -> String {
+        match &*descriptor.name {
+            "" => self.struct_name(descriptor.ty).into(),
+            name => self.resource_name(name),
+        }
+    }
+
+    /// Whether a resource is a byte-address buffer. Its name may be that of a block's member.
+    pub fn is_byte_buffer(&self, resource: &str) -> bool {
+        self.types.byte_buffers.contains(resource.rsplit('.').next().unwrap_or(resource))
     }
 }

@@ -3,8 +3,7 @@
 //! These marks are unmistakable, and survive tools that drop a module's language, so they are
 //! removed from every module. Those that depend on the language are its [`Dialect`](super::Dialect)'s.
 
-use super::Shader;
-use spirv_reflect_core::{Struct, TypeId};
+use spirv_reflect_core::Struct;
 
 /// A struct that a compiler has put round one value, as its member `data`.
 #[derive(Clone, Copy)]
@@ -22,51 +21,6 @@ impl Wrapper {
             return Some(Self::Matrix { rows: !found.name.contains("_ColMajor") });
         }
         found.name.starts_with("_Array_").then_some(Self::Array)
-    }
-}
-
-impl Shader {
-    /// The source's name for a struct; empty for another type, or one that the compiler made up.
-    pub fn struct_name(&self, ty: TypeId) -> &str {
-        const BLOCK_KINDS: [&str; 6] = [
-            "ConstantBuffer.",
-            "PushConstant.",
-            "TextureBuffer.",
-            "ShaderRecordBufferEXT.",
-            "ShaderRecordBufferKHR.",
-            "ShaderRecordBufferNV.",
-        ];
-        let compiled = self.module.as_struct(ty).map_or("", |found| &found.name);
-        match compiled.strip_prefix("type.") {
-            Some("ACSBuffer.counter") => "Counter",
-            Some(rest) => {
-                BLOCK_KINDS.iter().find_map(|kind| rest.strip_prefix(kind)).unwrap_or(rest)
-            }
-            None => self.dialect.struct_name(compiled),
-        }
-    }
-
-    /// The name under which the source declares a struct's members; empty for loose uniforms.
-    pub fn owner_in_source<'a>(&'a self, struct_name: &'a str) -> &'a str {
-        if matches!(struct_name, "$Global" | "$Globals" | "GlobalParams" | "gl_DefaultUniformBlock")
-        {
-            return "";
-        }
-        let variable = self.declarations.variable(struct_name);
-        variable.and_then(|variable| self.dialect.block_type(variable)).unwrap_or(struct_name)
-    }
-
-    /// The source's name for a resource; a counter's is its buffer's and `counter`.
-    pub fn resource_name(&self, compiled: &str) -> String {
-        match compiled.strip_prefix("counter.var.").or(compiled.strip_suffix("@count")) {
-            Some(buffer) => format!("{buffer}.counter"),
-            None => self.dialect.resource_name(compiled).into(),
-        }
-    }
-
-    /// The comment on a top-level variable or constant.
-    pub fn variable_comment(&self, name: &str) -> Vec<String> {
-        self.declarations.variable(name).map(|found| found.comment.clone()).unwrap_or_default()
     }
 }
 

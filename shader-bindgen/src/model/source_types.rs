@@ -1,26 +1,10 @@
 //! The types that a source declares and its SPIR-V forgets.
 
-use super::Shader;
-use spirv_reflect_core::{Scalar, TypeId};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use spirv_reflect_core::Scalar;
+use std::collections::{BTreeSet, HashMap};
 
 /// How the buffers start that were declared only to learn a struct's layout.
 pub(crate) const STRUCT_BUFFER: &str = "shader_bindgen_struct_";
-
-#[derive(Clone, Default)]
-pub(crate) struct SourceTypes {
-    /// The shader stands for a file that `types` names, and is part of no pipeline.
-    pub is_header: bool,
-    /// Its generic entry function with the arguments, such as `run<Square>`.
-    pub entry_instance: Option<String>,
-    pub enums: Vec<Enum>,
-    pub notes: HashMap<TypeId, StructNotes>,
-    /// The variables and members that are byte-address buffers.
-    pub byte_buffers: HashSet<String>,
-    /// A module whose [`STRUCT_BUFFER`]s hold a header's structs, or else those that the shader
-    /// moves through byte-address buffers.
-    pub layouts: Option<Box<Shader>>,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Enum {
@@ -71,13 +55,6 @@ pub(crate) struct BitField {
     pub shift: u32,
     pub width: u32,
     pub comment: Vec<String>,
-}
-
-impl Shader {
-    /// Whether a resource is a byte-address buffer. Its name may be that of a block's member.
-    pub fn is_byte_buffer(&self, resource: &str) -> bool {
-        self.types.byte_buffers.contains(resource.rsplit('.').next().unwrap_or(resource))
-    }
 }
 
 /// What stands after the colon of an input or output, such as `COLOR0`.

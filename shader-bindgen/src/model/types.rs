@@ -3,6 +3,8 @@
 use super::{ItemPath, enums::Accessors};
 use crate::config::Math;
 
+pub(crate) use super::derives::Derives;
+
 /// The paths of the scalars that are not Rust's own.
 pub(crate) const BOOL32: &str = "support::Bool32";
 pub(crate) const F16: &str = "support::F16";
@@ -105,17 +107,6 @@ impl Ty {
             _ => true,
         }
     }
-}
-
-/// What structs derive besides the standard traits.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Derives {
-    /// The user's, by path.
-    pub extra: Vec<String>,
-    /// `Pod` is derived, not implemented.
-    pub pod: bool,
-    /// One of them is serde's, which must be told to skip gaps.
-    pub has_serde: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -36,3 +36,18 @@ impl<T> Nested<T> {
         }
     }
 }
+
+/// A number or a `bool`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Literal {
+    /// The path of its type.
+    pub ty: &'static str,
+    pub digits: Digits,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Digits {
+    Plain(String),
+    /// For a float that Rust has no literal for.
+    Bits(u64),
+}

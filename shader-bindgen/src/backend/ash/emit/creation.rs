@@ -1,6 +1,9 @@
 //! The calls that create all set layouts, and a whole pipeline.
 
-use super::{api_module, safety, sets::Names};
+use super::{
+    common::{api_module, safety},
+    sets::Names,
+};
 use crate::{
     backend::ash::plan::{Constants, Creation, Kind, Source, Sources, WorkgroupSize},
     emit::tokens::{Here, doc, ident, number},

@@ -1,5 +1,6 @@
 //! The `for_ash` modules. Their values are converted from the plain constants at compile time.
 
+mod common;
 mod creation;
 mod groups;
 mod pieces;
@@ -10,13 +11,7 @@ mod writers;
 pub(super) use requirements::union_of_requirements;
 
 use super::plan::AshItem;
-use crate::{
-    emit::{
-        Emit,
-        tokens::{Here, doc},
-    },
-    model::ModulePath,
-};
+use crate::emit::{Emit, tokens::Here};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -53,12 +48,4 @@ impl Emit for AshItem {
             AshItem::Requirements(own) => requirements::of_pipeline(own),
         }
     }
-}
-
-fn safety(function: &str) -> TokenStream {
-    ["", "# Safety", "", &format!("As `{function}`.")].into_iter().map(doc).collect()
-}
-
-fn api_module(parent: &ModulePath) -> ModulePath {
-    parent.child("for_ash")
 }

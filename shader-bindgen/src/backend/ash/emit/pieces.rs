@@ -1,6 +1,6 @@
 //! The parts of a pipeline, for those who put it together themselves.
 
-use super::{api_module, safety};
+use super::common::{api_module, safety};
 use crate::{
     emit::tokens::{Here, number},
     model::ModulePath,

@@ -1,6 +1,6 @@
 //! A set's constants, and the type that stands for it.
 
-use super::{api_module, safety};
+use super::common::{api_module, safety};
 use crate::{
     backend::ash::plan::{Home, SetLayout},
     emit::tokens::{Here, doc, ident, number},

@@ -1,7 +1,7 @@
 //! The struct with a field for each resource of a set, and the constants that write one alone.
 
 use super::{
-    safety,
+    common::safety,
     sets::{Names, kind},
 };
 use crate::{
