@@ -2,6 +2,7 @@
 //! files and from WGSL.
 
 mod api;
+mod imports;
 mod inputs;
 mod output;
 mod snapshots;
