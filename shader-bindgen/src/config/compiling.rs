@@ -1,7 +1,7 @@
 //! Options for compiling sources.
 
 use super::{Rules, TargetEnv, Tool, options};
-use std::{env, path::PathBuf};
+use std::{env, path::PathBuf, time::Duration};
 
 /// One source compiled again, under another stem and more defines.
 #[derive(Clone, Debug)]
@@ -199,6 +199,18 @@ options! {
         }),
     }
 
+    /// Stops a compiler that has run this long on one shader. The default is five minutes.
+    pub fn compile_timeout(limit: Duration) {
+        field: compile_timeout: Option<Duration>,
+        set: |choice| *choice = Some(limit),
+        flag: Flag::text(
+            "SECONDS",
+            "Stop a compiler that has run this long on one shader [default: 300]",
+            |builder, text| Ok(builder.compile_timeout(Duration::from_secs(number(text)?))),
+        )
+        .also_for_compile(),
+    }
+
     /// Keeps compiled shaders here. The default is in `$OUT_DIR`; outside cargo nothing is kept.
     pub fn cache_dir(path: impl Into<PathBuf>) {
         field: cache_dir: Option<PathBuf>,
@@ -209,6 +221,10 @@ options! {
 }
 
 impl CompileSettings {
+    pub fn compile_time_limit(&self) -> Duration {
+        self.compile_timeout.unwrap_or(Duration::from_secs(300))
+    }
+
     /// Where results are kept between runs, if anywhere.
     pub fn cache_folder(&self) -> Option<PathBuf> {
         let in_cargo = || Some(PathBuf::from(env::var_os("OUT_DIR")?).join("shader-bindgen-cache"));

@@ -2,11 +2,11 @@
 
 use super::{
     binary::without_debug_info,
-    headers::Header,
     scan::{Scan, ScanOptions, SourceFile},
 };
 use crate::{
-    config::{Language, TargetEnv, Tool},
+    config::{BlockLayout, Language, TargetEnv, Tool},
+    hash::Hash,
     model::{File, stages::StageNames},
 };
 use spirv_reflect_core::Stage;
@@ -65,10 +65,35 @@ pub(crate) struct Job {
     pub default_spirv_path: PathBuf,
     pub has_spirv: bool,
     /// Set if it stands for a file that `types` names.
-    pub header: Option<Header>,
+    pub header: Option<super::headers::Header>,
+}
+
+/// What makes a job that of a file which `types` names.
+#[derive(Clone)]
+#[allow(dead_code)]
+pub(crate) struct Header {
+    /// `None` is the language's own for storage buffers.
+    pub layout: Option<BlockLayout>,
+    /// What precedes the file's text, to make a shader of it.
+    pub before: String,
+    /// What follows the file's text.
+    pub after: String,
+}
+
+#[allow(dead_code)]
+impl Header {
+    fn edits(&self, source: &SourceFile) -> Vec<Edit> {
+        let before = Edit::insert(source, 0, self.before.clone());
+        vec![before, Edit::insert(source, source.text.len(), self.after.clone())]
+    }
 }
 
 impl Job {
+    /// What makes a shader of a header. Other jobs need nothing.
+    pub fn header_edits(&self) -> Vec<Edit> {
+        self.header.as_ref().map_or(Vec::new(), |header| header.edits(&self.scan.files[0]))
+    }
+
     /// Whether it may be a template that needs defines. One that has a `.spv` is a shader.
     pub fn may_be_template(&self) -> bool {
         self.entry.is_inferred && !self.has_spirv
@@ -129,23 +154,31 @@ impl Target {
 }
 
 /// Text to add to the copy of a source that the compiler reads.
+#[derive(Clone)]
 pub(crate) struct Edit {
     file_id: usize,
+    /// Unlike the id, this is the same in the next run.
+    file_hash: u64,
     offset: usize,
     text: String,
 }
 
 impl Edit {
     pub fn insert(file: &SourceFile, offset: usize, text: String) -> Self {
-        Self { file_id: file.id(), offset, text }
+        Self { file_id: file.id(), file_hash: file.state.hash, offset, text }
+    }
+
+    pub fn add_to(&self, hash: Hash) -> Hash {
+        hash.add_number(self.file_hash).add_number(self.offset as u64).add(self.text.as_bytes())
     }
 
     /// A file's text with those of the edits that are for it.
     pub fn apply(edits: &[Self], file: &SourceFile) -> String {
-        let mut own: Vec<_> = edits.iter().filter(|edit| edit.file_id == file.id()).collect();
-        own.sort_by_key(|edit| edit.offset);
-        let (mut text, mut done) = (String::new(), 0);
-        for edit in own {
+        let mut edits: Vec<_> = edits.iter().filter(|edit| edit.file_id == file.id()).collect();
+        edits.sort_by_key(|edit| edit.offset);
+        let mut text = String::new();
+        let mut done = 0;
+        for edit in edits {
             text.extend([&file.text[done..edit.offset], &edit.text]);
             done = edit.offset;
         }

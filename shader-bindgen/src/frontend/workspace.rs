@@ -1,7 +1,7 @@
 //! What all jobs of a run share.
 
 use super::{
-    compilers::{Toolchain, current_variables},
+    compilers::programs::{Toolchain, current_variables},
     disk::Disk,
     job::Job,
     memo::Memo,
@@ -10,22 +10,14 @@ use super::{
 use crate::{
     config::{CompileSettings, Tool},
     diagnostics::{Listener, Problem},
-    hash::Hash,
     model::File,
 };
 use std::{
     borrow::Cow,
     collections::{HashMap, HashSet},
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
-
-/// The files that some include names lead to from some folders.
-pub(crate) struct Reachable {
-    pub paths: Vec<PathBuf>,
-    /// Of those paths, and of where links take them.
-    pub hash: Hash,
-}
 
 /// The files that have naga_oil's `#define_import_path`, by that path.
 pub(crate) type ImportPaths = HashMap<String, Vec<PathBuf>>;
@@ -36,8 +28,9 @@ pub(crate) struct Workspace<'a> {
     pub toolchain: Toolchain,
     pub scanner: Scanner,
     pub cache_dir: Option<PathBuf>,
-    /// By a file and a list of folders.
-    pub reachable: Memo<(usize, u64), Arc<Reachable>>,
+    /// The paths of the files that the search found, which leaves out the excluded ones.
+    #[cfg_attr(not(feature = "naga-oil"), allow(dead_code))]
+    pub found_files: OnceLock<HashSet<PathBuf>>,
     /// By the shader directory whose shaders can import them.
     #[cfg_attr(not(feature = "naga-oil"), allow(dead_code))]
     pub import_paths: Memo<PathBuf, Arc<ImportPaths>>,
@@ -60,13 +53,14 @@ impl<'a> Workspace<'a> {
             listener,
             scanner: Scanner::default(),
             cache_dir: settings.cache_folder(),
-            reachable: Memo::default(),
+            found_files: OnceLock::new(),
             import_paths: Memo::default(),
         }
     }
 
     /// Makes the sources that were given as strings readable. Call it before anything is read.
     pub fn take_texts(&self, files: &[File]) {
+        self.found_files.get_or_init(|| files.iter().map(|file| file.path.clone()).collect());
         for (file, text) in files.iter().filter_map(|file| Some((file, file.text.as_ref()?))) {
             self.disk().pretend(&file.path, text.as_bytes());
         }
@@ -130,14 +124,7 @@ impl<'a> Workspace<'a> {
         syntax: &'static Syntax,
         defines: &[(String, String)],
     ) -> ScanOptions {
-        let (include_dirs, unread_flags) = Default::default();
-        let mut options = ScanOptions {
-            syntax,
-            include_dirs,
-            defines: defines.into(),
-            unread_flags,
-            listed: None,
-        };
+        let mut options = ScanOptions { defines: defines.into(), ..ScanOptions::new(syntax) };
         let mut flags = tool.map_or(Vec::new(), |tool| self.user_flags(tool, file)).into_iter();
         while let Some(flag) = flags.next() {
             let mut value =

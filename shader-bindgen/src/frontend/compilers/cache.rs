@@ -1,6 +1,6 @@
 //! What compilers made, kept between runs. Anything wrong with an entry just means compiling again.
 
-use crate::{hash::Hash, output};
+use crate::{files, hash::Hash};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -17,15 +17,17 @@ pub(crate) struct Entry {
     pub outcome: String,
 }
 
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
 
 /// A place for one entry. It is named after a job, so that an edit replaces the entry.
 pub(crate) struct Slot(Option<PathBuf>);
 
 impl Slot {
-    /// Without a folder nothing is kept.
-    pub fn new(folder: Option<&Path>, name: Hash) -> Self {
-        Self(folder.map(|folder| folder.join(format!("{:016x}", name.0))))
+    /// It keeps nothing.
+    pub const NONE: Self = Self(None);
+
+    pub fn new(folder: &Path, name: Hash) -> Self {
+        Self(Some(folder.join(format!("{:016x}", name.0))))
     }
 
     /// `inputs` hashes all that went into a run which read these files.
@@ -36,7 +38,7 @@ impl Slot {
     pub fn write(&self, inputs: Hash, entry: &Entry) {
         if let (Some(path), Some(bytes)) = (&self.0, encode(inputs, entry)) {
             // A cache that cannot be written costs time only.
-            let _ = output::replace(path, &bytes);
+            let _ = files::replace(path, &bytes);
         }
     }
 }

@@ -1,25 +1,32 @@
 //! Compiling a job with an outside program, through the cache.
 
+pub(in crate::frontend) use super::{
+    invoke::{Preprocessed, Rejection, RunError},
+    staging::Text,
+};
+
 use super::{
-    Compiler, Finished, Invocation, Scratch,
     cache::{Entry, Slot},
+    driver::Refusal,
+    dxc, glslang_hlsl,
     inputs::{Inputs, add_path},
+    invoke::{Accepted, Invocation},
     messages,
+    programs::Compiler,
+    tools::{driver, mend, stands_in_for_dxc},
 };
 use crate::{
-    config::TargetEnv,
+    config::{TargetEnv, Tool},
     diagnostics::Problem,
     frontend::{
-        binary::{DebugInfoCleaner, needed_minor_version},
+        binary::needed_minor_version,
         job::{Edit, Job, Profile, Target},
         workspace::Workspace,
     },
     hash::Hash,
 };
-use std::{
-    path::{Path, PathBuf},
-    time::SystemTime,
-};
+use spirv_reflect_core::Module;
+use std::{path::PathBuf, time::SystemTime};
 
 #[derive(Clone, Copy)]
 pub(in crate::frontend) struct Compilation<'a> {
@@ -40,6 +47,15 @@ pub(in crate::frontend) struct Compiled {
     pub inputs: Inputs,
 }
 
+/// A text to compile in order to learn something. It is never embedded.
+#[derive(Clone, Copy)]
+pub(in crate::frontend) struct Request<'a> {
+    pub target: Target,
+    pub text: Text<'a>,
+    /// These follow the user's flags.
+    pub flags: &'a [String],
+}
+
 pub(in crate::frontend) enum Failure {
     Problem(Problem),
     /// This file was saved while the compiler ran.
@@ -54,15 +70,25 @@ impl From<Problem> for Failure {
     }
 }
 
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Rejected(Rejection { refusal: Refusal::NoSpirv, .. }) => Self::NoSpirv,
+            other => Self::Problem(other.into_problem()),
+        }
+    }
+}
+
 impl Compilation<'_> {
+    pub fn first_target(&self, profile: Profile) -> Target {
+        Target::first(&self.job.entry, self.workspace.settings.target_env, profile)
+    }
+
+    /// The job's own module, for the earliest target that suits it.
     pub fn compile(&self, profile: Profile) -> Result<Compiled, Failure> {
-        let first = Target::first(&self.job.entry, self.workspace.settings.target_env, profile);
+        let first = self.first_target(profile);
         let (slot, key) = self.cache_slot(first, "");
-        let mut inputs = None;
-        let cached = slot.read(|listed| {
-            key.add_number(inputs.insert(Inputs::of(self.job, listed, self.workspace)).hash.0)
-        });
-        if let Some((entry, inputs)) = cached.zip(inputs) {
+        if let Some((entry, inputs)) = self.read_cached(&slot, key) {
             return Ok(Compiled::new(entry, first, inputs));
         }
         let start = SystemTime::now();
@@ -75,164 +101,231 @@ impl Compilation<'_> {
         Ok(Compiled::new(entry, first, inputs))
     }
 
+    /// What the compiler's preprocessor makes of the job's sources with these insertions.
+    pub fn preprocess(&self, target: Target, edits: &[Edit]) -> Result<Preprocessed, RunError> {
+        let target = Target { profile: Profile::default(), ..target };
+        let kind = if edits.is_empty() { "preprocessed" } else { "preprocessed with edits" };
+        let (slot, key) = self.cache_slot(target, kind);
+        let key = edits.iter().fold(key, |key, edit| edit.add_to(key));
+        if let Some((entry, _)) = self.read_cached(&slot, key) {
+            let text = String::from_utf8_lossy(&entry.spirv).into();
+            return Ok(Preprocessed { text, files: entry.files });
+        }
+        let start = SystemTime::now();
+        let invocation = self.invocation(Text::Edited(edits), target.profile)?;
+        let preprocessed = invocation.preprocess(self.flags(target))?;
+        let inputs = Inputs::of(self.job, &preprocessed.files, self.workspace);
+        // slangc names no files, so its text is only as sure as the scanner's list.
+        let has_every_input = !preprocessed.files.is_empty() || self.has_certain_files();
+        if has_every_input && inputs.changed_since(start, self.workspace).is_none() {
+            let spirv = preprocessed.text.clone().into_bytes();
+            let entry = Entry { spirv, files: preprocessed.files.clone(), ..Entry::default() };
+            slot.write(key.add_number(inputs.hash.0), &entry);
+        }
+        Ok(preprocessed)
+    }
+
+    /// Runs the compiler once, without the cache, and gives readable SPIR-V.
+    pub fn compile_text(&self, request: Request<'_>) -> Result<Vec<u8>, RunError> {
+        let accepted = self.run_request(request)?;
+        self.reflect(&accepted)?;
+        Ok(accepted.spirv)
+    }
+
+    pub(super) fn has_list(&self) -> bool {
+        !self.has_certain_files()
+    }
+
+    pub(super) fn run_request(&self, request: Request<'_>) -> Result<Accepted, RunError> {
+        let Request { target, text, flags: last_flags } = request;
+        let mut flags = driver(self.compiler.tool).flags(self.job, target);
+        // A given text has its macros expanded, but the modules that it imports do not.
+        if matches!(text, Text::Edited(_)) || self.job.options.syntax.imports.is_some() {
+            flags.extend(self.define_flags());
+        }
+        flags.extend(for_any_text(self.workspace.user_flags(self.compiler.tool, &self.job.file)));
+        flags.extend_from_slice(last_flags);
+        self.invocation(text, target.profile)?.compile(flags)
+    }
+
+    /// Keeps what `make` learns about a compiled job, until the job or the question changes.
+    /// An error is never kept.
+    pub fn cached<E>(
+        &self,
+        kind: &str,
+        compiled: &Compiled,
+        question: Hash,
+        make: impl FnOnce() -> Result<Vec<u8>, E>,
+    ) -> Result<Vec<u8>, E> {
+        let target = Target { profile: Profile::default(), ..compiled.target };
+        let (slot, key) = self.cache_slot(target, kind);
+        let key = key.add_number(compiled.inputs.hash.0).add_number(question.0);
+        if let Some(entry) = slot.read(|_| key) {
+            return Ok(entry.spirv);
+        }
+        let start = SystemTime::now();
+        let entry = Entry { spirv: make()?, ..Entry::default() };
+        if compiled.inputs.changed_since(start, self.workspace).is_none() {
+            slot.write(key, &entry);
+        }
+        Ok(entry.spirv)
+    }
+
     /// The place for one kind of result, and a hash of all but the files that go into it.
     pub fn cache_slot(&self, target: Target, kind: &str) -> (Slot, Hash) {
-        let name = add_path(Hash::NEW.add(kind.as_bytes()), &self.job.file.path);
-        let name = self.flags(target).iter().fold(name, |hash, flag| hash.add(flag.as_bytes()));
-        let entry = &self.job.entry;
-        let name = name.add(entry.function_or_main().as_bytes()).add(&[entry.is_chosen.into()]);
-        let key =
-            name.add_number(self.compiler.identity()).add(env!("CARGO_PKG_VERSION").as_bytes());
-        let key = key.add(&[target.env_is_fixed.into(), target.profile.source_text.into()]);
-        let key =
-            self.job.options.include_dirs.iter().fold(key, |hash, folder| add_path(hash, folder));
-        (
-            Slot::new(self.workspace.cache_dir.as_deref(), name),
-            key.add(self.job.file.label.as_bytes()),
-        )
+        let job = self.job;
+        let Some(folder) = &self.workspace.cache_dir else { return (Slot::NONE, Hash::NEW) };
+        let mut name = add_path(Hash::NEW.add(kind.as_bytes()), &job.file.path);
+        name = name.add(self.flags(target).join("\0").as_bytes());
+        name = name.add(job.entry.function_or_main().as_bytes()).add(&[job.entry.is_chosen.into()]);
+
+        let mut key = name.add_number(self.compiler.identity());
+        key = key.add(env!("CARGO_PKG_VERSION").as_bytes()).add(job.file.label.as_bytes());
+        key = key.add(&[target.env_is_fixed.into(), target.profile.source_text.into()]);
+        key = job.options.include_dirs.iter().fold(key, |key, folder| add_path(key, folder));
+        key = job.header_edits().iter().fold(key, |key, edit| edit.add_to(key));
+        (Slot::new(folder, name), key)
     }
 
-    /// Tries later versions while the compiler asks for one, or the module needs one.
-    fn run_until_valid(&self, mut target: Target) -> Result<Entry, Failure> {
-        let (frontend, tool) = (self.job.language.frontend(), self.compiler.tool);
-        let mut earlier = None;
+    /// The slot's entry, if none of the files that went into it has changed.
+    fn read_cached(&self, slot: &Slot, key: Hash) -> Option<(Entry, Inputs)> {
+        let mut inputs = None;
+        let entry = slot.read(|listed| {
+            key.add_number(inputs.insert(Inputs::of(self.job, listed, self.workspace)).hash.0)
+        });
+        entry.zip(inputs)
+    }
+
+    /// Tries later targets while the compiler asks for one, or the module needs one.
+    fn run_until_valid(&self, mut target: Target) -> Result<Entry, RunError> {
+        let mut earlier_rejection = None;
         loop {
-            let mut finished = self.run_plain(target)?;
-            if finished.status.success() {
-                let lacking = self.check(&mut finished)?;
-                match target.newer().filter(|newer| self.flags(*newer) != self.flags(target)) {
-                    Some(newer) if lacking.is_some() => target = newer,
-                    _ => return Ok(self.entry(finished, target, lacking)),
+            let invocation = self.invocation(Text::Edited(&[]), target.profile)?;
+            let rejection = match invocation.compile(self.flags(target)) {
+                Ok(accepted) => {
+                    let (entry, lacks_version) = self.checked(accepted, target)?;
+                    match self.with_newer_spirv(target) {
+                        Some(newer) if lacks_version => target = newer,
+                        _ => return Ok(entry),
+                    }
+                    continue;
                 }
-            } else if messages::lacks_spirv(&finished.messages) {
-                return Err(Failure::NoSpirv);
-            } else if let Some(next) = frontend.retry(tool, self.job, target, &finished.messages) {
-                (target, earlier) = (next, Some(finished));
-            } else {
-                let earlier = earlier.filter(|_| messages::rejects_target(&finished.messages));
-                return Err(messages::failure(&earlier.unwrap_or(finished), tool, self.job).into());
-            }
+                Err(RunError::Rejected(rejection)) => rejection,
+                Err(failed) => return Err(failed),
+            };
+            let newer = match rejection.refusal {
+                Refusal::NeedsNewerSpirv => self.with_newer_spirv(target),
+                Refusal::NeedsNewerModel => dxc::with_newer_model(self.job, target),
+                // The user never asked for this target, so what made us try it is the real fault.
+                Refusal::UnknownTarget => {
+                    return Err(RunError::Rejected(earlier_rejection.unwrap_or(rejection)));
+                }
+                _ => None,
+            };
+            let Some(newer) = newer else { return Err(RunError::Rejected(rejection)) };
+            target = newer;
+            earlier_rejection = Some(rejection);
         }
     }
 
-    /// Refuses output that is unreadable or wrong. Returns the version that it needs and lacks.
-    fn check(&self, finished: &mut Finished) -> Result<Option<u8>, Problem> {
-        let (job, tool) = (self.job, self.compiler.tool);
-        let module = spirv_reflect_core::reflect(&finished.spirv).map_err(|error| {
-            let (program, said) =
-                (tool.keyword(), messages::with_source_lines(&finished.messages, tool, job));
+    fn with_newer_spirv(&self, target: Target) -> Option<Target> {
+        target.newer().filter(|newer| self.flags(*newer) != self.flags(target))
+    }
+
+    /// Refuses output that is unreadable or wrong. Also says whether it needs a later version.
+    fn checked(&self, accepted: Accepted, target: Target) -> Result<(Entry, bool), RunError> {
+        let job = self.job;
+        let tool = self.compiler.tool;
+        let module = self.reflect(&accepted)?;
+        if stands_in_for_dxc(tool, job) {
+            glslang_hlsl::check(tool, job, &module, &accepted.messages)?;
+        }
+        let version = module.version().1;
+        let spirv = mend(job, &module, &accepted.spirv).unwrap_or_else(|| accepted.spirv.clone());
+        let needed = needed_minor_version(&spirv);
+        let lacking = if needed > version { needed } else { 0 };
+
+        let mut warnings = messages::with_source_lines(&accepted.messages, tool, job);
+        if !warnings.to_ascii_lowercase().contains("warning") {
+            warnings.clear();
+        }
+        let files = match tool {
+            Tool::Dxc if !self.has_certain_files() => self.preprocess(target, &[])?.files,
+            _ => accepted.files.clone(),
+        };
+        let outcome = format!("{} {} {lacking}", target.env as u8, target.least_model);
+        Ok((Entry { spirv, warnings, files, outcome }, lacking > 0))
+    }
+
+    /// Whether the scanner has found the job's files for certain, which saves asking for a list.
+    fn has_certain_files(&self) -> bool {
+        let scan = &self.job.scan;
+        let inputs = Inputs::of(self.job, &[], self.workspace);
+        !scan.lost_track && inputs.has_every_candidate(self.workspace)
+    }
+
+    fn reflect<'s>(&self, accepted: &'s Accepted) -> Result<Module<'s>, Problem> {
+        spirv_reflect_core::reflect(&accepted.spirv).map_err(|error| {
+            let tool = self.compiler.tool;
+            let said = messages::with_source_lines(&accepted.messages, tool, self.job);
+            let program = tool.keyword();
             let message =
                 format!("{program} reported success, but its output is unusable: {error}\n{said}");
-            Problem::new(
-                &job.file.path,
-                message,
-                format!("check that {} works", self.compiler.path.display()),
-            )
-        })?;
-        let (frontend, version) = (job.language.frontend(), module.version().1);
-        frontend.check(tool, job, &module, &finished.messages)?;
-        if let Some(mended) = frontend.mend(job, &module, &finished.spirv) {
-            finished.spirv = mended;
-        }
-        Ok(Some(needed_minor_version(&finished.spirv)).filter(|needed| *needed > version))
-    }
-
-    fn entry(&self, finished: Finished, target: Target, lacking: Option<u8>) -> Entry {
-        let said = messages::with_source_lines(&finished.messages, self.compiler.tool, self.job);
-        Entry {
-            spirv: finished.spirv,
-            warnings: if said.to_ascii_lowercase().contains("warning") {
-                said
-            } else {
-                String::new()
-            },
-            files: finished.files,
-            outcome: format!(
-                "{} {} {}",
-                target.env as u8,
-                target.least_model,
-                lacking.unwrap_or(0)
-            ),
-        }
+            let help = format!("check that {} works", self.compiler.path.display());
+            Problem::new(&self.job.file.path, message, help)
+        })
     }
 
     fn flags(&self, target: Target) -> Vec<String> {
-        let (job, tool) = (self.job, self.compiler.tool);
-        let mut flags = job.language.frontend().flags(tool, job, target);
-        if job.options.syntax.has_preprocessor {
-            flags.extend(job.defines.iter().map(|(name, value)| format!("-D{name}={value}")));
-        }
-        [flags, self.workspace.user_flags(tool, &job.file)].concat()
+        let tool = self.compiler.tool;
+        let mut flags = driver(tool).flags(self.job, target);
+        flags.extend(self.define_flags());
+        flags.extend(self.workspace.user_flags(tool, &self.job.file));
+        flags
     }
 
-    fn run_plain(&self, target: Target) -> Result<Finished, Problem> {
-        let mut scratch = Scratch::new(self.workspace.cache_dir.as_deref())?;
-        let mut finished = self.run(target, Vec::new(), &[], &mut scratch)?;
-        if target.profile.debug_info && spirv_reflect_core::reflect(&finished.spirv).is_ok() {
-            let rename = &|text: &str| self.portable_name(&scratch.original(text.into()));
-            let keeps_source_text = target.profile.source_text;
-            let cleaner = DebugInfoCleaner { rename, scratch: scratch.folder(), keeps_source_text };
-            finished.spirv = cleaner.clean(&finished.spirv);
+    fn define_flags(&self) -> Vec<String> {
+        if !self.job.options.syntax.has_preprocessor {
+            return Vec::new();
         }
-        Ok(finished)
+        self.job.defines.iter().map(|(name, value)| format!("-D{name}={value}")).collect()
     }
 
-    /// Runs the compiler once. If any source needs a change, it reads copies of them all.
-    pub fn run(
-        &self,
-        target: Target,
-        mut edits: Vec<Edit>,
-        last_flags: &[String],
-        scratch: &mut Scratch,
-    ) -> Result<Finished, Problem> {
-        let (job, compiler) = (self.job, self.compiler);
-        let mut flags = [&self.flags(target), last_flags].concat();
-        let mut source = job.file.path.clone();
-        let mut include_dirs = self.workspace.settings.include_dirs.clone();
-        edits.splice(..0, job.language.frontend().amendments(compiler.tool, job));
-        edits.splice(..0, job.header.iter().flat_map(|header| header.edits(&job.scan.files[0])));
-        if !edits.is_empty() || job.scan.files.iter().any(|file| file.was_converted) {
-            for file in &job.scan.files {
-                scratch.copy(&file.path, Edit::apply(&edits, file).as_bytes())?;
-            }
-            source = scratch.mirror(&source);
-            let copies = job.options.include_dirs.iter().map(|folder| scratch.mirror(folder));
-            let in_flags = job.options.include_dirs.len().saturating_sub(include_dirs.len());
-            flags.splice(
-                ..0,
-                copies.clone().take(in_flags).map(|copy| format!("-I{}", copy.display())),
-            );
-            // The originals come last, for what was not copied.
-            let beside = Path::new(".").join(job.scan.files[0].folder());
-            include_dirs = copies.skip(in_flags).chain([beside]).chain(include_dirs).collect();
-        }
-        let include_dirs =
-            if job.options.syntax.has_preprocessor { &include_dirs[..] } else { &[] };
-        Invocation { compiler, flags: &flags, source: &source, include_dirs }.run(scratch)
-    }
-
-    /// How debug information names a source: as the user wrote its path, or if that is absolute,
-    /// from the name of its input or include folder on.
-    fn portable_name(&self, path: &Path) -> Option<String> {
-        let (job, real) = (self.job, self.workspace.disk().locate(path).ok()?);
-        let scanned = job.scan.files.iter().find(|file| file.state.real_path == *real);
-        let path = scanned.map_or(path, |file| &file.path);
-        let input = job.file.path.ancestors().nth(job.file.label.split('/').count());
-        let roots = input.into_iter().chain(job.options.include_dirs.iter().map(PathBuf::as_path));
-        let below = |root: &Path| {
-            let real_root = Path::new(".").join(root).canonicalize().ok()?;
-            let rest = path.strip_prefix(root).ok().filter(|rest| rest.is_relative());
-            Some(
-                Path::new(real_root.file_name()?)
-                    .join(rest.or(real.strip_prefix(&real_root).ok())?),
-            )
+    /// Adds what the job and the compiler need in the sources to the caller's insertions.
+    fn invocation(&self, text: Text<'_>, profile: Profile) -> Result<Invocation<'_>, Problem> {
+        let Self { compiler, job, workspace } = *self;
+        let Text::Edited(edits) = text else {
+            return Invocation::new(compiler, job, workspace, text, profile);
         };
-        let name = match path.is_relative() {
-            true => path.into(),
-            false => roots.into_iter().find_map(below).or(path.file_name().map(Into::into))?,
-        };
-        Some(name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+        let edits = [&job.header_edits(), &driver(compiler.tool).amendments(job), edits].concat();
+        Invocation::new(compiler, job, workspace, Text::Edited(&edits), profile)
     }
+}
+
+/// The user's flags without those that suit only the shader itself: its stage, its freedom from
+/// warnings, and how it is optimised and debugged.
+fn for_any_text(flags: Vec<String>) -> Vec<String> {
+    const UNSUITED: &[&str] = &[
+        "-fvk-invert-y", "-fvk-use-dx-position-w", "-WX", "-Werror", "-O", "-Od", "-Os", "-Oconfig",
+        "-fcgl", "-obfuscate", "-g", "-gV", "-gVS", "-Zi", "-fspv-debug",
+    ];
+    let mut kept = Vec::new();
+    let mut flags = flags.into_iter();
+    while let Some(flag) = flags.next() {
+        // DXC also takes `/WX`. Neither a level nor a value is part of the name.
+        let with_dash = flag.strip_prefix('/').map_or(flag.clone(), |rest| format!("-{rest}"));
+        let name = with_dash.split(|c: char| c == '=' || c.is_ascii_digit()).next();
+        if flag == "-warnings-as-errors" {
+            flags.next();
+        } else if !name.is_some_and(|name| UNSUITED.contains(&name)) {
+            kept.push(flag);
+        }
+    }
+    // DXC then allows only the extensions that are named, and printing needs this one.
+    if kept.iter().any(|flag| flag.starts_with("-fspv-extension")) {
+        kept.push("-fspv-extension=SPV_KHR_non_semantic_info".into());
+    }
+    kept
 }
 
 impl Compiled {

@@ -1,129 +1,244 @@
-//! One run of a compiler.
+//! One run of a compiler, and how it ended.
 
-use super::{programs::Compiler, scratch::Scratch};
-use crate::{config::Tool, diagnostics::Problem};
+use super::{
+    driver::Refusal,
+    file_lists, messages,
+    paths::{self, LONG_PATH},
+    process::{self, Ending},
+    programs::Compiler,
+    scratch::Scratch,
+    staging::{Staged, Text},
+    tools::driver,
+};
+use crate::{
+    config::Tool,
+    diagnostics::{Event, Problem},
+    frontend::{binary::DebugInfoCleaner, job::Job, job::Profile, workspace::Workspace},
+};
 use std::{
     ffi::OsString,
-    fs,
-    path::{Path, PathBuf},
-    process::{Command, ExitStatus, Stdio},
+    fs, io,
+    path::{MAIN_SEPARATOR, Path, PathBuf},
+    process::Output,
+    time::Duration,
 };
 
-pub(crate) struct Invocation<'a> {
-    pub compiler: &'a Compiler,
-    /// The arguments that name no file.
-    pub flags: &'a [String],
-    pub source: &'a Path,
-    pub include_dirs: &'a [PathBuf],
+/// Why a run of a compiler gave nothing.
+pub(in crate::frontend) enum RunError {
+    /// The compiler read the text and found fault with it, or crashed on it.
+    Rejected(Rejection),
+    /// It was killed, ran too long, could not run or wrote nonsense. That says nothing
+    /// about the text, so it must never be taken for an answer.
+    Failed(Problem),
 }
 
-pub(crate) struct Finished {
-    pub status: ExitStatus,
+pub(in crate::frontend) struct Rejection {
     /// All that the compiler printed.
     pub messages: String,
-    pub spirv: Vec<u8>,
-    /// The files that the compiler says it read.
+    pub problem: Problem,
+    pub(super) refusal: Refusal,
+}
+
+impl Rejection {
+    /// A crash may not happen again, so it must be confirmed before a text is blamed for it.
+    pub fn is_crash(&self) -> bool {
+        self.refusal == Refusal::Crashed
+    }
+}
+
+impl RunError {
+    pub fn into_problem(self) -> Problem {
+        match self {
+            Self::Rejected(Rejection { problem, .. }) | Self::Failed(problem) => problem,
+        }
+    }
+}
+
+impl From<Problem> for RunError {
+    fn from(problem: Problem) -> Self {
+        Self::Failed(problem)
+    }
+}
+
+/// What a compiler's preprocessor made of a job.
+pub(in crate::frontend) struct Preprocessed {
+    /// Its `#line` marks have the user's paths, with `/` and without escapes.
+    pub text: String,
+    /// The files that those marks name. slangc writes none.
     pub files: Vec<PathBuf>,
 }
 
-impl Invocation<'_> {
-    pub fn run(&self, scratch: &Scratch) -> Result<Finished, Problem> {
-        let (output, depfile) = (scratch.file("out.spv"), scratch.file("out.d"));
-        let printed = Command::new(&self.compiler.path)
-            .args(self.flags)
-            .args(self.path_arguments(&output, &depfile))
-            .stdin(Stdio::null())
-            .output()
-            .map_err(|error| Problem::io(&self.compiler.path, "run it", &error))?;
-        let said = String::from_utf8_lossy(&[printed.stdout, printed.stderr].concat()).into_owned();
-        let rule = String::from_utf8_lossy(&fs::read(&depfile).unwrap_or_default()).into_owned();
-        let opened = said.lines().filter_map(opened_file).map(PathBuf::from);
-        let files = prerequisites(&rule, Path::is_file).into_iter().chain(opened);
-        let messages: Vec<_> = said.lines().filter(|line| !is_listing(line)).collect();
-        Ok(Finished {
-            status: printed.status,
-            messages: scratch.restore_paths(&messages.join("\n")),
-            spirv: fs::read(&output).unwrap_or_default(),
-            files: files.filter(|path| path.is_file()).map(|path| scratch.original(path)).collect(),
-        })
+/// What a compiler made of a text that it accepted.
+pub(super) struct Accepted {
+    pub spirv: Vec<u8>,
+    /// All that the compiler printed.
+    pub messages: String,
+    /// The files that its depfile names.
+    pub files: Vec<PathBuf>,
+}
+
+pub(super) struct Invocation<'a> {
+    compiler: &'a Compiler,
+    job: &'a Job,
+    workspace: &'a Workspace<'a>,
+    profile: Profile,
+    scratch: Scratch,
+    staged: Staged,
+}
+
+impl<'a> Invocation<'a> {
+    pub fn new(
+        compiler: &'a Compiler,
+        job: &'a Job,
+        workspace: &'a Workspace<'a>,
+        text: Text<'_>,
+        profile: Profile,
+    ) -> Result<Self, Problem> {
+        // The copies need room below the scratch folder.
+        let is_short = |folder: &&Path| folder.as_os_str().len() < LONG_PATH / 2;
+        let scratch = Scratch::new(workspace.cache_dir.as_deref().filter(is_short))?;
+        let staged = Staged::new(compiler.tool, job, text, profile.debug_info, &scratch)?;
+        Ok(Self { compiler, job, workspace, profile, scratch, staged })
     }
 
-    fn path_arguments(&self, output: &Path, depfile: &Path) -> Vec<OsString> {
-        let include = |folder: &PathBuf| OsString::from_iter(["-I".as_ref(), folder.as_os_str()]);
-        let mut arguments: Vec<_> = self.include_dirs.iter().map(include).collect();
+    pub fn compile(&self, flags: Vec<String>) -> Result<Accepted, RunError> {
+        let driver = driver(self.compiler.tool);
+        let spirv_file = self.argument(&self.scratch.file("out.spv"));
+        let depfile = self.argument(&self.scratch.file("out.d"));
+        let flags = flags.into_iter().map(OsString::from);
+        let output = self.run(flags.chain(driver.output_flags(&spirv_file, &depfile)).collect())?;
+
+        let rule = fs::read(depfile).unwrap_or_default();
+        let listed = driver.listed_files(&String::from_utf8_lossy(&rule));
+        let mut files: Vec<_> = listed.iter().map(|path| self.staged.original(path)).collect();
+        files.retain(|path| self.workspace.disk().locate(path).is_ok());
+        // Paths in a code page cannot be read, so any file that the scanner saw may be among them.
+        if std::str::from_utf8(&rule).is_err() {
+            files.extend(self.job.scan.files.iter().map(|file| file.path.clone()));
+        }
+        let mut spirv = fs::read(spirv_file).unwrap_or_default();
+        if self.profile.debug_info && spirv_reflect_core::reflect(&spirv).is_ok() {
+            let cleaner = DebugInfoCleaner {
+                rename: &|name| self.portable_name(&self.staged.original(name.as_ref())),
+                scratch: &self.argument(self.scratch.folder()),
+                keeps_source_text: self.profile.source_text,
+            };
+            spirv = cleaner.clean(&spirv);
+        }
+        Ok(Accepted { spirv, messages: self.messages(&output), files })
+    }
+
+    pub fn preprocess(&self, flags: Vec<String>) -> Result<Preprocessed, RunError> {
         let tool = self.compiler.tool;
-        arguments.extend([if tool == Tool::Dxc { "-Fo" } else { "-o" }.into(), output.into()]);
-        arguments.extend(match tool {
-            Tool::Glslc => vec!["-MD".into(), "-MF".into(), depfile.into()],
-            Tool::Glslang => vec!["--depfile".into(), depfile.into()],
-            Tool::Slangc => vec!["-depfile".into(), depfile.into()],
-            // Its depfile would take a run of its own.
-            Tool::Dxc => vec!["-Vi".into()],
-            Tool::SpirvAs => Vec::new(),
-        });
-        arguments.push(not_a_flag(self.source));
-        arguments
-    }
-}
-
-/// The path in a line that DXC prints under `-Vi`. Later releases print such lines as comments.
-fn opened_file(line: &str) -> Option<&str> {
-    Some(
-        line.trim_start_matches("; ")
-            .strip_prefix("Opening file [")?
-            .rsplit_once("], stack top")?
-            .0,
-    )
-}
-
-fn is_listing(line: &str) -> bool {
-    opened_file(line).is_some() || line.trim_end_matches([' ', '\0']) == ";"
-}
-
-/// A leading `-` would start a flag, and `@` a file of flags.
-fn not_a_flag(path: &Path) -> OsString {
-    let suspect = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
-    if suspect { Path::new(".").join(path).into() } else { path.into() }
-}
-
-/// The files in a Makefile rule. Compilers differ on escaping spaces, so the disk decides.
-fn prerequisites(rule: &str, exists: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    const ESCAPES: [(&str, &str); 6] =
-        [("\\\r\n", " "), ("\\\n", " "), ("\\ ", " "), ("\\:", ":"), ("\\#", "#"), ("$$", "$")];
-    let Some((_, list)) = rule.split_once(": ") else { return Vec::new() };
-    let list = ESCAPES.iter().fold(list.to_owned(), |list, (from, to)| list.replace(from, to));
-    let words: Vec<_> = list.trim().split(' ').collect();
-    let (mut files, mut start) = (Vec::new(), 0);
-    while start < words.len() {
-        let mut candidates = (start + 1..=words.len().min(start + 16))
-            .map(|end| (end, PathBuf::from(words[start..end].join(" "))));
-        let found = candidates.find(|(_, path)| exists(path));
-        start = found.as_ref().map_or(start + 1, |(end, _)| *end);
-        files.extend(found.map(|(_, path)| path));
-    }
-    files
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn dxc_names_the_files_that_it_opens() {
-        assert_eq!(opened_file("Opening file [.\\a [b].h], stack top [0]"), Some(".\\a [b].h"));
-        assert_eq!(opened_file("; Opening file [./b.h], stack top [1]"), Some("./b.h"));
-        assert!(is_listing("; ") && !is_listing("  return 1;"));
-        assert_eq!(opened_file("a.hlsl:1:2: warning: Opening file ["), None);
+        let text_file = self.argument(&self.scratch.file("out.txt"));
+        let version = if tool == Tool::Dxc { self.compiler.version() } else { "" };
+        let output = match self.run(driver(tool).preprocess_flags(flags, &text_file, version)) {
+            Err(RunError::Rejected(crash)) if crash.is_crash() => return Err(crash.problem.into()),
+            result => result?,
+        };
+        let bytes = fs::read(text_file).unwrap_or(output.stdout);
+        let mut text = String::new();
+        let mut files = Vec::new();
+        for line in String::from_utf8_lossy(&bytes).trim_matches(['\u{feff}', '\0']).lines() {
+            let Some((start, name)) = file_lists::line_mark(line) else {
+                text.extend([line, "\n"]);
+                continue;
+            };
+            let name = match tool {
+                Tool::Dxc => file_lists::without_c_escapes(name),
+                _ => name.into(),
+            };
+            let path = self.staged.original(name.as_ref());
+            let name = with_slashes(&paths::without_verbatim_prefix(&path));
+            text.extend([start, "\"", &name, "\"\n"]);
+            files.push(path);
+        }
+        files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        files.dedup();
+        // A source's own `#line` may name anything.
+        files.retain(|path| self.workspace.disk().locate(path).is_ok());
+        Ok(Preprocessed { text, files })
     }
 
-    #[test]
-    fn depfiles_are_read_with_or_without_escapes() {
-        let files = ["a b/x.frag", "C:/lib/#1$.h"].map(PathBuf::from);
-        for rule in [
-            "o.spv: a b/x.frag C:/lib/#1$.h\n",
-            "C\\:/o: a\\ b/x.frag \\\r\n C\\:/lib/\\#1$$.h\r\n",
-        ] {
-            assert_eq!(prerequisites(rule, |path| files.iter().any(|file| file == path)), files);
+    fn argument(&self, path: &Path) -> PathBuf {
+        paths::for_tool(self.compiler.tool, path)
+    }
+
+    fn messages(&self, output: &Output) -> String {
+        self.staged.with_original_paths(&process::printed(output))
+    }
+
+    fn run(&self, flags: Vec<OsString>) -> Result<Output, RunError> {
+        let file = &self.job.file.path;
+        let tool = self.compiler.tool.keyword();
+        let mut command = process::command(&self.compiler.path);
+        // These come first, so that a copy is found before its original in a folder of the user's flags.
+        for folder in &self.staged.include_dirs {
+            command.arg(OsString::from_iter(["-I".as_ref(), folder.as_os_str()]));
+        }
+        command.args(flags).arg(&self.staged.source);
+        let limit = self.workspace.settings.compile_time_limit();
+        let on_slow = |time: Duration| {
+            self.workspace.listener.tell(Event::Slow { file, tool, seconds: time.as_secs() });
+        };
+        match process::run(&mut command, limit, on_slow) {
+            Ok(output) if output.status.success() => Ok(output),
+            Ok(output) => Err(self.failure(&output)),
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => {
+                let message = format!("{tool} was stopped after {} s", limit.as_secs_f32());
+                let help = "look for files that include each other. If it only needs more time, \
+                            raise `.compile_timeout(..)` or `--compile-timeout`";
+                Err(Problem::new(file, message, help).into())
+            }
+            Err(error) => Err(Problem::io(&self.compiler.path, "run it", &error).into()),
         }
     }
+
+    fn failure(&self, output: &Output) -> RunError {
+        let tool = self.compiler.tool;
+        let messages = self.messages(output);
+        let errors = messages::errors(&messages);
+        let said = messages::with_source_lines(&messages, tool, self.job);
+        let file = &self.job.file.path;
+        let ending = process::ending(output.status);
+        if ending != Ending::Exited || errors.is_empty() {
+            let message = format!("{} failed ({})\n{said}", tool.keyword(), output.status);
+            let help = "check that it has enough memory, or try another release of it";
+            let problem = Problem::new(file, message, help);
+            if ending != Ending::Crashed {
+                return RunError::Failed(problem);
+            }
+            return RunError::Rejected(Rejection { messages, problem, refusal: Refusal::Crashed });
+        }
+        let refusal = driver(tool).refusal(&errors);
+        let message = format!("{} failed\n{said}", tool.keyword());
+        let problem = Problem::new(file, message, messages::advice(self.job, refusal));
+        RunError::Rejected(Rejection { messages, problem, refusal })
+    }
+
+    /// How debug information names a source: as the user wrote its path, or if that is absolute,
+    /// from the name of its input or include folder on.
+    fn portable_name(&self, path: &Path) -> Option<String> {
+        let job = self.job;
+        let real = self.workspace.disk().locate(path).ok()?;
+        let scanned = job.scan.files.iter().find(|file| file.state.real_path == *real);
+        let path = scanned.map_or(path, |file| &file.path);
+        if path.is_relative() {
+            return Some(with_slashes(path));
+        }
+        let below = |root: &Path| {
+            let real_root = Path::new(".").join(root).canonicalize().ok()?;
+            let rest = path.strip_prefix(root).ok().filter(|rest| rest.is_relative());
+            let rest = rest.or(real.strip_prefix(&real_root).ok())?;
+            Some(Path::new(real_root.file_name()?).join(rest))
+        };
+        let input = job.file.path.ancestors().nth(job.file.label.split('/').count());
+        let include_dirs = job.options.include_dirs.iter().map(PathBuf::as_path);
+        let name = input.into_iter().chain(include_dirs).find_map(below);
+        Some(with_slashes(&name.or(path.file_name().map(Into::into))?))
+    }
+}
+
+fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

@@ -1,13 +1,19 @@
-//! Reading what compilers print.
+//! Turning what a compiler printed into our messages.
 
-use super::Finished;
-use crate::{config::Tool, diagnostics::Problem, frontend::job::Job};
+use super::driver::Refusal;
+use crate::{
+    config::{Language, Tool},
+    frontend::job::Job,
+};
 use std::path::Path;
 
+pub(in crate::frontend) use super::legacy::failure;
+
 const MOST_LINES: usize = 200;
+const LONGEST_LINE: usize = 1000;
 
 /// A compiler's output without its tallies, and with the source line under each diagnostic.
-pub(in crate::frontend) fn with_source_lines(output: &str, tool: Tool, job: &Job) -> String {
+pub(super) fn with_source_lines(output: &str, tool: Tool, job: &Job) -> String {
     let is_noise = |line: &str| {
         line.trim().is_empty()
             || line.ends_with(" generated.")
@@ -18,21 +24,20 @@ pub(in crate::frontend) fn with_source_lines(output: &str, tool: Tool, job: &Job
             || line.starts_with("SPIR-V is not generated")
             || Path::new(line) == job.file.path
     };
-    let mut lines = Vec::new();
     // After this line glslang lists its own declarations, as for a compute shader without `#version`.
     let said =
         output.lines().take_while(|line| !line.starts_with("INTERNAL ERROR: Unable to parse"));
+    let mut lines = Vec::new();
     for line in said.filter(|line| !is_noise(line)).take(MOST_LINES) {
-        let line: String = line.chars().take(1000).collect();
+        let line: String = line.chars().take(LONGEST_LINE).collect();
         let line = match (tool, line.strip_prefix("error: ")) {
             (Tool::SpirvAs, Some(rest)) => format!("{}:{rest}", job.file.path.display()),
             _ => line,
         };
-        // DXC and Slang show the source themselves.
-        let shown =
-            (!matches!(tool, Tool::Dxc | Tool::Slangc)).then(|| source_line(&line, job)).flatten();
+        let shows_source_itself = matches!(tool, Tool::Dxc | Tool::Slangc);
+        let source = if shows_source_itself { None } else { source_line(&line, job) };
         lines.push(line);
-        lines.extend(shown);
+        lines.extend(source);
     }
     lines.join("\n")
 }
@@ -43,56 +48,41 @@ fn source_line(diagnostic: &str, job: &Job) -> Option<String> {
     diagnostic.match_indices(':').find_map(|(colon, _)| {
         let number: usize = diagnostic[colon + 1..].split(':').next()?.parse().ok()?;
         let path = Path::new(&diagnostic[..colon]).canonicalize().ok()?;
-        let file = job
-            .scan
-            .files
-            .iter()
-            .find(|file| file.path.canonicalize().is_ok_and(|own| own == path))?;
+        let file = job.scan.files.iter().find(|file| file.state.real_path == path)?;
         Some(format!("{number:>4} | {}", file.text.lines().nth(number.checked_sub(1)?)?))
     })
 }
 
-/// As the DXC of the Windows SDK says.
-pub(in crate::frontend) fn lacks_spirv(message: &str) -> bool {
-    message.contains("SPIR-V CodeGen not available")
+/// The lines that report an error, in lower case. The others may quote the source.
+pub(super) fn errors(output: &str) -> String {
+    let output = output.to_ascii_lowercase();
+    let is_error = |line: &&str| line.contains("error") || line.starts_with("dxc failed");
+    output.lines().filter(is_error).collect::<Vec<_>>().join("\n")
 }
 
-/// The compiler is older than the version or the shader model that it was asked for.
-pub(in crate::frontend) fn rejects_target(message: &str) -> bool {
-    let message = message.to_ascii_lowercase();
-    ["unknown shader module", "invalid profile", "target environment"]
-        .iter()
-        .any(|hint| message.contains(hint))
-}
-
-pub(in crate::frontend) fn failure(finished: &Finished, tool: Tool, job: &Job) -> Problem {
-    let said = with_source_lines(&finished.messages, tool, job);
-    let how = match finished.status.code() {
-        Some(1) => String::new(),
-        _ => format!(" ({})", finished.status),
-    };
-    Problem::new(
-        &job.file.path,
-        format!("{} failed{how}\n{said}", tool.keyword()),
-        advice(job, &said),
-    )
-}
-
-/// A likely cause of a failed compilation that the compiler cannot know.
-fn advice(job: &Job, output: &str) -> String {
+/// A likely cause of a refusal, which the compiler cannot know.
+pub(super) fn advice(job: &Job, refusal: Refusal) -> String {
     let label = &job.file.label;
     if job.scan.files[0].text.starts_with("version https://git-lfs") {
-        "this is a Git LFS pointer; run `git lfs pull`".into()
-    } else if let Some(advice) = job.language.frontend().advice(job, output) {
-        advice
-    } else if output.contains("'#include'") || output.contains("file not found") {
-        "add the folder of the included file with `.include_dir(..)` or `-I`".into()
-    } else if output.contains("Missing entry point") {
-        format!(
+        return "this is a Git LFS pointer; run `git lfs pull`".into();
+    }
+    if job.language == Language::Glsl && !job.scan.has_version {
+        return format!(
+            "it has no `#version`: start it with `#version 450`. If it is HLSL, say so with \
+             `.language({label:?}, Language::Hlsl)` or `--language '{label}=hlsl'`"
+        );
+    }
+    match refusal {
+        Refusal::NeedsNewerModel => format!(
+            "if it needs another shader model, set `.profile({label:?}, \"6_6\")` or `--profile`"
+        ),
+        Refusal::MissingInclude => {
+            "add the folder of the included file with `.include_dir(..)` or `-I`".into()
+        }
+        Refusal::MissingEntry => format!(
             "if it is only included by other shaders, leave it out with `.exclude({label:?})` or \
              `--exclude`"
-        )
-    } else {
-        String::new()
+        ),
+        _ => String::new(),
     }
 }

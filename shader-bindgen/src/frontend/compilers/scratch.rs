@@ -1,10 +1,9 @@
-//! A private folder for one run of a compiler, with copies of the sources that it must see changed.
+//! A private folder for one run of a compiler.
 
 use crate::diagnostics::Problem;
 use std::{
-    collections::HashMap,
     env, fs, io,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     process,
     sync::atomic::{AtomicUsize, Ordering},
     time::Duration,
@@ -16,8 +15,6 @@ const PREFIX: &str = "shader-bindgen-";
 /// Removed when dropped.
 pub(crate) struct Scratch {
     folder: PathBuf,
-    /// By the real path of each copy.
-    originals: HashMap<PathBuf, PathBuf>,
 }
 
 impl Scratch {
@@ -32,7 +29,7 @@ impl Scratch {
             let made = fs::create_dir_all(&parent).and_then(|()| fs::create_dir(&path));
             // The tag keeps the copies from being taken for shaders, should they lie among them.
             match made.and_then(|()| fs::write(path.join("CACHEDIR.TAG"), CACHE_TAG)) {
-                Ok(()) => return Ok(Self { folder: path, originals: HashMap::new() }),
+                Ok(()) => return Ok(Self { folder: path }),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists && parent.is_dir() => {}
                 Err(error) => return Err(Problem::io(&parent, "make a folder in it", &error)),
             }
@@ -53,52 +50,6 @@ impl Scratch {
 
     pub fn file(&self, name: &str) -> PathBuf {
         self.folder.join(name)
-    }
-
-    /// Where the copy of a file or folder goes. Copies mirror absolute paths, so that relative
-    /// includes find each other.
-    pub fn mirror(&self, original: &Path) -> PathBuf {
-        let mut path = self.file("copies");
-        for component in
-            std::path::absolute(original).unwrap_or_else(|_| original.into()).components()
-        {
-            match component {
-                Component::Prefix(drive) => {
-                    path.push(drive.as_os_str().to_string_lossy().replace([':', '\\', '?'], ""))
-                }
-                Component::RootDir => {}
-                Component::ParentDir if path == self.file("copies") => {}
-                Component::ParentDir => {
-                    // The compiler follows `..` itself, so the folder that it leaves must exist.
-                    let _ = fs::create_dir_all(&path);
-                    path.pop();
-                }
-                other => path.push(other),
-            }
-        }
-        path
-    }
-
-    pub fn copy(&mut self, original: &Path, contents: &[u8]) -> Result<(), Problem> {
-        let path = self.mirror(original);
-        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        let real =
-            folder.and_then(|()| fs::write(&path, contents)).and_then(|()| path.canonicalize());
-        let real = real.map_err(|error| Problem::io(&path, "write it", &error))?;
-        self.originals.entry(real).or_insert_with(|| original.into());
-        Ok(())
-    }
-
-    /// The file that a path is a copy of, or else the path itself.
-    pub fn original(&self, path: PathBuf) -> PathBuf {
-        path.canonicalize().ok().and_then(|real| self.originals.get(&real).cloned()).unwrap_or(path)
-    }
-
-    /// Turns the copies' paths in a compiler's output back into the originals'.
-    pub fn restore_paths(&self, output: &str) -> String {
-        let here =
-            format!("{}{}", self.mirror(Path::new(".")).display(), std::path::MAIN_SEPARATOR);
-        output.replace(&here, "").replace(&*self.file("copies").to_string_lossy(), "")
     }
 }
 

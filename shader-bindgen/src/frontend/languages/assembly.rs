@@ -35,23 +35,6 @@ impl Frontend for Assembly {
         &[&[Tool::SpirvAs]]
     }
 
-    fn flags(&self, _tool: Tool, job: &Job, target: Target) -> Vec<String> {
-        let env = match stated_version(&job.scan.files[0].text) {
-            Some(version) if !target.env_is_fixed => format!("spv{version}"),
-            _ => target.env.keyword().into(),
-        };
-        vec!["--target-env".into(), env]
-    }
-
-    /// spirv-as calls an instruction of a later version unknown.
-    fn retry(&self, _tool: Tool, _job: &Job, target: Target, _messages: &str) -> Option<Target> {
-        target.newer()
-    }
-}
-
-/// The version in the header that `spirv-dis` writes.
-fn stated_version(text: &str) -> Option<&str> {
-    text.lines().take(4).find_map(|line| line.strip_prefix("; Version: ")).map(str::trim)
 }
 
 /// Also that of a module that has lost its language, as after `glslc -O`. It may have been HLSL.

@@ -1,8 +1,7 @@
 //! HLSL, by DXC, or else by glslc or glslang.
 
 use super::{
-    EntryClues, Frontend, TypePhrases, asks_for_newer_spirv, flags_where, glsl::glslang_flags,
-    glslang_hlsl, semantics, type_phrases,
+    EntryClues, Frontend, TypePhrases, flags_where, semantics, type_phrases,
 };
 use crate::{
     config::{TargetEnv, Tool},
@@ -51,75 +50,6 @@ impl Frontend for Hlsl {
     /// glslang would give other names and layouts than DXC did.
     fn prefers_stored(&self, tool: Tool, stored: &Module<'_>) -> bool {
         tool != Tool::Dxc && stored.generator().name() == Some("DXC")
-    }
-
-    fn flags(&self, tool: Tool, job: &Job, target: Target) -> Vec<String> {
-        let function = job.entry.function_or_main();
-        if tool == Tool::Dxc {
-            // DXC's targets end at 1.3, which has the same SPIR-V as 1.4.
-            let env = target.env.min(TargetEnv::Vulkan1_3).keyword();
-            return flags_where(&[
-                (true, &["-spirv", &format!("-fspv-target-env={env}")]),
-                (true, &["-T", &dxc_profile(job, target)]),
-                (!job.entry.is_ray_tracing(), &["-E", function]),
-                (true, &[if target.profile.optimize { "-O3" } else { "-O0" }]),
-                (target.profile.debug_info, &["-Zi"]),
-            ]);
-        }
-        let language = flags_where(&[
-            (tool == Tool::Glslc, &["-x", "hlsl", &format!("-fentry-point={function}")]),
-            (tool == Tool::Glslang, &["-D", "-e", function]),
-            // DXC numbers the resources that have no register. glslang would put them all on 0.
-            (tool == Tool::Glslc, &["-fauto-bind-uniforms"]),
-            (tool == Tool::Glslang, &["--auto-map-bindings"]),
-        ]);
-        [language, glslang_flags(tool, &job.entry, target)].concat()
-    }
-
-    /// glslang heeds `[[vk::push_constant]]` on a buffer, but not on a plain variable.
-    fn amendments(&self, tool: Tool, job: &Job) -> Vec<Edit> {
-        let files = job.scan.files.iter().filter(|_| tool != Tool::Dxc);
-        files.flat_map(plain_push_constants).flatten().flatten().collect()
-    }
-
-    fn retry(&self, tool: Tool, job: &Job, target: Target, said: &str) -> Option<Target> {
-        let newer_model = Target { least_model: model(job, target) + 1, ..target };
-        let may_raise = tool == Tool::Dxc
-            && job.shader_model.is_none()
-            && newer_model.least_model <= NEWEST_MODEL;
-        match asks_for_newer_spirv(said) {
-            true => target.newer(),
-            false => (may_raise && asks_for_newer_model(said)).then_some(newer_model),
-        }
-    }
-
-    fn advice(&self, job: &Job, said: &str) -> Option<String> {
-        let label = &job.file.label;
-        asks_for_newer_model(said).then(|| {
-            format!("if it needs another shader model, set `.profile({label:?}, \"6_6\")` or `--profile`")
-        })
-    }
-
-    fn check(&self, tool: Tool, job: &Job, module: &Module<'_>, said: &str) -> Result<(), Problem> {
-        if tool == Tool::Dxc {
-            return Ok(());
-        }
-        glslang_hlsl::check(tool, job, module, said)?;
-        let has_globals = || {
-            module.types().any(|(id, _)| module.as_struct(id).is_some_and(|s| s.name == "$Global"))
-        };
-        let is_suspect = module.push_constants().is_empty() && has_globals();
-        let lost = |file: &&SourceFile| {
-            is_suspect && plain_push_constants(file).iter().any(Option::is_none)
-        };
-        job.scan.files.iter().find(lost).map_or(Ok(()), |file| {
-            let message = format!(
-                "{} takes its `[[vk::push_constant]]` for a uniform buffer",
-                tool.keyword()
-            );
-            let help = "write `[[vk::push_constant]] ConstantBuffer<Type> name;`, or install DXC";
-            Err(Problem::new(&file.path, message, help))
-        })
     }
 
     /// A library has every marked function of its source, whichever was asked for.
@@ -234,37 +164,6 @@ fn dxc_profile(job: &Job, target: Target) -> String {
         Some(model) => format!("{kind}_{model}"),
         None => format!("{kind}_6_{}", model(job, target)),
     }
-}
-
-fn asks_for_newer_model(said: &str) -> bool {
-    let said = said.to_ascii_lowercase();
-    ["shader model", "shader profile", "descriptorheap'"].iter().any(|hint| said.contains(hint))
-}
-
-/// For each `[[vk::push_constant]]` that is not on a buffer: the edits that put its variable into
-/// one, if it is declared in the usual way.
-fn plain_push_constants(file: &SourceFile) -> Vec<Option<[Edit; 2]>> {
-    if !file.mentions("push_constant") {
-        return Vec::new();
-    }
-    let (words, ranges): (Vec<_>, Vec<_>) = file.tokens().unzip();
-    let wrapped = |start: usize| {
-        // An empty token ends a `#define`.
-        let end = start + words[start..].iter().position(|word| matches!(*word, ";" | ""))?;
-        let declarator = words[start..end].split(|word| *word == ":").next()?;
-        let ([_, name] | ["const" | "uniform", _, name]) = declarator else { return None };
-        let open = Edit::insert(file, ranges[start].start, format!(" cbuffer {name} {{ "));
-        Some([open, Edit::insert(file, ranges[end - 1].end, "; }".into())])
-    };
-    let declaration = |at: usize| match words[at..] {
-        ["push_constant", "]", "]", ref rest @ ..] => {
-            let mut head = rest.iter().take_while(|word| !matches!(**word, ";" | "{" | ""));
-            (!head.any(|word| matches!(*word, "ConstantBuffer" | "cbuffer")))
-                .then(|| wrapped(at + 3))
-        }
-        _ => None,
-    };
-    (0..words.len()).filter_map(declaration).collect()
 }
 
 impl Dialect for Hlsl {

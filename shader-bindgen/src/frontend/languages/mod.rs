@@ -1,11 +1,20 @@
 //! The shading languages. Each has one module here, and nothing elsewhere asks which it is.
 
+#![allow(dead_code, unused_imports)]
+
 mod assembly;
 mod entries;
 mod glsl;
-mod glslang_hlsl;
 mod hlsl;
-mod semantics;
+#[path = "semantics.rs"]
+mod private_semantics;
+pub(super) mod semantics {
+    use crate::{frontend::scan::Scan, model::source_types::Semantic};
+    use spirv_reflect_core::{Module, VariableId};
+    pub fn find(scan: &Scan, module: &Module<'_>) -> std::collections::HashMap<VariableId, Semantic> {
+        super::private_semantics::find(scan, module)
+    }
+}
 mod slang;
 mod type_phrases;
 
@@ -87,37 +96,6 @@ pub(crate) trait Frontend: Sync {
         false
     }
 
-    /// The arguments that name no file and no macro.
-    fn flags(&self, _tool: Tool, _job: &Job, _target: Target) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// What the tool needs added to the sources.
-    fn amendments(&self, _tool: Tool, _job: &Job) -> Vec<Edit> {
-        Vec::new()
-    }
-
-    /// What to try next after a failure with these messages.
-    fn retry(&self, _tool: Tool, _job: &Job, target: Target, messages: &str) -> Option<Target> {
-        target.newer().filter(|_| asks_for_newer_spirv(messages))
-    }
-
-    /// A likely cause of a failure, which the compiler cannot know.
-    fn advice(&self, _job: &Job, _messages: &str) -> Option<String> {
-        None
-    }
-
-    /// Refuses a module that the tool made wrongly, although it reported success.
-    fn check(
-        &self,
-        _tool: Tool,
-        _job: &Job,
-        _module: &Module<'_>,
-        _messages: &str,
-    ) -> Result<(), Problem> {
-        Ok(())
-    }
-
     /// A compiled or stored module as the job meant it, if the compiler made it otherwise.
     fn mend(&self, _job: &Job, _module: &Module<'_>, _spirv: &[u8]) -> Option<Vec<u8>> {
         None
@@ -167,6 +145,22 @@ impl Language {
         FRONTENDS[self as usize]
     }
 
+    pub(crate) fn name(self) -> &'static str {
+        self.frontend().name()
+    }
+
+    pub(crate) fn optional_extension(self) -> Option<&'static str> {
+        self.frontend().optional_extension()
+    }
+
+    pub(crate) fn syntax(self) -> &'static Syntax {
+        self.frontend().syntax()
+    }
+
+    pub(crate) fn entries(self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
+        self.frontend().entries(clues)
+    }
+
     /// The language of a file whose extension names a stage only.
     pub(crate) const OF_STAGE_FILES: Self = Self::Glsl;
 
@@ -190,20 +184,6 @@ pub(super) fn dialect(module: &Module<'_>, language: Option<Language>) -> &'stat
         (.., Some(Language::Hlsl | Language::Slang)) => &hlsl::Hlsl,
         _ => &assembly::Assembly,
     }
-}
-
-fn asks_for_newer_spirv(message: &str) -> bool {
-    let message = message.to_ascii_lowercase();
-    [
-        "spir-v 1.",
-        "spir-v version",
-        "spirv1.",
-        "vulkan 1.",
-        "targeted spir-v",
-        "invalid capability operand",
-    ]
-    .iter()
-    .any(|hint| message.contains(hint))
 }
 
 /// The words of those groups whose condition holds.

@@ -54,27 +54,6 @@ impl Frontend for Slang {
         &[&[Tool::Slangc]]
     }
 
-    fn flags(&self, _tool: Tool, job: &Job, target: Target) -> Vec<String> {
-        let (profile, stage) = (profile(job, target), job.entry.stage.map_or("", |s| s.attribute));
-        flags_where(&[
-            (true, &["-target", "spirv", "-fvk-use-entrypoint-name"]),
-            (true, &[if target.profile.optimize { "-O2" } else { "-O0" }]),
-            (!profile.is_empty(), &["-profile", &profile]),
-            // A bare version lacks what it does not name, and slangc warns as it adds that.
-            (target.env_is_fixed && job.shader_model.is_none(), &["-warnings-disable", "41012"]),
-            // These warn of registers that may collide. We move them apart, or refuse them.
-            (true, &["-warnings-disable", "39001,39029"]),
-            (!stage.is_empty(), &["-entry", job.entry.function_or_main(), "-stage", stage]),
-            (target.profile.debug_info, &["-g1"]),
-            (true, &["-lang", "slang"]),
-        ])
-    }
-
-    /// slangc chooses its version itself.
-    fn retry(&self, _tool: Tool, _job: &Job, _target: Target, _messages: &str) -> Option<Target> {
-        None
-    }
-
     fn type_phrases(&self) -> Option<&'static TypePhrases> {
         Some(&type_phrases::SLANG)
     }
@@ -120,16 +99,6 @@ fn stems(name: &str) -> Vec<String> {
     let mut stems = vec![stem.clone(), stem.replace('_', "-")];
     stems.dedup();
     stems
-}
-
-/// The shader model and the version of SPIR-V, as far as the user chose them.
-fn profile(job: &Job, target: Target) -> String {
-    let model = job.shader_model.as_ref().map(|model| {
-        format!("{}{model}", if model.starts_with(char::is_numeric) { "sm_" } else { "" })
-    });
-    let minor = target.env.spirv_minor_version();
-    let version = target.env_is_fixed.then(|| format!("spirv_1_{minor}"));
-    model.into_iter().chain(version).collect::<Vec<_>>().join("+")
 }
 
 /// HLSL's words, and names of its own making.

@@ -2,14 +2,13 @@
 //!
 //! Each fault is confirmed by the module, so a declaration that a shader does not use is none.
 
-use super::semantics;
 use crate::{
     config::Tool,
     diagnostics::{Problem, code},
     frontend::{
-        ask::declared::Lookup,
-        job::Job,
-        scan::{SourceFile, is_matrix, types::Declarator},
+        job::{Edit, Job},
+        languages::semantics,
+        scan::{Lookup, SourceFile, is_matrix, types::Declarator},
     },
 };
 use spirv_reflect_core::{Member, Module, Stage, TypeKind};
@@ -20,11 +19,60 @@ pub(super) fn check(tool: Tool, job: &Job, module: &Module<'_>, said: &str) -> R
     let fault = ignored_attribute(job, module, said)
         .or_else(|| ignored_system_value(job, module))
         .or_else(|| ignored_matrix_order(job, module));
-    let Some(Ignored { what, remedy }) = fault else { return Ok(()) };
+    let Some(Ignored { what, remedy }) = fault else { return lost_push_constants(tool, job, module) };
     let message =
         format!("{} ignores {what}, so it compiles another shader than DXC does", tool.keyword());
     let help = format!("{remedy}. Or, {}", Tool::Dxc.install_advice());
     Err(Problem::new(&job.file.path, message, help))
+}
+
+/// glslang heeds `[[vk::push_constant]]` on a buffer, but not on a plain variable.
+pub(super) fn amendments(job: &Job) -> Vec<Edit> {
+    job.scan.files.iter().flat_map(plain_push_constants).flatten().flatten().collect()
+}
+
+fn lost_push_constants(tool: Tool, job: &Job, module: &Module<'_>) -> Result<(), Problem> {
+    let has_globals = || {
+        module.types().any(|(id, _)| module.as_struct(id).is_some_and(|s| s.name == "$Global"))
+    };
+    let is_suspect = module.push_constants().is_empty() && has_globals();
+    let lost = |file: &&SourceFile| {
+        is_suspect && plain_push_constants(file).iter().any(Option::is_none)
+    };
+    job.scan.files.iter().find(lost).map_or(Ok(()), |file| {
+        let message = format!(
+            "{} takes its `[[vk::push_constant]]` for a uniform buffer",
+            tool.keyword()
+        );
+        let help = "write `[[vk::push_constant]] ConstantBuffer<Type> name;`, or install DXC";
+        Err(Problem::new(&file.path, message, help))
+    })
+}
+
+/// For each `[[vk::push_constant]]` that is not on a buffer: the edits that put its variable into
+/// one, if it is declared in the usual way.
+fn plain_push_constants(file: &SourceFile) -> Vec<Option<[Edit; 2]>> {
+    if !file.mentions("push_constant") {
+        return Vec::new();
+    }
+    let (words, ranges): (Vec<_>, Vec<_>) = file.tokens().unzip();
+    let wrapped = |start: usize| {
+        // An empty token ends a `#define`.
+        let end = start + words[start..].iter().position(|word| matches!(*word, ";" | ""))?;
+        let declarator = words[start..end].split(|word| *word == ":").next()?;
+        let ([_, name] | ["const" | "uniform", _, name]) = declarator else { return None };
+        let open = Edit::insert(file, ranges[start].start, format!(" cbuffer {name} {{ "));
+        Some([open, Edit::insert(file, ranges[end - 1].end, "; }".into())])
+    };
+    let declaration = |at: usize| match words[at..] {
+        ["push_constant", "]", "]", ref rest @ ..] => {
+            let mut head = rest.iter().take_while(|word| !matches!(**word, ";" | "{" | ""));
+            (!head.any(|word| matches!(*word, "ConstantBuffer" | "cbuffer")))
+                .then(|| wrapped(at + 3))
+        }
+        _ => None,
+    };
+    (0..words.len()).filter_map(declaration).collect()
 }
 
 struct Ignored {
