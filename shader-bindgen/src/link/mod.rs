@@ -15,6 +15,7 @@ mod push_constants;
 mod ray_tracing;
 mod registers;
 mod resources;
+mod settings;
 mod shader_stages;
 mod shared_layouts;
 mod shared_sets;
@@ -26,7 +27,6 @@ mod vertex_inputs;
 mod vertices;
 
 use crate::{
-    config::{Apis, CodeSettings, NameSettings, PipelineSettings, TargetEnv, VulkanSettings},
     diagnostics::Report,
     model::{
         Shader,
@@ -35,21 +35,7 @@ use crate::{
 };
 use import::Importer;
 pub(crate) use registers::MovedShaders;
-
-#[derive(Clone, Copy)]
-pub(crate) struct LinkSettings<'a> {
-    pub pipelines: &'a PipelineSettings,
-    pub vulkan: &'a VulkanSettings,
-    pub names: &'a NameSettings,
-    pub apis: Apis,
-    pub code: &'a CodeSettings,
-    /// Each stage has all that its source declares.
-    pub keeps_unused: bool,
-    /// The version whose guarantees pipelines are checked against.
-    pub target: Option<TargetEnv>,
-    /// Only some of the shaders are given, so settings may name pipelines that are not there.
-    pub is_partial: bool,
-}
+pub(crate) use settings::LinkSettings;
 
 pub(crate) fn link<'s>(
     shaders: &[&'s Shader],

@@ -1,9 +1,9 @@
 //! The enums of shaders' sources. Equal ones are one Rust type.
 
 use super::{
+    derives::derives,
     modules::{Owner, PipelineModules, docs},
     numbers::{literal, scalar_type},
-    structs::derives,
 };
 use crate::{
     config::CodeSettings,

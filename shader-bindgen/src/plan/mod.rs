@@ -7,6 +7,7 @@ mod block_names;
 mod computed_constants;
 mod constants;
 mod conversions;
+mod derives;
 mod embed;
 mod enums;
 mod further_structs;
@@ -20,6 +21,7 @@ mod permutations;
 mod roots;
 mod rust_paths;
 mod sets;
+mod settings;
 mod share;
 mod shared_sets;
 mod sizes;
@@ -29,9 +31,9 @@ mod structs;
 mod support;
 
 pub(crate) use embed::Embedding;
+pub(crate) use settings::PlanSettings;
 
 use crate::{
-    config::{Apis, CodeSettings, NameSettings},
     diagnostics::{Report, code, list},
     model::{
         items::{Digits, Item, Literal},
@@ -46,17 +48,6 @@ use member_types::MemberTypes;
 use modules::{Modules, PipelineModules};
 use spirv_reflect_core::Stage;
 use std::rc::Rc;
-
-#[derive(Clone, Copy)]
-pub(crate) struct PlanSettings<'a> {
-    pub names: &'a NameSettings,
-    pub code: &'a CodeSettings,
-    /// Without one, no shader's code is embedded.
-    pub embedding: Option<&'a Embedding>,
-    pub apis: Apis,
-    /// Each pipeline gets a constant by which the reloader knows it.
-    pub names_pipelines: bool,
-}
 
 /// A plan in which each pipeline still defines all its structs, whichever others have them too.
 pub(crate) struct Draft<'s> {

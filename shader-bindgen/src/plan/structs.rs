@@ -2,6 +2,7 @@
 
 use super::{
     bit_fields,
+    derives::derives,
     member_types::MemberTypes,
     modules::{PipelineModules, docs},
     struct_names::StructName,
@@ -12,7 +13,7 @@ use crate::{
     model::{
         items::Item,
         shapes::{Member, Origin, Role, Shape, ShapeId, Shapes, Struct},
-        types::{Derives, Field, StructPlan, Ty},
+        types::{Field, StructPlan, Ty},
     },
     names::{Case, Namespace},
 };
@@ -105,18 +106,6 @@ pub(super) fn one(
             .cloned(),
         derives: derives(settings.derives.clone(), settings),
     }))
-}
-
-/// Other crates have derives of these names too. One without a crate is taken for serde's.
-pub(super) fn is_serde(derive: &str) -> bool {
-    let segments: Vec<_> = derive.split("::").map(str::trim).collect();
-    let [before @ .., "Serialize" | "Deserialize"] = &segments[..] else { return false };
-    matches!(before, [] | ["crate" | "self" | "super", ..] | [.., "serde" | "serde_derive"])
-        && !before.iter().any(|segment| matches!(*segment, "borsh" | "rkyv"))
-}
-
-pub(super) fn derives(extra: Vec<String>, settings: &CodeSettings) -> Derives {
-    Derives { has_serde: extra.iter().any(|path| is_serde(path)), extra, pod: settings.derive_pod }
 }
 
 struct SourceStruct<'a> {

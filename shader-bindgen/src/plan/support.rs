@@ -1,9 +1,9 @@
 //! What the `support` module needs besides its fixed text.
 
 use super::{
+    derives::{derives, is_serde},
     numbers::{math_type, scalar_type},
     share::Definitions,
-    structs::{derives, is_serde},
 };
 use crate::{
     config::CodeSettings,

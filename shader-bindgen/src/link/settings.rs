@@ -1,0 +1,20 @@
+//! The settings that linking reads.
+
+use crate::config::{
+    Apis, CodeSettings, NameSettings, PipelineSettings, TargetEnv, VulkanSettings,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct LinkSettings<'a> {
+    pub pipelines: &'a PipelineSettings,
+    pub vulkan: &'a VulkanSettings,
+    pub names: &'a NameSettings,
+    pub apis: Apis,
+    pub code: &'a CodeSettings,
+    /// Each stage has all that its source declares.
+    pub keeps_unused: bool,
+    /// The version whose guarantees pipelines are checked against.
+    pub target: Option<TargetEnv>,
+    /// Only some of the shaders are given, so settings may name pipelines that are not there.
+    pub is_partial: bool,
+}
