@@ -1,8 +1,9 @@
 //! How WGSL spells types, and what naga does to its names.
 
-use super::Wgsl;
 use crate::model::{Declared, Dialect, ResourceHints};
 use spirv_reflect_core::{Scalar, ScalarKind};
+
+pub(crate) struct Wgsl;
 
 impl Dialect for Wgsl {
     fn scalar(&self, scalar: Scalar) -> String {

@@ -12,14 +12,13 @@ pub(super) enum Flavor {
 
 impl Flavor {
     pub fn of(path: &Path, outline: &Outline<'_>) -> Self {
-        let tokens = || 0..outline.len();
         let is_wesl = |at| outline.token(at) == "::" || outline.is_condition(at);
-        if path.extension().is_some_and(|own| own.eq_ignore_ascii_case("wesl")) {
+        let has_import = outline.items.iter().any(|item| item.kind == Kind::Import);
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wesl")) {
             Self::Wesl
-        } else if outline.words(tokens()).any(|word| word == "#") {
+        } else if outline.position("#").is_some() {
             Self::NagaOil
-        } else if tokens().any(is_wesl) || outline.items.iter().any(|own| own.kind == Kind::Import)
-        {
+        } else if has_import || (0..outline.len()).any(is_wesl) {
             Self::Wesl
         } else {
             Self::Plain
@@ -35,12 +34,20 @@ impl Flavor {
         }
     }
 
-    /// The cargo feature that compiles it, and whether this build has it.
-    pub fn feature(self) -> (&'static str, bool) {
+    /// The cargo feature that compiles it.
+    pub fn feature(self) -> &'static str {
         match self {
-            Self::Plain => ("wgsl", cfg!(feature = "wgsl")),
-            Self::Wesl => ("wesl", cfg!(feature = "wesl")),
-            Self::NagaOil => ("naga-oil", cfg!(feature = "naga-oil")),
+            Self::Plain => "wgsl",
+            Self::Wesl => "wesl",
+            Self::NagaOil => "naga-oil",
+        }
+    }
+
+    pub fn is_built(self) -> bool {
+        match self {
+            Self::Plain => cfg!(feature = "wgsl"),
+            Self::Wesl => cfg!(feature = "wesl"),
+            Self::NagaOil => cfg!(feature = "naga-oil"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     outline::{Item, Kind, Outline},
-    scopes::{Role, roles},
+    scopes::{Role, roles, with_all_needed, words_with},
 };
 use crate::{frontend::binary::without_names, model::Shader};
 use std::collections::{HashMap, HashSet};
@@ -20,11 +20,12 @@ impl Shader {
 /// Entry points, overrides and structs' members keep their names.
 fn minified(wgsl: &str) -> String {
     let outline = Outline::of(wgsl);
-    let items = used_items(&outline);
+    let named = outline.items.iter().filter(|item| is_named_by_app(&outline, item));
+    let items = with_all_needed(&outline, named);
     let names = new_names(&outline, &items);
     let mut text = String::new();
     for item in items {
-        for (at, role) in item.tokens.clone().zip(roles(&outline, item)) {
+        for (at, role) in roles(&outline, item) {
             // Tokens that touch must stay so, as the outline splits some, such as `->`.
             if at > item.tokens.start && !outline.gap_before(at).is_empty() {
                 text.push(' ');
@@ -39,30 +40,7 @@ fn minified(wgsl: &str) -> String {
 
 /// wgpu is given these by name, and refuses an override that the text lacks.
 fn is_named_by_app(outline: &Outline<'_>, item: &Item) -> bool {
-    item.kind == Kind::Override || outline.has_stage(item.tokens.start..item.keyword)
-}
-
-/// The words of an item that have a role.
-fn words_with<'t>(role: Role, outline: &Outline<'t>, item: &Item) -> impl Iterator<Item = &'t str> {
-    let words = outline.words(item.tokens.clone()).zip(roles(outline, item));
-    words.filter(move |(_, found)| *found == role).map(|(word, _)| word)
-}
-
-/// The directives, what the app names, and all that those reach, in the text's order.
-fn used_items<'o>(outline: &'o Outline<'_>) -> Vec<&'o Item> {
-    let is_root = |item: &Item| item.kind == Kind::Directive || is_named_by_app(outline, item);
-    let (mut used, others): (Vec<_>, Vec<_>) = outline.items.iter().partition(|item| is_root(item));
-    let mut unreached: HashMap<_, _> =
-        others.into_iter().map(|item| (outline.name(item), item)).collect();
-    let mut next = 0;
-    while let Some(&item) = used.get(next) {
-        used.extend(
-            words_with(Role::Outer, outline, item).filter_map(|word| unreached.remove(word)),
-        );
-        next += 1;
-    }
-    used.sort_by_key(|item| item.tokens.start);
-    used
+    item.kind == Kind::Override || outline.is_entry_point(item)
 }
 
 /// A word gets one new name wherever it stands, so each scope hides what it hid before.

@@ -1,62 +1,75 @@
 //! WGSL by naga, with WESL's or naga_oil's imports and conditions.
+//!
+//! `compile` needs the feature `wgsl`. The other modules read the text alone, so they also serve a
+//! stored `.spv`.
 #![cfg_attr(
     not(all(feature = "wesl", feature = "naga-oil")),
     allow(dead_code, reason = "each feature needs some of what they share")
 )]
 
 #[cfg(feature = "wgsl")]
-mod constants;
-#[cfg(feature = "wgsl")]
-mod declarations;
+mod compile;
+mod described;
 mod dialect;
 mod flavor;
-#[cfg(feature = "wgsl")]
-mod formula;
-#[cfg(feature = "wgsl")]
-mod guard;
-#[cfg(feature = "wgsl")]
-mod header;
-#[cfg(feature = "wgsl")]
-mod imports;
-#[cfg(feature = "wgsl")]
-mod inputs;
-#[cfg(feature = "wgsl")]
-mod messages;
 mod minify;
-#[cfg(feature = "wgsl")]
-mod modules;
 mod outline;
-#[cfg(feature = "wgsl")]
-mod overrides;
-#[cfg(feature = "wgsl")]
-mod program;
 mod scopes;
-#[cfg(feature = "wgsl")]
-mod spec_layout;
-#[cfg(feature = "wgsl")]
-mod spirv;
-#[cfg(feature = "wgsl")]
-mod translate;
+mod translation;
 
-use super::{
-    job::{Entry, Job},
-    languages::{EntryClues, Frontend},
-    scan::Syntax,
-};
-use crate::{diagnostics::Problem, model::Shader};
+pub(super) use dialect::Wgsl;
+pub(super) use outline::SYNTAX;
+pub(super) use translation::{Translated, Translation};
+
+use super::{job::Job, workspace::Workspace};
+use crate::{config::Language, model::Shader};
+use described::Described;
 use flavor::Flavor;
 use outline::Outline;
+use std::sync::Arc;
 
-static SYNTAX: Syntax =
-    Syntax { has_preprocessor: false, types_follow_names: true, ..Syntax::C_LIKE };
-
-pub(super) struct Wgsl;
-
-fn flavor(job: &Job) -> Flavor {
-    Flavor::of(&job.file.path, &Outline::of(&job.scan.files[0].text))
+pub(super) fn has_entry_point(text: &str) -> bool {
+    let outline = Outline::of(text);
+    outline.has_stage(0..outline.len())
 }
 
-impl Frontend for Wgsl {
+/// Returns `None` for another language, and if this build lacks the feature for the source.
+#[cfg_attr(not(feature = "wgsl"), allow(unused_variables))]
+pub(super) fn translate(job: &Job, workspace: &Workspace<'_>) -> Option<Translation> {
+    match flavor_of(job) {
+        #[cfg(feature = "wgsl")]
+        Some(flavor) if flavor.is_built() => Some(compile::translate(job, flavor, workspace)),
+        _ => None,
+    }
+}
+
+/// Adds what a WGSL source says to the shader of its stored `.spv`.
+pub(super) fn finish(job: &Job, shader: &mut Shader) {
+    let Some(flavor) = flavor_of(job) else { return };
+    let text = &job.scan.files[0].text;
+    let items = Described::all(&Outline::of(text));
+    shader.declarations.layers = vec![Arc::new(described::declared(&items))];
+    // wgpu can take only plain WGSL.
+    if flavor == Flavor::Plain {
+        shader.wgsl = Some(text.clone());
+    }
+}
+
+/// What a job is written in and how to get its compiler, if this build lacks the feature for it.
+pub(super) fn missing_compiler(job: &Job) -> Option<(&'static str, String)> {
+    let flavor = flavor_of(job).filter(|flavor| !flavor.is_built())?;
+    let feature = flavor.feature();
+    let advice =
+        format!("add `features = [{feature:?}]` to shader-bindgen in `[build-dependencies]`");
+    Some((flavor.name(), advice))
+}
+
+fn flavor_of(job: &Job) -> Option<Flavor> {
+    let is_wgsl = job.language == Language::Wgsl;
+    is_wgsl.then(|| Flavor::of(&job.file.path, &Outline::of(&job.scan.files[0].text)))
+}
+
+impl super::languages::Frontend for Wgsl {
     fn name(&self) -> &'static str {
         "WGSL"
     }
@@ -69,34 +82,34 @@ impl Frontend for Wgsl {
         Some("wesl")
     }
 
-    fn syntax(&self) -> &'static Syntax {
+    fn syntax(&self) -> &'static super::scan::Syntax {
         &SYNTAX
     }
 
-    fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
-        let outline = Outline::of(clues.text());
-        Ok(outline.has_stage(0..outline.len()).then(Entry::default).into_iter().collect())
+    fn entries(
+        &self,
+        clues: &super::languages::EntryClues<'_>,
+    ) -> Result<Vec<super::job::Entry>, crate::diagnostics::Problem> {
+        Ok(has_entry_point(clues.text()).then(Default::default).into_iter().collect())
     }
 
-    #[cfg(feature = "wgsl")]
     fn translate(
         &self,
         job: &Job,
-        workspace: &crate::frontend::workspace::Workspace<'_>,
+        workspace: &Workspace<'_>,
     ) -> Option<super::languages::Translation> {
-        let flavor = flavor(job);
-        flavor.feature().1.then(|| translate::translate(job, flavor, workspace))
+        let Translation { result, imports, folders, tested_defines } = translate(job, workspace)?;
+        let result = result.map(|Translated { shader, spirv, warnings }| {
+            super::languages::Translated { shader, spirv, warnings }
+        });
+        Some(super::languages::Translation { result, imports, folders, tested_defines })
     }
 
-    /// Without its feature, only plain WGSL is what wgpu can take.
     fn finish(&self, job: &Job, shader: &mut Shader) {
-        shader.wgsl = (flavor(job) == Flavor::Plain).then(|| job.scan.files[0].text.clone());
+        finish(job, shader);
     }
 
     fn missing_compiler(&self, job: &Job) -> Option<(&'static str, String)> {
-        let (flavor, (feature, is_built)) = (flavor(job), flavor(job).feature());
-        let advice =
-            format!("add `features = [{feature:?}]` to shader-bindgen in `[build-dependencies]`");
-        (!is_built).then(|| (flavor.name(), advice))
+        missing_compiler(job)
     }
 }

@@ -1,8 +1,12 @@
 //! WGSL text as tokens and top-level items. It knows no more grammar than where an item ends.
 
-use super::SYNTAX;
-use crate::frontend::scan::lex::{self, Span};
-use std::ops::Range;
+use crate::frontend::scan::{
+    Syntax,
+    lex::{self, Span},
+};
+use std::{collections::HashMap, ops::Range};
+
+pub(crate) static SYNTAX: Syntax = Syntax { has_preprocessor: false, ..Syntax::C_LIKE };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -36,12 +40,16 @@ pub(super) struct Outline<'t> {
     pub text: &'t str,
     spans: Vec<Span>,
     pub items: Vec<Item>,
+    /// The index of the item that has each name.
+    by_name: HashMap<&'t str, usize>,
 }
 
 impl<'t> Outline<'t> {
     pub fn of(text: &'t str) -> Self {
-        let mut outline = Self { text, spans: lex::lex(text, &SYNTAX), items: Vec::new() };
-        outline.items = outline.items_in(0..outline.spans.len());
+        let spans = lex::lex(text, &SYNTAX);
+        let mut outline = Self { text, spans, items: Vec::new(), by_name: HashMap::new() };
+        outline.items = outline.items_in(0..outline.len());
+        outline.by_name = outline.items.iter().map(|item| outline.name(item)).zip(0..).collect();
         outline
     }
 
@@ -53,6 +61,15 @@ impl<'t> Outline<'t> {
     /// Empty beyond the end.
     pub fn token(&self, index: usize) -> &'t str {
         self.spans.get(index).map_or("", |span| &self.text[span.text.clone()])
+    }
+
+    /// The token that lies some places before another. It is empty before the start.
+    pub fn before(&self, index: usize, places: usize) -> &'t str {
+        index.checked_sub(places).map_or("", |index| self.token(index))
+    }
+
+    pub fn position(&self, word: &str) -> Option<usize> {
+        self.words(0..self.len()).position(|token| token == word)
     }
 
     pub fn words(&self, tokens: Range<usize>) -> impl Iterator<Item = &'t str> {
@@ -68,6 +85,23 @@ impl<'t> Outline<'t> {
         item.name.map_or("", |index| self.token(index))
     }
 
+    pub fn item_named(&self, name: &str) -> Option<&Item> {
+        self.by_name.get(name).map(|index| &self.items[*index])
+    }
+
+    pub fn items_of(&self, kind: Kind) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(move |item| item.kind == kind)
+    }
+
+    /// The tokens of the path that starts here, such as `a::b::c`. A word alone is a path too.
+    pub fn path(&self, start: usize) -> Range<usize> {
+        let mut end = start + 1;
+        while self.token(end) == "::" && end + 1 < self.len() {
+            end += 2;
+        }
+        start..end
+    }
+
     /// The comments above some tokens and after them.
     pub fn comment(&self, tokens: &Range<usize>) -> Vec<String> {
         let (first, last) = (&self.spans[tokens.start], &self.spans[tokens.end - 1]);
@@ -81,12 +115,6 @@ impl<'t> Outline<'t> {
         &self.text[start..self.spans[index].text.start]
     }
 
-    /// The text up to its last token, with other words for some.
-    pub fn respelled<'w>(&self, spelling: impl Fn(usize) -> Option<&'w str>) -> String {
-        let parts = |at| [self.gap_before(at), spelling(at).unwrap_or(self.token(at))];
-        (0..self.len()).flat_map(parts).collect()
-    }
-
     /// Whether WESL's `@if`, `@elif` or `@else` starts here.
     pub fn is_condition(&self, at: usize) -> bool {
         self.token(at) == "@" && matches!(self.token(at + 1), "if" | "elif" | "else")
@@ -94,18 +122,14 @@ impl<'t> Outline<'t> {
 
     /// Whether an attribute among these tokens makes an entry point.
     pub fn has_stage(&self, mut tokens: Range<usize>) -> bool {
-        const STAGES: &[&str] = &[
-            "vertex",
-            "fragment",
-            "compute",
-            "task",
-            "mesh",
-            "ray_generation",
-            "any_hit",
-            "closest_hit",
-            "miss",
-        ];
-        tokens.any(|at| self.token(at) == "@" && STAGES.contains(&self.token(at + 1)))
+        const STAGES: &str =
+            "vertex fragment compute task mesh ray_generation any_hit closest_hit miss";
+        let is_stage = |word| STAGES.split(' ').any(|stage| stage == word);
+        tokens.any(|at| self.token(at) == "@" && is_stage(self.token(at + 1)))
+    }
+
+    pub fn is_entry_point(&self, item: &Item) -> bool {
+        self.has_stage(item.tokens.start..item.keyword)
     }
 
     /// The items in a block's braces.
@@ -113,20 +137,27 @@ impl<'t> Outline<'t> {
         self.items_in(block.keyword + 1..block.tokens.end - 1)
     }
 
-    /// With those in blocks.
+    /// The items, and then those in blocks.
     pub fn all_items(&self) -> Vec<Item> {
-        let (mut all, mut next) = (self.items.clone(), 0);
+        let mut all = self.items.clone();
+        let mut next = 0;
         while let Some(item) = all.get(next) {
-            all.extend(if item.kind == Kind::Block { self.inside(item) } else { Vec::new() });
+            if item.kind == Kind::Block {
+                all.extend(self.inside(item));
+            }
             next += 1;
         }
         all
     }
 
-    /// A struct's members, each with its comma.
-    pub fn members(&self, structure: &Item) -> Vec<Item> {
-        let (mut members, close) = (Vec::new(), structure.tokens.end - 1);
-        let mut start = self.find(structure.keyword..close, "{") + 1;
+    /// A struct's members, each with its comma. Other items have none.
+    pub fn members(&self, item: &Item) -> Vec<Item> {
+        let mut members = Vec::new();
+        if item.kind != Kind::Struct {
+            return members;
+        }
+        let close = item.tokens.end - 1;
+        let mut start = self.find(item.keyword..close, "{") + 1;
         while start < close {
             let name = self.after_attributes(start);
             // A comma in a type's arguments is not followed by another member.
@@ -140,7 +171,8 @@ impl<'t> Outline<'t> {
     }
 
     fn items_in(&self, tokens: Range<usize>) -> Vec<Item> {
-        let (mut items, mut start) = (Vec::new(), tokens.start);
+        let mut items = Vec::new();
+        let mut start = tokens.start;
         while start < tokens.end {
             let keyword = self.after_attributes(start);
             let kind = self.kind_at(keyword);
@@ -148,7 +180,7 @@ impl<'t> Outline<'t> {
             let last = self.find(keyword..tokens.end, if has_body { "{" } else { ";" });
             let end = self.after_group(last).min(tokens.end);
             if self.token(start) != ";" {
-                let name = self.name_at(keyword, kind).filter(|name| *name < end);
+                let name = self.name_among(keyword..end, kind).filter(|name| *name < end);
                 items.push(Item { kind, tokens: start..end, keyword, name });
             }
             start = end;
@@ -172,14 +204,14 @@ impl<'t> Outline<'t> {
         }
     }
 
-    fn name_at(&self, keyword: usize, kind: Kind) -> Option<usize> {
-        match (kind, self.token(keyword + 1)) {
-            (Kind::Directive | Kind::Assert | Kind::Import | Kind::Block | Kind::Unknown, _) => {
-                None
-            }
-            (Kind::Var, "<") => Some(self.find(keyword..self.spans.len(), ">") + 1),
-            (Kind::Function, "fn") => Some(keyword + 2),
-            _ => Some(keyword + 1),
+    /// `tokens` starts at the item's keyword.
+    fn name_among(&self, tokens: Range<usize>, kind: Kind) -> Option<usize> {
+        use Kind::*;
+        match (kind, self.token(tokens.start + 1)) {
+            (Directive | Assert | Import | Block | Unknown, _) => None,
+            (Var, "<") => Some(self.find(tokens, ">") + 1),
+            (Function, "fn") => Some(tokens.start + 2),
+            _ => Some(tokens.start + 1),
         }
     }
 
@@ -230,7 +262,8 @@ mod tests {
              @group(0) @binding(0) var<storage, read> c: A;
              @compute @workgroup_size(1) fn main() { if true { let d = 1; } } const e = 1;",
         );
-        let found: Vec<_> = outline.items.iter().map(|own| (own.kind, outline.name(own))).collect();
+        let found: Vec<_> =
+            outline.items.iter().map(|item| (item.kind, outline.name(item))).collect();
         use Kind::*;
         assert_eq!(
             found,

@@ -3,12 +3,11 @@
 //! The specification aligns a struct as its most aligned member. naga forgets `@align` once it has
 //! placed that member, so the two can part wherever such a struct lies within another type.
 
-use super::{
-    messages,
-    outline::{Kind, Outline},
-    program::Program,
+use super::program::Program;
+use crate::{
+    diagnostics::{Problem, Warning, WarningKind, code, list},
+    frontend::wgsl::outline::{Kind, Outline},
 };
-use crate::diagnostics::{Problem, Warning, WarningKind, code, list};
 use naga::{
     AddressSpace, ArraySize, Expression, Handle, Literal, Module, Type, TypeInner, proc::Layouter,
 };
@@ -130,7 +129,7 @@ fn attributes(program: &Program) -> Result<Attributes, String> {
     let outline = Outline::of(&program.text);
     let mut keys = Vec::new();
     let mut text = program.text.clone();
-    for item in outline.items.iter().filter(|item| item.kind == Kind::Struct) {
+    for item in outline.items_of(Kind::Struct) {
         for member in outline.members(item) {
             for at in (member.tokens.start..member.keyword).filter(|&at| outline.token(at) == "@") {
                 let attribute @ ("align" | "size") = outline.token(at + 1) else { continue };
@@ -167,12 +166,11 @@ fn refusal(difference: &str, layout: &Layout, program: &Program, path: &Path) ->
     let outline = Outline::of(&program.text);
     let is_first =
         |name: &str| layout.fixes.first().is_some_and(|fix| fix.0 == program.rust_name(name));
-    let item =
-        outline.items.iter().find(|item| item.kind == Kind::Struct && is_first(outline.name(item)));
-    let place = item.and_then(|item| messages::locate(program, outline.bytes(&item.tokens)));
+    let item = outline.items_of(Kind::Struct).find(|item| is_first(outline.name(item)));
+    let path =
+        item.and_then(|item| program.file_of(outline.bytes(&item.tokens).start)).unwrap_or(path);
     let message = format!(
         "naga passes over `@align` in a nested struct, unlike the WGSL specification: {difference}"
     );
-    let path = place.as_ref().map_or(path, |place| &place.source.path);
     Warning::denied(WarningKind::WgslLayout, Problem::new(path, message, help))
 }

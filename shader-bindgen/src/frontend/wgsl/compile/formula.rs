@@ -44,7 +44,7 @@ impl Translator<'_> {
     fn term(&self, expression: Handle<Expression>) -> Option<Term> {
         self.terms_left.set(self.terms_left.get().checked_sub(1)?);
         let ty = rust_type(self.scalar_of(expression)?)?;
-        if let Some(Nested::One(number)) = constants::value(self.module, expression) {
+        if let Ok(Nested::One(number)) = constants::value(self.module, expression) {
             return Some(Term::Literal(match number.value {
                 Value::Bool(value) => value.to_string(),
                 Value::Float(value) => format!("{value:?}_{ty}"),
@@ -83,16 +83,17 @@ impl Translator<'_> {
     }
 
     fn named(&self, handle: Handle<Override>) -> Option<Term> {
-        let id = OverrideId(self.ids.iter().position(|own| *own == handle)?);
+        let id = OverrideId(self.ids.iter().position(|id| *id == handle)?);
         let init = self.module.overrides[handle].init;
-        match init.filter(|init| constants::value(self.module, *init).is_none()) {
+        match init.filter(|init| constants::value(self.module, *init).is_err()) {
             Some(computed) => Some(Term::OverrideOr(id, Box::new(self.term(computed)?))),
             None => Some(Term::Override(id)),
         }
     }
 
     fn cast(&self, expression: Handle<Expression>, to: Scalar) -> Option<Term> {
-        let (from, term) = (self.scalar_of(expression)?, Box::new(self.term(expression)?));
+        let from = self.scalar_of(expression)?;
+        let term = Box::new(self.term(expression)?);
         Some(match (from, to) {
             _ if from == to => *term,
             (_, Scalar::BOOL) => {

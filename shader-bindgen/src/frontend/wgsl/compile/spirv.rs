@@ -1,10 +1,10 @@
 //! SPIR-V from naga's module: to embed where that is right, and always to reflect.
 
-use super::overrides::key;
+use super::{messages::with_causes, overrides::key};
 use crate::{config::TargetEnv, frontend::binary::needed_minor_version};
 use naga::{
-    AddressSpace, EntryPoint, Expression, Function, GlobalVariable, Handle, ImageClass, Module,
-    ScalarKind, ShaderStage, Span, Statement, TypeInner,
+    AddressSpace, Barrier, Block, EntryPoint, Expression, Function, GlobalVariable, Handle,
+    ImageClass, Module, ScalarKind, ShaderStage, Span, Statement, TypeInner,
     back::{PipelineConstants, pipeline_constants::process_overrides, spv},
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
@@ -25,19 +25,22 @@ pub(super) fn write(
     // As in the other languages, ray tracing and mesh shaders start at Vulkan 1.2.
     let late =
         Capabilities::RAY_QUERY | Capabilities::MESH_SHADER | Capabilities::RAY_TRACING_PIPELINE;
-    let first_minor = || if needs(&module, late) { 5 } else { 0 };
+    let first_minor = || if validate(&module, !late).is_ok() { 0 } else { 5 };
     let minor = target.map_or_else(first_minor, TargetEnv::spirv_minor_version);
-    // A subgroup barrier has no capability in SPIR-V, but Vulkan 1.0 refuses it.
-    let least_minor = if needs(&module, Capabilities::SUBGROUP_BARRIER) { 3 } else { 0 };
     let lacks_values = lacks_values(&module);
-    let (mut module, info) =
+    let (mut module, mut info) =
         if module.overrides.is_empty() { (module, info) } else { with_values(module, &info)? };
+    if declare_cooperative_matrix(&mut module, &info) {
+        info = validate(&module, Capabilities::all())?;
+    }
+    // A subgroup barrier has no capability in SPIR-V, but Vulkan 1.0 refuses it.
+    let least_minor = if widen_subgroup_barriers(&mut module) { 3 } else { 0 };
     let had_external_textures = replace_external_textures(&mut module);
     let write_as = |minor| -> Result<Vec<u8>, String> {
         let mut options = spv::Options { lang_version: (1, minor), ..Default::default() };
         options.flags |= spv::WriterFlags::DEBUG;
         let words =
-            spv::write_vec(&module, &info, &options, None).map_err(|error| error.to_string())?;
+            spv::write_vec(&module, &info, &options, None).map_err(|error| with_causes(&error))?;
         Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect())
     };
     // naga writes whichever version it is asked for, so what it wrote must tell what is needed.
@@ -51,29 +54,29 @@ pub(super) fn write(
 }
 
 pub(super) fn lacks_values(module: &Module) -> bool {
-    module.overrides.iter().any(|(_, own)| own.init.is_none())
+    module.overrides.iter().any(|(_, found)| found.init.is_none())
 }
 
 /// Gives each override its default, or else the first made-up value that the shader accepts.
 fn with_values(mut module: Module, info: &ModuleInfo) -> Result<(Module, ModuleInfo), String> {
-    let own_count = module.entry_points.len();
-    let variables = module.global_variables.iter();
-    let resources =
-        variables.filter(|(_, own)| own.binding.is_some() || own.space == AddressSpace::Immediate);
-    module.entry_points.extend(resources.map(keeper));
-    let open = || module.overrides.iter().filter(|(_, own)| own.init.is_none());
+    let entry_count = module.entry_points.len();
+    let is_resource = |(_, variable): &(_, &GlobalVariable)| {
+        variable.binding.is_some() || variable.space == AddressSpace::Immediate
+    };
+    module.entry_points.extend(module.global_variables.iter().filter(is_resource).map(keeper));
+    let open = || module.overrides.iter().filter(|(_, found)| found.init.is_none());
     let attempt = |value: f64| {
         let values: PipelineConstants =
-            open().filter_map(|(_, own)| Some((key(own)?, value))).collect();
+            open().filter_map(|(_, found)| Some((key(found)?, value))).collect();
         process_overrides(&module, info, None, &values)
     };
     let (resolved, info) = [64.0, 2.0, 4096.0]
         .into_iter()
         .fold(attempt(1.0), |result, value| result.or_else(|_| attempt(value)))
-        .map_err(|error| error.to_string())?;
-    let (mut resolved, info) = (resolved.into_owned(), info.into_owned());
-    resolved.entry_points.truncate(own_count);
-    Ok((resolved, info))
+        .map_err(|error| with_causes(&error))?;
+    let mut resolved = resolved.into_owned();
+    resolved.entry_points.truncate(entry_count);
+    Ok((resolved, info.into_owned()))
 }
 
 /// naga drops what no entry point names when it applies overrides. Each resource needs a keeper of
@@ -119,8 +122,51 @@ fn replace_external_textures(module: &mut Module) -> bool {
     !external.is_empty()
 }
 
-/// Whether a module needs any of these capabilities.
-fn needs(module: &Module, capabilities: Capabilities) -> bool {
-    let others = Capabilities::all() - capabilities;
-    Validator::new(ValidationFlags::all(), others).validate(module).is_err()
+/// naga declares the extension for cooperative matrices only if the module's types include one.
+/// Adds the type of some expression that has one, and returns whether there was any.
+fn declare_cooperative_matrix(module: &mut Module, info: &ModuleInfo) -> bool {
+    let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+    let entries = module.entry_points.iter().enumerate();
+    let entries = entries.map(|(index, entry)| (&entry.function, info.get_entry_point(index)));
+    let types = &module.types;
+    let matrix = functions.chain(entries).find_map(|(function, info)| {
+        let mut all = function.expressions.iter().map(|(id, _)| info[id].ty.inner_with(types));
+        all.find(|ty| matches!(ty, TypeInner::CooperativeMatrix { .. }))
+    });
+    let Some(inner) = matrix.cloned() else { return false };
+    module.types.insert(naga::Type { name: None, inner }, Span::UNDEFINED);
+    true
+}
+
+/// Vulkan has no subgroup memory, and refuses a barrier that orders nothing else. WGSL's
+/// `subgroupBarrier` gets workgroup memory too. Returns whether there was one.
+fn widen_subgroup_barriers(module: &mut Module) -> bool {
+    let functions = module.functions.iter_mut().map(|(_, function)| function);
+    let functions =
+        functions.chain(module.entry_points.iter_mut().map(|entry| &mut entry.function));
+    let mut blocks: Vec<&mut Block> = functions.map(|function| &mut function.body).collect();
+    let mut is_found = false;
+    while let Some(block) = blocks.pop() {
+        for statement in block.iter_mut() {
+            match statement {
+                Statement::ControlBarrier(flags) if flags.contains(Barrier::SUB_GROUP) => {
+                    *flags |= Barrier::WORK_GROUP;
+                    is_found = true;
+                }
+                Statement::Block(inner) => blocks.push(inner),
+                Statement::If { accept, reject, .. } => blocks.extend([accept, reject]),
+                Statement::Loop { body, continuing, .. } => blocks.extend([body, continuing]),
+                Statement::Switch { cases, .. } => {
+                    blocks.extend(cases.iter_mut().map(|case| &mut case.body));
+                }
+                _ => {}
+            }
+        }
+    }
+    is_found
+}
+
+pub(super) fn validate(module: &Module, allowed: Capabilities) -> Result<ModuleInfo, String> {
+    let info = Validator::new(ValidationFlags::all(), allowed).validate(module);
+    info.map_err(|error| with_causes(&error))
 }
