@@ -59,7 +59,7 @@ impl<'s> Code<'s> {
             (Some(wgsl), _) => Some(Self::Wgsl(wgsl)),
             #[cfg(feature = "wgpu-check")]
             (_, Some(spirv)) if has_modest_types(&shader.module) => {
-                let words: Vec<_> = crate::model::instruction::words(spirv).collect();
+                let words: Vec<_> = spirv_reflect_core::raw::words(spirv).collect();
                 Some(Self::Spirv(lines::without_lines(&words)))
             }
             _ => None,
