@@ -44,8 +44,14 @@ impl<'p> Choice<'p> {
                 .map(|&id| Self { home: home_of(id), first: vec![id], fragment })
                 .collect(),
             _ => {
-                let choice =
-                    |id| Self { home: home_of(id), first: first.clone(), fragment: Some(id) };
+                let choice = |fragment| {
+                    let feeds =
+                        |&id: &StageId| !pipeline.mismatched_stages.contains(&[id, fragment]);
+                    let feeding: Vec<_> = first.iter().copied().filter(feeds).collect();
+                    // One that nothing feeds still gets its layout.
+                    let first = if feeding.is_empty() { first.clone() } else { feeding };
+                    Self { home: home_of(fragment), first, fragment: Some(fragment) }
+                };
                 fragments.into_iter().map(choice).collect()
             }
         }
@@ -53,6 +59,12 @@ impl<'p> Choice<'p> {
 
     pub fn stages(&self) -> Vec<StageId> {
         self.first.iter().copied().chain(self.fragment).collect()
+    }
+
+    /// The module of its `VertexStage`. The choices that offer every vertex stage share one.
+    pub fn vertex_home(&self, pipeline: &'p Pipeline<'_>) -> &'p ModulePath {
+        let vertices = pipeline.stages.iter().filter(|stage| stage.stage() == Some(Stage::Vertex));
+        if vertices.count() == self.first.len() { &pipeline.module } else { self.home }
     }
 
     /// The variants of `VertexStage`, if the user has to pick one.
@@ -121,7 +133,7 @@ impl<'p> Choice<'p> {
         let Some(variants) = self.vertex_variants(calls.pipeline) else {
             return VertexChoice::Only(calls.of(self.first[0]));
         };
-        let ty = for_wgpu(&calls.pipeline.module).item("VertexStage");
+        let ty = for_wgpu(self.vertex_home(calls.pipeline)).item("VertexStage");
         let arms = variants.into_iter().zip(&self.first).map(|(own, &id)| (own.name, calls.of(id)));
         VertexChoice::OneOf(ty, arms.collect())
     }

@@ -172,8 +172,11 @@ impl Planner<'_> {
         let hint =
             format!("Each of {} has a `Pipeline`, with a layout that fits it.", list(&homes));
         self.modules.below(&linked.module).docs.extend([String::new(), hint]);
-        if let Some(variants) = choices[0].vertex_variants(linked) {
-            self.add(&linked.module, WgpuItem::VertexStages(variants));
+        let enums = choices.iter().filter_map(|choice| {
+            Some((choice.vertex_home(linked), choice.vertex_variants(linked)?))
+        });
+        for (home, variants) in BTreeMap::from_iter(enums) {
+            self.add(home, WgpuItem::VertexStages(variants));
         }
         for (choice, layout) in choices.iter().zip(layouts) {
             self.add_choice(choice, stages, layout);
