@@ -27,8 +27,7 @@ pub(super) fn stage(plan: &StagePlan, here: Here<'_>) -> TokenStream {
     let code = code(plan, here);
     let entry = plan.entry.as_ref().map(|(stage, name)| entry_point(*stage, name, plan));
     let is_overridden = plan.overrides.as_ref().is_some_and(|found| found.decide_workgroup_size);
-    let workgroup = plan.workgroup.as_ref().filter(|_| !is_overridden);
-    let workgroup = workgroup.map(|found| workgroup_items(found, here));
+    let workgroup = plan.workgroup.as_ref().map(|found| workgroup_items(found, is_overridden, here));
     let overrides = plan.overrides.as_ref().map(|declared| overrides::stage(declared, here));
     let buffers = plan.vertex_buffers.as_ref().map(|buffer| vertex_buffers(buffer, here));
     let outputs = plan.outputs.as_deref().map(outputs);
@@ -85,9 +84,15 @@ fn entry_point(stage: Stage, name: &str, plan: &StagePlan) -> TokenStream {
     }
 }
 
-/// A size that can change has no constant, and no count without the values that decide it.
-fn workgroup_items(plan: &Workgroup, here: Here<'_>) -> TokenStream {
+/// A size that can change has no count without the values that decide it.
+fn workgroup_items(plan: &Workgroup, is_overridden: bool, here: Here<'_>) -> TokenStream {
     let size = plan.size.map(number);
+    if is_overridden {
+        return quote! {
+            /// The size of a workgroup under the default overrides.
+            pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
+        };
+    }
     let Some((ty, fields)) = &plan.specialized else {
         let functions = workgroups_module(plan.size);
         return quote! {
