@@ -4,8 +4,12 @@
 //! of what is embedded.
 
 use end_to_end::{assert_contains, files_in, project::Project, require, tools};
-use shader_bindgen::{Builder, Tool};
-use std::{fs, path::Path, process::Command};
+use shader_bindgen::{Builder, Tool, WarningKind};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 pub fn glsl_storing(ty: &str, text: &str) -> String {
     format!(
@@ -51,7 +55,7 @@ pub fn assert_constants(project: &Project, module: &str, expected: &[&str]) {
     else {
         return;
     };
-    let is_own = |path: &&std::path::PathBuf| {
+    let is_own = |path: &&PathBuf| {
         let name = path.file_name().unwrap().to_string_lossy();
         name.strip_prefix(module).is_some_and(|rest| rest.starts_with(['.', '-', '_']))
     };
@@ -99,6 +103,12 @@ fn glsl_constants_are_the_compilers() {
             "int",
             "#ifdef VULKAN\n// Live.\nconst int N = 5;\n#else\n// Dead.\nconst int N = 6, DEAD = 1;\n#endif",
             &["N: i32 = 5"],
+        ),
+        (
+            "line",
+            "int",
+            "#line 40\n#ifdef VULKAN\nconst int M = 1;\n#endif\nconst int N = __LINE__;",
+            &["M: i32 = 1", "N: i32 = 43"],
         ),
         (
             "faults",
@@ -286,23 +296,104 @@ fn without_a_compiler_the_record_answers_and_without_that_there_are_no_constants
     assert_eq!(constants(&fall_back(), "a"), [""; 0]);
 }
 
+/// A script that logs each run of a compiler, and then does `before` in those that are probes.
+fn logging(project: &Project, compiler: &Path, before: &str) -> PathBuf {
+    let body = format!(
+        "echo \"$*\" >> {:?}\nfor source; do :; done\n\
+        if grep -qs shader_bindgen_print \"$source\"; then :\n{before}\nfi\nexec {compiler:?} \"$@\"",
+        project.path("log")
+    );
+    project.script(compiler.file_name().unwrap().to_str().unwrap(), &body)
+}
+
 #[test]
-fn a_probe_is_one_run_and_only_where_something_is_nominated() {
-    require!(tools::compilers());
+fn a_probe_is_one_run_whatever_is_declared_and_none_where_nothing_is() {
+    let slangc = require!(tools::compilers().and(tools::slangc()));
     let project = crate::pipelines::glsl(&[
-        ("none.comp", "#define IN in\nvec2 v = vec2(1);"),
+        ("none.comp", "#define IN in\nvec2 v = vec2(1);\nlayout(constant_id = 0) const int S = 1;"),
         (
             "some.comp",
-            "#ifdef VULKAN\nconst int A = 1;\n#else\nconst int B = 2;\n#endif\n#define C (A + 1)",
+            "#ifdef VULKAN\nconst int A = 1;\n#else\nconst int B = 2;\n#endif\n#define C (A + 1)\n\
+            const vec2 D = vec2(C);",
         ),
     ]);
-    let glslc = project
-        .script("glslc", &format!("echo \"$*\" >> {:?}\nexec glslc \"$@\"", project.path("log")));
+    project.write(
+        "shaders/all.slang",
+        "static const int N = 2;\nstatic const float2 UP = float2(0, 1);\nenum Mode { On = 3 }
+        struct Near { float4 at : AT; float2 uv : UV; }
+        struct Far { float3 unused : UNUSED; float4 at : AT; }
+        [shader(\"vertex\")] float4 near(Near v) : SV_Position { return v.at; }
+        [shader(\"vertex\")] float4 far(Far v) : SV_Position { return v.at; }",
+    );
+    let glslc = logging(&project, Path::new("glslc"), "");
+    let slangc = logging(&project, &slangc, "");
     for _ in 0..2 {
-        project
-            .generate(|builder| builder.tool(Tool::Glslc, &glslc).cache_dir(project.path("cache")));
-        let runs = ["none.comp", "some.comp"].map(|name| project.read("log").matches(name).count());
-        assert_eq!(runs, [1, 2]);
+        let rust = project.generate(|builder| {
+            let builder = builder.tool(Tool::Glslc, &glslc).tool(Tool::Slangc, &slangc);
+            builder.cache_dir(project.path("cache"))
+        });
+        assert_contains!(rust, "C: i32 = 2;", "D: [f32; 2] = [2.0, 2.0];", "UP: [f32; 2]");
+        assert_contains!(rust, "struct Mode", "pub uv: [f32; 2]", "pub unused: [f32; 3]");
+        let log = project.read("log");
+        let runs = ["none.comp", "some.comp", "all.slang"].map(|name| log.matches(name).count());
+        assert_eq!(runs, [1, 2, 2], "{log}");
+    }
+}
+
+#[test]
+fn a_probe_that_fails_says_so_and_is_neither_cached_nor_recorded() {
+    require!(tools::compilers());
+    let text = "#define BIT(n) (1u << (n))\n#define LIT BIT(2)\nconst vec2 UP = vec2(0, 1);";
+    let project = crate::pipelines::glsl(&[("a.comp", text)]);
+    let fault = project.path("fault");
+    let glslc = logging(&project, Path::new("glslc"), &format!(". {fault:?}"));
+    let configure =
+        |builder: Builder| builder.tool(Tool::Glslc, &glslc).cache_dir(project.path("cache"));
+    for (failure, said) in
+        [("kill -9 $$", "SIGKILL"), ("echo out of paper; exit 1", "out of paper")]
+    {
+        project.write("fault", failure);
+        assert_contains!(project.error(configure), "cannot be asked", said);
+        let error = configure(project.builder()).refresh_spirv().unwrap_err();
+        assert_contains!(error.to_string(), said);
+        assert!(!project.path("shaders/a.comp.spv.record").exists());
+    }
+    let allowed = project.generate(|builder| configure(builder).allow(WarningKind::NotGenerated));
+    assert!(allowed.contains("SPIRV") && !allowed.contains("LIT"));
+
+    // A compiler that fails once has refused no question.
+    project.write("fault", format!("echo > {fault:?}; exit 1"));
+    assert_contains!(project.generate(configure), "LIT: u32 = 4;", "UP: [f32; 2] = [0.0, 1.0];");
+}
+
+#[test]
+fn a_question_that_crashes_the_compiler_costs_only_its_own_answer() {
+    require!(tools::compilers());
+    let project = crate::pipelines::glsl(&[("a.comp", "const int A = 1, CURSED = 2, C = 3;")]);
+    let crash = "grep -q '(CURSED)' \"$source\" && { echo 'error: out of luck'; kill -SEGV $$; }";
+    let glslc = logging(&project, Path::new("glslc"), crash);
+    let rust = project.generate(|builder| builder.tool(Tool::Glslc, &glslc));
+    assert_eq!(constants(&rust, "a"), ["A: i32 = 1", "C: i32 = 3"]);
+    assert_contains!(project.warnings(), "`CURSED` is not generated", "out of luck");
+}
+
+#[test]
+fn constants_are_the_same_in_every_profile_and_under_the_shaders_own_flags() {
+    require!(tools::dxc());
+    let header = "enum class Mode { On = 3 };\n#define BIT(n) (1u << (n))\n#define LIT BIT(2)\n\
+        #ifdef __spirv__\nstatic const float2 UP = float2(0, 1);\n#endif";
+    // The semantic has the name of a constant, and is no bit field's width for that.
+    let source = "#include \"common.hlsli\"\nstatic const uint NORMAL = 4;
+        struct V { float4 normal : NORMAL; };
+        float4 main(V v) : SV_Position { return v.normal; }";
+    let project = Project::with(&[("[$$é]/common.hlsli", header), ("[$$é]/a.vs.hlsl", source)]);
+    for flag in ["-fvk-invert-y", "-WX", "-Zi"] {
+        let rust = project.generate(|builder| {
+            let builder = builder.debug_info(flag == "-WX").optimize(flag == "-fvk-invert-y");
+            builder.tool_flag(Tool::Dxc, flag)
+        });
+        assert_contains!(rust, "struct Mode", "LIT: u32 = 4;", "UP: [f32; 2]", "NORMAL: u32 = 4;");
+        assert_eq!(project.warnings(), "", "{flag}");
     }
 }
 

@@ -248,3 +248,23 @@ fn a_generic_entry_point_is_compiled_with_its_arguments_or_else_named() {
         "`run<T, N>` is generic, so it is not compiled [not-generated]"
     );
 }
+
+/// DXC 1.6 gives each bit field a whole member.
+#[test]
+fn a_bit_field_of_an_enum_has_the_sign_with_which_the_shader_reads_it() {
+    let dxc = require!(tools::from_variable("CURRENT_DXC"));
+    let project = Project::with(&[(
+        "a.comp.hlsl",
+        "enum class Kind : uint { A = 1, B = 2 };
+        enum class Turn : int { Left = -2, Right = 1 };
+        struct P { Kind kind : 2; Turn turn : 2; };
+        RWStructuredBuffer<P> o;
+        [numthreads(1, 1, 1)] void main() { o[0].kind = o[1].kind; }",
+    )]);
+    project.generate(|builder| builder.tool(shader_bindgen::Tool::Dxc, &dxc));
+    project.check(
+        Libraries::Plain,
+        "let p: a::P = bytemuck::cast(0b1010_u32);
+        assert_eq!((p.kind(), p.turn()), (2_u32, -2_i32));",
+    );
+}

@@ -213,21 +213,34 @@ fn parameters_keep_their_inputs_however_they_are_written() {
 }
 
 #[test]
-fn buffers_that_may_lack_an_input_are_absent() {
-    require!(tools::slangc());
-    let source = "struct V { float4 unused : UNUSED; float4 at : AT; };
-        #define ENTRY(name) [shader(\"vertex\")] float4 name(V v) : SV_Position
-        ENTRY(draw) { return v.at; }";
-    let project = Project::with(&[("a.slang", source)]);
-    let draw = |builder: Builder| builder.stage_entry_point("a.slang", "vert", "draw").ash(true);
-    let rust = project.generate(draw);
-    assert_contains!(project.warnings(), "may lack inputs that `draw` declares", "[unsupported]");
-    assert!(!rust.contains("pub const VERTEX_BUFFERS") && !rust.contains("pub type Pipeline ="));
-    let mine = VertexBuffer::per_vertex("Mine").existing_type("crate::Mine");
-    assert_contains!(
-        project.generate(|builder| draw(builder).vertex_buffer("a", mine)),
-        "|vertex: &crate::Mine| vertex.at"
-    );
+fn parameters_that_only_the_preprocessor_shows_are_learned() {
+    require!(tools::compilers().and(tools::slangc()));
+    let written = "struct V { float3 unused : UNUSED; float4 at : AT; };
+        #define ENTRY(name) float4 name(V v) : SV_Position
+        ENTRY(main) { return v.at; }";
+    let chosen = "float4 main(float3 unused : UNUSED,
+        #if defined(__SLANG__) || defined(VULKAN)
+            float4 at : AT
+        #else
+            float2 dead : DEAD, float4 at : AT
+        #endif
+        ) : SV_Position { return at; }";
+    let listed = "#define INPUTS float3 unused : UNUSED, float4 at : AT
+        float4 main(INPUTS) : SV_Position { return at; }";
+    let sources =
+        [("written.vs.hlsl", written), ("chosen.vs.hlsl", chosen), ("listed.vs.hlsl", listed)];
+    let project = Project::with(&sources);
+    let check = "for buffer in
+        [written::vert::VERTEX_BUFFER, chosen::vert::VERTEX_BUFFER, listed::vert::VERTEX_BUFFER]
+    {
+        assert!(buffer.attributes.iter().map(|input| input.offset).eq([0, 12]));
+    }";
+    project.generate(|builder| builder.strict(true).language("*", shader_bindgen::Language::Slang));
+    project.check(Plain, check);
+    let glslang = tools::on_path("glslangValidator").unwrap();
+    let generate = "generate -o shaders.rs --strict --allow=hlsl-without-dxc";
+    project.without_dxc((Tool::Glslang, &glslang), generate);
+    project.check(Plain, check);
 }
 
 #[test]
@@ -253,6 +266,10 @@ fn a_module_without_a_record_has_buffers_only_if_it_has_every_input() {
     assert_eq!(said.matches("may lack inputs").count(), 1, "{said}");
     assert_eq!(project.read("shaders.rs").matches("pub const VERTEX_BUFFERS").count(), 1);
     project.check(Plain, "assert_eq!(all::vert::VERTEX_BUFFER.stride, 32);");
+
+    // The user's own struct gives the stride and the offsets.
+    tools::succeed(command.args(["--ash", "--vertex-buffer", "part=Mine,type=crate::Mine"]));
+    assert_contains!(project.read("shaders.rs"), "|vertex: &crate::Mine| vertex.b");
 }
 
 #[test]

@@ -3,49 +3,36 @@
 //! A compiler that is at hand has the last word: if it rejects the source, the job has failed.
 
 use super::{
-    compilers::compile::Failure,
+    ask::drops_unused,
+    compilers,
     job::Job,
-    load::{Loader, Purpose},
     stored::{Stored, version_error},
+    workspace::Workspace,
 };
 use crate::{
+    config::{Language, Tool},
     diagnostics::{Problem, Warning, WarningKind},
-    model::Shader,
 };
 
-pub(super) fn compiled_or_stored(loader: &mut Loader<'_>) -> Result<Shader, Failure> {
-    let Loader { job, workspace, stored, purpose, .. } = *loader;
-    let frontend = job.language.frontend();
-    if let Some(translation) = frontend.translate(job, workspace) {
-        return Ok(loader.translated(translation)?);
-    }
-    for compiler in workspace.toolchain.compilers(frontend.tools()) {
-        let compiler = compiler?;
-        if !frontend.can_compile(compiler.tool, job) {
-            continue;
-        }
-        if let Some(Ok(stored)) = stored {
-            let is_better = frontend.prefers_stored(compiler.tool, &stored.module);
-            if is_better && stored.staleness(job, workspace).is_none() {
-                break;
-            }
-        }
-        match loader.compile(&compiler) {
-            Err(Failure::NoSpirv) => {}
-            result => return result,
-        }
-    }
-    match stored {
-        Some(Ok(stored)) => Ok(stand_in(loader, stored)?),
-        Some(Err(problem)) => Err(problem.clone().into()),
-        None => Err(no_compiler(job, purpose).into()),
-    }
+/// Whether a `.spv` that is not stale is better than what this tool would make.
+pub(super) fn prefers_stored(
+    tool: Tool,
+    job: &Job,
+    stored: &Stored,
+    workspace: &Workspace<'_>,
+) -> bool {
+    compilers::prefers_stored(tool, job, &stored.module)
+        && stored.staleness(job, workspace).is_none()
 }
 
-/// Only a fresh record shows that the `.spv` is what a compiler would make.
-fn stand_in(loader: &mut Loader<'_>, stored: &Stored) -> Result<Shader, Problem> {
-    let Loader { job, workspace, .. } = *loader;
-    let warnings = &mut loader.side.warnings;
+/// What there is against using a `.spv` for its source. Only a fresh record shows that it is what a
+/// compiler would make.
+pub(super) fn stand_in_warnings(
+    job: &Job,
+    stored: &Stored,
+    workspace: &Workspace<'_>,
+) -> Vec<Warning> {
+    let mut warnings = Vec::new();
     let staleness = stored.staleness(job, workspace);
     if stored.record().is_none() || staleness.is_some() {
         let (language, advice) = missing_compiler(job);
@@ -61,19 +48,27 @@ fn stand_in(loader: &mut Loader<'_>, stored: &Stored) -> Result<Shader, Problem>
     if job.header.is_none() {
         warnings.extend(version_error(&job.spirv_path, &stored.module, workspace.settings));
     }
-    loader.with_stored(stored)
+    let has_resources = stored.record().is_some_and(|record| record.answers.resources.is_some());
+    if workspace.settings.keep_unused && drops_unused(job) && !has_resources {
+        let message = "it was stored without its unused resources, so they cannot be kept";
+        let help = "store it again with `shader-bindgen compile --keep-unused`";
+        let problem = Problem::new(&job.spirv_path, message, help);
+        warnings.push(Warning::new(WarningKind::Unsupported, problem));
+    }
+    warnings
 }
 
-pub(super) fn no_compiler(job: &Job, purpose: Purpose) -> Problem {
+/// The error for a job that nothing can make. `may_stand_in` says that a stored file would do.
+pub(super) fn no_compiler(job: &Job, may_stand_in: bool) -> Problem {
     let (language, advice) = missing_compiler(job);
-    let (neither, or_else) = match (purpose, &job.header) {
-        (Purpose::Embed(_), None) => (", and no `.spv` lies beside it", ""),
-        (Purpose::Embed(_), Some(_)) => (
+    let (neither, or_else) = match (may_stand_in, &job.header) {
+        (false, _) => ("", ""),
+        (true, None) => (", and no `.spv` lies beside it", ""),
+        (true, Some(_)) => (
             ", and no `.types` file lies beside it",
             ". Or run `shader-bindgen compile --types GLOB` where there is one, and keep the \
              files that it writes",
         ),
-        (Purpose::Store, _) => ("", ""),
     };
     let message = format!("no compiler for {language} was found{neither}");
     Problem::new(&job.file.path, message, advice + or_else)
@@ -81,6 +76,10 @@ pub(super) fn no_compiler(job: &Job, purpose: Purpose) -> Problem {
 
 /// The job's language, and how to get a compiler for it.
 fn missing_compiler(job: &Job) -> (&'static str, String) {
-    let frontend = job.language.frontend();
-    frontend.missing_compiler(job).unwrap_or_else(|| (frontend.name(), frontend.install_advice()))
+    let built_in = if job.language == Language::Wgsl {
+        job.language.frontend().missing_compiler(job)
+    } else {
+        None
+    };
+    built_in.unwrap_or_else(|| (job.language.name(), compilers::install_advice(job.language)))
 }

@@ -29,13 +29,14 @@ pub(super) fn instance(job: &Job) -> Option<String> {
 /// One warning for each generic entry point of a source, unless the user has chosen its entries.
 pub(super) fn skipped(file: &File, scan: &Scan, settings: &CompileSettings) -> Vec<Warning> {
     let all = scan.types.all(|outline| &outline.generic_entries);
-    let own = all.filter(|(found, places)| places[found.run].file == 0);
+    let in_source = all.filter(|(found, places)| places[found.run].file == 0);
     let is_chosen = || {
         !file.rules(&settings.entry_points).is_empty()
             || !file.rules(&settings.stage_entry_points).is_empty()
     };
-    let warnings = own.filter(|_| !is_chosen()).map(|(found, _)| {
-        let (label, stage) = (&file.label, &found.stage);
+    let warnings = in_source.filter(|_| !is_chosen()).map(|(found, _)| {
+        let label = &file.label;
+        let stage = &found.stage;
         let function = format!("{}<{}>", found.name, found.parameters.join(", "));
         let message =
             format!("the entry point {} is generic, so it is not compiled", code(&function));

@@ -1,8 +1,8 @@
 //! The files that `types` names. Each is compiled as a shader that does nothing, and then probed.
 
+pub(crate) use super::job::Header;
 use super::{
-    job::{Edit, Entry, Job},
-    languages::HEADER_ENTRY,
+    job::{Entry, Job},
     scan::SourceFile,
     workspace::Workspace,
 };
@@ -15,21 +15,8 @@ use crate::{
 use spirv_reflect_core::Stage;
 use std::{collections::HashSet, ffi::OsString};
 
-/// What makes a job a header's.
-#[derive(Clone)]
-pub(crate) struct Header {
-    /// `None` is the language's own for storage buffers.
-    pub layout: Option<BlockLayout>,
-    /// What precedes and what follows its text.
-    surroundings: [String; 2],
-}
-
-impl Header {
-    pub fn edits(&self, source: &SourceFile) -> Vec<Edit> {
-        let [before, after] = self.surroundings.clone();
-        vec![Edit::insert(source, 0, before), Edit::insert(source, source.text.len(), after)]
-    }
-}
+/// The entry function of the shader that stands for a header.
+const HEADER_ENTRY: &str = "shader_bindgen_header";
 
 /// The file's own job, or else the first that includes it.
 pub(super) fn includer<'j>(
@@ -38,44 +25,72 @@ pub(super) fn includer<'j>(
     workspace: &Workspace<'_>,
 ) -> Option<&'j Job> {
     let real_path = workspace.disk().locate(&file.path).ok()?;
-    let reads_it = |job: &&Job| job.scan.files.iter().any(|own| own.state.real_path == *real_path);
+    let reads_it =
+        |job: &&Job| job.scan.files.iter().any(|read| read.state.real_path == *real_path);
     shaders.iter().find(|job| job.file.path == file.path).or_else(|| shaders.iter().find(reads_it))
 }
 
 /// Makes a job without an entry a header's, unless the file declares nothing.
 pub(super) fn job_of(mut job: Job, includer: Option<&Job>) -> Result<Option<Job>, Problem> {
-    let file = job.file.clone();
-    let (frontend, layout) = (job.language.frontend(), file.types.and_then(|rule| rule.layout));
     if !declares_something(&job.scan.files[0]) {
         return Ok(None);
     }
-    let surroundings = match frontend.type_phrases() {
-        Some(phrases) => {
-            let stage = includer
-                .and_then(|job| job.entry.stage)
-                .or(file.name.stage)
-                .or_else(|| likeliest_stage(&job));
-            let stage =
-                stage.filter(|_| phrases.header_needs_stage).or(StageNames::of(Stage::Compute));
-            job.entry = Entry {
-                stage,
-                function: Some(HEADER_ENTRY.into()),
-                is_chosen: true,
-                is_inferred: false,
-            };
-            (phrases.surround_header)(&job.scan, includer)
+    let layout = job.file.types.and_then(|rule| rule.layout);
+    let mut header = Header { layout, before: String::new(), after: String::new() };
+    match job.language {
+        Language::Glsl => {
+            // Its functions may need the stage of the shaders that include it.
+            let stage = includer.and_then(|job| job.entry.stage).or(job.file.name.stage);
+            job.entry = entry(stage.or_else(|| StageNames::of(likeliest_stage(&job))));
+            if !job.scan.has_version {
+                header.before = glsl_prelude(includer);
+            }
+            if job.scan.functions().all(|function| function.name != "main") {
+                header.after = "\nvoid main() {}\n".into();
+            }
         }
-        None if layout.is_none_or(|layout| layout == BlockLayout::Std430) => Default::default(),
-        None => {
-            let message = format!("{} has only one layout for its structs", frontend.name());
-            return Err(Problem::new(&file.path, message, "leave the layout out of `types`"));
+        Language::Hlsl | Language::Slang => {
+            job.entry = entry(StageNames::of(Stage::Compute));
+            header.after = format!("\n[numthreads(1, 1, 1)] void {HEADER_ENTRY}() {{}}\n");
         }
-    };
+        _ if layout.is_none_or(|layout| layout == BlockLayout::Std430) => {}
+        language => {
+            let message = format!("{} has only one layout for its structs", language.name());
+            return Err(Problem::new(&job.file.path, message, "leave the layout out of `types`"));
+        }
+    }
     // It must not end in `.spv`, or a run without `types` would take it for a shader.
-    job.spirv_path = OsString::from_iter([file.path.as_os_str(), ".types".as_ref()]).into();
+    job.spirv_path = OsString::from_iter([job.file.path.as_os_str(), ".types".as_ref()]).into();
     job.default_spirv_path = job.spirv_path.clone();
     job.has_spirv = job.spirv_path.exists();
-    Ok(Some(Job { header: Some(Header { layout, surroundings }), ..job }))
+    Ok(Some(Job { header: Some(header), ..job }))
+}
+
+fn entry(stage: Option<&'static StageNames>) -> Entry {
+    Entry { stage, function: Some(HEADER_ENTRY.into()), is_chosen: true, is_inferred: false }
+}
+
+/// A header leaves its extensions to the shaders that include it.
+fn glsl_prelude(includer: Option<&Job>) -> String {
+    const FOR_TYPES: [&str; 7] = [
+        "GL_GOOGLE_include_directive",
+        "GL_EXT_buffer_reference2",
+        "GL_EXT_nonuniform_qualifier",
+        "GL_EXT_scalar_block_layout",
+        "GL_EXT_shader_16bit_storage",
+        "GL_EXT_shader_8bit_storage",
+        "GL_EXT_shader_explicit_arithmetic_types",
+    ];
+    let files =
+        includer.iter().flat_map(|job| &job.scan.files).filter(|file| file.mentions("extension"));
+    let words: Vec<_> = files.flat_map(|file| file.tokens().map(|(word, _)| word)).collect();
+    let named =
+        words.windows(3).filter(|three| three[..2] == ["#", "extension"] && three[2] != "all");
+    let lines = FOR_TYPES
+        .into_iter()
+        .chain(named.map(|three| three[2]))
+        .map(|name| format!("#extension {name} : enable\n"));
+    format!("#version 460\n{}#line 1\n", lines.collect::<String>())
 }
 
 /// By its extension, or else that of a shader which includes it, or else that of all shaders.
@@ -99,24 +114,14 @@ pub(super) fn language_of(
 }
 
 fn declares_something(source: &SourceFile) -> bool {
-    [
-        "struct",
-        "class",
-        "enum",
-        "const",
-        "constexpr",
-        "define",
-        "typedef",
-        "typealias",
-        "buffer_reference",
-    ]
-    .iter()
-    .any(|word| source.mentions(word))
+    const KEYWORDS: &str =
+        "struct class enum const constexpr define typedef typealias buffer_reference";
+    KEYWORDS.split(' ').any(|word| source.mentions(word))
 }
 
-fn likeliest_stage(job: &Job) -> Option<&'static StageNames> {
+fn likeliest_stage(job: &Job) -> Stage {
     let words = ["discard", "dFdx", "dFdy", "fwidth", "gl_FragCoord", "gl_FrontFacing"];
-    StageNames::of(Stage::Fragment).filter(|_| words.iter().any(|word| job.scan.mentions(word)))
+    if words.iter().any(|word| job.scan.mentions(word)) { Stage::Fragment } else { Stage::Compute }
 }
 
 /// Marks a header's shader as such, and drops the constants that it only includes.
@@ -124,19 +129,18 @@ pub(super) fn finish(job: &Job, shader: &mut Shader) -> Vec<Warning> {
     if job.header.is_none() {
         return Vec::new();
     }
-    let is_probed = job.language.frontend().type_phrases().is_some();
+    let is_probed = matches!(job.language, Language::Glsl | Language::Hlsl | Language::Slang);
     let words: Vec<_> = job.scan.files[0].tokens().map(|(word, _)| word).collect();
     let declared = words.windows(2).filter_map(|pair| match *pair {
         ["define" | "const", name] | [name, "=" | "["] => Some(name),
         _ => None,
     });
     let declared: HashSet<_> = declared.collect();
-    shader.declarations.constants.retain(|own| declared.contains(&*own.name));
-    let is_enumerator =
-        |name: &str| is_probed && !job.scan.constant_names.iter().any(|own| own == name);
+    shader.declarations.constants.retain(|constant| declared.contains(&*constant.name));
+    let is_enumerator = |name: &String| is_probed && !job.scan.constant_names.contains(name);
     shader
         .computed_constants
-        .retain(|own| declared.contains(&*own.name) || is_enumerator(&own.name));
+        .retain(|constant| declared.contains(&*constant.name) || is_enumerator(&constant.name));
     let folders = job.file.label.split('/').count() - 1;
     let name = job.file.label.rsplit('/').next().unwrap_or_default();
     let stem = if job.file.name.language.is_some() {
@@ -167,13 +171,13 @@ pub(super) fn struct_names(job: &Job) -> impl Iterator<Item = &str> {
 /// For a built-in compiler, which puts each struct into a buffer if it can.
 fn lacking_structs(job: &Job, shader: &Shader) -> Vec<Warning> {
     let buffers =
-        shader.module.descriptors().iter().filter(|own| own.name.starts_with(STRUCT_BUFFER));
+        shader.module.descriptors().iter().filter(|buffer| buffer.name.starts_with(STRUCT_BUFFER));
     let first_member = |ty| Some(shader.module.as_struct(ty)?.members.first()?.ty);
     let held: Vec<_> = buffers
-        .map(|own| {
+        .map(|buffer| {
             first_named([
-                shader.struct_name(own.ty),
-                first_member(own.ty).map_or("", |ty| shader.struct_name(ty)),
+                shader.struct_name(buffer.ty),
+                first_member(buffer.ty).map_or("", |ty| shader.struct_name(ty)),
             ])
         })
         .collect();

@@ -1,26 +1,26 @@
 //! From a job to its shader, by way of a compiler or of the `.spv` beside its source.
 
 use super::{
-    ask::{constants, declared, unused::Unused},
+    ask::{self, Answers},
     choice,
     compilers::{
-        Compiler,
-        compile::{Compilation, Compiled, Failure},
+        self, Compiler,
+        compile::{Compilation, Compiled, Failure, RunError},
         inputs::Inputs,
     },
     generics, headers,
     job::{Job, Profile},
-    languages::{Translated, Translation},
-    stored::{self, Stored, record::Record},
+    languages::{Translated, Translation, semantics},
+    stored::{self, SourceInputs, Stored, record::Record},
     workspace::Workspace,
 };
 use crate::{
     config::{Language, Tool},
     diagnostics::{Problem, Warning, WarningKind},
-    model::{Constant, Declarations, Shader},
+    model::{File, Shader},
 };
-use spirv_reflect_core::{Change, Module, diff, reflect};
-use std::{collections::HashSet, path::PathBuf};
+use spirv_reflect_core::{diff, reflect};
+use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
@@ -31,7 +31,11 @@ pub(super) enum Purpose {
 }
 
 impl Purpose {
-    pub fn profile(self) -> Profile {
+    fn is_embed(self) -> bool {
+        matches!(self, Self::Embed(_))
+    }
+
+    fn profile(self) -> Profile {
         match self {
             Self::Embed(profile) => profile,
             Self::Store => Profile::default(),
@@ -59,143 +63,234 @@ pub(super) struct SideResults {
 }
 
 pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Loaded {
-    let is_embedded = matches!(purpose, Purpose::Embed(_));
-    let record = (job.has_spirv && is_embedded).then(|| Record::read(&job.spirv_path)).transpose();
-    let (stored, damage) = match record {
-        Ok(record) => (record.map(|record| Stored::read(job, record)), None),
-        Err(problem) => (None, Some(problem)),
-    };
-    let mut loader =
-        Loader { job, purpose, workspace, stored: stored.as_ref(), side: SideResults::default() };
-    let shader = match damage {
-        Some(problem) => Err(problem.into()),
-        None => choice::compiled_or_stored(&mut loader),
-    };
-    let mut shader = shader.map_err(|failure| match failure {
-        Failure::Problem(problem) if job.header.is_some() => headers::with_advice(problem),
-        Failure::Problem(problem) => problem,
-        Failure::Unsettled(path) => {
-            loader.side.is_unsettled = true;
-            Problem::new(
-                &path,
-                "it keeps changing while it is compiled",
-                "build again once it is saved",
-            )
+    let mut loader = Loader { job, purpose, workspace, side: SideResults::default() };
+    let shader = match loader.compiled_or_stored() {
+        Ok(mut shader) => {
+            if purpose.profile().hides_source() {
+                shader.minify_wgsl();
+            }
+            Ok(shader)
         }
-        Failure::NoSpirv => choice::no_compiler(job, purpose),
-    });
-    if let (Ok(shader), true) = (&mut shader, purpose.profile().hides_source()) {
-        shader.minify_wgsl();
-    }
+        Err(Failure::Problem(problem)) if job.header.is_some() => {
+            Err(headers::with_advice(problem))
+        }
+        Err(Failure::Problem(problem)) => Err(problem),
+        Err(Failure::NoSpirv) => Err(choice::no_compiler(job, purpose.is_embed())),
+        Err(Failure::Unsettled(path)) => {
+            loader.side.is_unsettled = true;
+            let message = "it keeps changing while it is compiled";
+            Err(Problem::new(&path, message, "build again once it is saved"))
+        }
+    };
     if loader.side.paths.is_empty() {
         loader.depend_on(&Inputs::of(job, &[], workspace));
     }
     Loaded { shader, side: loader.side }
 }
 
-pub(super) struct Loader<'a> {
-    pub job: &'a Job,
-    pub purpose: Purpose,
-    pub workspace: &'a Workspace<'a>,
-    pub stored: Option<&'a Result<Stored, Problem>>,
-    pub side: SideResults,
+/// Loads a `.spv` that no job stands on.
+pub(super) fn load_module(
+    file: &File,
+    source_inputs: &SourceInputs,
+    profile: Profile,
+    workspace: &Workspace<'_>,
+) -> Loaded {
+    let mut side = SideResults::default();
+    let SideResults { warnings, paths, .. } = &mut side;
+    let shader = stored::read_module(file, source_inputs, profile, workspace, warnings, paths);
+    Loaded { shader, side }
+}
+
+/// The `.spv` beside a source, if there is one. It may be unreadable.
+type Beside<'a> = Option<&'a Result<Stored, Problem>>;
+
+struct Loader<'a> {
+    job: &'a Job,
+    purpose: Purpose,
+    workspace: &'a Workspace<'a>,
+    side: SideResults,
 }
 
 impl Loader<'_> {
-    pub fn translated(&mut self, translation: Translation) -> Result<Shader, Problem> {
-        let inputs = Inputs::of(self.job, &translation.imports, self.workspace);
+    fn compiled_or_stored(&mut self) -> Result<Shader, Failure> {
+        let Self { job, workspace, .. } = *self;
+        let mut stored = None;
+        if job.has_spirv && self.purpose.is_embed() {
+            stored = Some(Stored::read(job, Record::read(&job.spirv_path)?));
+        }
+        let stored = stored.as_ref();
+
+        if job.language == Language::Wgsl {
+            if let Some(translation) = job.language.frontend().translate(job, workspace) {
+                return Ok(self.translated(translation, stored)?);
+            }
+        }
+        for compiler in workspace.toolchain.compilers_for(job.language) {
+            let compiler = compiler?;
+            if !compilers::can_compile(compiler.tool, job) {
+                continue;
+            }
+            if let Some(Ok(stored)) = stored {
+                if choice::prefers_stored(compiler.tool, job, stored, workspace) {
+                    break;
+                }
+            }
+            match self.compiled(&compiler, stored) {
+                Err(Failure::NoSpirv) => {}
+                result => return result,
+            }
+        }
+        match stored {
+            Some(Ok(stored)) => Ok(self.stand_in(stored)?),
+            Some(Err(problem)) => Err(problem.clone().into()),
+            None => Err(Failure::NoSpirv),
+        }
+    }
+
+    /// Takes what the compiler that is built in has made.
+    fn translated(
+        &mut self,
+        translation: Translation,
+        stored: Beside<'_>,
+    ) -> Result<Shader, Problem> {
+        let Self { job, workspace, .. } = *self;
+        let inputs = Inputs::of(job, &translation.imports, workspace);
         self.depend_on(&inputs);
         self.side.paths.extend(translation.folders);
         self.side.tested_defines = Some(translation.tested_defines);
         let Translated { mut shader, spirv, warnings } = translation.result?;
         self.side.warnings.extend(warnings);
-        self.settle_stored(
-            self.job,
-            None,
-            &inputs,
-            &spirv,
-            (&shader.declarations.constants, &[]),
-            || None,
-        );
-        self.side.warnings.extend(headers::finish(self.job, &mut shader));
-        let parameters = shader.vertex_parameters.clone();
-        self.settle_unused(self.job, &Unused { parameters, resources: None });
+
+        let answers = Answers {
+            constants: shader.declarations.constants.clone(),
+            parameters: shader.vertex_parameters.clone(),
+            ..Answers::default()
+        };
+        if let Some(stored) = stored {
+            let is_same_code = |old: &[u8]| old == spirv;
+            let warning = stored::compare(stored, job, workspace, &spirv, &answers, is_same_code);
+            self.side.warnings.extend(warning);
+        }
+        if !self.purpose.is_embed() {
+            self.side.record = Some(Record::new(job, None, &spirv, &inputs.sources, answers));
+        }
+        self.side.warnings.extend(headers::finish(job, &mut shader));
         Ok(shader)
     }
 
-    pub fn compile(&mut self, compiler: &Compiler) -> Result<Shader, Failure> {
-        let (workspace, tool) = (self.workspace, compiler.tool);
-        let job = &*workspace.job_for(Some(tool), self.job);
+    fn compiled(&mut self, compiler: &Compiler, stored: Beside<'_>) -> Result<Shader, Failure> {
+        let workspace = self.workspace;
+        let job = &*workspace.job_for(Some(compiler.tool), self.job);
         let compilation = Compilation { compiler, job, workspace };
         let profile =
             if job.header.is_none() { self.purpose.profile() } else { Profile::default() };
         let plain =
             compilation.compile(if profile.optimize { Profile::default() } else { profile })?;
         self.depend_on(&plain.inputs);
-        self.warn_of(tool, &plain);
+        self.pass_on_warnings(compiler.tool, &plain);
+        let embedded = self.embedded(compilation, profile, &plain.spirv)?;
+        let mut shader = Shader::new(&job.file, plain.spirv.clone(), embedded, workspace.settings)?;
 
         let rescanned = &*workspace.job_with_list(job, &plain.listed);
-        let scalars =
-            constants::from_compiler(Compilation { job: rescanned, ..compilation }, &plain)?;
-        let probe = declared::ask(Compilation { job: rescanned, ..compilation }, &plain, &scalars)?;
-        let constants = scalars.constants;
-        let without_debug_info = || {
-            let has_it = plain.target.profile.debug_info;
-            has_it
-                .then(|| compilation.compile(Profile::default()).ok())
-                .flatten()
-                .map(|again| again.spirv)
+        let asking = Compilation { job: rescanned, ..compilation };
+        let answers = match ask::ask(asking, &plain, &shader, &mut self.side.warnings) {
+            Ok(answers) => answers,
+            Err(error) => return Ok(self.unanswered(rescanned, shader, error)?),
         };
-        self.settle_stored(
-            job,
-            Some(tool),
-            &plain.inputs,
-            &plain.spirv,
-            (&constants, &probe),
-            without_debug_info,
-        );
-        let optimized = if profile.optimize {
-            self.optimized(compilation, profile, &plain.spirv)?
-        } else {
-            None
-        };
-        // Only the line numbers that the profile asked a compiler for may stay in a release.
-        let optimized = if profile.debug_info && job.language != Language::Assembly {
-            optimized
-        } else {
-            profile.stripped(optimized.as_ref().unwrap_or(&plain.spirv)).or(optimized)
-        };
-        let shader = Shader::new(&job.file, plain.spirv.clone(), optimized, workspace.settings)?;
-        let mut shader = self.finished(rescanned, shader, constants, Some(&probe))?;
-        let compilation = Compilation { job: rescanned, ..compilation };
-        let unused = Unused::ask(compilation, &plain, &shader, &mut self.side.warnings);
-        self.settle_unused(job, &unused);
-        unused.add_to(&mut shader, job, workspace.settings)?;
-        if let Some(record) = &mut self.side.record {
+        let omissions = self.finish(rescanned, &mut shader, Some(&answers))?;
+        self.side.warnings.extend(omissions);
+
+        if let Some(stored) = stored {
+            // A stored module has no debug information.
+            let is_same_code = |old: &[u8]| match plain.target.profile.debug_info {
+                true => compilation.compile(Profile::default()).is_ok_and(|new| new.spirv == old),
+                false => plain.spirv == old,
+            };
+            let warning =
+                stored::compare(stored, job, workspace, &plain.spirv, &answers, is_same_code);
+            self.side.warnings.extend(warning);
+        }
+        if !self.purpose.is_embed() {
+            let sources = &plain.inputs.sources;
+            let mut record = Record::new(job, Some(compiler.tool), &plain.spirv, sources, answers);
             record.fixed_bindings = shader.fixed_descriptors();
+            self.side.record = Some(record);
         }
         Ok(shader)
     }
 
-    fn warn_of(&mut self, tool: Tool, compiled: &Compiled) {
-        let path = &self.job.file.path;
-        self.side.warnings.extend(self.job.language.frontend().caveat(tool));
-        // A header is not meant to be compiled alone, and the shaders that include it do warn.
-        if self.job.header.is_some() {
-            return;
+    /// Reports a probe that has failed. The shader itself compiles, so if the compiler has rejected
+    /// the probe, a user may allow it to be embedded without the answers. It is never stored so.
+    fn unanswered(
+        &mut self,
+        job: &Job,
+        mut shader: Shader,
+        error: RunError,
+    ) -> Result<Shader, Problem> {
+        let is_rejection = matches!(error, RunError::Rejected(_));
+        let mut problem = error.into_problem();
+        let lead = "it compiles, but the compiler cannot be asked for its constants and types\n";
+        problem.message.insert_str(0, lead);
+        if !is_rejection || !self.purpose.is_embed() || job.header.is_some() {
+            return Err(problem);
         }
-        if !compiled.warnings.is_empty() {
-            let message = format!("{} warns\n{}", tool.keyword(), compiled.warnings);
-            self.warn(WarningKind::Compiler, Problem::new(path, message, ""));
+        self.side.warnings.push(Warning::denied(WarningKind::NotGenerated, problem));
+        // That message covers all that is left out.
+        self.finish(job, &mut shader, None)?;
+        Ok(shader)
+    }
+
+    /// Uses the `.spv`, whose record stands in for all that a compiler would be asked.
+    fn stand_in(&mut self, stored: &Stored) -> Result<Shader, Problem> {
+        let Self { job, workspace, .. } = *self;
+        self.side.warnings.extend(choice::stand_in_warnings(job, stored, workspace));
+        let stripped = self.purpose.profile().stripped(&stored.spirv);
+        let mut shader =
+            Shader::new(&job.file, stored.spirv.clone(), stripped, workspace.settings)?;
+        let omissions =
+            self.finish(job, &mut shader, stored.record().map(|record| &record.answers))?;
+        self.side.warnings.extend(omissions);
+        Ok(shader)
+    }
+
+    /// Adds what the source says and what the compiler has answered. Returns the warnings about
+    /// what is left out.
+    fn finish(
+        &self,
+        job: &Job,
+        shader: &mut Shader,
+        answers: Option<&Answers>,
+    ) -> Result<Vec<Warning>, Problem> {
+        shader.declarations = job.scan.declarations();
+        match job.language {
+            Language::Hlsl | Language::Slang => {
+                shader.declarations.semantics = semantics::find(&job.scan, &shader.module)
+            }
+            Language::Wgsl => job.language.frontend().finish(job, shader),
+            _ => {}
         }
-        if let Some(minor) = compiled.lacking_version {
-            let message =
-                format!("it needs SPIR-V 1.{minor}, and is not valid as an earlier version");
-            let help =
-                "raise `target_env` or the version that the source states, or leave it unset";
-            let problem = Problem::new(path, message, help);
-            self.side.warnings.push(Warning::denied(WarningKind::VersionTooLow, problem));
+        shader.types.entry_instance = generics::instance(job);
+        let mut warnings = ask::add_answers(shader, job, answers, self.workspace.settings)?;
+        warnings.extend(headers::finish(job, shader));
+        Ok(warnings)
+    }
+
+    /// What to embed, unless that is the plain module.
+    fn embedded(
+        &mut self,
+        compilation: Compilation<'_>,
+        profile: Profile,
+        plain: &[u8],
+    ) -> Result<Option<Vec<u8>>, Failure> {
+        if !profile.optimize {
+            return Ok(None);
         }
+        let optimized = self.optimized(compilation, profile, plain)?;
+        // Only the line numbers that the profile asked a compiler for may stay in a release.
+        if profile.debug_info && self.job.language != Language::Assembly {
+            return Ok(optimized);
+        }
+        Ok(profile.stripped(optimized.as_deref().unwrap_or(plain)).or(optimized))
     }
 
     /// `None` once it is said why the optimised module cannot stand in for the plain one.
@@ -207,7 +302,10 @@ impl Loader<'_> {
     ) -> Result<Option<Vec<u8>>, Failure> {
         let cause = match compilation.compile(profile) {
             Ok(Compiled { spirv, .. }) => {
-                let changes = reflect(plain).map_or(Vec::new(), |plain| changes(&plain, &spirv));
+                let changes = match (reflect(plain), reflect(&spirv)) {
+                    (Ok(plain), Ok(optimized)) => diff(&plain, &optimized),
+                    _ => Vec::new(),
+                };
                 let Some(change) = changes.iter().find(|change| change.breaking) else {
                     return Ok(Some(spirv));
                 };
@@ -218,116 +316,34 @@ impl Loader<'_> {
         };
         let message = format!("the shader is embedded unoptimised\n{cause}");
         let help = "update the compiler, or set `.optimize(false)`";
-        self.warn(WarningKind::NotOptimized, Problem::new(&self.job.file.path, message, help));
+        let problem = Problem::new(&self.job.file.path, message, help);
+        self.side.warnings.push(Warning::new(WarningKind::NotOptimized, problem));
         Ok(None)
     }
 
-    /// Makes the record of a new `.spv`, or checks the old one against what was just compiled.
-    fn settle_stored(
-        &mut self,
-        job: &Job,
-        tool: Option<Tool>,
-        inputs: &Inputs,
-        spirv: &[u8],
-        (constants, probe): (&[Constant], &[u8]),
-        without_debug_info: impl FnOnce() -> Option<Vec<u8>>,
-    ) {
-        let stored = match (self.purpose, self.stored) {
-            (Purpose::Store, _) => {
-                return self.side.record =
-                    Some(Record::new(job, tool, spirv, &inputs.sources, constants, probe));
-            }
-            (_, Some(Ok(stored))) => stored,
-            (_, Some(Err(problem))) => return self.warn_of_interface(&problem.message),
-            (_, None) => return,
-        };
-        let changes: Vec<_> =
-            changes(&stored.module, spirv).iter().take(8).map(Change::to_string).collect();
-        if !changes.is_empty() {
-            return self.warn_of_interface(&changes.join("\n"));
+    fn pass_on_warnings(&mut self, tool: Tool, compiled: &Compiled) {
+        let path = &self.job.file.path;
+        let warnings = &mut self.side.warnings;
+        warnings.extend(compilers::caveat(tool, self.job));
+        // A header is not meant to be compiled alone, and the shaders that include it do warn.
+        if self.job.header.is_some() {
+            return;
         }
-        // An edit to a comment leaves the `.spv` as good as new.
-        let is_same = |record: &Record| {
-            record.has_constants(constants)
-                && record.probe == probe
-                && without_debug_info().as_deref().unwrap_or(spirv) == stored.spirv
-        };
-        if let Some(problem) = stored.staleness(job, self.workspace) {
-            if !stored.record().is_some_and(is_same) {
-                self.warn(WarningKind::StaleSpirv, problem);
-            }
+        if !compiled.warnings.is_empty() {
+            let message = format!("{} warns\n{}", tool.keyword(), compiled.warnings);
+            warnings.push(Warning::new(WarningKind::Compiler, Problem::new(path, message, "")));
         }
-    }
-
-    /// Adds to a new record, or checks an old one: a member that is not used changes no code.
-    fn settle_unused(&mut self, job: &Job, unused: &Unused) {
-        if let Some(record) = &mut self.side.record {
-            record.unused = unused.clone();
+        if let Some(minor) = compiled.lacking_version {
+            let message =
+                format!("it needs SPIR-V 1.{minor}, and is not valid as an earlier version");
+            let help =
+                "raise `target_env` or the version that the source states, or leave it unset";
+            let problem = Problem::new(path, message, help);
+            warnings.push(Warning::denied(WarningKind::VersionTooLow, problem));
         }
-        let Some(Ok(stored)) = self.stored else { return };
-        if stored.record().is_some_and(|record| record.unused.differs_from(unused)) {
-            if let Some(problem) = stored.staleness(job, self.workspace) {
-                self.warn(WarningKind::StaleSpirv, problem);
-            }
-        }
-    }
-
-    /// The record stands in for all that a compiler would be asked.
-    pub fn with_stored(&mut self, stored: &Stored) -> Result<Shader, Problem> {
-        let job = self.job;
-        let constants = stored.record().map_or(Vec::new(), |record| record.constants.clone());
-        let stripped = self.purpose.profile().stripped(&stored.spirv);
-        let settings = self.workspace.settings;
-        let shader = Shader::new(&job.file, stored.spirv.clone(), stripped, settings)?;
-        let mut shader =
-            self.finished(job, shader, constants, stored.record().map(|record| &record.probe[..]))?;
-        let unused = stored.record().map(|record| &record.unused);
-        Unused::recorded(unused, job, settings, &mut self.side.warnings).add_to(
-            &mut shader,
-            job,
-            settings,
-        )?;
-        Ok(shader)
-    }
-
-    /// Adds what the source says, and what the probe of its types answered.
-    fn finished(
-        &mut self,
-        job: &Job,
-        shader: Shader,
-        constants: Vec<Constant>,
-        probe: Option<&[u8]>,
-    ) -> Result<Shader, Problem> {
-        let mut shader = with_declarations(job, shader, constants);
-        self.side.warnings.extend(declared::add_answers(job, probe, &mut shader)?);
-        shader.types.entry_instance = generics::instance(job);
-        self.side.warnings.extend(headers::finish(job, &mut shader));
-        Ok(shader)
     }
 
     fn depend_on(&mut self, inputs: &Inputs) {
         self.side.paths = inputs.files().skip(1).chain(&inputs.folders).cloned().collect();
     }
-
-    fn warn_of_interface(&mut self, details: &str) {
-        self.warn(WarningKind::StaleSpirv, stored::other_interface(&self.job.spirv_path, details));
-    }
-
-    fn warn(&mut self, kind: WarningKind, problem: Problem) {
-        self.side.warnings.push(Warning::new(kind, problem));
-    }
-}
-
-fn with_declarations(job: &Job, mut shader: Shader, constants: Vec<Constant>) -> Shader {
-    let valued: HashSet<_> = constants.iter().map(|constant| &constant.name).collect();
-    let valueless_names =
-        job.scan.constant_names.iter().filter(|name| !valued.contains(name)).cloned().collect();
-    shader.declarations = Declarations { constants, valueless_names, ..job.scan.declarations() };
-    job.language.frontend().finish(job, &mut shader);
-    shader
-}
-
-/// How a compiler's output, which is known to be readable, differs from another module.
-fn changes(old: &Module<'_>, compiled: &[u8]) -> Vec<Change> {
-    reflect(compiled).map_or(Vec::new(), |new| diff(old, &new))
 }

@@ -1,7 +1,7 @@
 //! From files to reflected shaders.
 //!
 //! The scanner reads each source, and its language says which jobs to make of it. A job is
-//! compiled, or found in the cache, and a probe asks the compiler for the values of its constants.
+//! compiled, or found in the cache, and a probe asks the compiler what its SPIR-V does not tell.
 //! Without a compiler, the `.spv` beside the source and its record stand in for both.
 
 mod ask;
@@ -61,7 +61,7 @@ pub(crate) fn load_shaders(
         report.extend(files.first().map(|file| jobs::nothing_to_compile(&file.path)));
     }
     let workspace = Workspace::new(settings, report.listener.clone());
-    let load = |file: &File| stored::load_module(file, &plan.source_inputs, profile, &workspace);
+    let load = |file: &File| load::load_module(file, &plan.source_inputs, profile, &workspace);
     let mut modules = parallel_map(&plan.modules, load);
     pass_on(Vec::new(), &mut modules, report);
     let results = loaded.into_iter().chain(modules).map(|loaded| loaded.shader);
@@ -120,7 +120,7 @@ fn run_jobs(
 fn pass_on(mut warnings: Vec<Warning>, loaded: &mut [Loaded], report: &mut Report) {
     tell_paths(loaded.iter().flat_map(|job| &job.side.paths), &report.listener);
     warnings.extend(loaded.iter_mut().flat_map(|job| job.side.warnings.drain(..)));
-    for warning in ask::declared::without_repeats(warnings) {
+    for warning in ask::without_repeats(warnings) {
         report.pass_on(warning);
     }
 }
@@ -149,13 +149,15 @@ fn skip_failed_inferences(plan: &mut Plan, loaded: &mut Vec<Loaded>, report: &mu
 
 fn attempt(files: &[File], workspace: &Workspace<'_>, purpose: Purpose) -> (Plan, Vec<Loaded>) {
     workspace.take_texts(files);
-    let (plan, done) = (jobs::plan(files, workspace), AtomicUsize::new(0));
+    let plan = jobs::plan(files, workspace);
+    let done = AtomicUsize::new(0);
     if !plan.jobs.is_empty() {
         Scratch::clear_abandoned(workspace.cache_dir.as_deref());
     }
     let loaded = parallel_map(&plan.jobs, |job| {
         let loaded = load::load(job, purpose, workspace);
-        let (done, total) = (done.fetch_add(1, Ordering::Relaxed) + 1, plan.jobs.len());
+        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+        let total = plan.jobs.len();
         workspace.listener.tell(Event::Progress { file: &job.file.path, done, total });
         loaded
     });

@@ -1,173 +1,174 @@
-//! A source's constants: the scanner's nominees, with the values that the compiler gives them.
+//! From printed values to constants, or to the reason why a value is none.
 
-use super::probe::{self, Answer, Question};
+use super::{
+    machine::{Printed, Prints, Program, Source, Type, Value},
+    subjects::{Kind, Subject},
+};
 use crate::{
-    diagnostics::Problem,
-    frontend::{
-        compilers::compile::{Compilation, Compiled},
-        scan::{ModuleId, Nominee, Scan},
+    frontend::scan::{ModuleId, is_matrix, types::Place},
+    model::{
+        Constant,
+        values::{ComputedConstant, Nested, Number},
     },
-    model::Constant,
 };
 use spirv_reflect_core::{Scalar, ScalarKind};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-#[derive(Default)]
-pub(in crate::frontend) struct Scalars {
-    pub constants: Vec<Constant>,
-    /// The nominated names that are dead or do not compile, so that no other probe need ask.
-    pub ruled_out: HashSet<String>,
+/// Why a subject is not generated.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Reason {
+    pub why: &'static str,
+    pub help: &'static str,
 }
 
-/// `compilation.job` must be scanned with the compiler's list of files.
-pub(in crate::frontend) fn from_compiler(
-    compilation: Compilation<'_>,
-    compiled: &Compiled,
-) -> Result<Scalars, Problem> {
-    let (job, tool) = (compilation.job, compilation.compiler.tool);
-    if job.scan.nominees.is_empty() {
-        return Ok(Scalars::default());
-    }
-    let Some(setup) = job.language.frontend().probe(tool, job, compiled.target) else {
-        return Ok(Scalars::default());
+impl Reason {
+    pub const UNFOLDED: Self =
+        Self { why: "the compiler leaves its value to the GPU", help: "write its numbers out" };
+    pub const SPECIALIZED: Self = Self {
+        why: "its value depends on a specialization constant",
+        help: "compute it in Rust from the value that you specialize with, or allow `left-out`",
     };
-    let nominees = [job.scan.nominees.clone(), contested_imports(&job.scan)].concat();
-    let asked: Vec<_> =
-        nominees.iter().map(|nominee| questions(nominee, setup.has_untyped_literals)).collect();
-    let mut answers = probe::ask(compilation, compiled, &setup, &asked.concat())?.into_iter();
-    let answers =
-        asked.iter().map(|own| typed(&answers.by_ref().take(own.len()).collect::<Vec<_>>()));
-    let answered: Vec<_> = nominees.iter().zip(answers).collect();
-    let (live, others): (Vec<_>, Vec<_>) =
-        answered.iter().copied().partition(|(_, answer)| answer.is_live());
-    let live: HashSet<_> = live.into_iter().map(|(nominee, _)| &nominee.name).collect();
-    let others = others.into_iter().map(|(nominee, _)| &nominee.name);
-    let ruled_out = others.filter(|name| !live.contains(name)).cloned().collect();
-    Ok(Scalars { constants: resolve(answered.into_iter()), ruled_out })
-}
-
-/// Where only imported modules declare a name, and several do, the source is asked which it sees.
-fn contested_imports(scan: &Scan) -> Vec<Nominee> {
-    let groups = by_name(scan.nominees.iter().map(|nominee| (nominee, ())));
-    let contested = groups.into_values().filter(|group| {
-        let modules = || group.iter().map(|(nominee, _)| nominee.module);
-        !modules().any(|module| module == ModuleId::SOURCE)
-            && modules().any(|module| module != group[0].0.module)
-    });
-    contested.map(|group| Nominee { name: group[0].0.name.clone(), ..Nominee::default() }).collect()
-}
-
-fn questions(nominee: &Nominee, has_untyped_literals: bool) -> Vec<Question> {
-    let (name, is_macro) = (&nominee.name, nominee.macro_body.is_some());
-    let casts: &[&str] = if is_macro && has_untyped_literals { &CASTS } else { &[] };
-    let question = |expression| Question {
-        expression,
-        module: nominee.module,
-        mark: nominee.mark,
-        needs_macro: is_macro.then(|| name.clone()),
-        hidden_by_macro: (!is_macro).then(|| name.clone()),
-        ..Question::default()
+    /// HLSL's `static const` may be made of a buffer's members. That is no constant, so none is missed.
+    pub const VARYING: Self = Self { why: "", help: "" };
+    const NOT_NUMBERS: Self = Self {
+        why: "it is not made of numbers alone",
+        help: "declare its parts as constants of their own",
     };
-    let cast = casts.iter().map(|cast| format!("{cast}({name})"));
-    [name.clone()].into_iter().chain(cast).map(question).collect()
 }
 
-/// What [`typed`] needs after the value itself.
-pub(in crate::frontend) const CASTS: [&str; 2] = ["(int64_t)", "(float)"];
-
-/// A literal without a type loses bits when it is printed as it is, so its casts give the value.
-/// An integer then gets the first of `int`, `uint` and `int64_t` that holds it.
-pub(in crate::frontend) fn typed(answers: &[Answer]) -> Answer {
-    let &[Answer::Scalar(scalar, _), as_long, as_float] = answers else { return answers[0] };
-    match (scalar.kind, scalar.bits, as_long) {
-        (ScalarKind::Float, 32, _) => as_float,
-        (ScalarKind::Int, 32, Answer::Scalar(_, bits)) if i32::try_from(bits as i64).is_ok() => {
-            Answer::Scalar(scalar, bits)
-        }
-        (ScalarKind::Int, 32, Answer::Scalar(_, bits)) if u32::try_from(bits).is_ok() => {
-            Answer::Scalar(Scalar::new(ScalarKind::Uint, 32), bits)
-        }
-        (ScalarKind::Int, 32, Answer::Scalar(..)) => as_long,
-        _ => answers[0],
+/// Of several declarations of one name, keeps the source's own, if it has any. They hide imported ones.
+pub(super) fn retain_visible<T>(declarations: &mut Vec<T>, place: impl Fn(&T) -> Place) {
+    let is_in_source = |declaration: &T| place(declaration).module == ModuleId::SOURCE;
+    if declarations.iter().any(is_in_source) {
+        declarations.retain(is_in_source);
     }
 }
 
-/// A macro and a constant of one name are two things.
-fn by_name<'a, T>(
-    items: impl Iterator<Item = (&'a Nominee, T)>,
-) -> BTreeMap<(bool, &'a str), Vec<(&'a Nominee, T)>> {
-    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (nominee, item) in items {
-        groups
-            .entry((nominee.macro_body.is_some(), &*nominee.name))
-            .or_default()
-            .push((nominee, item));
-    }
-    groups
-}
-
-/// A name has a value if all its live declarations agree. The source's own hide imported ones.
-fn resolve<'a>(answered: impl Iterator<Item = (&'a Nominee, Answer)>) -> Vec<Constant> {
-    let live = answered.filter(|(_, answer)| answer.is_live());
-    let groups = by_name(live.map(|(nominee, answer)| (nominee, constant(nominee, answer))));
-    let agreed = |group: Vec<(&Nominee, Option<Constant>)>| {
-        let is_own = |nominee: &Nominee| nominee.module == ModuleId::SOURCE;
-        let has_own = group.iter().any(|(nominee, _)| is_own(nominee));
-        let mut seen = group.iter().filter(|(nominee, _)| is_own(nominee) || !has_own);
-        let (first, constant) =
-            seen.next().and_then(|(first, constant)| Some((first, constant.clone()?)))?;
-        let is_same =
-            |other: &Constant| (other.scalar, other.bits()) == (constant.scalar, constant.bits());
-        let agrees = seen.all(|(other, value)| {
-            other.macro_body == first.macro_body && value.as_ref().is_some_and(is_same)
-        });
-        let mut equal =
-            group.iter().filter_map(|(_, other)| other.as_ref()).filter(|other| is_same(other));
-        agrees.then(|| equal.find(|other| !other.comment.is_empty()).unwrap_or(&constant).clone())
-    };
-    groups.into_values().filter_map(agreed).collect()
-}
-
-fn constant(nominee: &Nominee, answer: Answer) -> Option<Constant> {
-    let Answer::Scalar(scalar, bits) = answer else { return None };
-    let value = Constant::value_of(scalar, bits)?;
-    Some(Constant { name: nominee.name.clone(), scalar, value, comment: nominee.comment.clone() })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn answers(words: &str) -> Vec<Answer> {
-        words.split(' ').map(|word| Answer::decode(word).unwrap()).collect()
-    }
-
-    #[test]
-    fn an_untyped_literal_gets_the_first_type_that_holds_it() {
-        for (printed, expected) in [
-            ("i32=ffffffff i64=ffffffff f32=0", "u32=ffffffff"),
-            ("i32=2a05f200 i64=12a05f200 f32=0", "i64=12a05f200"),
-            ("f32=3dcccccc i64=0 f32=3dcccccd", "f32=3dcccccd"),
-            ("u32=1 i64=1 f32=0", "u32=1"),
-        ] {
-            assert_eq!(typed(&answers(printed)).encode(), expected);
+/// The global scalars that the compiler has folded, and on which all live declarations agree.
+pub(super) fn folded(subjects: &[Subject<'_>], prints: &Prints) -> Vec<Constant> {
+    // A macro and a constant of one name are two things.
+    let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for subject in subjects.iter().filter(|found| found.is_macro() || found.is_global_constant()) {
+        if let Some(printed) = prints.get(&subject.label) {
+            let declarations = by_name.entry((subject.is_macro(), &subject.name)).or_default();
+            declarations.push((subject, folded_value(subject, printed)));
         }
     }
 
-    #[test]
-    fn a_name_needs_one_live_meaning() {
-        let values = |declared: [(usize, Option<&str>); 2], words| -> Vec<u64> {
-            let nominees = declared.map(|(module, body)| Nominee {
-                module: ModuleId(module),
-                macro_body: body.map(Into::into),
-                ..Nominee::default()
-            });
-            resolve(nominees.iter().zip(answers(words))).iter().map(Constant::bits).collect()
+    let mut constants = Vec::new();
+    for ((_, name), all) in by_name {
+        let mut visible = all.clone();
+        retain_visible(&mut visible, |(subject, _)| subject.place);
+        let (first, value) = visible[0];
+        let agrees = |(other, other_value): &(&Subject<'_>, _)| {
+            *other_value == value && other.macro_body() == first.macro_body()
         };
-        assert_eq!(values([(1, None), (0, None)], "i32=4 i32=8"), [8]);
-        assert_eq!(values([(1, None), (0, None)], "i32=4 other"), [0_u64; 0]);
-        assert_eq!(values([(1, None), (2, None)], "i32=4 i32=8"), [0_u64; 0]);
-        assert_eq!(values([(0, Some("1")), (0, Some("2"))], "dead i32=2"), [2]);
-        assert_eq!(values([(0, Some("1")), (0, Some("2"))], "i32=2 i32=2"), [0_u64; 0]);
+        let Some((scalar, bits)) = value.filter(|_| visible.iter().all(agrees)) else { continue };
+        let mut comments =
+            all.iter().filter(|found| agrees(found)).map(|(found, _)| found.comment());
+        let comment = comments.find(|comment| !comment.is_empty()).unwrap_or_default().into();
+        if let Some(value) = Constant::value_of(scalar, bits) {
+            constants.push(Constant { name: name.clone(), scalar, value, comment });
+        }
     }
+    constants
+}
+
+fn folded_value(subject: &Subject<'_>, printed: &[Printed]) -> Option<(Scalar, u64)> {
+    let is_plain = match subject.kind {
+        Kind::Macro(found) => {
+            let expansion = found.expansion;
+            !(found.is_redefined || expansion.names_redefined || expansion.is_composite)
+        }
+        _ => true,
+    };
+    typed(printed).filter(|_| is_plain && printed[0].is_folded)
+}
+
+/// The value of a scalar. A literal without a type is followed by its casts to `int64_t` and
+/// `float`, and an integer then gets the first of `int`, `uint` and `int64_t` that holds it.
+fn typed(printed: &[Printed]) -> Option<(Scalar, u64)> {
+    let (scalar, bits) = printed.first()?.value.as_number()?;
+    let [_, as_long, as_float] = printed else { return Some((scalar, bits)) };
+    match (scalar.kind, scalar.bits, as_long.value.as_number()) {
+        (ScalarKind::Float, 32, _) => as_float.value.as_number(),
+        (ScalarKind::Int, 32, Some((_, long))) if i32::try_from(long as i64).is_ok() => {
+            Some((scalar, long & u64::from(u32::MAX)))
+        }
+        (ScalarKind::Int, 32, Some((_, long))) if u32::try_from(long).is_ok() => {
+            Some((Scalar::new(ScalarKind::Uint, 32), long))
+        }
+        (ScalarKind::Int, 32, Some(long)) => Some(long),
+        _ => Some((scalar, bits)),
+    }
+}
+
+/// A constant or a macro of any shape. `swaps_matrices` says that its language calls SPIR-V's
+/// columns rows.
+pub(super) fn computed(
+    subject: &Subject<'_>,
+    printed: &[Printed],
+    program: &Program,
+    swaps_matrices: bool,
+) -> Result<ComputedConstant, Reason> {
+    let Printed { ty, value, .. } = printed.first().ok_or(Reason::NOT_NUMBERS)?;
+    let mut element = *ty;
+    while let Some(Type::Array(inner, _)) = program.types.get(&element) {
+        element = *inner;
+    }
+    program.lane(element).ok_or(Reason::NOT_NUMBERS)?;
+
+    // Slang makes arrays of integer matrices, so only the source tells those.
+    let names_matrix = match subject.kind {
+        Kind::Constant(found) => is_matrix(found.ty.last()),
+        Kind::Macro(found) => found.expansion.has_matrix,
+        _ => false,
+    };
+    let has_two_levels = value.parts().first().is_some_and(|first| !first.parts().is_empty());
+    let is_matrix =
+        matches!(program.types[&element], Type::Matrix(..)) || names_matrix && has_two_levels;
+
+    let numbers = match value {
+        Value::Number(..) => typed(printed).map(|(scalar, bits)| Nested::One(number(scalar, bits))),
+        _ => nested(value, is_matrix && swaps_matrices),
+    };
+    let numbers = numbers.ok_or(match value.source() {
+        Some(Source::Input) => Reason::VARYING,
+        Some(Source::Specialization) => Reason::SPECIALIZED,
+        None => Reason::UNFOLDED,
+    })?;
+    let mut comment = subject.comment().to_vec();
+    if is_matrix {
+        if !comment.is_empty() {
+            comment.push(String::new());
+        }
+        comment.push("A matrix is given by its columns.".into());
+    }
+    Ok(ComputedConstant { name: subject.name.clone(), value: numbers, comment })
+}
+
+/// Only its bits tell a half's value.
+pub(super) fn number(scalar: Scalar, bits: u64) -> Number {
+    let value = Constant::value_of(scalar, bits).unwrap_or(spirv_reflect_core::Value::Float(0.0));
+    Number { scalar, value, bits }
+}
+
+/// `transposes` swaps the two innermost levels.
+fn nested(value: &Value, transposes: bool) -> Option<Nested<Number>> {
+    if let Value::Number(scalar, bits) = *value {
+        return Some(Nested::One(number(scalar, bits)));
+    }
+    let parts = value.parts();
+    let first = parts.first()?;
+    let items: Option<_> = match first.parts().first() {
+        Some(Value::Number(..)) if transposes => {
+            let column = |index: usize| {
+                let cell = |row: &Value| row.parts().get(index).cloned().unwrap_or_default();
+                Value::list(parts.iter().map(cell))
+            };
+            (0..first.parts().len()).map(|index| nested(&column(index), false)).collect()
+        }
+        _ => parts.iter().map(|part| nested(part, transposes)).collect(),
+    };
+    items.map(Nested::List)
 }

@@ -32,26 +32,29 @@ pub(in crate::frontend) fn claim_spirv(jobs: &mut [Job], mut modules: Vec<File>)
 /// Whether a `.spv` under another name than we would give it belongs to a job with its stem.
 fn claim_by_name(module: &File, candidates: &[usize], jobs: &mut [Job]) -> bool {
     let named = stem_and_stage(module).1;
-    let stage_of = |job: &Job| stem_and_stage(&job.file).1.or(job.entry.stage.map(|own| own.stage));
+    let stage_of =
+        |job: &Job| stem_and_stage(&job.file).1.or(job.entry.stage.map(|names| names.stage));
     let owners =
         candidates.iter().copied().filter(|&at| named.is_none() || stage_of(&jobs[at]) == named);
-    let (owners, actual): (Vec<_>, _) = (owners.collect(), stages_in(module));
+    let owners: Vec<_> = owners.collect();
+    let actual = stages_in(module);
     let fits = |job: &Job| {
-        let own: Vec<_> = stage_of(job).into_iter().chain(marked_stages(job)).collect();
-        own.is_empty() || actual.iter().all(|stage| own.contains(stage))
+        let stages: Vec<_> = stage_of(job).into_iter().chain(marked_stages(job)).collect();
+        stages.is_empty() || actual.iter().all(|stage| stages.contains(stage))
     };
     match owners[..] {
         [owner] if fits(&jobs[owner]) => {
             let job = &mut jobs[owner];
             if !job.has_spirv && !job.spirv_path.exists() {
-                (job.spirv_path, job.has_spirv) = (module.path.clone(), true);
+                job.spirv_path = module.path.clone();
+                job.has_spirv = true;
             }
             true
         }
         // A source of many stages, such as `x.slang`, covers `x.vert.spv` without standing on it.
-        _ => candidates
-            .iter()
-            .any(|&at| marked_stages(&jobs[at]).any(|own| Some(own) == named) && fits(&jobs[at])),
+        _ => candidates.iter().any(|&at| {
+            marked_stages(&jobs[at]).any(|stage| Some(stage) == named) && fits(&jobs[at])
+        }),
     }
 }
 

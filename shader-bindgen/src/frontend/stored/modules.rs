@@ -1,15 +1,14 @@
 //! The `.spv` files that no job stands on: a user's own, and stored ones whose source is not read.
 
 use super::{
-    matching_record, older_than_source,
     record::{self, Record},
-    version_error,
+    staleness::{matching_record, older_than_source, version_error},
 };
 use crate::{
     diagnostics::{Problem, Warning, WarningKind},
     frontend::{
+        ask,
         job::{Job, Profile},
-        load::{Loaded, SideResults},
         spirv_file,
         workspace::Workspace,
     },
@@ -33,41 +32,41 @@ impl SourceInputs {
     }
 }
 
-pub(in crate::frontend) fn load_module(
+/// Adds the files on which the result depends to `paths`.
+pub(in crate::frontend) fn read_module(
     file: &File,
     source_inputs: &SourceInputs,
     profile: Profile,
     workspace: &Workspace<'_>,
-) -> Loaded {
-    let mut side = SideResults::default();
-    let shader = spirv_file::read(&file.path).and_then(|spirv| {
-        let record = matching_record(&file.path, &spirv, Record::read(&file.path)?);
-        let staleness = match &record {
-            Ok(Some(record)) => staleness(file, record, source_inputs, workspace, &mut side.paths),
-            Ok(None) => None,
-            Err(problem) => Some(problem.clone()),
-        };
-        if let Some(problem) = staleness {
-            side.warnings.push(Warning::denied(WarningKind::StaleSpirv, problem));
-        }
-        let stripped = profile.stripped(&spirv);
-        let mut shader = Shader::new(file, spirv, stripped, workspace.settings)?;
-        // Bindings and vertex buffers must be those that the source would give.
-        if let Ok(Some(record)) = record {
-            if let Some(fixed) = record.fixed_bindings {
-                shader.declarations.fixed_bindings =
-                    FixedBindings::Of(Arc::new(fixed.into_iter().collect()));
-            }
-            record.unused.restore(&mut shader, file, workspace.settings)?;
-        }
-        side.warnings.extend(version_error(&file.path, &shader.module, workspace.settings));
-        Ok(shader)
-    });
+    warnings: &mut Vec<Warning>,
+    paths: &mut Vec<PathBuf>,
+) -> Result<Shader, Problem> {
     let record_path = record::path_beside(&file.path);
     if record_path.exists() {
-        side.paths.push(record_path);
+        paths.push(record_path);
     }
-    Loaded { shader, side }
+    let spirv = spirv_file::read(&file.path)?;
+    let record = matching_record(&file.path, &spirv, Record::read(&file.path)?);
+    let staleness = match &record {
+        Ok(Some(record)) => staleness(file, record, source_inputs, workspace, paths),
+        Ok(None) => None,
+        Err(problem) => Some(problem.clone()),
+    };
+    if let Some(problem) = staleness {
+        warnings.push(Warning::denied(WarningKind::StaleSpirv, problem));
+    }
+    let stripped = profile.stripped(&spirv);
+    let mut shader = Shader::new(file, spirv, stripped, workspace.settings)?;
+    // Bindings and vertex buffers must be those that the source would give.
+    if let Ok(Some(record)) = record {
+        if let Some(fixed) = record.fixed_bindings {
+            shader.declarations.fixed_bindings =
+                FixedBindings::Of(Arc::new(fixed.into_iter().collect()));
+        }
+        ask::add_unused(&mut shader, file, &record.answers, workspace.settings)?;
+    }
+    warnings.extend(version_error(&file.path, &shader.module, workspace.settings));
+    Ok(shader)
 }
 
 /// Adds the files that it compares to `compared`.

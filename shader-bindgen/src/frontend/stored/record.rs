@@ -4,13 +4,12 @@ use crate::{
     config::Tool,
     diagnostics::Problem,
     frontend::{
-        ask::{probe::Answer, unused::Unused},
+        ask::Answers,
         job::Job,
         scan::{SourceFile, Syntax},
         workspace::Workspace,
     },
     hash::Hash,
-    model::{Constant, instruction::words},
 };
 use std::{
     collections::{BTreeSet, HashSet},
@@ -22,7 +21,7 @@ use std::{
 
 /// The first line is this and the version.
 const HEADING: &str = "shader-bindgen record ";
-/// Version 2 has two more kinds of line than 1: `columns` and `registers`.
+/// Version 2 has three more kinds of line than 1: `columns`, `refused` and `registers`.
 const VERSION: u32 = 2;
 const BUILT_IN: &str = "built-in";
 
@@ -41,10 +40,7 @@ pub(in crate::frontend) struct Record {
     settings_hash: u64,
     /// The shader's own source comes first.
     sources: Vec<RecordedSource>,
-    pub constants: Vec<Constant>,
-    /// The SPIR-V of the probe for its [other declarations](super::declared), if it has any.
-    pub probe: Vec<u8>,
-    pub unused: Unused,
+    pub answers: Answers,
     /// If its registers may be moved, the resources whose bindings the source has fixed.
     pub fixed_bindings: Option<BTreeSet<String>>,
 }
@@ -68,17 +64,14 @@ impl Record {
         tool: Option<Tool>,
         spirv: &[u8],
         sources: &[SourceFile],
-        constants: &[Constant],
-        probe: &[u8],
+        answers: Answers,
     ) -> Self {
         Self {
             spirv_hash: Hash::NEW.add(spirv).0,
             tool,
             settings_hash: settings_hash(job, sources),
             sources: sources.iter().map(|file| RecordedSource::new(file, job)).collect(),
-            constants: constants.into(),
-            probe: probe.into(),
-            unused: Unused::default(),
+            answers,
             fixed_bindings: None,
         }
     }
@@ -143,7 +136,8 @@ impl Record {
     /// What has changed since it was made, if anything has.
     pub fn change(&self, job: &Job, workspace: &Workspace<'_>) -> Option<String> {
         let job = workspace.job_for(self.tool, job);
-        let (roots, mut files) = (roots(&job), Vec::new());
+        let roots = roots(&job);
+        let mut files = Vec::new();
         for source in &self.sources {
             let is_same = |file: &SourceFile| file.text_hash() == source.text_hash;
             let read =
@@ -166,17 +160,12 @@ impl Record {
         (settings_hash(&job, &files) != self.settings_hash).then(|| message.into())
     }
 
-    /// Comments aside.
-    pub fn has_constants(&self, constants: &[Constant]) -> bool {
-        let key = |constant: &Constant| (constant.name.clone(), constant.scalar, constant.bits());
-        self.constants.iter().map(key).eq(constants.iter().map(key))
-    }
-
     /// From the lines after the first.
     fn parse(mut lines: Lines<'_>) -> Option<Self> {
         let hash = |text: &str| u64::from_str_radix(text, 16).ok();
         let mut field = |name: &str| lines.next()?.strip_prefix(name);
-        let (spirv_hash, compiler) = (hash(field("spirv ")?)?, field("compiler ")?);
+        let spirv_hash = hash(field("spirv ")?)?;
+        let compiler = field("compiler ")?;
         let tool = Tool::ALL.iter().copied().find(|tool| tool.keyword() == compiler);
         if tool.is_none() && compiler != BUILT_IN {
             return None;
@@ -187,34 +176,15 @@ impl Record {
             tool,
             settings_hash,
             sources: Vec::new(),
-            constants: Vec::new(),
-            probe: Vec::new(),
-            unused: Unused::default(),
+            answers: Answers::default(),
             fixed_bindings: None,
         };
         while let Some(line) = lines.next() {
             match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
                 ["source", text_hash, root, path] => {
-                    let (text_hash, root) = (hash(text_hash)?, root.parse().ok()?);
+                    let text_hash = hash(text_hash)?;
+                    let root = root.parse().ok()?;
                     record.sources.push(RecordedSource { text_hash, root, path: path.into() });
-                }
-                ["constant", value, name] => {
-                    let Answer::Scalar(scalar, bits) = Answer::decode(value)? else { return None };
-                    let value = Constant::value_of(scalar, bits)?;
-                    record.constants.push(Constant {
-                        name: name.into(),
-                        scalar,
-                        value,
-                        comment: Vec::new(),
-                    });
-                }
-                ["comment", ..] => {
-                    record.constants.last_mut()?.comment.push(line["comment".len()..].trim().into())
-                }
-                ["probe", words] => {
-                    for word in words.split(',') {
-                        record.probe.extend(u32::from_str_radix(word, 16).ok()?.to_le_bytes());
-                    }
                 }
                 ["registers", ..] => {
                     record.fixed_bindings = Some(line.split(' ').skip(1).map(Into::into).collect());
@@ -223,7 +193,7 @@ impl Record {
                     let is_whole = !record.sources.is_empty() && lines.all(str::is_empty);
                     return is_whole.then_some(record);
                 }
-                _ => record.unused.read_line(line)?,
+                _ => record.answers.read_line(line)?,
             }
         }
         None
@@ -249,26 +219,13 @@ impl fmt::Display for Record {
         for RecordedSource { text_hash, root, path } in &self.sources {
             writeln!(f, "source {text_hash:016x} {root} {}", path.replace(['\n', '\r'], "?"))?;
         }
-        for constant in &self.constants {
-            let value = Answer::Scalar(constant.scalar, constant.bits()).encode();
-            writeln!(f, "constant {value} {}", constant.name)?;
-            for line in &constant.comment {
-                writeln!(f, "{}", format!("comment {line}").trim_end())?;
-            }
-        }
-        for line in self.probe.chunks(256) {
-            writeln!(
-                f,
-                "probe {}",
-                words(line).map(|word| format!("{word:x}")).collect::<Vec<_>>().join(",")
-            )?;
-        }
+        write!(f, "{}", self.answers)?;
         if let Some(fixed) = &self.fixed_bindings {
             write!(f, "registers")?;
             fixed.iter().try_for_each(|name| write!(f, " {name}"))?;
             writeln!(f)?;
         }
-        writeln!(f, "{}end", self.unused)
+        writeln!(f, "end")
     }
 }
 
@@ -333,7 +290,8 @@ mod tests {
 
     const RECORD: &str = "shader-bindgen record 2\nspirv 00000000000000ab\ncompiler dxc\n\
         settings 0000000000000001\nsource 0000000000000002 1 ../my lib/a.h\n\
-        constant i32=ffffffff N\ncomment One.\ncomment\ncomment Two  words.\nprobe 7230203,0\nregisters a b\nend\n";
+        constant i32=ffffffff N\ncomment One.\ncomment\ncomment Two  words.\nprobe 7230203,0\n\
+        refused M 1 = a = b\nregisters a b\nend\n";
 
     #[test]
     fn a_record_is_read_with_any_line_ends_but_only_whole_and_of_this_version() {
@@ -342,7 +300,7 @@ mod tests {
             panic!("it was not read");
         };
         assert_eq!(record.to_string(), RECORD);
-        assert_eq!(record.constants[0].value, spirv_reflect_core::Value::Int(-1));
+        assert_eq!(record.answers.constants[0].value, spirv_reflect_core::Value::Int(-1));
         let later = RecordFile::parse(&RECORD.replace("record 2", "record 12"));
         assert!(matches!(later, Some(RecordFile::UnknownVersion)));
         for damaged in [

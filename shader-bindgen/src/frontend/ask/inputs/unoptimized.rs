@@ -1,4 +1,4 @@
-//! Reading DXC's code before any optimisation.
+//! Tracing the inputs in DXC's code before any optimisation.
 //!
 //! Its inputs are named after their semantics. But the entry point loads each, builds the structs
 //! from them in the order of the parameters, and calls `src.NAME` with variables `param.var.NAME`.
@@ -8,14 +8,14 @@ use crate::{
     model::VertexParameter,
 };
 use spirv::Op;
-use spirv_reflect_core::{Module, StageVariable};
+use spirv_reflect_core::{StageVariable, reflect};
 use std::collections::{HashMap, HashSet};
 
 /// The inputs that a value is made of, each with its path in the value.
 type Inputs<'m> = Vec<(String, &'m StageVariable<'m>)>;
 
 #[derive(Default)]
-struct Reader<'m> {
+struct Tracer<'m> {
     names: HashMap<u32, String>,
     member_names: HashMap<(u32, u32), String>,
     /// What each pointer type, and each local variable, points to.
@@ -28,29 +28,30 @@ struct Reader<'m> {
     loaded: HashSet<u32>,
 }
 
-pub(super) fn parameters(entry: &str, spirv: &[u8], module: &Module<'_>) -> Vec<VertexParameter> {
-    let mut reader = Reader::default();
-    let entries = module.entry_points().iter().filter(|own| own.name == entry);
-    for input in entries.flat_map(|own| &own.inputs) {
-        reader.values.insert(input.id.get(), vec![(String::new(), input)]);
+pub(super) fn parameters(entry: &str, spirv: &[u8]) -> Vec<VertexParameter> {
+    let Ok(module) = reflect(spirv) else { return Vec::new() };
+    let mut tracer = Tracer::default();
+    let entries = module.entry_points().iter().filter(|found| found.name == entry);
+    for input in entries.flat_map(|found| &found.inputs) {
+        tracer.values.insert(input.id.get(), vec![(String::new(), input)]);
     }
     for instruction in instructions(spirv) {
-        reader.read(&instruction);
+        tracer.read(&instruction);
     }
 
     // An `out` parameter is only loaded, and one that is not used is not even stored.
-    let is_input = |id: &&u32| reader.stored.contains(id) || !reader.loaded.contains(id);
-    let mut arguments = reader.arguments.iter().filter(is_input);
-    let parameters = reader.whole_values.iter().filter_map(|(value, ty)| {
-        let argument = arguments.find(|argument| reader.pointees.get(argument) == Some(ty))?;
-        let name = reader.names.get(argument)?.strip_prefix("param.var.")?;
-        let struct_name = reader.names.get(ty).and_then(|name| name.rsplit(':').next());
-        VertexParameter::new(entry, name, struct_name, reader.values[value].clone(), module)
+    let is_input = |id: &&u32| tracer.stored.contains(id) || !tracer.loaded.contains(id);
+    let mut arguments = tracer.arguments.iter().filter(is_input);
+    let parameters = tracer.whole_values.iter().filter_map(|(value, ty)| {
+        let argument = arguments.find(|argument| tracer.pointees.get(argument) == Some(ty))?;
+        let name = tracer.names.get(argument)?.strip_prefix("param.var.")?;
+        let struct_name = tracer.names.get(ty).and_then(|name| name.rsplit(':').next());
+        VertexParameter::new(entry, name, struct_name, tracer.values[value].clone(), &module)
     });
     parameters.collect()
 }
 
-impl Reader<'_> {
+impl Tracer<'_> {
     /// `None` if the instruction is of no interest.
     fn read(&mut self, instruction: &Instruction) -> Option<()> {
         match (instruction.op()?, &instruction.operands[..]) {

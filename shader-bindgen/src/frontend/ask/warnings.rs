@@ -1,15 +1,17 @@
 //! The warnings about what a source declares and Rust lacks.
 
 use super::{
-    answers::ShortSize,
-    lookup::Lookup,
+    reader::ShortSize,
     subjects::{Kind, Omission, Subject},
 };
 use crate::{
     diagnostics::{Problem, Warning, WarningKind, code, list},
     frontend::{
         job::Job,
-        scan::types::{Place, TypeName},
+        scan::{
+            Lookup,
+            types::{Place, TypeName},
+        },
     },
 };
 use std::collections::{HashMap, HashSet};
@@ -26,7 +28,8 @@ pub(super) fn unasked(subjects: &[Subject<'_>]) -> Option<Omission> {
         subject.place.mark.is_none()
             && !matches!(subject.kind, Kind::Macro(found) if found.expansion.is_doubtful)
     };
-    let mut names: Vec<_> = subjects.iter().filter(is_missed).map(|own| code(&own.name)).collect();
+    let mut names: Vec<_> =
+        subjects.iter().filter(is_missed).map(|subject| code(&subject.name)).collect();
     if names.len() > MOST_NAMED {
         let more = format!("{} more", names.split_off(MOST_NAMED).len());
         names.push(more);
@@ -79,10 +82,10 @@ pub(crate) fn without_repeats(mut warnings: Vec<Warning>) -> Vec<Warning> {
         let tag = format!(" [{}]", warning.kind().name());
         Some((real.clone()?, warning.problem.message.replacen(&tag, "", 1)))
     };
-    let asked_for = warnings.iter().filter(|own| own.kind() == WarningKind::NotGenerated);
+    let asked_for = warnings.iter().filter(|warning| warning.kind() == WarningKind::NotGenerated);
     let mut said: HashSet<_> = asked_for.filter_map(&mut key).collect();
-    warnings.retain(|own| {
-        own.kind() != WarningKind::LeftOut || key(own).is_none_or(|key| said.insert(key))
+    warnings.retain(|warning| {
+        warning.kind() != WarningKind::LeftOut || key(warning).is_none_or(|key| said.insert(key))
     });
     warnings
 }

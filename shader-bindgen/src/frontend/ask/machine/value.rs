@@ -5,16 +5,19 @@ use spirv::Op;
 use spirv_reflect_core::{Scalar, ScalarKind};
 use std::rc::Rc;
 
+/// What a pointer is stored as.
+pub(crate) const ADDRESS: Scalar = Scalar::new(ScalarKind::Uint, 64);
+
 /// What a value depends on besides constants. The later one counts where it has both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Source {
+pub(crate) enum Source {
     Specialization,
     /// A resource, or another input of the shader.
     Input,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) enum Value {
+pub(crate) enum Value {
     /// Only a GPU could tell.
     #[default]
     Unknown,
@@ -42,8 +45,12 @@ impl Value {
         Self::List(Rc::new(parts.into_iter().collect()))
     }
 
+    pub fn as_number(&self) -> Option<(Scalar, u64)> {
+        if let Self::Number(scalar, bits) = *self { Some((scalar, bits)) } else { None }
+    }
+
     pub fn bits(&self) -> Option<u64> {
-        if let Self::Number(_, bits) = *self { Some(bits) } else { None }
+        Some(self.as_number()?.1)
     }
 
     pub fn parts(&self) -> &[Self] {
@@ -83,16 +90,17 @@ impl Value {
 
     /// Applies an operation lane by lane. A scalar operand stands for every lane.
     pub fn compute(op: Op, result: Scalar, operands: &[&Self]) -> Self {
-        let Some(lanes) = operands.iter().map(|own| own.parts().len()).find(|lanes| *lanes > 0)
+        let Some(lanes) =
+            operands.iter().map(|operand| operand.parts().len()).find(|lanes| *lanes > 0)
         else {
             return from_buffer(op, result, operands)
                 .or_else(|| arithmetic(op, result, operands))
                 .unwrap_or_default();
         };
         Self::list((0..lanes).map(|lane| {
-            let own: Vec<_> =
+            let lane: Vec<_> =
                 operands.iter().map(|&whole| whole.parts().get(lane).unwrap_or(whole)).collect();
-            Self::compute(op, result, &own)
+            Self::compute(op, result, &lane)
         }))
     }
 }
@@ -118,13 +126,10 @@ fn from_buffer(op: Op, result: Scalar, operands: &[&Value]) -> Option<Value> {
 }
 
 fn arithmetic(op: Op, result: Scalar, operands: &[&Value]) -> Option<Value> {
-    let number = |at: usize| match operands.get(at)? {
-        Value::Number(scalar, bits) => Some((*scalar, *bits)),
-        _ => None,
-    };
+    let number = |at: usize| operands.get(at)?.as_number();
     let unsigned = |at| Some(number(at)?.1);
     let signed =
-        |at| number(at).map(|(own, bits)| (bits << (64 - own.bits)) as i64 >> (64 - own.bits));
+        |at| number(at).map(|(ty, bits)| (bits << (64 - ty.bits)) as i64 >> (64 - ty.bits));
     let shift = |at| unsigned(at).filter(|count| *count < result.bits.into());
     let mask = |at| u64::MAX.checked_shr(64_u32.checked_sub(unsigned(at)?.try_into().ok()?)?);
     let float = |at| match number(at)? {
@@ -161,6 +166,7 @@ fn arithmetic(op: Op, result: Scalar, operands: &[&Value]) -> Option<Value> {
         Op::BitFieldInsert => {
             unsigned(0)? & !(mask(3)? << shift(2)?) | (unsigned(1)? & mask(3)?) << shift(2)?
         }
+        Op::BitFieldUExtract => unsigned(0)? >> shift(1)? & mask(2)?,
         Op::IEqual => (unsigned(0)? == unsigned(1)?).into(),
         Op::INotEqual => (unsigned(0)? != unsigned(1)?).into(),
         Op::ULessThan => (unsigned(0)? < unsigned(1)?).into(),

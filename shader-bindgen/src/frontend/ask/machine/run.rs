@@ -6,22 +6,38 @@
 
 use super::{
     program::{Id, Program, Type},
-    value::{Source, Value},
+    value::{ADDRESS, Source, Value},
 };
 use crate::frontend::binary::Instruction;
 use spirv::{Op, StorageClass};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const MOST_STEPS: u32 = 4_000_000;
 const DEEPEST_CALL: u32 = 64;
 
-/// The operands of each print, with their types, by its text.
-pub(super) type Prints = HashMap<String, Vec<(Id, Value)>>;
+/// The operands of each print, by its text.
+pub(crate) type Prints = HashMap<String, Vec<Printed>>;
 
-pub(super) fn run(program: &Program) -> Prints {
-    let (values, memory, prints) = Default::default();
-    let mut machine = Machine { program, values, memory, prints, steps: 0, depth: 0 };
+pub(crate) struct Printed {
+    pub ty: Id,
+    pub value: Value,
+    /// The compiler has computed the value itself.
+    pub is_folded: bool,
+}
+
+pub(crate) fn run(program: &Program) -> Prints {
+    let mut machine = Machine {
+        program,
+        values: HashMap::new(),
+        folded: HashSet::new(),
+        memory: HashMap::new(),
+        prints: Prints::new(),
+        steps: 0,
+        depth: 0,
+    };
     program.globals.iter().for_each(|instruction| machine.step(instruction));
+    // A print that the run never reaches still shows that its subject is live, and gives a constant.
+    program.functions.values().flatten().for_each(|instruction| machine.print(instruction));
     program.entry.and_then(|entry| machine.call(entry, &[]));
     machine.prints
 }
@@ -29,6 +45,8 @@ pub(super) fn run(program: &Program) -> Prints {
 struct Machine<'a> {
     program: &'a Program,
     values: HashMap<Id, (Id, Value)>,
+    /// The ids of plain constants.
+    folded: HashSet<Id>,
     memory: HashMap<Id, Value>,
     prints: Prints,
     steps: u32,
@@ -54,13 +72,17 @@ impl Machine<'_> {
     /// `None` if it lost its way.
     fn run_body(&mut self, body: &[Instruction], arguments: &[Value]) -> Option<Value> {
         let label = |id: Id| {
-            body.iter().position(|own| own.op() == Some(Op::Label) && own.operands == [id])
+            body.iter().position(|found| found.op() == Some(Op::Label) && found.operands == [id])
         };
         let returns_nothing = !self.program.types.contains_key(body.first()?.operands.first()?);
-        let (mut at, mut arguments) = (1, arguments.iter().cloned());
-        let (mut block, mut previous, mut merge) = (None, None, None);
+        let mut arguments = arguments.iter().cloned();
+        let mut at = 1;
+        let mut block = None;
+        let mut previous = None;
+        let mut merge = None;
         while let Some(instruction) = body.get(at).filter(|_| self.steps < MOST_STEPS) {
-            (at, self.steps) = (at + 1, self.steps + 1);
+            at += 1;
+            self.steps += 1;
             match (instruction.op(), &instruction.operands[..]) {
                 (Some(Op::FunctionParameter), &[ty, id]) => {
                     drop(self.values.insert(id, (ty, arguments.next()?)))
@@ -98,12 +120,8 @@ impl Machine<'_> {
         let Some(op) = instruction.op() else { return };
         match (op, &instruction.operands[..]) {
             (Op::Store, &[pointer, value, ..]) => self.store(pointer, self.value(value).clone()),
-            (Op::ExtInst, &[_, _, set, _, text, ref operands @ ..])
-                if Some(set) == self.program.printf =>
-            {
-                let printed = operands.iter().map(|id| self.printed(*id)).collect();
-                self.prints
-                    .extend(self.program.names.get(&text).map(|text| (text.clone(), printed)));
+            (Op::ExtInst, &[_, _, set, ..]) if Some(set) == self.program.printf => {
+                self.print(instruction)
             }
             (Op::FunctionCall, &[ty, id, function, ref arguments @ ..]) => {
                 let arguments: Vec<_> =
@@ -122,6 +140,12 @@ impl Machine<'_> {
                 if op == Op::ExtInst {
                     // Such as `modf`, which writes through its argument.
                     operands.iter().skip(2).for_each(|id| self.store(*id, Value::Unknown));
+                }
+                if matches!(
+                    op,
+                    Op::Constant | Op::ConstantTrue | Op::ConstantFalse | Op::ConstantNull
+                ) {
+                    self.folded.insert(id);
                 }
                 let value = self.result(op, ty, operands).unwrap_or_default();
                 let value = self.with_source(value, op, operands);
@@ -149,15 +173,26 @@ impl Machine<'_> {
         source.filter(|_| op != Op::CompositeInsert).map_or(result, Value::Open)
     }
 
-    /// DXC prints an enumerator as a pointer to it.
-    fn printed(&self, id: Id) -> (Id, Value) {
+    /// Notes the operands of an instruction, if it is a print.
+    fn print(&mut self, instruction: &Instruction) {
+        let [_, _, set, _, text, ref operands @ ..] = instruction.operands[..] else { return };
+        let is_print = instruction.op() == Some(Op::ExtInst) && Some(set) == self.program.printf;
+        if let Some(text) = self.program.names.get(&text).filter(|_| is_print) {
+            let printed = operands.iter().map(|id| self.printed(*id)).collect();
+            self.prints.insert(text.clone(), printed);
+        }
+    }
+
+    fn printed(&self, id: Id) -> Printed {
         let (ty, value) = self.values.get(&id).cloned().unwrap_or_default();
-        match (&value, self.program.types.get(&ty)) {
+        let (ty, value) = match (&value, self.program.types.get(&ty)) {
+            // DXC prints an enumerator as a pointer to it.
             (Value::Local(..), Some(Type::Pointer(pointee))) => {
                 (*pointee, self.load(&value).unwrap_or_default())
             }
             _ => (ty, value),
-        }
+        };
+        Printed { ty, value, is_folded: self.folded.contains(&id) }
     }
 
     fn variable(&mut self, ty: Id, id: Id, class: u32, initializer: Option<&Id>) -> Option<Value> {
@@ -202,7 +237,7 @@ impl Machine<'_> {
             Value::Local(variable, ref path) => self.memory.get(&variable)?.at(path).cloned(),
             Value::InBuffer(ty, offset) => match *self.program.types.get(&ty)? {
                 Type::Scalar(scalar) => Some(Value::Stored(scalar, offset)),
-                Type::Pointer(_) => Some(Value::Stored(super::bytes::ADDRESS, offset)),
+                Type::Pointer(_) => Some(Value::Stored(ADDRESS, offset)),
                 Type::Vector(_, lanes) => {
                     let lane = |index| self.load(&self.part_of(pointer.clone(), Some(index))?);
                     (0..lanes.min(4)).map(lane).collect::<Option<Vec<_>>>().map(Value::list)
@@ -228,7 +263,8 @@ impl Machine<'_> {
     }
 
     fn result(&self, op: Op, ty: Id, operands: &[u32]) -> Option<Value> {
-        let (lane, values) = (self.program.lane(ty), || operands.iter().map(|id| self.value(*id)));
+        let lane = self.program.lane(ty);
+        let values = || operands.iter().map(|id| self.value(*id));
         let zero =
             |ty| self.program.lane(ty).map_or(Value::Unknown, |scalar| Value::Number(scalar, 0));
         let is_vector = matches!(self.program.types[&ty], Type::Vector(..));
@@ -251,8 +287,8 @@ impl Machine<'_> {
             }
             (Op::Undef, _) => self.filled(ty, &|_| Value::Unknown)?,
             (Op::CompositeConstruct, _) if is_vector => {
-                let lanes = values().flat_map(|own| {
-                    if own.parts().is_empty() { std::slice::from_ref(own) } else { own.parts() }
+                let lanes = values().flat_map(|part| {
+                    if part.parts().is_empty() { std::slice::from_ref(part) } else { part.parts() }
                 });
                 Some(Value::list(lanes.cloned()))
                     .filter(|all| Some(all.parts().len() as u32) == self.program.part_count(ty))?
@@ -284,7 +320,7 @@ impl Machine<'_> {
             (Op::Bitcast | Op::ConvertUToPtr, [id])
                 if !is_vector && self.value(*id).offset().is_some() =>
             {
-                Value::Stored(lane.unwrap_or(super::bytes::ADDRESS), self.value(*id).offset()?)
+                Value::Stored(lane.unwrap_or(ADDRESS), self.value(*id).offset()?)
             }
             _ => Value::compute(op, lane?, &values().collect::<Vec<_>>()),
         })

@@ -3,16 +3,15 @@
 //! No module states that layout, so one is written here that does. From then on the struct is
 //! reflected, hashed and generated as any other.
 
-use super::{
-    program::{Id, Program, Type},
-    value::Value,
-};
-use crate::model::{instruction::Instruction, source_types::STRUCT_BUFFER};
+use super::machine::{Id, Program, Type, Value};
+use crate::model::source_types::STRUCT_BUFFER;
 use spirv::{Decoration, Op, StorageClass};
-use spirv_reflect_core::{Scalar, ScalarKind};
+use spirv_reflect_core::{Scalar, ScalarKind, raw::Instruction};
 
-/// What a pointer is stored as.
-pub(super) const ADDRESS: Scalar = Scalar::new(ScalarKind::Uint, 64);
+/// The sections of a module, in their order.
+const NAMES: usize = 0;
+const DECORATIONS: usize = 1;
+const DECLARATIONS: usize = 2;
 
 /// A type of the new module, as one loaded value shows it.
 struct Placed {
@@ -25,7 +24,6 @@ struct Placed {
 
 pub(super) struct LayoutModule<'a> {
     program: &'a Program,
-    /// Names, decorations, and then types and variables.
     sections: [Vec<u32>; 3],
     last_id: Id,
     buffers: u32,
@@ -43,12 +41,13 @@ impl<'a> LayoutModule<'a> {
         let array = self.declare(Op::TypeRuntimeArray, &[element.id]);
         let block = self.declare(Op::TypeStruct, &[array]);
         let class = StorageClass::StorageBuffer as u32;
-        let (pointer, variable) = (self.declare(Op::TypePointer, &[class, block]), self.next_id());
-        self.write(2, Op::Variable, &[pointer, variable, class]);
+        let pointer = self.declare(Op::TypePointer, &[class, block]);
+        let variable = self.next_id();
+        self.write(DECLARATIONS, Op::Variable, &[pointer, variable, class]);
         self.name(Op::Name, &[variable], &format!("{STRUCT_BUFFER}{}", self.buffers));
-        self.write(1, Op::Decorate, &[array, Decoration::ArrayStride as u32, stride]);
-        self.write(1, Op::Decorate, &[block, Decoration::Block as u32]);
-        self.write(1, Op::MemberDecorate, &[block, 0, Decoration::Offset as u32, 0]);
+        self.decorate(&[array], Decoration::ArrayStride, &[stride]);
+        self.decorate(&[block], Decoration::Block, &[]);
+        self.decorate(&[block, 0], Decoration::Offset, &[0]);
         self.buffers += 1;
         Some(stride)
     }
@@ -63,8 +62,8 @@ impl<'a> LayoutModule<'a> {
 
     fn place(&mut self, ty: Id, loaded: &Value) -> Option<Placed> {
         if let Value::Stored(scalar, start) = *loaded {
-            let (id, end) = (self.scalar(scalar), start.checked_add(scalar.size())?);
-            return Some(Placed { id, start, end, matrix: None });
+            let end = start.checked_add(scalar.size())?;
+            return Some(Placed { id: self.scalar(scalar), start, end, matrix: None });
         }
         match *self.program.types.get(&ty)? {
             Type::Vector(..) => self.vector(loaded.parts()),
@@ -78,7 +77,8 @@ impl<'a> LayoutModule<'a> {
     fn vector(&mut self, lanes: &[Value]) -> Option<Placed> {
         let (scalar, start) = stored(lanes.first()?)?;
         spacing(lanes).filter(|step| *step == scalar.size())?;
-        let (lane, count) = (self.scalar(scalar), lanes.len() as u32);
+        let lane = self.scalar(scalar);
+        let count = lanes.len() as u32;
         let id = self.declare(Op::TypeVector, &[lane, count]);
         Some(Placed { id, start, end: start.checked_add(count * scalar.size())?, matrix: None })
     }
@@ -86,7 +86,8 @@ impl<'a> LayoutModule<'a> {
     fn matrix(&mut self, columns: &[Value]) -> Option<Placed> {
         let first = columns.first()?.parts();
         let (scalar, start) = stored(first.first()?)?;
-        let (across, down) = (spacing(columns)?, spacing(first)?);
+        let across = spacing(columns)?;
+        let down = spacing(first)?;
         let is_even = columns.iter().all(|column| spacing(column.parts()) == Some(down));
         let end = stored(columns.last()?.parts().last()?)?.1.checked_add(scalar.size())?;
         let lane = self.scalar(scalar);
@@ -101,10 +102,11 @@ impl<'a> LayoutModule<'a> {
         let stride = if elements.len() == 1 { first.end - first.start } else { spacing(elements)? };
         let mut steps = (0..).step_by(stride.max(1) as usize).zip(elements);
         steps.all(|(distance, other)| is_shifted(&elements[0], other, distance)).then_some(())?;
-        let (uint, length) = (self.scalar(Scalar::new(ScalarKind::Uint, 32)), self.next_id());
-        self.write(2, Op::Constant, &[uint, length, elements.len() as u32]);
+        let uint = self.scalar(Scalar::new(ScalarKind::Uint, 32));
+        let length = self.next_id();
+        self.write(DECLARATIONS, Op::Constant, &[uint, length, elements.len() as u32]);
         let id = self.declare(Op::TypeArray, &[first.id, length]);
-        self.write(1, Op::Decorate, &[id, Decoration::ArrayStride as u32, stride]);
+        self.decorate(&[id], Decoration::ArrayStride, &[stride]);
         Some(Placed {
             id,
             end: first.end.checked_add(stride.checked_mul(elements.len() as u32 - 1)?)?,
@@ -115,26 +117,19 @@ impl<'a> LayoutModule<'a> {
     fn structure(&mut self, ty: Id, types: &[Id], values: &[Value]) -> Option<Placed> {
         let members = types.iter().zip(values).map(|(ty, value)| self.place(*ty, value));
         let members: Vec<_> = members.collect::<Option<_>>()?;
-        let (start, end) = (members.first()?.start, members.last()?.end);
-        let id =
-            self.declare(Op::TypeStruct, &members.iter().map(|own| own.id).collect::<Vec<_>>());
+        let start = members.first()?.start;
+        let end = members.last()?.end;
+        let id = self
+            .declare(Op::TypeStruct, &members.iter().map(|member| member.id).collect::<Vec<_>>());
         let program = self.program;
         self.name(Op::Name, &[id], program.names.get(&ty).map_or("", String::as_str));
         for (index, member) in (0..).zip(&members) {
             self.name(Op::MemberName, &[id, index], program.member_name(ty, index as usize));
-            self.write(
-                1,
-                Op::MemberDecorate,
-                &[id, index, Decoration::Offset as u32, member.start.checked_sub(start)?],
-            );
+            self.decorate(&[id, index], Decoration::Offset, &[member.start.checked_sub(start)?]);
             if let Some((stride, has_rows)) = member.matrix {
                 let order = if has_rows { Decoration::RowMajor } else { Decoration::ColMajor };
-                self.write(1, Op::MemberDecorate, &[id, index, order as u32]);
-                self.write(
-                    1,
-                    Op::MemberDecorate,
-                    &[id, index, Decoration::MatrixStride as u32, stride],
-                );
+                self.decorate(&[id, index], order, &[]);
+                self.decorate(&[id, index], Decoration::MatrixStride, &[stride]);
             }
         }
         Some(Placed { id, start, end, matrix: None })
@@ -156,14 +151,20 @@ impl<'a> LayoutModule<'a> {
 
     fn declare(&mut self, op: Op, operands: &[u32]) -> Id {
         let id = self.next_id();
-        self.write(2, op, &[&[id], operands].concat());
+        self.write(DECLARATIONS, op, &[&[id], operands].concat());
         id
     }
 
     fn name(&mut self, op: Op, target: &[u32], name: &str) {
         let mut instruction = Instruction { opcode: op as u16, operands: target.to_vec() };
         instruction.set_string(target.len(), name);
-        self.write(0, op, &instruction.operands);
+        self.write(NAMES, op, &instruction.operands);
+    }
+
+    /// `target` is a type, or a struct and the index of a member.
+    fn decorate(&mut self, target: &[u32], decoration: Decoration, values: &[u32]) {
+        let op = if target.len() == 1 { Op::Decorate } else { Op::MemberDecorate };
+        self.write(DECORATIONS, op, &[target, &[decoration as u32], values].concat());
     }
 
     fn write(&mut self, section: usize, op: Op, operands: &[u32]) {

@@ -3,11 +3,11 @@
 use crate::frontend::binary::{Instruction, instructions};
 use spirv::{Decoration, Op};
 use spirv_reflect_core::{Scalar, ScalarKind};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-pub(super) type Id = u32;
+pub(crate) type Id = u32;
 
-pub(super) enum Type {
+pub(crate) enum Type {
     Scalar(Scalar),
     Vector(Id, u32),
     Matrix(Id, u32),
@@ -18,7 +18,7 @@ pub(super) enum Type {
 }
 
 #[derive(Default)]
-pub(super) struct Program {
+pub(crate) struct Program {
     pub types: HashMap<Id, Type>,
     /// Of types, and of strings.
     pub names: HashMap<Id, String>,
@@ -26,15 +26,18 @@ pub(super) struct Program {
     pub strides: HashMap<Id, u32>,
     pub offsets: HashMap<(Id, u32), u32>,
     pub printf: Option<Id>,
+    /// Every entry function of a probe prints all answers.
     pub entry: Option<Id>,
     /// Constants and variables.
     pub globals: Vec<Instruction>,
-    pub functions: HashMap<Id, Vec<Instruction>>,
+    pub functions: BTreeMap<Id, Vec<Instruction>>,
 }
 
 impl Program {
     pub fn read(spirv: &[u8]) -> Self {
-        let (mut program, mut function, mut numbers) = (Self::default(), None, HashMap::new());
+        let mut program = Self::default();
+        let mut function = None;
+        let mut numbers = HashMap::new();
         for instruction in instructions(spirv) {
             match (instruction.op(), &instruction.operands[..]) {
                 (Some(Op::Function), &[_, id, ..]) => function = Some(id),

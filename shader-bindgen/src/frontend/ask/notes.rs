@@ -1,8 +1,10 @@
 //! Matching a module's structs with the source's, for enums, bit fields and the names that it lacks.
 
-use super::lookup::{Lookup, Resolved};
 use crate::{
-    frontend::scan::types::{Declarator, SourceStruct, StructKind, TypeName},
+    frontend::scan::{
+        Lookup, Resolved,
+        types::{Declarator, SourceStruct, StructKind, TypeName},
+    },
     model::{
         Shader, Wrapper,
         source_types::{BitField, StructNotes},
@@ -12,7 +14,37 @@ use crate::{
 use spirv_reflect_core::{Member, Struct, TypeId, TypeKind};
 use std::collections::{HashMap, HashSet};
 
-pub(super) struct Notes<'a> {
+/// What the source adds to each struct of a module. `buffers` has the types of those buffers that
+/// the source does not declare.
+pub(super) fn take(
+    shader: &Shader,
+    lookup: &Lookup<'_>,
+    bit_fields: &[(&SourceStruct, BitField)],
+    buffers: &[(String, TypeName)],
+) -> HashMap<TypeId, StructNotes> {
+    let mut matcher = StructMatcher {
+        shader,
+        lookup,
+        bit_fields,
+        followed: HashMap::new(),
+        notes: HashMap::new(),
+    };
+    matcher.follow(matcher.declared_types(buffers));
+    for (ty, found) in matcher.structs() {
+        let enums = matcher.member_types(ty, found).filter(|(_, resolved)| resolved.is_enum);
+        let enums: HashMap<_, _> =
+            enums.map(|(member, ty)| (member.name.to_string(), ty.name.to_string())).collect();
+        let bit_fields = matcher.bit_fields_of(ty, found);
+        if !enums.is_empty() || !bit_fields.is_empty() {
+            let notes = matcher.notes.entry(ty).or_default();
+            notes.enums = enums;
+            notes.bit_fields = bit_fields;
+        }
+    }
+    matcher.notes
+}
+
+struct StructMatcher<'a> {
     shader: &'a Shader,
     lookup: &'a Lookup<'a>,
     bit_fields: &'a [(&'a SourceStruct, BitField)],
@@ -21,31 +53,7 @@ pub(super) struct Notes<'a> {
     notes: HashMap<TypeId, StructNotes>,
 }
 
-impl<'a> Notes<'a> {
-    /// `buffers` has the types of those that the source does not declare.
-    pub fn take(
-        shader: &'a Shader,
-        lookup: &'a Lookup<'a>,
-        bit_fields: &'a [(&'a SourceStruct, BitField)],
-        buffers: &[(String, TypeName)],
-    ) -> HashMap<TypeId, StructNotes> {
-        let (followed, notes) = Default::default();
-        let mut notes = Self { shader, lookup, bit_fields, followed, notes };
-        notes.follow(notes.declared_types(buffers));
-        for (ty, found) in notes.structs() {
-            let enums = notes.member_types(ty, found).filter(|(_, resolved)| resolved.is_enum);
-            let enums: HashMap<_, _> = enums
-                .map(|(member, own)| (member.name.to_string(), own.name.to_string()))
-                .collect();
-            let bit_fields = notes.bit_fields_of(ty, found);
-            if !enums.is_empty() || !bit_fields.is_empty() {
-                let own = notes.notes.entry(ty).or_default();
-                (own.enums, own.bit_fields) = (enums, bit_fields);
-            }
-        }
-        notes.notes
-    }
-
+impl<'a> StructMatcher<'a> {
     fn structs(&self) -> impl Iterator<Item = (TypeId, &'a Struct<'a>)> + use<'a> {
         let module = &self.shader.module;
         module.types().filter_map(|(ty, _)| Some((ty, module.as_struct(ty)?)))
@@ -58,25 +66,27 @@ impl<'a> Notes<'a> {
         found: &'a Struct<'a>,
     ) -> impl Iterator<Item = (&'a Member<'a>, Resolved<'a>)> {
         found.members.iter().filter_map(move |member| {
-            let declared = self.member(ty, &member.name).filter(|own| own.width.is_none())?;
+            let declared = self.member(ty, &member.name).filter(|member| member.width.is_none())?;
             Some((member, self.lookup.resolve(&declared.ty, &declared.scope)))
         })
     }
 
     /// Those of the module's variables, and of the members of the structs that keep their names.
     fn declared_types(&self, buffers: &[(String, TypeName)]) -> Vec<(TypeId, TypeName)> {
-        let (module, mut all) = (&self.shader.module, Vec::new());
+        let module = &self.shader.module;
+        let mut all = Vec::new();
         for (ty, found) in self.structs() {
             if self.sources(ty).iter().all(|source| source.kind != StructKind::Generic) {
-                all.extend(self.member_types(ty, found).map(|(member, own)| (member.ty, own.name)));
+                all.extend(self.member_types(ty, found).map(|(member, ty)| (member.ty, ty.name)));
             }
         }
-        let blocks = module.push_constants().iter().map(|own| (&own.name, own.ty));
-        for (name, ty) in module.descriptors().iter().map(|own| (&own.name, own.ty)).chain(blocks) {
-            let declared =
-                self.lookup.variable(name).map(|own| self.lookup.resolve(&own.ty, &own.scope).name);
-            let mut given =
-                buffers.iter().filter(|(own, _)| own == name || own == self.shader.struct_name(ty));
+        let blocks = module.push_constants().iter().map(|block| (&block.name, block.ty));
+        let resources = module.descriptors().iter().map(|resource| (&resource.name, resource.ty));
+        for (name, ty) in resources.chain(blocks) {
+            let declared = self.lookup.variable(name).map(|variable| self.type_of(variable));
+            let mut given = buffers
+                .iter()
+                .filter(|(buffer, _)| buffer == name || buffer == self.shader.struct_name(ty));
             all.extend(declared.or(given.next().map(|(_, ty)| ty.clone())).map(|name| (ty, name)));
         }
         all
@@ -98,8 +108,13 @@ impl<'a> Notes<'a> {
         }
         let members = self.sources(ty).into_iter().flat_map(|source| &source.members);
         let mut members = members.filter(|member| member.name == name);
-        let resolved = |member: &Declarator| self.lookup.resolve(&member.ty, &member.scope).name;
-        members.next().filter(|first| members.all(|other| resolved(other) == resolved(first)))
+        members
+            .next()
+            .filter(|first| members.all(|other| self.type_of(other) == self.type_of(first)))
+    }
+
+    fn type_of(&self, declared: &Declarator) -> TypeName {
+        self.lookup.resolve(&declared.ty, &declared.scope).name
     }
 
     /// DXC leaves out namespaces, so only its members can tell which struct of a name it is.
@@ -109,17 +124,17 @@ impl<'a> Notes<'a> {
             sources.retain(|source| has_members_of(found, source));
         }
         let is_its = |owner: &SourceStruct| {
-            !sources.is_empty() && sources.iter().all(|own| own.path == owner.path)
+            !sources.is_empty() && sources.iter().all(|source| source.path == owner.path)
         };
         let is_packed =
             |field: &BitField| field.member != field.name || field.width < field.scalar.bits.into();
         let has_member =
             |field: &BitField| found.members.iter().any(|member| member.name == field.member);
-        let own = self
+        let fields = self
             .bit_fields
             .iter()
             .filter(|(owner, field)| is_its(owner) && is_packed(field) && has_member(field));
-        own.map(|(_, field)| field.clone()).collect()
+        fields.map(|(_, field)| field.clone()).collect()
     }
 
     /// Follows each declared type into the module's, and on through the members of its structs.
@@ -139,13 +154,13 @@ impl<'a> Notes<'a> {
             };
             self.name(ty, source, &name);
             for member in &found.members {
-                let declared = source.members.iter().find(|own| own.name == member.name);
-                let declared = declared.map(|own| self.lookup.resolve(&own.ty, &own.scope).name);
-                pending.extend(
-                    declared.map(|own| {
-                        (member.ty, substituted(own, &source.parameters, &name.arguments))
-                    }),
-                );
+                if let Some(declared) =
+                    source.members.iter().find(|other| other.name == member.name)
+                {
+                    let ty =
+                        substituted(self.type_of(declared), &source.parameters, &name.arguments);
+                    pending.push((member.ty, ty));
+                }
             }
         }
     }
@@ -153,7 +168,7 @@ impl<'a> Notes<'a> {
     /// Notes what the source calls a struct, where the compiler's name does not tell.
     fn name(&mut self, ty: TypeId, source: &'a SourceStruct, name: &TypeName) {
         let [compiled, written] =
-            [self.shader.struct_name(ty), &name.to_string()].map(|own| Case::Camel.convert(own));
+            [self.shader.struct_name(ty), &name.to_string()].map(|name| Case::Camel.convert(name));
         if !name.arguments.is_empty() {
             self.notes.entry(ty).or_default().source_names.insert(name.to_string());
         } else if source.may_lose_name() && compiled != written {
@@ -171,7 +186,7 @@ impl<'a> Notes<'a> {
                 TypeKind::Pointer(pointer) => pointer.pointee?,
                 TypeKind::Struct(found)
                     if Wrapper::of(found).is_none()
-                        && (self.sources(ty).iter().any(|own| own.path == wanted.path)
+                        && (self.sources(ty).iter().any(|source| source.path == wanted.path)
                             || wanted.may_lose_name() && has_members_of(found, wanted)) =>
                 {
                     return Some((ty, found));
@@ -187,7 +202,7 @@ impl<'a> Notes<'a> {
 /// A base and the storage of bit fields have no name that the source declares.
 fn has_members_of(found: &Struct<'_>, source: &SourceStruct) -> bool {
     let names = || found.members.iter().map(|member| &*member.name);
-    let is_declared = |name: &str| source.members.iter().any(|own| own.name == name);
+    let is_declared = |name: &str| source.members.iter().any(|member| member.name == name);
     let is_made_up = |name: &str| name.is_empty() || name.starts_with('$');
     names().any(|name| !name.is_empty())
         && names().all(|name| is_made_up(name) || is_declared(name))
@@ -197,7 +212,8 @@ fn substituted(name: TypeName, parameters: &[String], arguments: &[TypeName]) ->
     let argument =
         parameters.iter().zip(arguments).find(|(parameter, _)| name.path == [parameter.as_str()]);
     argument.map(|(_, argument)| argument.clone()).unwrap_or_else(|| {
-        let inner = name.arguments.into_iter().map(|own| substituted(own, parameters, arguments));
+        let inner =
+            name.arguments.into_iter().map(|inner| substituted(inner, parameters, arguments));
         TypeName { path: name.path, arguments: inner.collect() }
     })
 }
