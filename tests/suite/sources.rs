@@ -329,3 +329,116 @@ fn a_forgotten_stage_is_not_passed_over_in_silence() {
     );
     assert_eq!(warnings.matches("[no-stage]").count(), 2, "{warnings}");
 }
+
+const COMPUTE: &str = "[shader(\"compute\")] [numthreads(1, 1, 1)] void main() {}\n";
+
+#[test]
+fn the_compiler_tells_what_a_source_declares_where_only_it_can() {
+    require!(tools::compilers().and(tools::dxc()).and(tools::slangc()));
+    // DXC and slangc do not define `VULKAN`, and glslang does.
+    let hlsl = "#ifdef VULKAN\n#define ENTRY\n#define FLAG unsigned int\n\
+        [shader(\"pixel\")] float4 dead() : SV_Target { return 1; }\n\
+        #else\n#define ENTRY [shader(\"compute\")] [numthreads(1, 1, 1)]\n#define FLAG bool\n#endif\n\
+        struct Hlsl { FLAG h; // Kept.\n};\nRWStructuredBuffer<Hlsl> b;\nENTRY void go() { b[0].h = true; }";
+    let module = "#ifdef VULKAN\nstruct Other {\n#else\nstruct Slang {\n#endif\nbool s; };";
+    let slang = "import flags;\nRWStructuredBuffer<Slang> b;\n\
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { b[0].s = true; }";
+    let glsl = "#version 450\n#ifndef VULKAN\nuniform Other {\n#else\nlayout(binding = 0) buffer Glsl {\n\
+        #endif\nbool g; };\nvoid main() { g = true; }";
+    let project = Project::with(&[
+        ("h.hlsl", hlsl),
+        ("flags.slang", module),
+        ("s.slang", slang),
+        ("g.comp", glsl),
+    ]);
+    let rust = project.generate(|builder| builder.bool32(true).strict(true));
+    let rust = rust.replace("super::", "").replace("support::", "");
+    assert_contains!(rust, "pub h: Bool32", "pub s: Bool32", "pub g: Bool32", "/// Kept.");
+    assert!(!rust.contains("dead"));
+}
+
+#[test]
+fn a_source_that_cannot_be_read_is_an_error_and_never_an_include() {
+    require!(tools::dxc());
+    let project = Project::with(&[
+        ("good.hlsl", COMPUTE),
+        ("open.hlsl", &format!("\nvoid f() {{\n{COMPUTE}")),
+    ]);
+    assert_contains!(project.error(|builder| builder), "open.hlsl", "line 2", "`{` is not closed");
+}
+
+#[test]
+fn structs_of_one_name_in_two_namespaces_keep_their_own_bools() {
+    require!(tools::dxc().and(tools::slangc()));
+    let source = "namespace fx { struct P { bool on; }; } namespace ui { struct P { uint on; uint b; }; }\n\
+        RWStructuredBuffer<fx::P> a; RWStructuredBuffer<ui::P> b;\n\
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { a[0].on = true; b[0].on = 1; }";
+    for name in ["a.slang", "a.hlsl"] {
+        let rust = Project::with(&[(name, source)]).generate(|builder| builder.bool32(true));
+        let field = |name: &str| {
+            let after = rust.split(&format!("pub struct {name} ")).nth(1).unwrap();
+            after.lines().find(|line| line.contains("pub on")).unwrap().to_owned()
+        };
+        assert!(field("FxP").contains("Bool32") && field("UiP").contains("u32"), "{name}");
+    }
+}
+
+#[test]
+fn an_include_that_is_named_like_a_shader_is_compiled_only_if_it_can_be() {
+    require!(tools::compilers().and(tools::dxc()));
+    let pixel = "float4 main() : SV_Target { return LEVEL; }";
+    let project = Project::with(&[
+        ("leaf.frag", "#version 450\n#define LEVEL 0.5\n#include \"cutout_frag.glsl\"\n"),
+        ("cutout_frag.glsl", "layout(location = 0) out vec4 p;\nvoid main() { p = vec4(LEVEL); }"),
+        ("wall.ps.hlsl", "#define LEVEL 1\n#include \"part.ps.hlsl\"\n"),
+        ("part.ps.hlsl", pixel),
+        ("fine.ps.hlsl", "#define LEVEL 2\n#include \"coarse.ps.hlsl\"\n"),
+        ("coarse.ps.hlsl", &format!("#ifndef LEVEL\n#define LEVEL 1\n#endif\n{pixel}")),
+    ]);
+    let rust = project.generate(|builder| builder.strict(true));
+    assert_contains!(rust, "pub mod leaf", "pub mod wall", "pub mod fine", "pub mod coarse");
+    assert!(!rust.contains("pub mod cutout") && !rust.contains("pub mod part"));
+}
+
+#[test]
+fn a_glob_gives_glsl_its_stage() {
+    require!(tools::compilers());
+    let project = Project::with(&[
+        ("sharpen_pass.glsl", "#version 450\nvoid main() {}"),
+        ("lib_pass.glsl", ""),
+    ]);
+    let rust =
+        project.generate(|builder| builder.stage_entry_point("*_pass.glsl", "compute", "main"));
+    assert_contains!(rust, "pub mod sharpen_pass", "WORKGROUP_SIZE");
+}
+
+#[test]
+fn an_include_cycle_without_an_end_is_refused_with_its_lines() {
+    require!(tools::compilers().and(tools::dxc()));
+    let with_cycle = |name: &str, source: &str, top: &str| {
+        let x = format!("{top}\n#include \"y.h\"\n");
+        let y = format!("{top}\n#include \"x.h\"\n");
+        Project::with(&[(name, source), ("x.h", &x), ("y.h", &y)])
+    };
+    let glsl = "#version 450\n#include \"x.h\"\nvoid main() {}";
+    let hlsl = format!("#include \"x.h\"\n{COMPUTE}");
+    for project in [with_cycle("a.comp", glsl, "#pragma once"), with_cycle("a.hlsl", &hlsl, "")] {
+        assert_contains!(project.error(|builder| builder), "cycle", "x.h:2", "y.h:2", "#ifndef");
+    }
+    with_cycle("a.hlsl", &hlsl, "#pragma once").generate(|builder| builder);
+}
+
+#[test]
+fn a_chain_of_macros_gives_every_constant() {
+    require!(tools::compilers());
+    let chain: String =
+        (930..999).rev().map(|n| format!("#define S{n} (S{} + 1)\n", n + 1)).collect();
+    let project = Project::with(&[(
+        "a.comp",
+        &format!("#version 450\n#define S999 0\n{chain}void main() {{}}"),
+    )]);
+    let rust = project.generate(|builder| builder.strict(true));
+    for n in 930..1000 {
+        assert_contains!(rust, &format!("pub const S{n}: i32 = {};", 999 - n));
+    }
+}

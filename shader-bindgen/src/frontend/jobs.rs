@@ -1,22 +1,23 @@
-//! From source files to what must be compiled: a stage, an entry function and defines.
+//! From files to what must be compiled: which are shaders, which are includes and which are stored.
+
+mod source;
 
 use super::{
     generics, headers,
-    job::{Entry, Job},
-    languages::EntryClues,
+    job::Job,
     parallel::parallel_map,
-    scan::{Function, Scan},
+    scan::{Function, LONGEST_MACRO_CHAIN, MOST_MACRO_TOKENS, Scan},
     stored::{SourceInputs, claim_spirv},
+    wgsl,
     workspace::Workspace,
 };
 use crate::{
-    config::{CompileSettings, Language, Tool, glob},
+    config::{CompileSettings, Language, glob},
     diagnostics::{Problem, Warning, WarningKind, code},
     model::{File, stages::StageNames},
 };
 use std::{
     collections::HashSet,
-    ffi::OsString,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -42,45 +43,48 @@ pub(super) struct Plan {
     /// It has nothing to compile, and one of its problems says why.
     pub says_why_empty: bool,
     /// The sources that make no job, such as includes.
-    #[cfg_attr(not(feature = "reload"), allow(dead_code))]
     pub stageless: Vec<(File, Arc<Scan>)>,
 }
 
 pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
     let (modules, sources): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.name.is_spirv);
     let sources: Vec<_> = sources.into_iter().filter(|file| file.name.language.is_some()).collect();
-    let planned = parallel_map(&sources, |file| jobs_of(file, workspace));
+    let planned = parallel_map(&sources, |file| source::jobs_of(file, workspace));
 
-    let (mut plan, mut stageless) = (Plan::default(), Vec::new());
-    for (file, result) in sources.iter().zip(planned) {
-        let scan = result.iter().map(|(_, scan)| scan);
-        plan.warnings
-            .extend(scan.flat_map(|scan| generics::skipped(file, scan, workspace.settings)));
+    let mut plan = Plan::default();
+    let mut failures = Vec::new();
+    for (&file, result) in sources.iter().zip(planned) {
         match result {
-            Ok((jobs, scan)) if jobs.is_empty() => stageless.push((*file, scan)),
-            Ok((jobs, _)) => plan.jobs.extend(jobs),
-            Err(problem) => plan.problems.push(problem),
+            Ok((jobs, scan)) => {
+                plan.warnings.extend(generics::skipped(file, &scan, workspace.settings));
+                if jobs.is_empty() {
+                    plan.stageless.push((file.clone(), scan));
+                }
+                plan.jobs.extend(jobs);
+            }
+            Err(problem) => failures.push((file, problem)),
         }
     }
-    let included = included_files(&stageless, &plan.jobs);
-    plan.jobs.retain(|job| !job.entry.is_inferred || !included.contains(&real(&job.file.path)));
+    let scans = plan.stageless.iter().map(|(_, scan)| scan);
+    let included = Included::by(scans.chain(plan.jobs.iter().map(|job| &job.scan)), workspace);
+    plan.jobs.retain(|job| !job.entry.is_inferred || !included.has(&job.file));
+    // Files that only include each other are parts of nothing, so their errors stand.
+    let outermost = plan.jobs.iter().filter(|job| !included.has(&job.file));
+    let parts = Included::by(outermost.map(|job| &job.scan), workspace);
+    failures.retain(|(file, _)| !parts.has(file));
+    plan.problems = failures.into_iter().map(|(_, problem)| problem).collect();
     if plan.problems.is_empty() {
         plan.problems = unfound_functions(&sources, &plan.jobs, workspace.settings);
     }
     plan.modules = claim_spirv(&mut plan.jobs, modules.into_iter().cloned().collect());
+    pass_over_parts(&mut plan, &parts, workspace);
     pass_over_optional_sources(&mut plan);
     plan.source_inputs = SourceInputs::of(&plan.jobs);
     if !plan.jobs.is_empty() || !plan.modules.is_empty() {
-        let message = "it has an entry function but no stage, so it is not compiled";
-        let warning = |file: &File| {
-            Warning::new(WarningKind::NoStage, Problem::new(&file.path, message, NAME_THE_STAGE))
-        };
-        plan.warnings.extend(
-            forgotten_sources(&stageless, &included, &plan.modules).into_iter().map(warning),
-        );
+        warn_of_forgotten_sources(&mut plan, &included);
     }
-    plan.stageless = stageless.into_iter().map(|(file, scan)| (file.clone(), scan)).collect();
     add_headers(&mut plan, files, workspace);
+    plan.warnings.extend(plan.jobs.iter().filter_map(|job| oversized_macros(&job.scan)));
     if plan.jobs.is_empty() && plan.modules.is_empty() && !plan.warnings.is_empty() {
         plan.problems.extend(plan.warnings.drain(..).map(|warning| warning.problem));
         plan.says_why_empty = true;
@@ -88,14 +92,61 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
     plan
 }
 
+/// Whether a source makes no job.
+#[cfg(feature = "reload")]
+pub(super) fn is_stageless(file: &File, workspace: &Workspace<'_>) -> bool {
+    source::jobs_of(file, workspace).is_ok_and(|(jobs, _)| jobs.is_empty())
+}
+
+/// The files that some sources include or import.
+struct Included<'a> {
+    real_paths: HashSet<PathBuf>,
+    workspace: &'a Workspace<'a>,
+}
+
+impl<'a> Included<'a> {
+    fn by<'s>(scans: impl Iterator<Item = &'s Arc<Scan>>, workspace: &'a Workspace<'a>) -> Self {
+        let mut seen = HashSet::new();
+        let files = scans.flat_map(|scan| scan.files.iter().skip(1));
+        let distinct = files.filter(|file| seen.insert(file.id()));
+        Self { real_paths: distinct.map(|file| file.state.real_path.clone()).collect(), workspace }
+    }
+
+    fn has(&self, file: &File) -> bool {
+        let real_path = || self.workspace.disk().locate(&file.path);
+        !self.real_paths.is_empty()
+            && real_path().is_ok_and(|path| self.real_paths.contains(&*path))
+    }
+}
+
+/// An include may be named like a shader. If a shader includes it, and it cannot be compiled alone
+/// in any of its forms, it is only an include.
+fn pass_over_parts(plan: &mut Plan, parts: &Included<'_>, workspace: &Workspace<'_>) {
+    let suspects: Vec<_> = plan.jobs.iter().filter(|job| parts.has(&job.file)).collect();
+    let is_shader = parallel_map(&suspects, |job| {
+        job.has_spirv || job.entry.is_chosen || source::may_compile_alone(job, workspace)
+    });
+    let mut only_parts: HashSet<_> = suspects.iter().map(|job| job.file.path.clone()).collect();
+    for (job, _) in suspects.iter().zip(is_shader).filter(|(_, is_shader)| *is_shader) {
+        only_parts.remove(&job.file.path);
+    }
+    plan.jobs.retain(|job| {
+        let is_part = only_parts.contains(&job.file.path);
+        if is_part {
+            plan.stageless.push((job.file.clone(), job.scan.clone()));
+        }
+        !is_part
+    });
+}
+
 /// Beside other shaders, a file that only a missing feature reads may be meant for another tool.
 fn pass_over_optional_sources(plan: &mut Plan) {
     let warning = |job: &Job| {
-        let frontend = job.language.frontend();
-        let is_optional =
-            job.file.path.extension()?.eq_ignore_ascii_case(frontend.optional_extension()?);
-        let (language, advice) =
-            frontend.missing_compiler(job).filter(|_| is_optional && !job.has_spirv)?;
+        let optional = job.language.optional_extension()?;
+        if job.has_spirv || !job.file.path.extension()?.eq_ignore_ascii_case(optional) {
+            return None;
+        }
+        let (language, advice) = wgsl::missing_compiler(job)?;
         let message = format!("no compiler for {language} was found, so it is passed over");
         let problem = Problem::new(&job.file.path, message, advice + ", or `exclude` the file");
         Some(Warning::new(WarningKind::NoCompiler, problem))
@@ -113,7 +164,10 @@ fn add_headers(plan: &mut Plan, files: &[File], workspace: &Workspace<'_>) {
         let file = &file.without_axes();
         let includer = headers::includer(file, &plan.jobs, workspace);
         let language = headers::language_of(file, includer, &plan.jobs)?;
-        headers::job_of(unnamed_job(file, language, workspace)?, includer)
+        let unnamed = source::unnamed_job(file, language, workspace)?;
+        source::check_limits(&unnamed, workspace)?;
+        let job = headers::job_of(unnamed, includer)?;
+        Ok(job.map(|job| source::without_doubt(job, workspace)))
     };
     for job in parallel_map(&headers, job_of) {
         match job {
@@ -123,138 +177,70 @@ fn add_headers(plan: &mut Plan, files: &[File], workspace: &Workspace<'_>) {
     }
 }
 
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
-}
-
-/// By their real paths.
-fn included_files(stageless: &[(&File, Arc<Scan>)], jobs: &[Job]) -> HashSet<PathBuf> {
-    let scans = stageless.iter().map(|(_, scan)| scan).chain(jobs.iter().map(|job| &job.scan));
-    let files = scans.flat_map(|scan| scan.files.iter().skip(1));
-    let paths: HashSet<_> = files.map(|file| &file.path).collect();
-    paths.into_iter().map(|path| real(path)).collect()
-}
-
 /// A glob passes over the files that lack its function, but one of them must have it.
 fn unfound_functions(sources: &[&File], jobs: &[Job], settings: &CompileSettings) -> Vec<Problem> {
-    let unfound = settings.stage_entry_points.iter().filter_map(|rule| {
-        let (function, matches) =
-            (&rule.value.1, |file: &File| glob::matches(&rule.key, &file.label));
-        let first = sources.iter().find(|file| matches(file))?;
-        let message = format!(
-            "cannot find the entry function {} here, or in another file that matches {:?}",
-            code(function),
-            rule.key
-        );
-        let is_found = jobs
-            .iter()
-            .any(|job| matches(&job.file) && job.entry.function.as_ref() == Some(function));
-        let help = "correct `.stage_entry_point(..)` or `--entry-point`";
-        (!is_found).then(|| Problem::new(&first.path, message, help))
-    });
-    unfound.collect()
+    let mut problems = Vec::new();
+    for rule in settings.stage_entry_points.iter() {
+        let function = &rule.value.1;
+        let matches = |file: &File| glob::matches(&rule.key, &file.label);
+        let Some(first) = sources.iter().find(|file| matches(file)) else { continue };
+        if !jobs.iter().any(|job| matches(&job.file) && job.entry.function_or_main() == function) {
+            let message = format!(
+                "cannot find the entry function {} here, or in another file that matches {:?}",
+                code(function),
+                rule.key
+            );
+            let help = match first.name.language {
+                Some(Language::Glsl) if function != "main" => "GLSL starts in `main`: name that",
+                _ => "correct `.stage_entry_point(..)` or `--entry-point`",
+            };
+            problems.push(Problem::new(&first.path, message, help));
+        }
+    }
+    problems
 }
 
 /// A source without a stage is an include. But one that has an entry function, that nothing
 /// includes and that has no `.spv` was meant to be compiled.
-fn forgotten_sources<'a>(
-    stageless: &[(&'a File, Arc<Scan>)],
-    included: &HashSet<PathBuf>,
-    modules: &[File],
-) -> Vec<&'a File> {
-    let is_entry = |function: &Function, file: &File| {
-        let name = function.name.to_ascii_lowercase();
-        let last_word = name.rsplit_once('_').and_then(|(_, word)| StageNames::parse(word));
-        let names_a_stage = StageNames::in_function_name(&name).or(last_word).is_some()
-            || file.name.stage_in_stem().is_some();
-        // In WGSL, only an attribute makes an entry point.
-        file.name.language != Some(Language::Wgsl)
-            && (name == "main" || function.looks_like_entry && names_a_stage)
+fn warn_of_forgotten_sources(plan: &mut Plan, included: &Included<'_>) {
+    let stem = |file: &File| {
+        let real_path = file.path.canonicalize().unwrap_or_else(|_| file.path.clone());
+        real_path.with_file_name(&file.name.stem)
     };
-    let suspects =
-        stageless.iter().filter(|(file, scan)| scan.functions().any(|own| is_entry(own, file)));
-    let mut suspects: Vec<&File> = suspects.map(|(file, _)| *file).collect();
-    if !suspects.is_empty() {
-        let stem = |file: &File| real(&file.path).with_file_name(&file.name.stem);
-        let compiled: HashSet<_> = modules.iter().map(stem).collect();
-        suspects.retain(|file| {
-            !included.contains(&real(&file.path)) && !compiled.contains(&stem(file))
-        });
-    }
-    suspects
-}
-
-/// The tool that is likely to compile a language, if the user gave it flags.
-fn tool_with_flags(source: &File, language: Language, workspace: &Workspace<'_>) -> Option<Tool> {
-    let ranks = language.frontend().tools();
-    let has_flags = |tool: &Tool| !workspace.user_flags(*tool, source).is_empty();
-    let first = ranks.concat().into_iter().find(has_flags)?;
-    let installed = workspace.toolchain.compilers(ranks).find_map(Result::ok);
-    Some(installed.map_or(first, |compiler| compiler.tool)).filter(has_flags)
-}
-
-/// Whether a source makes no job.
-#[cfg(feature = "reload")]
-pub(super) fn is_stageless(source: &File, workspace: &Workspace<'_>) -> bool {
-    jobs_of(source, workspace).is_ok_and(|(jobs, _)| jobs.is_empty())
-}
-
-fn jobs_of(source: &File, workspace: &Workspace<'_>) -> Result<(Vec<Job>, Arc<Scan>), Problem> {
-    let language = source.name.language.unwrap_or(Language::OF_STAGE_FILES);
-    let text = workspace.read(&source.path, language.frontend().syntax())?;
-    // Binary data can share an extension with a stage, as `.mesh` does.
-    if text.text.trim_end_matches('\0').contains('\0') && !text.text.contains("main") {
-        return Ok((Vec::new(), Arc::default()));
-    }
-    let unnamed = unnamed_job(source, language, workspace)?;
-    let clues = EntryClues::gather(source, &unnamed.scan, workspace.settings)?;
-    let entries = language.frontend().entries(&clues)?;
-    let only_stage = if let [entry] = &entries[..] { entry.stage } else { None };
-    let (file, name) = source.renamed(only_stage);
-    let job = |entry: &Entry| {
-        let spirv_path = source.path.with_file_name(spirv_name(&name, entry, entries.len()));
-        Job {
-            file: file.clone(),
-            entry: entry.clone(),
-            default_spirv_path: spirv_path.clone(),
-            spirv_path,
-            ..unnamed.clone()
+    let mut stored_stems = None;
+    for (file, scan) in &plan.stageless {
+        if !scan.functions().any(|function| is_entry(function, file)) || included.has(file) {
+            continue;
         }
-    };
-    Ok((entries.iter().map(job).collect(), unnamed.scan))
-}
-
-/// A scanned source, still without its entry and its `.spv`.
-fn unnamed_job(
-    source: &File,
-    language: Language,
-    workspace: &Workspace<'_>,
-) -> Result<Job, Problem> {
-    let (settings, syntax) = (workspace.settings, language.frontend().syntax());
-    let (defines, scanned_for) =
-        (source.own.defines_over(&settings.defines), tool_with_flags(source, language, workspace));
-    let options = workspace.scan_options(scanned_for, source, syntax, &defines);
-    Ok(Job {
-        file: source.clone(),
-        language,
-        entry: Entry::default(),
-        defines,
-        shader_model: source.rules(&settings.profiles).pop().cloned(),
-        scanned_for,
-        scan: workspace.scan(&workspace.read(&source.path, syntax)?, &options),
-        options,
-        spirv_path: PathBuf::new(),
-        default_spirv_path: PathBuf::new(),
-        has_spirv: false,
-        header: None,
-    })
-}
-
-fn spirv_name(source_name: &OsString, entry: &Entry, entry_count: usize) -> OsString {
-    let mut name = source_name.clone();
-    if entry_count > 1 {
-        name.push(format!(".{}", generics::for_file_name(entry.function_or_main())));
+        let stored: &HashSet<_> =
+            stored_stems.get_or_insert_with(|| plan.modules.iter().map(stem).collect());
+        if !stored.contains(&stem(file)) {
+            let message = "it has an entry function but no stage, so it is not compiled";
+            let problem = Problem::new(&file.path, message, NAME_THE_STAGE);
+            plan.warnings.push(Warning::new(WarningKind::NoStage, problem));
+        }
     }
-    name.push(".spv");
-    name
+}
+
+fn is_entry(function: &Function, file: &File) -> bool {
+    let name = function.name.to_ascii_lowercase();
+    let last_word = name.rsplit_once('_').and_then(|(_, word)| StageNames::parse(word));
+    let names_a_stage = StageNames::in_function_name(&name).or(last_word).is_some()
+        || file.name.stage_in_stem().is_some();
+    name == "main" || function.looks_like_entry && names_a_stage
+}
+
+fn oversized_macros(scan: &Scan) -> Option<Warning> {
+    let (first, others) = scan.oversized_macros.split_first()?;
+    let mut message = format!(
+        "{} is not generated: it goes through more than {LONGEST_MACRO_CHAIN} macros, or expands \
+         to more than {MOST_MACRO_TOKENS} tokens",
+        code(&first.definition.name)
+    );
+    if !others.is_empty() {
+        message += &format!(", and so do {} more", others.len());
+    }
+    let help = "make one of the macros on the way a constant";
+    let problem = Problem::new(&scan.files[first.place.file].path, message, help);
+    Some(Warning::new(WarningKind::LeftOut, problem))
 }

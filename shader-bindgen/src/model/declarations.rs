@@ -6,7 +6,8 @@ use std::{collections::HashMap, sync::Arc};
 
 #[derive(Clone, Default)]
 pub(crate) struct Declarations {
-    /// Each by `Struct`, `Struct.member`, and `.variable` for what stands outside any struct.
+    /// Each by `Struct`, `Struct.member`, and `.variable` for what stands outside any struct. What
+    /// is in a namespace stands as `fx.Struct`, and again as `*Struct` for compilers that drop those.
     /// Later ones win. Shaders that include one header share its layers.
     pub layers: Vec<Arc<HashMap<String, Declared>>>,
     pub fixed_bindings: super::FixedBindings,
@@ -38,7 +39,8 @@ pub(crate) struct Constant {
 
 impl Declarations {
     pub fn structure(&self, name: &str) -> Option<&Declared> {
-        self.layers.iter().rev().find_map(|layer| layer.get(name))
+        let find = |key: &str| self.layers.iter().rev().find_map(|layer| layer.get(key));
+        find(&name.replace("::", ".")).or_else(|| find(&format!("*{name}")))
     }
 
     pub fn variable(&self, name: &str) -> Option<&Declared> {
@@ -91,6 +93,6 @@ impl Declared {
     }
 
     pub fn has_word(&self, word: &str) -> bool {
-        self.type_words.iter().any(|own| own == word)
+        self.type_words.iter().any(|found| found == word)
     }
 }

@@ -32,18 +32,21 @@ impl<'a> EntryClues<'a> {
     ) -> Result<Self, Problem> {
         let chosen_function = file.rules(&settings.entry_points).pop();
         let mut clues = Self { file, scan, stage: None, chosen_function, listed: Vec::new() };
+        let has_function = |name: &str| {
+            let name = without_arguments(name);
+            scan.mentions(name) || scan.functions().any(|function| function.name == name)
+        };
         for rule in settings.stage_entry_points.iter() {
             let (stage, function) = &rule.value;
             // A rule for many files is not for those without the function, such as their includes.
             if glob::matches(&rule.key, &file.label)
-                && (scan.mentions(without_arguments(function)) || !is_for_many(&rule.key, file))
+                && (has_function(function) || !is_for_many(&rule.key, file))
             {
                 clues.listed.push(clues.entry(clues.stage_named(stage)?, Some(function))?);
             }
         }
         let profile = file.rules(&settings.profiles).pop();
-        let profile = profile
-            .filter(|_| chosen_function.is_none_or(|name| scan.mentions(without_arguments(name))));
+        let profile = profile.filter(|_| chosen_function.is_none_or(|name| has_function(name)));
         let in_profile = || StageNames::parse(profile?.split('_').next()?);
         let has_main = || scan.functions().any(|function| function.name == "main");
         let in_stem = || file.name.stage_in_stem().filter(|_| has_main()).map(|(_, stage)| stage);
@@ -63,6 +66,15 @@ impl<'a> EntryClues<'a> {
         self.scan.functions().any(|function| function.stage.is_some())
     }
 
+    /// The entries of GLSL, whose every stage starts in `main`. A source's own stage comes first.
+    pub(super) fn by_stage(&self) -> Result<Vec<Entry>, Problem> {
+        if self.stage.is_some() {
+            return Ok(vec![Entry { stage: self.stage, ..Entry::default() }]);
+        }
+        let in_main = self.listed.iter().filter(|entry| entry.function_or_main() == "main");
+        Ok(in_main.map(|entry| Entry { stage: entry.stage, ..Entry::default() }).collect())
+    }
+
     /// The entries of a language that compiles one named function at a time.
     pub(super) fn by_function(&self) -> Result<Vec<Entry>, Problem> {
         match self.stage {
@@ -76,25 +88,15 @@ impl<'a> EntryClues<'a> {
     /// The entries of a source with a generic one, which the compiler cannot find by itself.
     pub(super) fn beside_generics(&self) -> Option<Result<Vec<Entry>, Problem>> {
         let all = self.scan.types.all(|outline| &outline.generic_entries);
-        let generics: Vec<_> = all
-            .filter(|(own, places)| places[own.run].module == ModuleId::SOURCE)
-            .map(|(own, _)| own)
-            .collect();
+        let in_source = all.filter(|(found, places)| places[found.run].module == ModuleId::SOURCE);
+        let generics: Vec<_> = in_source.map(|(found, _)| found).collect();
         if generics.is_empty() || !self.listed.is_empty() {
             return None;
         }
-        let Some(chosen) = self.chosen_function else {
-            let is_plain =
-                |entry: &Entry| generics.iter().all(|own| own.name != entry.function_or_main());
-            return Some(
-                self.marked_entries().map(|all| all.into_iter().filter(is_plain).collect()),
-            );
-        };
-        let generic = generics.iter().find(|own| own.name == without_arguments(chosen))?;
-        Some(
-            self.stage_named(&generic.stage)
-                .and_then(|stage| Ok(vec![self.entry(stage, Some(chosen))?])),
-        )
+        let Some(chosen) = self.chosen_function else { return Some(self.marked_entries()) };
+        let generic = generics.iter().find(|found| found.name == without_arguments(chosen))?;
+        let stage = self.stage_named(&generic.stage);
+        Some(stage.and_then(|stage| Ok(vec![self.entry(stage, Some(chosen))?])))
     }
 
     /// `[numthreads]` makes a compute shader, unless the source shows it to be a mesh or task shader.
@@ -147,14 +149,14 @@ impl<'a> EntryClues<'a> {
 
     /// glslang only warns of a missing entry function and writes an empty shader, so we check.
     fn entry(&self, stage: &'static StageNames, chosen: Option<&String>) -> Result<Entry, Problem> {
+        // A compiler's own macro may declare it, out of our sight.
+        let may_exist = |name: &&String| {
+            let name = without_arguments(name);
+            self.scan.functions().any(|function| function.name == name)
+                || self.scan.files.iter().any(|file| file.text.contains(name))
+        };
         let function = match chosen {
-            // A macro may declare it, out of our sight.
-            Some(name) => self
-                .scan
-                .files
-                .iter()
-                .any(|file| file.text.contains(without_arguments(name)))
-                .then_some(name),
+            Some(_) => chosen.filter(may_exist),
             None => self.likeliest_function(stage),
         };
         if function.is_some() {

@@ -16,14 +16,13 @@ use std::collections::HashMap;
 struct Value {
     /// Such as `input.color`. A result's own name is empty.
     path: String,
-    /// The types that may be its struct, as `Vertex` is in `InputPatch<Vertex, 3>`.
-    types: Vec<TypeName>,
+    ty: TypeName,
     semantic: Option<String>,
     has_location: bool,
 }
 
 /// Those of the module's variables whose declarations the scanner has seen.
-pub(super) fn find(scan: &Scan, module: &Module<'_>) -> HashMap<VariableId, Semantic> {
+pub(crate) fn find(scan: &Scan, module: &Module<'_>) -> HashMap<VariableId, Semantic> {
     let lookup = Lookup::new(&scan.types);
     let mut semantics = HashMap::new();
     for entry in module.entry_points() {
@@ -47,19 +46,12 @@ pub(super) fn find(scan: &Scan, module: &Module<'_>) -> HashMap<VariableId, Sema
 fn signature(function: &str, scan: &Scan) -> Vec<Value> {
     let mut values = Vec::new();
     for found in scan.functions().filter(|found| found.name == function) {
-        let mut depth = 0;
-        let nested = found.parameters.iter().map(|token| {
-            depth += token.matches(['(', '[', '<']).count() as i32;
-            depth -= token.matches([')', ']', '>']).count() as i32;
-            (token.as_str(), depth)
-        });
-        let tokens: Vec<_> = nested.collect();
-        values.extend(tokens.split(|token| *token == (",", 0)).filter_map(Value::parameter));
+        values.extend(found.inputs.iter().map(Value::parameter));
     }
     for (result, _) in scan.types.all(|outline| &outline.results) {
         if result.name == function {
-            let types = vec![result.ty.clone()];
-            values.push(Value { path: String::new(), types, semantic: None, has_location: false });
+            let ty = result.ty.clone();
+            values.push(Value { path: String::new(), ty, semantic: None, has_location: false });
         }
     }
     values
@@ -70,7 +62,9 @@ fn with_fields(mut values: Vec<Value>, lookup: &Lookup<'_>) -> Vec<Value> {
     let mut next = 0;
     while next < values.len().min(limits::LOCATIONS as usize) {
         let value = &values[next];
-        let found = value.types.iter().find_map(|ty| lookup.resolve(ty, &[]).structure);
+        // The struct may be an argument, as `Vertex` is in `InputPatch<Vertex, 3>`.
+        let structure = |ty| lookup.resolve(ty, &[]).structure;
+        let found = structure(&value.ty).or_else(|| value.ty.arguments.iter().find_map(structure));
         let members = found.iter().flat_map(|found| &found.members);
         let fields: Vec<_> = members.map(|member| value.field(member)).collect();
         values.extend(fields);
@@ -80,34 +74,22 @@ fn with_fields(mut values: Vec<Value>, lookup: &Lookup<'_>) -> Vec<Value> {
 }
 
 impl Value {
-    /// From the tokens of `[[attribute]] in Type<T> name[2] : SEMANTIC`, each with the depth of
-    /// brackets after it.
-    fn parameter(tokens: &[(&str, i32)]) -> Option<Self> {
-        let is_word = |token: &str| token.starts_with(|c: char| c.is_alphabetic() || c == '_');
-        let mut halves = tokens.split(|token| *token == (":", 0));
-        let declarator = halves.next()?;
-        let name = declarator.iter().rposition(|&(token, depth)| depth == 0 && is_word(token))?;
-        let before_name = declarator[..name].iter().map(|(token, _)| *token);
-        let as_type = |word: &str| TypeName { path: vec![word.into()], arguments: Vec::new() };
-        Some(Self {
-            path: declarator[name].0.into(),
-            types: before_name.clone().filter(|token| is_word(token)).map(as_type).collect(),
-            semantic: halves.next().and_then(<[_]>::first).map(|(word, _)| word.to_string()),
-            // A macro may write the attribute.
-            has_location: before_name.clone().any(|token| token == "("),
-        })
+    fn parameter(declared: &Declarator) -> Self {
+        Self {
+            path: declared.name.clone(),
+            ty: declared.ty.clone(),
+            semantic: declared.width.clone(),
+            has_location: declared.is_decorated,
+        }
     }
 
     fn field(&self, member: &Declarator) -> Self {
-        // A bare macro may write the attribute too.
-        let is_macro = |word: &String| !word.contains(char::is_lowercase);
-        let is_decorated = member.is_decorated || member.qualifiers.iter().any(is_macro);
         Self {
             path: format!("{}.{}", self.path, member.name),
-            types: vec![member.ty.clone()],
+            ty: member.ty.clone(),
             // A semantic on a struct overrides those of its fields.
             semantic: member.width.clone().filter(|_| self.semantic.is_none()),
-            has_location: self.has_location || is_decorated,
+            has_location: self.has_location || member.is_decorated,
         }
     }
 

@@ -2,11 +2,18 @@
 //! the compiler.
 
 use super::{
+    lex::is_name,
     macros::Macros,
-    pieces::{Definition, depth_change},
+    pieces::{Definition, has_expression_shape},
+    types::{is_matrix, is_vector, scalar_type},
 };
-use spirv_reflect_core::{Scalar, ScalarKind};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+
+/// The most tokens that a constant's macro may expand to.
+pub(crate) const MOST_MACRO_TOKENS: usize = 100_000;
+
+/// The longest chain of macros that a constant may go through.
+pub(crate) const LONGEST_MACRO_CHAIN: usize = 1024;
 
 /// What a name stands for, if it is no macro.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +32,8 @@ pub(super) enum Named {
 pub(crate) struct Expansion {
     /// About how many tokens.
     size: usize,
+    /// The length of its longest chain of macros.
+    depth: usize,
     /// Its value need not be a scalar.
     pub is_composite: bool,
     pub has_matrix: bool,
@@ -44,9 +53,15 @@ impl Expansion {
         }
     }
 
+    /// Whether it is too much to ask a compiler about.
+    pub(super) fn is_oversized(self) -> bool {
+        self.size > MOST_MACRO_TOKENS || self.depth > LONGEST_MACRO_CHAIN
+    }
+
     fn and(self, other: Self) -> Self {
         Self {
-            size: self.size + other.size,
+            size: self.size.saturating_add(other.size),
+            depth: self.depth.max(other.depth),
             is_composite: self.is_composite || other.is_composite,
             has_matrix: self.has_matrix || other.has_matrix,
             is_doubtful: self.is_doubtful || other.is_doubtful,
@@ -69,35 +84,60 @@ impl<'a> Expressions<'a> {
 
     /// `None` unless it looks like a constant expression.
     pub fn expansion(&mut self, definition: &'a Definition) -> Option<Expansion> {
-        self.nested(definition, 0)
-    }
-
-    fn nested(&mut self, definition: &'a Definition, depth: u32) -> Option<Expansion> {
-        const LONGEST: usize = 100_000;
-        let (body, parameters) =
-            (&definition.body, definition.parameters.as_deref().unwrap_or_default());
-        if depth > 64 || !has_expression_shape(body) {
+        if !has_expression_shape(&definition.body) {
             return None;
         }
-        let (mut all, mut factor) =
-            (Expansion { size: body.len(), ..Expansion::default() }, 1_usize);
-        for (at, word) in body.iter().enumerate().filter(|(_, word)| !parameters.contains(word)) {
-            let (own, copies) = match self.word(&body[..at], word, &body[at + 1..]) {
-                Some(own) => (own, 1),
-                None => self.inner_macro(word, is_next(&body[at + 1..], "("), depth)?,
-            };
-            (all, factor) = (all.and(own), factor.checked_mul(copies)?);
+        self.look_at_macros(&definition.body);
+        self.of_definition(definition)
+    }
+
+    /// Fills `expansions` from the innermost macro outwards. A chain may be too long to recurse on.
+    fn look_at_macros(&mut self, words: &'a [String]) {
+        let mut pending: Vec<_> = words.iter().map(|word| (word.as_str(), false)).collect();
+        while let Some((name, has_its_parts)) = pending.pop() {
+            let Some(found) = self.macros.by_name.get(name) else { continue };
+            let definitions = found.history.iter().map(|defined| &*defined.definition);
+            if has_its_parts {
+                let all = definitions.filter_map(|definition| self.of_definition(definition));
+                let widest = all.reduce(|a, b| Expansion { size: a.size.max(b.size), ..a.and(b) });
+                let names_redefined = found.is_surely_redefined();
+                let itself = Expansion { names_redefined, ..Expansion::default() };
+                self.expansions.insert(name, widest.map(|widest| widest.and(itself)));
+            } else if !self.expansions.contains_key(name) {
+                // A macro that leads back to itself finds this, and is no constant.
+                self.expansions.insert(name, None);
+                pending.push((name, true));
+                let parts = definitions.flat_map(|definition| &definition.body);
+                pending.extend(parts.map(|word| (word.as_str(), false)));
+            }
         }
-        let size = all.size.checked_mul(factor).filter(|size| *size <= LONGEST)?;
-        Some(Expansion { size, ..all })
+    }
+
+    fn of_definition(&self, definition: &'a Definition) -> Option<Expansion> {
+        let body = &definition.body;
+        let parameters = definition.parameters.as_deref().unwrap_or_default();
+        if !has_expression_shape(body) {
+            return None;
+        }
+        let mut all = Expansion { size: body.len(), ..Expansion::default() };
+        let mut factor = 1_usize;
+        for (at, word) in body.iter().enumerate().filter(|(_, word)| !parameters.contains(word)) {
+            let (part, copies) = match self.word(&body[..at], word, &body[at + 1..]) {
+                Some(part) => (part, 1),
+                None => self.inner_macro(word, is_next(&body[at + 1..], "("))?,
+            };
+            all = all.and(part);
+            factor = factor.saturating_mul(copies);
+        }
+        Some(Expansion { size: all.size.saturating_mul(factor), depth: all.depth + 1, ..all })
     }
 
     /// `None` for a word that must be a macro to be part of a constant.
     fn word(&self, before: &[String], word: &'a String, after: &[String]) -> Option<Expansion> {
-        let is_plain = !word.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        let is_plain = !is_name(word)
             || matches!(word.as_str(), "true" | "false" | "sizeof")
             || before.ends_with(&["sizeof".into(), "(".into()])
-            || is_next(after, "(") && FOLDED_FUNCTIONS.split(' ').any(|own| own == word);
+            || is_next(after, "(") && FOLDED_FUNCTIONS.split(' ').any(|name| name == word);
         let is_lane = |lane: &String| lane.len() == 1 && "xyzwrgba".contains(lane.as_str());
         let named = match self.named.get(word.as_str()) {
             _ if is_plain => Named::Scalar,
@@ -113,12 +153,7 @@ impl<'a> Expressions<'a> {
     }
 
     /// The macro that a word names, and how often it repeats an argument.
-    fn inner_macro(
-        &mut self,
-        name: &'a str,
-        is_called: bool,
-        depth: u32,
-    ) -> Option<(Expansion, usize)> {
+    fn inner_macro(&self, name: &str, is_called: bool) -> Option<(Expansion, usize)> {
         let Some(found) = self.macros.by_name.get(name) else {
             // The compiler's own macros stay the same, unlike its line numbers.
             let is_possible = self.macros.is_defined(name).is_none() && name != "__LINE__";
@@ -129,58 +164,56 @@ impl<'a> Expressions<'a> {
         if !is_called && definitions().all(|definition| definition.parameters.is_some()) {
             return None;
         }
-        if !self.expansions.contains_key(name) {
-            self.expansions.insert(name, None);
-            let all = definitions().filter_map(|inner| self.nested(inner, depth + 1));
-            let widest = all.reduce(|a, b| Expansion { size: a.size.max(b.size), ..a.and(b) });
-            let own =
-                Expansion { names_redefined: found.is_surely_redefined(), ..Expansion::default() };
-            self.expansions.insert(name, widest.map(|widest| widest.and(own)));
-        }
         let uses = |definition: &'a Definition| {
             let count =
                 |parameter| definition.body.iter().filter(|word| *word == parameter).count();
             definition.parameters.iter().flatten().map(count).max()
         };
-        Some((self.expansions[name]?, definitions().filter_map(uses).max().unwrap_or(1).max(1)))
+        Some((
+            (*self.expansions.get(name)?)?,
+            definitions().filter_map(uses).max().unwrap_or(1).max(1),
+        ))
     }
 
     /// What a value is whose type this word names, perhaps as a macro.
     fn type_of(&self, word: &'a String) -> Option<Named> {
-        let words = possible_words(std::slice::from_ref(word), self.macros);
+        let words = self.possible_words(word)?;
         let of_type = |word: &&str| match *word {
             _ if is_matrix(word) => Some(Named::Matrix),
             _ if is_vector(word) => Some(Named::Composite),
-            _ => (scalar_type(word).is_some() || OTHER_SCALARS.split(' ').any(|own| own == *word))
-                .then_some(Named::Scalar),
+            _ => (scalar_type(word).is_some()
+                || OTHER_SCALARS.split(' ').any(|name| name == *word))
+            .then_some(Named::Scalar),
         };
-        // The words of a macro that makes a value, such as `vec3(1)`, name a type too.
-        let is_type = words.len() <= 3 && !words.contains("(");
         words
-            .iter()
-            .filter_map(of_type)
+            .into_iter()
+            .filter_map(|word| of_type(&word))
             .max_by_key(|named| *named != Named::Scalar)
-            .filter(|_| is_type)
+    }
+
+    /// A word and all that it may stand for. `None` if that is more than the name of a type.
+    fn possible_words(&self, word: &'a str) -> Option<Vec<&'a str>> {
+        const MOST_WORDS: usize = 3;
+        let mut words = Vec::new();
+        let mut pending = vec![word];
+        while let Some(word) = pending.pop() {
+            if words.contains(&word) {
+                continue;
+            }
+            if word == "(" || words.len() == MOST_WORDS {
+                return None;
+            }
+            words.push(word);
+            for defined in self.macros.by_name.get(word).iter().flat_map(|found| &found.history) {
+                pending.extend(defined.definition.body.iter().map(String::as_str));
+            }
+        }
+        Some(words)
     }
 }
 
 fn is_next(after: &[String], token: &str) -> bool {
     after.first().is_some_and(|next| next == token)
-}
-
-/// The scalar type that a word names in GLSL, HLSL, Slang or WGSL.
-pub(super) fn scalar_type(word: &str) -> Option<Scalar> {
-    let (kind, bits) = match word {
-        "bool" => (ScalarKind::Bool, 32),
-        "int" | "int32_t" | "i32" => (ScalarKind::Int, 32),
-        "uint" | "uint32_t" | "u32" => (ScalarKind::Uint, 32),
-        "int64_t" | "i64" => (ScalarKind::Int, 64),
-        "uint64_t" | "u64" => (ScalarKind::Uint, 64),
-        "float" | "float32_t" | "f32" => (ScalarKind::Float, 32),
-        "double" | "float64_t" | "f64" => (ScalarKind::Float, 64),
-        _ => return None,
-    };
-    Some(Scalar::new(kind, bits))
 }
 
 /// Scalar types whose width only a compiler knows, or that few have.
@@ -192,47 +225,3 @@ const FOLDED_FUNCTIONS: &str = "abs acos asfloat asin asint asuint atan atan2 ce
     degrees distance dot exp exp2 floatBitsToInt floatBitsToUint floor frac fract intBitsToFloat \
     inversesqrt length lerp log log2 max min mix mod normalize pow radians round rsqrt sign sin \
     sqrt tan trunc uintBitsToFloat";
-
-/// These words, and all that the macros among them may stand for.
-pub(super) fn possible_words<'a>(words: &'a [String], macros: &'a Macros) -> HashSet<&'a str> {
-    let (mut pending, mut found): (Vec<&String>, _) = (words.iter().collect(), HashSet::new());
-    while let Some(word) = pending.pop() {
-        if let (true, Some(inner)) = (found.insert(word.as_str()), macros.by_name.get(word)) {
-            pending.extend(inner.history.iter().flat_map(|defined| &defined.definition.body));
-        }
-    }
-    found
-}
-
-/// Such as `vec3`, `dmat4x2`, `float4x4` and `uint16_t2`.
-pub(super) fn is_vector(type_name: &str) -> bool {
-    let element = type_name.trim_end_matches(['1', '2', '3', '4', 'x']);
-    let has_shape = element.len() < type_name.len();
-    has_shape
-        && (element.ends_with("vec")
-            || element.ends_with("mat")
-            || element == "half"
-            || scalar_type(element).is_some())
-}
-
-/// As HLSL and Slang write one, such as `int2x3`.
-pub(crate) fn is_matrix(type_name: &str) -> bool {
-    type_name == "matrix"
-        || is_vector(type_name) && matches!(type_name.as_bytes(), [.., b'x', b'1'..=b'4'])
-}
-
-fn has_expression_shape(body: &[String]) -> bool {
-    const OPERATORS: &str = "+ - ~ ! ( ) [ ] * / % << >> < > <= >= == != & | ^ && || ? : :: .";
-    let is_operand = |word: &str| word.contains(char::is_alphanumeric) && !word.starts_with('"');
-    let (Some(first), Some(last)) = (body.first(), body.last()) else { return false };
-    let step = |depth: i32, word: &String| {
-        let is_allowed = is_operand(word)
-            || word == "," && depth > 0
-            || OPERATORS.split(' ').any(|own| own == word);
-        Some(depth + depth_change(word)).filter(|depth| is_allowed && *depth >= 0)
-    };
-    (is_operand(first) || matches!(first.as_str(), "(" | "+" | "-" | "~" | "!"))
-        && (is_operand(last) || matches!(last.as_str(), ")" | "]"))
-        && !body.windows(2).any(|pair| is_operand(&pair[0]) && is_operand(&pair[1]))
-        && body.iter().try_fold(0, step) == Some(0)
-}

@@ -1,7 +1,5 @@
 //! Which declaration a name in a source stands for.
 
-#![allow(dead_code)]
-
 use super::types::{Declarator, ScannedTypes, SourceEnum, SourceStruct, StructKind, TypeName};
 use std::collections::HashMap;
 

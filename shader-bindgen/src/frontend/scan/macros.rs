@@ -1,15 +1,8 @@
 //! The macros of one module, and what conditions on them are certain to give.
 
-use super::{conditions, pieces::Definition};
+use super::{conditions, lex::depth_change, lex::is_name, pieces::Definition, types::Mark};
+use crate::hash::Hash;
 use std::{collections::HashMap, sync::Arc};
-
-/// The start of some text that the compiler may or may not take for live.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Mark {
-    /// An index into the scan's files.
-    pub file: usize,
-    pub offset: usize,
-}
 
 /// One `#define` that may have been live, or a definition on the command line.
 pub(super) struct Defined {
@@ -26,8 +19,10 @@ pub(super) struct Defined {
 pub(super) struct Macro {
     pub history: Vec<Defined>,
     is_defined: Option<bool>,
-    /// What it stands for now, if that is certain.
-    current: Option<Arc<Definition>>,
+    /// What it may stand for now.
+    pub candidates: Vec<Arc<Definition>>,
+    /// It certainly stands for its only candidate.
+    pub is_certain: bool,
 }
 
 impl Macro {
@@ -35,6 +30,10 @@ impl Macro {
         let certain = self.history.iter().filter(|defined| defined.mark.is_none());
         let mut bodies = certain.map(|defined| &defined.definition.body);
         bodies.next().is_some_and(|first| bodies.any(|body| body != first))
+    }
+
+    pub fn may_declare(&self) -> bool {
+        self.candidates.iter().any(|definition| definition.may_declare)
     }
 
     pub fn may_be_defined(&self) -> bool {
@@ -48,6 +47,14 @@ pub(super) struct Macros {
     /// Flags of the compiler that we do not read. Any name in them may be a macro.
     unread_flags: Vec<String>,
     missed_a_file: bool,
+    /// Some macro joins tokens with `##`, so that a value may become part of a name.
+    pub has_pasting: bool,
+    /// Some macro leaves a bracket open, or closes one that it has not opened.
+    pub has_unbalanced: bool,
+    /// Of all that has happened to the macros that may declare something, if there are any.
+    declaring_hash: Option<Hash>,
+    /// The same for all macros.
+    whole_hash: u64,
 }
 
 impl Macros {
@@ -60,26 +67,62 @@ impl Macros {
     }
 
     pub fn define(&mut self, defined: Defined) {
-        let found = self.by_name.entry(defined.definition.name.clone()).or_default();
+        let definition = defined.definition.clone();
         let is_certain = defined.mark.is_none();
+        if definition.may_declare {
+            let body = &definition.body;
+            self.has_pasting |= body.iter().any(|token| token == "##");
+            self.has_unbalanced |= body.iter().map(|token| depth_change(token)).sum::<i32>() != 0;
+        }
+        let found = self.by_name.entry(definition.name.clone()).or_default();
+        let declares = definition.may_declare || found.may_declare();
+        let event = definition.hash ^ u64::from(is_certain);
         found.is_defined = (is_certain || found.is_defined == Some(true)).then_some(true);
-        found.current = is_certain.then(|| defined.definition.clone());
+        found.is_certain = is_certain;
+        if is_certain {
+            found.candidates.clear();
+        }
+        found.candidates.push(definition);
         found.history.push(defined);
+        self.note(event, declares);
     }
 
     pub fn undefine(&mut self, name: &str, is_certain: bool) {
         let is_undefined = is_certain || self.is_defined(name) == Some(false);
         let found = self.by_name.entry(name.into()).or_default();
-        (found.is_defined, found.current) = (is_undefined.then_some(false), None);
+        let declares = found.may_declare();
+        found.is_defined = is_undefined.then_some(false);
+        found.is_certain = false;
+        if is_certain {
+            found.candidates.clear();
+        }
+        self.note(Hash::NEW.add(name.as_bytes()).0 ^ u64::from(is_certain), declares);
     }
 
     /// After a file that we could not read, any name may be a macro. If the compiler is certain
     /// to have read it, it may also have changed those that we know.
     pub fn miss_a_file(&mut self, is_certain: bool) {
         self.missed_a_file = true;
-        for found in self.by_name.values_mut().filter(|_| is_certain) {
-            (found.is_defined, found.current) = (None, None);
+        if is_certain {
+            for found in self.by_name.values_mut() {
+                found.is_defined = None;
+                found.is_certain = false;
+            }
+            self.note(0, self.declaring_hash.is_some());
         }
+    }
+
+    fn note(&mut self, event: u64, declares: bool) {
+        self.whole_hash = Hash(self.whole_hash).add_number(event).0;
+        if declares {
+            self.declaring_hash = Some(self.declaring_hash.unwrap_or(Hash::NEW).add_number(event));
+        }
+    }
+
+    /// The same wherever some code would expand alike. `None` if there is nothing to expand.
+    pub fn state(&self) -> Option<u64> {
+        let declaring = self.declaring_hash?;
+        Some(if self.has_pasting { self.whole_hash } else { declaring.0 })
     }
 
     /// `None` if that depends on the compiler.
@@ -93,14 +136,16 @@ impl Macros {
 
     /// What a macro without parameters is certain to stand for now.
     pub fn body(&self, name: &str) -> Option<&[String]> {
-        let current = self.by_name.get(name)?.current.as_ref()?;
+        let current =
+            self.by_name.get(name).filter(|found| found.is_certain)?.candidates.first()?;
         current.parameters.is_none().then_some(&current.body)
     }
 
     /// Whether the condition of an `#if` holds. `None` if that depends on the compiler.
     pub fn holds(&self, condition: &[String]) -> Option<bool> {
         let words: Vec<_> = condition.iter().map(String::as_str).collect();
-        let (mut rest, mut tokens) = (&words[..], Vec::new());
+        let mut rest = &words[..];
+        let mut tokens = Vec::new();
         while let [first, after @ ..] = rest {
             rest = after;
             tokens.push(match (*first, after) {
@@ -124,12 +169,10 @@ impl Macros {
                 None => return Some(expanded),
                 // To DXC `true` is 1, and to the others a name like any other.
                 Some("true") => return None,
-                Some(name) if name.starts_with(|c: char| c.is_alphabetic() || c == '_') => {
-                    match self.is_defined(name)? {
-                        true => pending.extend(self.body(name)?.iter().rev().map(String::as_str)),
-                        false => expanded.push("0"),
-                    }
-                }
+                Some(name) if is_name(name) => match self.is_defined(name)? {
+                    true => pending.extend(self.body(name)?.iter().rev().map(String::as_str)),
+                    false => expanded.push("0"),
+                },
                 Some(token) => expanded.push(token),
             }
         }

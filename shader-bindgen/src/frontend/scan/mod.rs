@@ -2,38 +2,44 @@
 //! which names may be constants.
 //!
 //! The scanner nominates and the compiler answers. Text under a condition that only the compiler
-//! can decide is kept, with a [`Mark`] by which a probe can ask whether it was live.
+//! can decide is kept, with a [`Mark`] by which a probe can ask whether it was live. Where that
+//! would change how the text parses, the module is *in doubt*, and is read again from the
+//! compiler's preprocessed text.
 
-mod bindings;
 mod conditions;
+mod declarators;
+mod expand;
 mod expressions;
 pub(super) mod lex;
 mod lookup;
 mod macros;
 mod nominate;
-mod outline;
+mod parse;
 mod pieces;
 mod preprocess;
 mod sources;
 mod syntax;
+mod tokens;
 pub(crate) mod types;
 
-pub(crate) use expressions::is_matrix;
-#[allow(unused_imports)]
+pub(crate) use expressions::{LONGEST_MACRO_CHAIN, MOST_MACRO_TOKENS};
 pub(crate) use lookup::{Lookup, Resolved};
-pub(crate) use macros::Mark;
-pub(crate) use nominate::{ConstantMacro, Nominee};
-pub(crate) use outline::Function;
-pub(crate) use preprocess::{ModuleId, ScanOptions, SourceModule};
-pub(crate) use sources::{SourceFile, Sources};
+pub(crate) use nominate::ConstantMacro;
+pub(crate) use preprocess::{ScanOptions, SourceModule};
+pub(crate) use sources::{SourceFile, Sources, is_large_data};
 pub(crate) use syntax::{Imports, Syntax};
+pub(crate) use types::{Function, Mark, ModuleId, is_matrix};
 
 use super::memo::Memo;
-use crate::model::{Declarations, FixedBindings};
-use nominate::Nominated;
-use outline::Outline;
-use preprocess::{Expanded, Run};
-use std::sync::Arc;
+use crate::{
+    diagnostics::Problem,
+    model::{Declarations, FixedBindings},
+};
+use pieces::Piece;
+use preprocess::{Expanded, Expansions, Run};
+use std::{collections::HashMap, sync::Arc};
+use tokens::Token;
+use types::{Fault, Outline, Place, ScannedTypes};
 
 /// What one source says under one set of defines.
 #[derive(Default)]
@@ -42,91 +48,214 @@ pub(crate) struct Scan {
     pub files: Vec<SourceFile>,
     /// The source, then each module that it may import. Importers come first.
     pub modules: Vec<SourceModule>,
-    pub nominees: Vec<Nominee>,
-    /// Those among the nominees, and those that have another shape or no one value.
+    pub types: ScannedTypes,
     pub macros: Vec<ConstantMacro>,
-    pub types: types::ScannedTypes,
-    /// Every constant and plain macro that may be live, nominated or not.
+    /// Those that expand to too much to be asked about.
+    pub oversized_macros: Vec<ConstantMacro>,
+    /// Every top-level constant and plain macro that may be live.
     pub constant_names: Vec<String>,
     /// The argument of `#pragma shader_stage`.
     pub pragma_stage: Option<String>,
     pub has_version: bool,
-    /// An include could not be followed for certain.
+    /// Only the compiler can tell which files it includes.
     pub lost_track: bool,
-    outlines: Vec<Arc<Outline>>,
-    fixed_bindings: FixedBindings,
+    /// Why no compiler should be run on it.
+    pub past_limit: Option<Problem>,
+    /// Why glslang should not be, which would include the same files for ever.
+    pub pragma_once_cycle: Option<Problem>,
+    lost_place: Option<Problem>,
+    /// Its registers may be moved to free bindings.
+    has_loose_registers: bool,
 }
 
 impl Scan {
     pub fn functions(&self) -> impl Iterator<Item = &Function> {
-        self.outlines.iter().flat_map(|outline| &outline.functions)
+        self.types.all(|outline| &outline.functions).map(|(function, _)| function)
     }
 
     /// Without constants, whose values are the compiler's to give.
     pub fn declarations(&self) -> Declarations {
-        let layers = self.outlines.iter().map(|outline| &outline.declared);
-        let layers = layers.filter(|layer| !layer.is_empty()).cloned().collect();
-        let fixed_bindings = self.fixed_bindings.clone();
-        Declarations { layers, fixed_bindings, ..Declarations::default() }
+        let mut declarations = declarations(&self.types);
+        if self.has_loose_registers {
+            let names = self.types.all(|outline| &outline.bound_names);
+            let names = names.map(|(name, _)| name.clone()).collect();
+            declarations.fixed_bindings = FixedBindings::Of(Arc::new(names));
+        }
+        declarations
     }
 
     pub fn mentions(&self, word: &str) -> bool {
         self.files.iter().any(|file| file.mentions(word))
     }
+
+    /// Fails if some declarations could not be read. A compiler says better what is wrong with a
+    /// source that it refuses too, so call this after it has run.
+    pub fn check(&self) -> Result<(), Problem> {
+        self.lost_place.clone().map_or(Ok(()), Err)
+    }
+
+    /// Whether it holds as it is, with nothing to ask a compiler and nothing to refuse.
+    pub fn is_settled(&self) -> bool {
+        self.past_limit.is_none()
+            && self.pragma_once_cycle.is_none()
+            && self.modules.iter().all(|module| !module.is_in_doubt)
+    }
+}
+
+fn declarations(types: &ScannedTypes) -> Declarations {
+    let layers = types.outlines.iter().map(|(outline, _)| &outline.declared);
+    let layers = layers.filter(|layer| !layer.is_empty()).cloned().collect();
+    Declarations { layers, ..Declarations::default() }
 }
 
 /// Reads and parses each file once, however many sources include it.
 #[derive(Default)]
 pub(crate) struct Scanner {
     pub sources: Sources,
-    /// By the content and piece of each run that went in.
-    outlines: Memo<Vec<(usize, usize)>, Arc<Outline>>,
+    expansions: Expansions,
+    /// By the address of the first token of each run that went in.
+    outlines: Memo<Vec<usize>, Arc<Outline>>,
 }
 
 impl Scanner {
     pub fn scan(&self, source: SourceFile, options: &ScanOptions) -> Scan {
-        let expanded = preprocess::preprocess(&self.sources, source, options);
-        let groups = whole_statements(&expanded).into_iter();
-        let outlines: Vec<_> =
-            groups.map(|runs| (runs, self.outline(runs, &expanded, options))).collect();
-        let Nominated { nominees, macros, names: constant_names } =
-            nominate::nominate(&expanded, &outlines, options.syntax);
-        let types = types::ScannedTypes::new(&expanded, &outlines);
-        let outlines: Vec<_> = outlines.into_iter().map(|(_, outline)| outline).collect();
-        let fixed_bindings = bindings::fixed(&expanded, &outlines, options);
-        let Expanded { files, modules, pragma_stage, has_version, lost_track, .. } = expanded;
+        let syntax = options.syntax;
+        let mut expanded = preprocess::preprocess(&self.sources, &self.expansions, source, options);
+        if !syntax.has_preprocessor || expanded.past_limit.is_some() {
+            expanded.runs.clear();
+        }
+        let mut types = ScannedTypes::default();
+        let mut problems = vec![None; expanded.modules.len()];
+        for runs in whole_statements(&expanded.runs) {
+            let outline = self.outline(runs, &expanded.files, syntax);
+            let module = runs[0].place.module.0;
+            if let (Some(fault), None) = (&outline.fault, &problems[module]) {
+                problems[module] = Some(lost_place(fault, &runs[fault.run], &expanded.files));
+            }
+            let may_be_dead = |function: &Function| {
+                (function.stage.is_some() || function.has_threads)
+                    && runs[function.run].place.mark.is_some()
+            };
+            expanded.modules[module].is_in_doubt |=
+                outline.fault.is_some() || outline.functions.iter().any(may_be_dead);
+            types.outlines.push((outline, runs.iter().map(|run| run.place).collect()));
+        }
+        for (index, module) in expanded.modules.iter().enumerate() {
+            let path = &expanded.files[module.file].path;
+            problems[index] = match options.preprocessed.get(path) {
+                Some(Ok(text)) => read_again(text, ModuleId(index), &expanded, &mut types, syntax)
+                    .map(|cause| problems[index].take().unwrap_or(Problem::new(path, cause, ""))),
+                Some(Err(problem)) => Some(problem.clone()),
+                None => continue,
+            };
+        }
+
+        let (macros, macro_names) =
+            nominate::constant_macros(&expanded.macros[0], &types, &expanded.files);
+        let (oversized_macros, macros) =
+            macros.into_iter().partition(|found| found.expansion.is_oversized());
+        let constants = types.all(|outline| &outline.constants).map(|(constant, _)| constant);
+        let names =
+            constants.filter(|found| found.scope.is_empty()).map(|found| found.name.clone());
+        let maps_registers = options.unread_flags.iter().any(|flag| maps_registers(flag));
         Scan {
-            files,
-            modules,
-            nominees,
-            macros,
+            files: expanded.files,
+            modules: expanded.modules,
+            constant_names: names.chain(macro_names).collect(),
             types,
-            constant_names,
-            pragma_stage,
-            has_version,
-            lost_track,
-            outlines,
-            fixed_bindings,
+            macros,
+            oversized_macros,
+            pragma_stage: expanded.pragma_stage,
+            has_version: expanded.has_version,
+            lost_track: expanded.lost_track,
+            past_limit: expanded.past_limit,
+            pragma_once_cycle: expanded.pragma_once_cycle,
+            lost_place: problems.into_iter().flatten().next(),
+            has_loose_registers: syntax.has_registers && !maps_registers,
         }
     }
 
-    fn outline(&self, runs: &[Run], expanded: &Expanded, options: &ScanOptions) -> Arc<Outline> {
-        let key = |run: &Run| (expanded.files[run.file].id(), run.piece);
-        let key: Vec<_> = runs.iter().map(key).collect();
-        self.outlines
-            .get(&key[..], || Arc::new(outline::read(runs, &expanded.files, options.syntax)))
+    fn outline(&self, runs: &[Run], files: &[SourceFile], syntax: &Syntax) -> Arc<Outline> {
+        let key: Vec<_> = runs.iter().map(|run| run.tokens(files).1.as_ptr().addr()).collect();
+        self.outlines.get(&key[..], || {
+            let mut tokens = Vec::new();
+            for (index, run) in runs.iter().enumerate() {
+                let (text, spans) = run.tokens(files);
+                tokens.extend(spans.iter().map(|span| Token::new(text, span, index)));
+            }
+            Arc::new(parse::parse(tokens, None, syntax))
+        })
     }
 }
 
 /// The runs in groups that end where a top-level statement does, so that each parses alone.
-fn whole_statements(expanded: &Expanded) -> Vec<&[Run]> {
+fn whole_statements(runs: &[Run]) -> Vec<&[Run]> {
     let mut depth = 0;
-    let ends_group = |run: &Run| {
-        let code = expanded.files[run.file].code(run.piece);
-        depth = (depth + code.depth_change).max(0);
-        depth == 0 && code.ends_statement
+    let mut ends_group = |run: &Run, next: &Run| {
+        depth = (depth + run.code.depth_change).max(0);
+        depth == 0 && (run.code.ends_statement || run.place.module != next.place.module)
     };
-    expanded.runs.split_inclusive(ends_group).collect()
+    runs.chunk_by(|run, next| !ends_group(run, next)).collect()
+}
+
+fn lost_place(fault: &Fault, run: &Run, files: &[SourceFile]) -> Problem {
+    let file = &files[run.place.file];
+    let (text, spans) = run.tokens(files);
+    let line =
+        file.line(run.offset) + text[spans[0].text.start..fault.offset].matches('\n').count();
+    let message = format!("its declarations cannot be read: on line {line}, {}", fault.cause);
+    let help =
+        "correct that line. If only the preprocessor makes it right, install the shader's compiler";
+    Problem::new(&file.path, message, help)
+}
+
+/// Replaces what a module declares by what the compiler's preprocessed text of it does. That has no
+/// comments, and from slangc no file names, so both come from our own reading, by name. Returns why
+/// the text could not be read.
+fn read_again(
+    text: &str,
+    module: ModuleId,
+    expanded: &Expanded,
+    types: &mut ScannedTypes,
+    syntax: &Syntax,
+) -> Option<String> {
+    if text.len() > sources::MOST_BYTES {
+        return Some(format!("its macros expand to more than {} MiB", sources::MOST_BYTES >> 20));
+    }
+    // A name is declared in the first file that has it.
+    let mut first_files = HashMap::new();
+    for run in expanded.runs.iter().filter(|run| run.place.module == module) {
+        let (text, spans) = run.tokens(&expanded.files);
+        for span in spans.iter().filter(|span| span.kind == lex::Kind::Word) {
+            first_files.entry(&text[span.text.clone()]).or_insert(run.place.file);
+        }
+    }
+    let spans = lex::lex(text, syntax);
+    let mut tokens = Vec::new();
+    let mut file = expanded.modules[module.0].file;
+    for piece in pieces::split(text, &spans, syntax) {
+        let Piece::Code(code) = piece else { continue };
+        for span in &spans[code.tokens] {
+            file = first_files.get(&text[span.text.clone()]).copied().unwrap_or(file);
+            tokens.push(Token::new(text, span, file));
+        }
+    }
+    let outline = parse::parse(tokens, Some(&declarations(types)), syntax);
+    let cause =
+        outline.fault.as_ref().map(|fault| format!("once it is preprocessed, {}", fault.cause));
+    let places = (0..expanded.files.len()).map(|file| Place { file, module, mark: None });
+    types.outlines.retain(|(_, places)| places[0].module != module);
+    types.outlines.push((Arc::new(outline), places.collect()));
+    cause
+}
+
+/// DXC's and slangc's `-fvk-t-shift`, glslc's `-ftexture-binding-base`, and all their kin.
+fn maps_registers(flag: &str) -> bool {
+    const GLSLANG_SHORT: [&str; 8] =
+        ["--rsb", "--sbb", "--scb", "--sib", "--ssb", "--stb", "--suavb", "--sub"];
+    ["-shift", "-binding", "-binding-base"].iter().any(|end| flag.ends_with(end))
+        || flag.starts_with("-fvk-bind-register")
+        || GLSLANG_SHORT.contains(&flag)
 }
 
 #[cfg(test)]

@@ -1,29 +1,16 @@
-//! Which names are worth asking the compiler about.
+//! Which macros are worth asking the compiler about.
 
 use super::{
-    expressions::{
-        Expansion, Expressions, Named, is_matrix, is_vector, possible_words, scalar_type,
-    },
-    macros::{Defined, Macro, Mark},
-    outline::{Initialized, Outline},
+    expressions::{Expansion, Expressions, Named},
+    macros::{Defined, Macros},
     pieces::Definition,
-    preprocess::{Expanded, ModuleId, Run},
-    syntax::Syntax,
-    types::Place,
+    sources::SourceFile,
+    types::{Place, ScannedTypes, is_matrix},
 };
-use std::{collections::HashMap, sync::Arc};
-
-/// A declaration or `#define` that may give a name a scalar value.
-#[derive(Clone, Default)]
-pub(crate) struct Nominee {
-    pub name: String,
-    pub comment: Vec<String>,
-    pub module: ModuleId,
-    /// For a macro, its text. That is empty if only the compiler knows it.
-    pub macro_body: Option<String>,
-    /// `None` if it is certainly live.
-    pub mark: Option<Mark>,
-}
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 /// A `#define` that looks like a constant of any shape.
 pub(crate) struct ConstantMacro {
@@ -34,127 +21,72 @@ pub(crate) struct ConstantMacro {
     pub is_redefined: bool,
 }
 
-#[derive(Default)]
-pub(super) struct Nominated {
-    pub nominees: Vec<Nominee>,
-    pub macros: Vec<ConstantMacro>,
-    /// Of all constants and plain macros.
-    pub names: Vec<String>,
-}
-
-pub(super) fn nominate(
-    expanded: &Expanded,
-    outlines: &[(&[Run], Arc<Outline>)],
-    syntax: &Syntax,
-) -> Nominated {
-    let mut nominator =
-        Nominator { expanded, syntax, found: Nominated::default(), scalars: Vec::new() };
-    for (runs, outline) in outlines {
-        for variable in &outline.initialized {
-            let is_struct =
-                |name: &str| outlines.iter().any(|(_, o)| o.declared.contains_key(name));
-            nominator.variable(variable, &runs[variable.run], &is_struct);
-        }
+/// Those of the source's own module, in their order, and the names of all that have no parameters.
+pub(super) fn constant_macros(
+    macros: &Macros,
+    types: &ScannedTypes,
+    files: &[SourceFile],
+) -> (Vec<ConstantMacro>, Vec<String>) {
+    let mut live: Vec<_> =
+        macros.by_name.iter().filter(|(_, found)| found.may_be_defined()).collect();
+    if live.is_empty() {
+        return Default::default();
     }
-    let (source_macros, mut named) = (&expanded.macros[ModuleId::SOURCE.0], named(outlines));
-    named.extend(nominator.scalars.iter().map(|name| (*name, Named::Scalar)));
-    let expressions = &mut Expressions::new(source_macros, named);
-    let mut macros: Vec<_> = source_macros.by_name.iter().collect();
-    macros.sort_by_key(|(name, found)| (found.history.first().map(|first| first.position), *name));
-    for (name, found) in macros.into_iter().filter(|(_, found)| found.may_be_defined()) {
-        nominator.plain_macro(name, found, expressions);
-    }
-    nominator.found
-}
-
-struct Nominator<'a> {
-    expanded: &'a Expanded,
-    syntax: &'a Syntax,
-    found: Nominated,
-    /// The names of the scalar constants so far.
-    scalars: Vec<&'a str>,
-}
-
-impl<'a> Nominator<'a> {
-    fn variable(&mut self, variable: &'a Initialized, run: &Run, is_struct: &dyn Fn(&str) -> bool) {
-        let words =
-            possible_words(&variable.declared.type_words, &self.expanded.macros[run.module.0]);
-        let has = |word| words.contains(word);
-        let is_static = has("static") || !self.syntax.constants_are_static;
-        if !(has("const") && is_static || has("constexpr")) {
-            return;
+    live.sort_by_cached_key(|(name, found)| {
+        (found.history.first().map(|first| first.position), *name)
+    });
+    let mut expressions = Expressions::new(macros, named(types));
+    let mut constants = Vec::new();
+    let mut names = Vec::new();
+    for (name, found) in live {
+        let is_plain = |defined: &&Defined| defined.definition.parameters.is_none();
+        let is_in_source = found.history.iter().any(|defined| defined.position.is_some());
+        let is_relevant = is_in_source || files.iter().any(|file| file.mentions(name));
+        if !is_relevant || !found.history.iter().any(|defined| is_plain(&defined)) {
+            continue;
         }
-        self.found.names.push(variable.name.clone());
-        let type_name = variable.declared.type_words.last().map_or("", String::as_str);
-        let is_aggregate =
-            scalar_type(type_name).is_none() && (is_vector(type_name) || is_struct(type_name));
-        if variable.is_array || is_aggregate || has("vector") || has("matrix") || has("array") {
-            return;
-        }
-        self.scalars.push(&variable.name);
-        let file = &self.expanded.files[run.file];
-        let offset = file.tokens[file.code(run.piece).tokens.start].text.start;
-        self.found.nominees.push(Nominee {
-            name: variable.name.clone(),
-            comment: variable.declared.comment.clone(),
-            module: run.module,
-            macro_body: None,
-            mark: (!run.is_certain).then_some(Mark { file: run.file, offset }),
-        });
-    }
-
-    fn plain_macro(&mut self, name: &str, found: &'a Macro, expressions: &mut Expressions<'a>) {
-        let in_source = found.history.iter().any(|defined| defined.position.is_some());
-        let is_mentioned = || self.expanded.files.iter().any(|file| file.mentions(name));
-        let is_plain = found.history.iter().any(|defined| defined.definition.parameters.is_none());
-        if !is_plain || !(in_source || is_mentioned()) {
-            return;
-        }
-        self.found.names.push(name.into());
+        names.push(name.clone());
         let is_redefined = found.is_surely_redefined();
         let earlier = if is_redefined { found.history.len() - 1 } else { 0 };
-        for &Defined { ref definition, file, mark, position } in &found.history[earlier..] {
-            let is_plain = definition.parameters.is_none();
-            let Some(mut expansion) = is_plain.then(|| expressions.expansion(definition)).flatten()
-            else {
-                continue;
-            };
-            if !(is_redefined || expansion.names_redefined || expansion.is_composite) {
-                self.found.nominees.push(Nominee {
-                    name: name.into(),
-                    comment: definition.comment.clone(),
-                    module: ModuleId::SOURCE,
-                    macro_body: Some(definition.body.join(" ")),
-                    mark,
-                });
-            }
+        for defined in found.history[earlier..].iter().filter(is_plain) {
+            let Some(mut expansion) = expressions.expansion(&defined.definition) else { continue };
             // No source declares one from the command line, so none is missed.
-            expansion.is_doubtful |= position.is_none();
-            let (definition, place) =
-                (definition.clone(), Place { file, mark, ..Place::default() });
-            self.found.macros.push(ConstantMacro { definition, place, expansion, is_redefined });
+            expansion.is_doubtful |= defined.position.is_none();
+            let definition = defined.definition.clone();
+            let place = Place { file: defined.file, mark: defined.mark, ..Place::default() };
+            constants.push(ConstantMacro { definition, place, expansion, is_redefined });
         }
     }
+    (constants, names)
 }
 
 /// What the names of constants and of their scopes stand for.
-fn named<'a>(outlines: &'a [(&[Run], Arc<Outline>)]) -> HashMap<&'a str, Named> {
+fn named(types: &ScannedTypes) -> HashMap<&str, Named> {
+    let structs = types.all(|outline| &outline.structs);
+    let structs: HashSet<_> = structs.filter_map(|(found, _)| found.path.last()).collect();
     let mut named = HashMap::new();
-    for types in outlines.iter().map(|(_, outline)| &outline.types) {
-        for found in &types.enums {
-            let scopes = found.scope.iter().chain(&found.name);
-            named.extend(scopes.map(|scope| (scope.as_str(), Named::Scope)));
-            named.extend(found.values.iter().map(|value| (&*value.name, Named::Scalar)));
-        }
-        for found in &types.constants {
-            named.extend(found.scope.iter().map(|scope| (scope.as_str(), Named::Scope)));
-            let kind = match found.is_scalar {
-                true => Named::Scalar,
-                false if is_matrix(found.ty.last()) => Named::Matrix,
-                false => Named::Composite,
-            };
-            named.insert(&*found.name, kind);
-        }
+    for (found, _) in types.all(|outline| &outline.enums) {
+        let scopes = found.scope.iter().chain(&found.name);
+        named.extend(scopes.map(|scope| (scope.as_str(), Named::Scope)));
+        named.extend(found.values.iter().map(|value| (&*value.name, Named::Scalar)));
+    }
+    for (found, _) in types.all(|outline| &outline.constants) {
+        named.extend(found.scope.iter().map(|scope| (scope.as_str(), Named::Scope)));
+        let ty = &found.ty;
+        let has_parts = || {
+            found.is_array
+                || ty.is_numbers()
+                || !ty.arguments.is_empty()
+                || ty.path.last().is_some_and(|name| structs.contains(name))
+        };
+        let kind = if found.is_scalar || !has_parts() {
+            Named::Scalar
+        } else if is_matrix(ty.last()) {
+            Named::Matrix
+        } else {
+            Named::Composite
+        };
+        named.insert(&*found.name, kind);
     }
     named
 }

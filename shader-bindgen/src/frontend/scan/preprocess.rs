@@ -1,12 +1,15 @@
 //! Following `#include`, `#if` and `#define`, to rule out the text that is certainly dead.
 
 use super::{
-    lex,
-    macros::{Defined, Macros, Mark},
-    pieces::{Definition, Piece, included_name},
-    sources::{SourceFile, Sources},
+    expand::{self, Expansion, Rewritten},
+    lex::{self, Span},
+    macros::{Defined, Macros},
+    pieces::{Code, Definition, Piece, included_name},
+    sources::{MOST_BYTES, SourceFile, Sources},
     syntax::Syntax,
+    types::{Mark, ModuleId, Place},
 };
+use crate::{diagnostics::Problem, frontend::memo::Memo};
 use std::{
     collections::{HashMap, HashSet},
     path::{Path, PathBuf},
@@ -14,8 +17,16 @@ use std::{
     sync::Arc,
 };
 
-/// How often one module may read a file without a guard. It keeps cost in step with the text.
-const MOST_READINGS: u32 = 64;
+/// How often one module may read a file. It keeps the cost in step with the text.
+const MOST_READINGS: usize = 4096;
+
+/// How often a file may be included within itself, or where the compiler may not include it at all.
+const MOST_REPEATS: usize = 64;
+
+const ADD_A_GUARD: &str = "put each header between `#ifndef NAME`, `#define NAME` and `#endif`";
+
+/// By a file, a token of it, the state of the macros, and the open braces of a function.
+pub(super) type Expansions = Memo<(usize, usize, u64, u32), Expansion>;
 
 /// What the compiler is told, as far as it decides which text is live.
 #[derive(Clone)]
@@ -27,21 +38,15 @@ pub(crate) struct ScanOptions {
     pub unread_flags: Vec<String>,
     /// The files that the compiler read, once it has run.
     pub listed: Option<Vec<PathBuf>>,
+    /// The compiler's preprocessed text of each module that is in doubt, by the module's path.
+    pub preprocessed: HashMap<PathBuf, Result<Arc<str>, Problem>>,
 }
 
 impl ScanOptions {
-    #[allow(dead_code)]
     pub fn new(syntax: &'static Syntax) -> Self {
-        let (include_dirs, defines, unread_flags) = Default::default();
-        Self { syntax, include_dirs, defines, unread_flags, listed: None }
+        let (include_dirs, defines, unread_flags, preprocessed) = Default::default();
+        Self { syntax, include_dirs, defines, unread_flags, listed: None, preprocessed }
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct ModuleId(pub usize);
-
-impl ModuleId {
-    pub const SOURCE: Self = Self(0);
 }
 
 /// The source or a file that it imports: text with macros and names of its own.
@@ -52,6 +57,8 @@ pub(crate) struct SourceModule {
     pub files: Vec<usize>,
     /// The module that first imported it.
     pub importer: Option<ModuleId>,
+    /// Only the compiler can tell for certain what it declares.
+    pub is_in_doubt: bool,
 }
 
 /// A source with its includes, less what conditions rule out.
@@ -65,30 +72,53 @@ pub(super) struct Expanded {
     pub pragma_stage: Option<String>,
     pub has_version: bool,
     pub lost_track: bool,
+    pub past_limit: Option<Problem>,
+    pub pragma_once_cycle: Option<Problem>,
 }
 
 /// The code between two directives.
 pub(super) struct Run {
-    pub file: usize,
-    pub piece: usize,
-    pub module: ModuleId,
-    /// No condition around it depends on the compiler.
-    pub is_certain: bool,
+    pub place: Place,
+    /// Where it starts in its file.
+    pub offset: usize,
+    pub code: Code,
+    /// What stands in for the file's text, once its macros are expanded.
+    pub rewritten: Option<Arc<Rewritten>>,
 }
 
-pub(super) fn preprocess(sources: &Sources, source: SourceFile, options: &ScanOptions) -> Expanded {
+impl Run {
+    /// Its tokens, and the text that they are ranges of.
+    pub fn tokens<'a>(&'a self, files: &'a [SourceFile]) -> (&'a str, &'a [Span]) {
+        let file = &files[self.place.file];
+        match &self.rewritten {
+            Some(rewritten) => (&rewritten.text, &rewritten.tokens),
+            None => (&file.text, &file.tokens[self.code.tokens.clone()]),
+        }
+    }
+}
+
+pub(super) fn preprocess(
+    sources: &Sources,
+    expansions: &Expansions,
+    source: SourceFile,
+    options: &ScanOptions,
+) -> Expanded {
     let listed = options.listed.iter().flatten();
     let listed: Vec<_> =
         listed.filter_map(|path| sources.read(path, options.syntax).ok()).collect();
     let mut preprocessor = Preprocessor {
         sources,
+        expansions,
         options,
         listed_ids: options.listed.as_ref().map(|_| listed.iter().map(SourceFile::id).collect()),
         out: Expanded::default(),
         stack: Vec::new(),
         file_indices: HashMap::new(),
         readings: HashMap::new(),
+        read_once: HashSet::new(),
         imported: HashSet::new(),
+        depth: 0,
+        function_depth: 0,
     };
     preprocessor.open_module(source, true);
     preprocessor.run();
@@ -103,15 +133,22 @@ pub(super) fn preprocess(sources: &Sources, source: SourceFile, options: &ScanOp
 
 struct Preprocessor<'a> {
     sources: &'a Sources,
+    expansions: &'a Expansions,
     options: &'a ScanOptions,
     listed_ids: Option<HashSet<usize>>,
     out: Expanded,
     /// The files being read, outermost first.
     stack: Vec<Frame>,
     file_indices: HashMap<PathBuf, usize>,
-    /// How often each module has read each file, or `u32::MAX` after its `#pragma once`.
-    readings: HashMap<(ModuleId, usize), u32>,
+    /// How often each module has read each file.
+    readings: HashMap<(ModuleId, usize), usize>,
+    /// The files whose `#pragma once` each module has met.
+    read_once: HashSet<(ModuleId, usize)>,
     imported: HashSet<usize>,
+    /// The brackets that are open.
+    depth: i32,
+    /// The braces that are open in a function, as far as [`expand`] has counted them.
+    function_depth: u32,
 }
 
 /// A file being read. Here and in [`Condition`], `None` stands for "depends on the compiler".
@@ -130,6 +167,10 @@ struct Frame {
 struct Condition {
     outer_is_live: Option<bool>,
     is_untaken: Option<bool>,
+    /// The brackets that were open before it.
+    depth: i32,
+    /// An earlier branch may be live and has opened or closed a bracket, so this one must not.
+    hides_code: bool,
 }
 
 fn both(a: Option<bool>, b: Option<bool>) -> Option<bool> {
@@ -148,56 +189,95 @@ impl Frame {
 
 impl Preprocessor<'_> {
     fn run(&mut self) {
-        while let Some(frame) = self.stack.last_mut() {
+        while let Some(frame) = self.stack.last_mut().filter(|_| self.out.past_limit.is_none()) {
             let source = frame.source.clone();
-            let depth = self.stack.len();
-            // Until the file ends or opens another.
-            while self.stack.len() == depth {
-                match source.pieces.get(self.stack[depth - 1].next_piece) {
-                    Some(piece) => self.piece(piece),
-                    None => drop(self.stack.pop()),
-                }
+            frame.next_piece += 1;
+            match source.pieces.get(frame.next_piece - 1) {
+                Some(piece) => self.piece(piece),
+                None => drop(self.stack.pop()),
             }
         }
     }
 
     fn piece(&mut self, piece: &Piece) {
+        if matches!(piece, Piece::ElseIf(_) | Piece::EndIf) {
+            self.leave_branch();
+        }
         let Some(frame) = self.stack.last_mut() else { return };
-        let (file, module, is_certain) = (frame.file, frame.module, frame.is_live.is_some());
-        let (macros, position) = (&mut self.out.macros[module.0], self.out.runs.len());
-        frame.next_piece += 1;
+        let Frame { file, module, is_live, .. } = *frame;
+        let is_certain = is_live.is_some();
+        let hides_code = frame.conditions.last().is_some_and(|condition| condition.hides_code);
+        let macros = &mut self.out.macros[module.0];
         match piece {
             Piece::If(expression) => {
-                frame
-                    .conditions
-                    .push(Condition { outer_is_live: frame.is_live, is_untaken: Some(true) });
+                frame.conditions.push(Condition {
+                    outer_is_live: is_live,
+                    is_untaken: Some(true),
+                    depth: self.depth,
+                    hides_code,
+                });
                 frame.enter_branch(expression, macros);
             }
             Piece::ElseIf(expression) => frame.enter_branch(expression, macros),
             Piece::EndIf => {
-                frame.is_live = frame.conditions.pop().map_or(frame.is_live, |c| c.outer_is_live)
+                if let Some(condition) = frame.conditions.pop() {
+                    frame.is_live = condition.outer_is_live;
+                }
             }
-            _ if frame.is_live == Some(false) => {}
-            Piece::Code(_) => {
-                let piece = frame.next_piece - 1;
-                self.out.runs.push(Run { file, piece, module, is_certain })
-            }
-            Piece::Define(definition) => {
-                let mark = (!is_certain).then_some(Mark { file, offset: definition.offset });
-                macros.define(Defined {
-                    definition: definition.clone(),
-                    file,
-                    mark,
-                    position: Some(position),
-                })
-            }
+            _ if is_live == Some(false) => {}
+            Piece::Code(_) if hides_code => {}
+            Piece::Code(code) => self.code(code),
+            Piece::Define(definition) => macros.define(Defined {
+                definition: definition.clone(),
+                file,
+                mark: (!is_certain).then_some(Mark { file, offset: definition.offset }),
+                position: Some(self.out.runs.len()),
+            }),
             Piece::Undef(name) => macros.undefine(name, is_certain),
-            Piece::Include(target) => self.include(target, module, is_certain),
+            Piece::Include(target, _) => self.include(target, module, is_certain),
             Piece::Import(name) => self.import(name, is_certain),
-            Piece::PragmaOnce => drop(self.readings.insert((module, frame.source.id()), u32::MAX)),
+            Piece::PragmaOnce => drop(self.read_once.insert((module, frame.source.id()))),
             Piece::PragmaStage(stage) => self.out.pragma_stage = Some(stage.clone()),
             Piece::Version => self.out.has_version = true,
         }
+    }
+
+    /// Branches that may each be live are read one after the other, unless one leaves the brackets
+    /// otherwise than it found them. That one then stands for all, until a compiler tells better.
+    fn leave_branch(&mut self) {
+        let Some(frame) = self.stack.last_mut().filter(|frame| frame.is_live.is_none()) else {
+            return;
+        };
+        if let Some(condition) = frame.conditions.last_mut().filter(|open| open.depth != self.depth)
+        {
+            condition.hides_code = true;
+            self.out.modules[frame.module.0].is_in_doubt = true;
+        }
+    }
+
+    fn code(&mut self, code: &Code) {
+        let Some(&Frame { ref source, file, module, is_live, .. }) = self.stack.last() else {
+            return;
+        };
+        let tokens = &source.tokens[code.tokens.clone()];
+        let macros = &self.out.macros[module.0];
+        let mut rewritten = None;
+        if let Some(state) = macros.state() {
+            let key = (source.id(), code.tokens.start, state, self.function_depth);
+            let expansion = self.expansions.get(&key, || {
+                let syntax = self.options.syntax;
+                expand::expand(&source.text, tokens, macros, self.function_depth, syntax)
+            });
+            self.function_depth = expansion.function_depth;
+            self.out.modules[module.0].is_in_doubt |= expansion.is_guess;
+            rewritten = expansion.rewritten;
+        }
+        let code = rewritten.as_ref().map_or(Some(code), |rewritten| rewritten.code.as_ref());
+        let Some(code) = code.cloned() else { return };
+        self.depth += code.depth_change;
+        let offset = tokens[0].text.start;
+        let mark = is_live.is_none().then_some(Mark { file, offset });
+        self.out.runs.push(Run { place: Place { file, module, mark }, offset, code, rewritten });
     }
 
     fn include(&mut self, target: &str, module: ModuleId, is_certain: bool) {
@@ -212,7 +292,7 @@ impl Preprocessor<'_> {
         if found.is_empty() && !is_settled {
             self.out.macros[module.0].miss_a_file(is_certain);
         }
-        self.out.lost_track |= !is_settled;
+        self.out.lost_track |= !is_settled || !is_certain;
         for file in found {
             self.open(file, module, is_certain && is_settled);
         }
@@ -255,47 +335,94 @@ impl Preprocessor<'_> {
         for (name, value) in &self.options.defines {
             let body = lex::lex(value, self.options.syntax).into_iter();
             let body = body.map(|span| value[span.text].into()).collect();
-            let definition =
-                Arc::new(Definition { name: name.clone(), body, ..Definition::default() });
+            let definition = Arc::new(Definition::new(name, None, body));
             if !macros.is_in_flags(name) {
                 macros.define(Defined { definition, file, mark: None, position: None });
             }
         }
         let importer = self.stack.last().map(|frame| frame.module);
-        self.out.modules.push(SourceModule { file, files: Vec::new(), importer });
+        self.out.modules.push(SourceModule {
+            file,
+            files: Vec::new(),
+            importer,
+            is_in_doubt: false,
+        });
         self.out.macros.push(macros);
         self.open(source, ModuleId(self.out.modules.len() - 1), is_certain);
     }
 
     fn open(&mut self, source: SourceFile, module: ModuleId, is_certain: bool) {
         let file = self.index_of(&source);
+        let key = (module, source.id());
+        let readings = self.readings.get(&key).copied().unwrap_or(0);
         let macros = &mut self.out.macros[module.0];
-        let readings = self.readings.entry((module, source.id())).or_default();
         let is_guarded =
             source.guard.as_ref().is_some_and(|name| macros.is_defined(name) != Some(false));
-        if *readings == u32::MAX || *readings > 0 && is_guarded {
+        if readings > 0 && is_guarded {
             return;
         }
-        *readings += 1;
-        if *readings > MOST_READINGS {
-            *readings = u32::MAX;
-            return macros.miss_a_file(is_certain);
+        if self.read_once.contains(&key) {
+            return self.note_pragma_once_cycle(&source);
         }
+        if readings >= MOST_REPEATS && !is_certain {
+            return macros.miss_a_file(false);
+        }
+        self.out.past_limit = self.past_limit(&source, readings).or(self.out.past_limit.take());
+        self.readings.insert(key, readings + 1);
         self.out.modules[module.0].files.push(file);
         let mut folders = self.stack.last().map_or(Rc::default(), |frame| frame.folders.clone());
         if !folders.iter().any(|known| known == source.folder()) {
             folders = folders.iter().cloned().chain([source.folder().into()]).collect();
         }
-        let (is_live, conditions) = (is_certain.then_some(true), Vec::new());
         self.stack.push(Frame {
             source,
             file,
             module,
             next_piece: 0,
-            is_live,
-            conditions,
+            is_live: is_certain.then_some(true),
+            conditions: Vec::new(),
             folders,
         });
+    }
+
+    fn past_limit(&self, source: &SourceFile, readings: usize) -> Option<Problem> {
+        if source.text.len() > MOST_BYTES {
+            let message =
+                format!("it is larger than {} MiB, the limit for a source", MOST_BYTES >> 20);
+            return Some(Problem::new(&source.path, message, "move its data to a buffer"));
+        }
+        let repeats = || self.stack.iter().filter(|frame| frame.source.id() == source.id()).count();
+        if readings >= MOST_REPEATS && repeats() >= MOST_REPEATS {
+            return self.cycle(source, "its includes form a cycle without an end");
+        }
+        (readings >= MOST_READINGS).then(|| {
+            let includer = self.out.files[0].path.display();
+            let message = format!("{includer} includes it more than {MOST_READINGS} times");
+            Problem::new(&source.path, message, ADD_A_GUARD)
+        })
+    }
+
+    /// Without a condition on the way, only the pragma ends the cycle.
+    fn note_pragma_once_cycle(&mut self, source: &SourceFile) {
+        let mut unconditional = (self.stack.iter().rev())
+            .take_while(|frame| frame.conditions.is_empty() && frame.is_live.is_some());
+        if unconditional.any(|frame| frame.source.id() == source.id()) {
+            let message = "its includes form a cycle, and glslang does not heed `#pragma once`";
+            self.out.pragma_once_cycle = self.cycle(source, message);
+        }
+    }
+
+    /// Names each `#include` that leads from a file back to it.
+    fn cycle(&self, source: &SourceFile, message: &str) -> Option<Problem> {
+        let start = self.stack.iter().rposition(|frame| frame.source.id() == source.id())?;
+        let mut message = message.to_owned();
+        for Frame { source, next_piece, .. } in &self.stack[start..] {
+            if let Piece::Include(target, offset) = &source.pieces[next_piece - 1] {
+                let path = source.path.display();
+                message += &format!("\n{path}:{}: #include {target}", source.line(*offset));
+            }
+        }
+        Some(Problem::new(&source.path, message, ADD_A_GUARD))
     }
 
     fn index_of(&mut self, source: &SourceFile) -> usize {

@@ -2,7 +2,7 @@
 
 use super::{
     lex::{self, Span},
-    pieces::{self, Code, Piece},
+    pieces::{self, Piece},
     syntax::Syntax,
 };
 use crate::{
@@ -14,12 +14,17 @@ use crate::{
     hash::Hash,
 };
 use std::{
+    borrow::Cow,
     collections::HashSet,
+    fs,
     ops::{Deref, Range},
     path::{Path, PathBuf},
     ptr,
     sync::{Arc, OnceLock},
 };
+
+/// The size of the largest file that is scanned.
+pub(super) const MOST_BYTES: usize = 32 << 20;
 
 /// A file under one of the paths that lead to it.
 #[derive(Clone)]
@@ -61,20 +66,28 @@ impl SourceFile {
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }
+
+    /// The number of the line that holds this byte of its text.
+    pub(super) fn line(&self, offset: usize) -> usize {
+        self.text[..offset].matches('\n').count() + 1
+    }
 }
 
 impl Content {
     fn new(state: Arc<FileState>, syntax: &Syntax) -> Self {
-        let (mut text, mut was_converted) = decode(&state.bytes);
+        let decoded = decode(&state.bytes);
+        let mut was_converted = decoded.as_bytes() != state.bytes;
+        let mut text = decoded.into_owned();
         if text.contains('\r') {
             text = text.replace("\r\n", "\n");
             was_converted |= text.contains('\r');
             text = text.replace('\r', "\n");
         }
-        let tokens = if syntax.is_scanned { lex::lex(&text, syntax) } else { Vec::new() };
+        let is_scanned = syntax.is_scanned && text.len() <= MOST_BYTES;
+        let tokens = if is_scanned { lex::lex(&text, syntax) } else { Vec::new() };
         let pieces = pieces::split(&text, &tokens, syntax);
-        let (guard, include_names) =
-            (pieces::guard(&pieces), pieces::include_names(&pieces, syntax));
+        let guard = pieces::guard(&pieces);
+        let include_names = pieces::include_names(&pieces, syntax);
         let (words, text_hash) = Default::default();
         Self { state, text, was_converted, include_names, tokens, pieces, guard, words, text_hash }
     }
@@ -95,12 +108,56 @@ impl Content {
         *self.text_hash.get_or_init(|| Hash::NEW.add(self.text.as_bytes()).0)
     }
 
-    pub(super) fn code(&self, piece: usize) -> Code {
-        match &self.pieces[piece] {
-            Piece::Code(code) => code.clone(),
-            _ => Code::default(),
-        }
+    /// Binary data can share an extension with a stage, as `.mesh` does.
+    pub fn is_binary(&self) -> bool {
+        is_binary(&self.text)
     }
+
+    /// Whether it has something that may make a shader of it, whatever its conditions say.
+    pub fn may_hold_entry(&self) -> bool {
+        let words = || self.tokens().map(|(word, _)| word);
+        self.text.len() > MOST_BYTES
+            || words().zip(words().skip(1)).any(|(first, second)| marks_entry(first, second))
+    }
+}
+
+fn is_binary(text: &str) -> bool {
+    text.trim_end_matches('\0').contains('\0') && !text.contains("main")
+}
+
+fn marks_entry(first: &str, second: &str) -> bool {
+    matches!(
+        (first, second),
+        ("shader" | "shader_stage" | "numthreads" | "NumThreads" | "main", "(")
+            | ("@", "vertex" | "fragment" | "compute" | "task" | "mesh")
+    )
+}
+
+/// Whether a file is large, and plainly no shader. Such a file is searched but never kept, so it
+/// costs no more memory than its size.
+pub(crate) fn is_large_data(path: &Path, has_stage: bool, syntax: &Syntax) -> bool {
+    const LARGE: u64 = 1 << 20;
+    if !fs::metadata(path).is_ok_and(|file| file.len() > LARGE) {
+        return false;
+    }
+    let Ok(bytes) = fs::read(path) else { return false };
+    let text = decode(&bytes);
+    if is_binary(&text) {
+        return true;
+    }
+    if has_stage || !syntax.is_scanned {
+        return false;
+    }
+    let imports = syntax.imports.as_ref().map_or(&[][..], |imports| imports.keywords);
+    let mut may_be_shader = false;
+    let mut previous = "";
+    lex::for_each_token(&text, syntax, |span| {
+        let word = &text[span.text];
+        may_be_shader |=
+            marks_entry(previous, word) || word == "include" || imports.contains(&word);
+        previous = word;
+    });
+    !may_be_shader
 }
 
 #[derive(Default)]
@@ -119,26 +176,25 @@ impl Sources {
     }
 }
 
-/// The text, and whether it was anything but plain UTF-8.
-fn decode(bytes: &[u8]) -> (String, bool) {
+/// Records hold a hash of this text, so no file may ever decode to another.
+fn decode(mut bytes: &[u8]) -> Cow<'_, str> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect::<Vec<_>>();
-        String::from_utf16_lossy(&units)
+        let units: Vec<_> = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
+        Cow::Owned(String::from_utf16_lossy(&units))
     };
-    let converted = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => {
-            decode(&rest[rest.chunks(3).take_while(|c| c == b"\xef\xbb\xbf").count() * 3..]).0
-        }
+    while let Some(rest) = bytes.strip_prefix("\u{feff}".as_bytes()) {
+        bytes = rest;
+    }
+    match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         [1..=127, 0, _, 0, ..] => utf16(bytes, u16::from_le_bytes),
         [0, 1..=127, 0, _, ..] => utf16(bytes, u16::from_be_bytes),
         _ => match std::str::from_utf8(bytes) {
-            Ok(text) => return (text.into(), false),
+            Ok(text) => Cow::Borrowed(text),
             Err(_) => bytes.iter().map(|&byte| windows_1252(byte)).collect(),
         },
-    };
-    (converted, true)
+    }
 }
 
 /// Latin-1, with the punctuation that Windows puts in its unused range.

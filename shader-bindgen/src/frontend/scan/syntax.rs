@@ -6,8 +6,6 @@ pub(crate) struct Syntax {
     /// Without one, comments nest and a backslash does not continue a line.
     pub has_preprocessor: bool,
     pub imports: Option<Imports>,
-    /// `name: Type`, with `fn` before functions and commas between members.
-    pub types_follow_names: bool,
     /// A `const` without `static` is a uniform.
     pub constants_are_static: bool,
     /// A resource may have a Direct3D register in place of a binding.
@@ -19,7 +17,6 @@ impl Syntax {
         is_scanned: true,
         has_preprocessor: true,
         imports: None,
-        types_follow_names: false,
         constants_are_static: false,
         has_registers: false,
     };

@@ -1,26 +1,32 @@
 use super::*;
-use crate::{config::Language, frontend::compilers::Scratch};
-use std::{fmt::Write, fs};
+use crate::config::Language;
+use std::fs;
 
 /// Scans the first of some files.
 fn scan(language: Language, files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Scan {
-    let folder = Scratch::new(None).unwrap();
+    let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
-        fs::write(folder.file(name.as_ref()), text.as_ref()).unwrap();
+        fs::write(folder.path().join(name.as_ref()), text.as_ref()).unwrap();
     }
-    let (scanner, syntax) = (Scanner::default(), language.frontend().syntax());
-    let (include_dirs, defines, unread_flags) = Default::default();
-    let options = ScanOptions { syntax, include_dirs, defines, unread_flags, listed: None };
-    scanner.scan(scanner.sources.read(&folder.file(files[0].0.as_ref()), syntax).unwrap(), &options)
+    let scanner = Scanner::default();
+    let syntax = language.syntax();
+    let options = ScanOptions::new(syntax);
+    scanner.scan(
+        scanner.sources.read(&folder.path().join(files[0].0.as_ref()), syntax).unwrap(),
+        &options,
+    )
 }
 
-/// Each nominee, with `?` if it may be dead.
+/// Each scalar constant and then each macro that may be one, with `?` if it may be dead.
 fn nominees(scan: &Scan) -> String {
-    let mut text = String::new();
-    for nominee in &scan.nominees {
-        write!(text, "{}{} ", nominee.name, nominee.mark.map_or("", |_| "?")).unwrap();
-    }
-    text.trim().into()
+    let constants =
+        scan.types.all(|outline| &outline.constants).filter(|(found, _)| found.is_scalar);
+    let constants = constants.map(|(found, places)| (&found.name, places[found.run]));
+    let macros = scan.macros.iter().map(|found| (&found.definition.name, found.place));
+    let marked = constants
+        .chain(macros)
+        .map(|(name, place)| format!("{name}{}", place.mark.map_or("", |_| "?")));
+    marked.collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -38,7 +44,16 @@ fn a_nominee_is_marked_unless_every_compiler_takes_it_for_live() {
             "N",
         ),
         (Language::Hlsl, "const int U = 1; static const bool A = 1 < 2, B = false;", "A B"),
-        (Language::Wgsl, "const A = 4; const B: f32 = A * 2;", "A B"),
+        (
+            Language::Slang,
+            "#ifdef GL_core_profile\n#define static\n#endif\nstatic const int A = 1;",
+            "A",
+        ),
+        (
+            Language::Hlsl,
+            "#define S static\n#define C(n) S const int n##1 = 1;\nC(A) C(B)",
+            "A1 B1",
+        ),
     ] {
         assert_eq!(nominees(&scan(language, &[("a", source)])), expected, "{source}");
     }
@@ -53,13 +68,12 @@ fn only_macros_that_look_like_constant_expressions_are_nominated() {
         const vec3 V = vec3(1); const int L[1] = { 1 }; struct S { int a; }; const S T = S(1);\n\
         #define H0 (X + X)\n"
         .to_owned();
-    assert_eq!(nominees(&scan(Language::Glsl, &[("a", &source)])), "A B C");
-    let found = scan(Language::Glsl, &[("a", &source)]).macros;
-    let names: Vec<_> = found.iter().map(|own| &*own.definition.name).collect();
-    assert_eq!(names, ["A", "B", "C", "OF_TWICE", "TWICE"]);
+    assert_eq!(nominees(&scan(Language::Glsl, &[("a", &source)])), "A B C OF_TWICE TWICE");
     source = (0..60)
         .fold("#define H0 1\n".into(), |all, n| format!("{all}#define H{} (H{n} + H{n})\n", n + 1));
-    assert!((10..20).contains(&scan(Language::Glsl, &[("a", source)]).nominees.len()));
+    let doubling = scan(Language::Glsl, &[("a", source)]);
+    assert!((10..20).contains(&doubling.macros.len()));
+    assert_eq!(doubling.macros.len() + doubling.oversized_macros.len(), 61);
 }
 
 #[test]
@@ -100,4 +114,61 @@ fn a_struct_may_span_conditions_and_files() {
         (a.is_bool(), &a.comment[..], b.is_bool()),
         (false, &["Live.".to_owned()][..], true)
     );
+}
+
+#[test]
+fn only_what_changes_the_parse_needs_the_compiler() {
+    let either =
+        |a: &str, b: &str, rest: &str| format!("#ifdef __spirv__\n{a}\n#else\n{b}\n#endif\n{rest}");
+    for (source, is_settled) in [
+        (either("float a;", "half a;", ""), true),
+        (either("#define AT(n) [[vk::binding(n)]]", "#define AT(n)", "AT(1) Texture2D t;"), true),
+        (either("#define LOG(x) printf(x);", "#define LOG(x)", "void f() { LOG(\"\") }"), true),
+        ("#define END };\nstruct S { int a; END".into(), true),
+        (either("void f(int a) {", "void f() {", "}"), false),
+        (either("#define FLAG bool", "#define FLAG uint", "FLAG on;"), false),
+    ] {
+        let scan = scan(Language::Hlsl, &[("a", &source)]);
+        assert_eq!((scan.is_settled(), scan.check().is_ok()), (is_settled, true), "{source}");
+    }
+}
+
+#[test]
+fn deep_and_explosive_sources_end() {
+    const DEPTH: usize = 3000;
+    let lines = |line: fn(usize) -> String| (0..DEPTH).map(line).collect::<String>();
+    let nested = |open: &str, close: &str| open.repeat(DEPTH) + &close.repeat(DEPTH);
+    let chain = scan(
+        Language::Hlsl,
+        &[("a", lines(|n| format!("#define M{n} (M{} + 1)\n", n + 1)) + "#define M3000 0")],
+    );
+    assert_eq!((chain.macros.len(), chain.oversized_macros.len()), (1024, DEPTH + 1 - 1024));
+    let namespaces = scan(Language::Hlsl, &[("a", nested("namespace a {", "}"))]);
+    assert!(namespaces.check().unwrap_err().message.contains("nested more than 64"));
+    let doubling = lines(|n| format!("#define D{n} D{0} D{0};\n", n + 1)) + "D0";
+    let calls = format!("#define F(x) x;\n{}", nested("F(", ")"));
+    for source in [doubling, calls] {
+        assert!(!scan(Language::Hlsl, &[("a", source)]).is_settled());
+    }
+    let twice = |n: usize| (n.to_string(), format!("#include \"{0}\"\n#include \"{0}\"\n", n + 1));
+    let files: Vec<_> = (0..40).map(twice).chain([("40".into(), String::new())]).collect();
+    assert!(scan(Language::Hlsl, &files).past_limit.is_some());
+}
+
+#[test]
+fn no_soup_of_tokens_makes_the_scanner_panic() {
+    const TOKENS: &str = "{ } ( ) [ ] < > >> ; , : :: = . ' \" \\ R\"( /* */ // é 1 a F G ## # ... struct enum \
+        typedef namespace cbuffer const static var template Store import \n \n \n#if \n#ifdef\tVULKAN\n \n#else\n \
+        \n#endif\n \n#define\tF( \n#define\tF(a) \n#define\tG \n#undef \n#include";
+    let tokens: Vec<_> = TOKENS.split(' ').collect();
+    let mut state = crate::hash::Hash::NEW;
+    for _ in 0..500 {
+        let mut source = String::new();
+        for _ in 0..40 {
+            state = state.add(b"next");
+            source += tokens[(state.0 >> 32) as usize % tokens.len()];
+            source += if state.0 >> 60 == 0 { "" } else { " " };
+        }
+        scan(Language::Slang, &[("a", source)]);
+    }
 }

@@ -1,17 +1,18 @@
-//! The types and constants that a source declares, as names to ask the compiler about.
+//! What a source declares, as names to ask the compiler about.
 
-use super::{
-    expressions::{is_vector, scalar_type},
-    macros::Mark,
-    outline::Outline,
-    preprocess::{Expanded, ModuleId, Run},
-};
-use spirv_reflect_core::Scalar;
-use std::{fmt, sync::Arc};
+use crate::model::Declared;
+use spirv_reflect_core::{Scalar, ScalarKind};
+use std::{collections::HashMap, fmt, sync::Arc};
 
-/// Each `run` says which of the outline's runs holds the item.
+/// What some statements declare. Each `run` says which of their runs of code holds the item.
 #[derive(Default)]
-pub(crate) struct TypeOutline {
+pub(crate) struct Outline {
+    /// A layer of [`Declarations`](crate::model::Declarations).
+    pub declared: Arc<HashMap<String, Declared>>,
+    /// Those that are neither methods nor generic.
+    pub functions: Vec<Function>,
+    /// The words of each statement that chooses a Vulkan binding.
+    pub bound_names: Vec<String>,
     pub structs: Vec<SourceStruct>,
     pub enums: Vec<SourceEnum>,
     pub constants: Vec<Declarator>,
@@ -23,6 +24,32 @@ pub(crate) struct TypeOutline {
     pub generic_entries: Vec<GenericEntry>,
     /// It has something that neither SPIR-V nor the probe of scalars tells.
     pub says_more: bool,
+    /// Where the parser lost its place.
+    pub fault: Option<Fault>,
+}
+
+pub(crate) struct Fault {
+    pub run: usize,
+    /// In the text that holds the run.
+    pub offset: usize,
+    pub cause: String,
+}
+
+pub(crate) struct Function {
+    pub name: String,
+    /// The argument of its `[shader("...")]`.
+    pub stage: Option<String>,
+    /// It has a semantic or an attribute that only entry functions have.
+    pub looks_like_entry: bool,
+    /// The size of its workgroups is stated.
+    pub has_threads: bool,
+    /// It says which primitives it makes.
+    pub has_topology: bool,
+    /// The tokens between its parentheses.
+    pub parameters: Vec<String>,
+    /// What those declare.
+    pub inputs: Vec<Declarator>,
+    pub run: usize,
 }
 
 /// Such as `fx::Range<float3>`. A number among the arguments is a name too.
@@ -42,6 +69,12 @@ impl TypeName {
         scalar_type(self.last()).is_some() || is_vector(self.last())
     }
 
+    /// Each name in it, from left to right.
+    pub fn words(&self) -> Vec<String> {
+        let arguments = self.arguments.iter().flat_map(Self::words);
+        self.path.iter().cloned().chain(arguments).collect()
+    }
+
     pub fn mentions(&self, name: &str) -> bool {
         self.path == [name] || self.arguments.iter().any(|argument| argument.mentions(name))
     }
@@ -55,7 +88,39 @@ impl fmt::Display for TypeName {
     }
 }
 
-/// A variable, a member or a constant.
+/// The scalar type that a word names.
+pub(super) fn scalar_type(word: &str) -> Option<Scalar> {
+    let (kind, bits) = match word {
+        "bool" => (ScalarKind::Bool, 32),
+        "int" | "int32_t" => (ScalarKind::Int, 32),
+        "uint" | "uint32_t" => (ScalarKind::Uint, 32),
+        "int64_t" => (ScalarKind::Int, 64),
+        "uint64_t" => (ScalarKind::Uint, 64),
+        "float" | "float32_t" => (ScalarKind::Float, 32),
+        "double" | "float64_t" => (ScalarKind::Float, 64),
+        _ => return None,
+    };
+    Some(Scalar::new(kind, bits))
+}
+
+/// Such as `vec3`, `dmat4x2`, `float4x4` and `uint64_t2`.
+pub(super) fn is_vector(type_name: &str) -> bool {
+    let element = type_name.trim_end_matches(['1', '2', '3', '4', 'x']);
+    let has_shape = element.len() < type_name.len();
+    has_shape
+        && (element.ends_with("vec")
+            || element.ends_with("mat")
+            || element == "half"
+            || scalar_type(element).is_some())
+}
+
+/// As HLSL and Slang write one, such as `int2x3`.
+pub(crate) fn is_matrix(type_name: &str) -> bool {
+    type_name == "matrix"
+        || is_vector(type_name) && matches!(type_name.as_bytes(), [.., b'x', b'1'..=b'4'])
+}
+
+/// A variable, a member, a parameter or a constant.
 #[derive(Clone, Default)]
 pub(crate) struct Declarator {
     pub scope: Vec<String>,
@@ -64,6 +129,9 @@ pub(crate) struct Declarator {
     pub qualifiers: Vec<String>,
     /// Its type is plainly a scalar's.
     pub is_scalar: bool,
+    pub is_array: bool,
+    /// It is an array whose first brackets are empty.
+    pub is_unsized: bool,
     /// The token after its colon: a bit field's width, or a semantic.
     pub width: Option<String>,
     pub is_initialized: bool,
@@ -75,7 +143,7 @@ pub(crate) struct Declarator {
 
 impl Declarator {
     pub fn has(&self, qualifier: &str) -> bool {
-        self.qualifiers.iter().any(|own| own == qualifier)
+        self.qualifiers.iter().any(|word| word == qualifier)
     }
 }
 
@@ -149,6 +217,21 @@ pub(crate) struct GenericEntry {
     pub run: usize,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ModuleId(pub usize);
+
+impl ModuleId {
+    pub const SOURCE: Self = Self(0);
+}
+
+/// The start of some text that the compiler may or may not take for live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Mark {
+    /// An index into the scan's files.
+    pub file: usize,
+    pub offset: usize,
+}
+
 /// Where an item stands in a scan.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Place {
@@ -161,35 +244,23 @@ pub(crate) struct Place {
 #[derive(Default)]
 pub(crate) struct ScannedTypes {
     /// Each with the places of its runs.
-    outlines: Vec<(Arc<Outline>, Vec<Place>)>,
+    pub(super) outlines: Vec<(Arc<Outline>, Vec<Place>)>,
 }
 
 impl ScannedTypes {
-    pub(super) fn new(expanded: &Expanded, outlines: &[(&[Run], Arc<Outline>)]) -> Self {
-        let place = |run: &Run| {
-            let file = &expanded.files[run.file];
-            let offset = || file.tokens[file.code(run.piece).tokens.start].text.start;
-            let mark = (!run.is_certain).then(|| Mark { file: run.file, offset: offset() });
-            Place { file: run.file, module: run.module, mark }
-        };
-        let outlines =
-            outlines.iter().map(|(runs, own)| (own.clone(), runs.iter().map(place).collect()));
-        Self { outlines: outlines.collect() }
-    }
-
     /// Whether there is anything to ask or to note. Most sources have nothing.
     pub fn says_more(&self) -> bool {
-        self.outlines.iter().any(|(own, _)| own.types.says_more)
+        self.outlines.iter().any(|(outline, _)| outline.says_more)
     }
 
     /// The items of one kind, each with the places that its runs stand for.
     pub fn all<'a, T: 'a>(
         &'a self,
-        kind: fn(&TypeOutline) -> &Vec<T>,
+        kind: fn(&Outline) -> &Vec<T>,
     ) -> impl Iterator<Item = (&'a T, &'a [Place])> {
         let outlines = self.outlines.iter();
-        outlines.flat_map(move |(own, places)| {
-            kind(&own.types).iter().map(move |item| (item, &places[..]))
+        outlines.flat_map(move |(outline, places)| {
+            kind(outline).iter().map(move |item| (item, &places[..]))
         })
     }
 }
