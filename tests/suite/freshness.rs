@@ -3,7 +3,7 @@
 use crate::constants::{assert_constants, glsl_storing, hlsl_storing};
 use end_to_end::{assert_contains, project::Project, require, tools};
 use shader_bindgen::{Builder, Permutations, Tool, WarningKind};
-use std::{fs, process::Command};
+use std::{fs, process::Command, time::Duration};
 
 /// Generates through the cache, and asserts that the shader `a` has and stores this `N`.
 #[track_caller]
@@ -342,4 +342,83 @@ fn the_scratch_folder_of_a_killed_run_is_cleared() {
     assert_eq!(folders(), 2);
     project.generate(|builder| builder.cache_dir(project.path("cache")));
     assert!(folders() == 1 && live.exists());
+}
+
+/// Each computes its `N`, so that a probe must find the same files as the shader does.
+const INCLUDERS: [(&str, &str); 3] =
+    [("a.comp", "const"), ("b.comp.hlsl", "static const"), ("c.comp.slang", "static const")];
+
+#[cfg(unix)]
+#[test]
+fn an_include_is_followed_in_any_folder_and_profile() {
+    require!(tools::compilers().and(tools::dxc()).and(tools::slangc()));
+    let project = Project::default();
+    let root = "[é] $$ x";
+    for (name, keyword) in INCLUDERS {
+        let text = format!(
+            "#define NAME \"lib/h.h\"\n#include NAME\n#include \"common/c.h\"\n\
+             {keyword} int N = max(LINKED, 0) + NEAR;"
+        );
+        let storing = if name == "a.comp" { glsl_storing } else { hlsl_storing };
+        project.write(&format!("{root}/shaders/{name}"), storing("int", &text));
+    }
+    // Behind the link, `..` leads to another `common` than the one beside the shaders.
+    project.write(&format!("{root}/real/lib/h.h"), "\u{feff}// 中\n#include \"../common/c.h\"\n");
+    project.write(&format!("{root}/shaders/common/c.h"), "#define NEAR 1\n");
+    std::os::unix::fs::symlink("../real/lib", project.path(&format!("{root}/shaders/lib"))).unwrap();
+    let glslang = tools::on_path("glslangValidator").unwrap();
+    for (value, has_debug_info, uses_glslang) in [(10, true, false), (20, true, true), (30, false, false)] {
+        project.write(&format!("{root}/real/common/c.h"), format!("#define LINKED {value}\n"));
+        let mut builder = Builder::new(project.path(&format!("{root}/shaders")))
+            .output(project.path("shaders.rs"))
+            .cache_dir(project.path(&format!("{root}/cache")))
+            .debug_info(has_debug_info)
+            .on_event(|_| {})
+            .strict(true);
+        if uses_glslang {
+            builder = builder.tool(Tool::Glslang, &glslang);
+        }
+        builder.generate().unwrap();
+        for module in ["a", "b", "c"] {
+            let constants = crate::constants::constants(&project.read("shaders.rs"), module);
+            assert_contains!(constants.join("\n"), &*format!("N: i32 = {}", value + 1));
+        }
+    }
+}
+
+#[test]
+fn dxc_names_its_includes_beside_debug_information() {
+    require!(tools::dxc());
+    let text = "#define NAME(x) #x\n#include NAME(n.hlsli)";
+    let project = Project::with(&[("a.cs.hlsl", &hlsl_storing("int", text))]);
+    for value in [1031, 1032] {
+        project.write("inc/n.hlsli", format!("static const int N = {value};"));
+        assert_n(&project, value, |builder| builder.debug_info(true));
+    }
+}
+
+#[test]
+fn a_file_that_is_only_asked_for_is_seen_once_it_is_there() {
+    require!(tools::dxc());
+    let text = "#if __has_include(\"../optional/x.h\")\nstatic const int N = 1042;\n\
+                #else\nstatic const int N = 1041;\n#endif";
+    let project = Project::with(&[("a.cs.hlsl", &hlsl_storing("int", text))]);
+    assert_n(&project, 1041, |builder| builder);
+    project.write("optional/x.h", "");
+    assert_n(&project, 1042, |builder| builder);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_compiler_is_stopped_at_the_limit_and_nothing_is_kept() {
+    require!(tools::compilers());
+    let project = crate::pipelines::glsl(&[("a.comp", "")]);
+    let hangs = project.write("hangs", "");
+    let body = format!("[ \"$1\" != --version ] && [ -e {hangs:?} ] && exec sleep 60\nexec glslc \"$@\"");
+    let glslc = project.script("glslc", &body);
+    let configure = |builder: Builder| builder.tool(Tool::Glslc, &glslc).cache_dir(project.path("cache"));
+    let error = project.error(|builder| configure(builder).compile_timeout(Duration::from_millis(200)));
+    assert_contains!(error, "a.comp: glslc was stopped after 0.2 s", "--compile-timeout");
+    fs::remove_file(hangs).unwrap();
+    project.generate(configure);
 }

@@ -198,3 +198,29 @@ fn a_matrix_without_a_stride_gets_advice_that_works() {
     project.generate(|builder| builder.tool(Tool::Dxc, &dxc));
     project.check(Plain, "assert_eq!(size_of::<a::Lights>(), 48 * 64);");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_dxc_without_spirv_does_not_hide_a_later_one() {
+    let dxc = require!(tools::dxc());
+    let project = Project::with(&[("a.frag.hlsl", "float4 main() : SV_Target { return 1; }")]);
+    for folder in ["sdk", "vulkan"] {
+        project.write(&format!("{folder}/.keep"), "");
+    }
+    project.script("sdk/dxc", "echo 'dxc failed : SPIR-V CodeGen not available.' >&2; exit 1");
+    project.script("vulkan/dxc", &format!("exec {dxc:?} \"$@\""));
+    let path = format!("sdk:vulkan:{}", std::env::var("PATH").unwrap());
+    let mut command = tools::command();
+    command.current_dir(project.path("")).env_remove("SHADER_BINDGEN_DXC").env("PATH", path);
+    // glslc would stand in with a warning.
+    tools::succeed(command.args(["generate", "shaders", "--strict"]));
+}
+
+#[test]
+fn a_misplaced_semantic_is_not_blamed_on_the_shader_model() {
+    require!(tools::dxc());
+    let source = "float4 main(uint3 id : SV_DispatchThreadID) : SV_Target { return id.x; }";
+    let error = Project::with(&[("a.frag.hlsl", source)]).error(|builder| builder);
+    assert_contains!(error, "SV_DispatchThreadID");
+    assert!(!error.contains("--profile"), "{error}");
+}

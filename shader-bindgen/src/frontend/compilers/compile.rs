@@ -238,7 +238,11 @@ impl Compilation<'_> {
         let tool = self.compiler.tool;
         let module = self.reflect(&accepted)?;
         if stands_in_for_dxc(tool, job) {
-            glslang_hlsl::check(tool, job, &module, &accepted.messages)?;
+            let preprocessed = match glslang_hlsl::may_state_an_order(job) {
+                true => self.preprocess(target, &[])?.text,
+                false => String::new(),
+            };
+            glslang_hlsl::check(tool, job, &module, &accepted.messages, &preprocessed)?;
         }
         let version = module.version().1;
         let spirv = mend(job, &module, &accepted.spirv).unwrap_or_else(|| accepted.spirv.clone());
