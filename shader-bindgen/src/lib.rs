@@ -24,7 +24,8 @@
 //! - `reload` lets a running app take up edited shaders. See [`Builder::reload`].
 //! - `cli` builds the `shader-bindgen` command.
 
-#![forbid(unsafe_code)]
+// The one exception takes cargo's jobserver from the environment.
+#![deny(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod backend;

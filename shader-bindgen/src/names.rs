@@ -72,30 +72,38 @@ fn ascii(name: &str) -> String {
     out
 }
 
+/// A capital after a digit starts no word by itself. `heck` would make `tex2_d` of `tex2D`.
+fn starts_word(bytes: &[u8], index: usize) -> bool {
+    let previous = if index == 0 { b'_' } else { bytes[index - 1] };
+    let next_is_lower = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);
+    !previous.is_ascii_alphanumeric()
+        || bytes[index].is_ascii_uppercase() && (previous.is_ascii_lowercase() || next_is_lower)
+}
+
 impl Case {
     /// The name in this case. It may still be a keyword, or clash with another.
     pub fn convert(self, name: &str) -> String {
         let bytes = ascii(name).into_bytes();
         let mut out = String::new();
-        for (index, &byte) in
-            bytes.iter().enumerate().filter(|(_, byte)| byte.is_ascii_alphanumeric())
-        {
-            let previous = if index == 0 { b'_' } else { bytes[index - 1] };
-            let next_is_lower = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);
-            let starts_word = !previous.is_ascii_alphanumeric()
-                || byte.is_ascii_uppercase() && (previous.is_ascii_lowercase() || next_is_lower);
-            let joins_digits = byte.is_ascii_digit() && out.ends_with(|c: char| c.is_ascii_digit());
-            if starts_word && !out.is_empty() && (self != Case::Camel || joins_digits)
-                || out.is_empty() && byte.is_ascii_digit()
-            {
+        for (index, byte) in bytes.iter().enumerate() {
+            if !byte.is_ascii_alphanumeric() {
+                continue;
+            }
+            let starts_word = starts_word(&bytes, index);
+            let needs_underscore = match out.bytes().last() {
+                None => byte.is_ascii_digit(),
+                Some(last) if self == Case::Camel => {
+                    starts_word && last.is_ascii_digit() && byte.is_ascii_digit()
+                }
+                Some(_) => starts_word,
+            };
+            if needs_underscore {
                 out.push('_');
             }
             let is_upper = self == Case::Screaming || self == Case::Camel && starts_word;
-            out.push(char::from(if is_upper {
-                byte.to_ascii_uppercase()
-            } else {
-                byte.to_ascii_lowercase()
-            }));
+            let letter =
+                if is_upper { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() };
+            out.push(letter.into());
         }
         if out.is_empty() { self.convert("unnamed") } else { out }
     }
@@ -171,10 +179,12 @@ impl Namespace {
             (name, name.trim_end_matches('_') != original, original)
         });
         order.retain(|&index| !self.taken.insert(names[index].clone()));
-        let (mut base, mut number) = (String::new(), 1);
+        let mut base = String::new();
+        let mut number = 1;
         for index in order {
             if names[index] != base {
-                (base, number) = (names[index].clone(), 1);
+                base = names[index].clone();
+                number = 1;
             }
             let stem = base.trim_end_matches('_');
             let joint = if self.case == Case::Camel && !stem.ends_with(|c: char| c.is_ascii_digit())

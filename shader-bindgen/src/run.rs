@@ -126,7 +126,7 @@ pub(crate) fn build(
     report.checkpoint()?;
     observe(&draft.plan, &api_modules);
     let snapshot =
-        recorder.map(|own| own.finish(profile, &draft.plan, &api_modules)).transpose()?;
+        recorder.map(|recorder| recorder.finish(profile, &draft.plan, &api_modules)).transpose()?;
     let snapshot_path = snapshot.as_ref().zip(embedding).map(|(file, to)| to.path_of(&file.name));
     let reload = settings.reloading.is_wanted().then(|| emit::reload(snapshot_path.as_deref()));
 

@@ -27,7 +27,7 @@ struct Piece {
 fn data_bytes(module: &Module<'_>) -> HashMap<TypeId, u64> {
     let mut bytes: HashMap<TypeId, u64> = HashMap::new();
     for (id, ty) in module.types() {
-        let own = match &ty.kind {
+        let covered = match &ty.kind {
             TypeKind::Matrix(m) => {
                 u64::from(m.columns) * u64::from(m.rows) * u64::from(m.scalar.size())
             }
@@ -40,7 +40,7 @@ fn data_bytes(module: &Module<'_>) -> HashMap<TypeId, u64> {
                 .fold(0, |sum: u64, member| sum.saturating_add(bytes[&member.ty])),
             _ => ty.size.map_or(0, u64::from),
         };
-        bytes.insert(id, own);
+        bytes.insert(id, covered);
     }
     bytes
 }

@@ -164,7 +164,7 @@ pub fn print(module: &Module<'_>, out: &mut dyn Write) -> io::Result<()> {
         report.descriptor(d, merged(aliased, hash(d.ty)))
     });
     let uniforms = list(module.loose_uniforms(), |_, uniform| {
-        let own = json!({
+        let keys = json!({
             "name": name(&uniform.name),
             "id": uniform.id.get(),
             "location": uniform.location,
@@ -172,7 +172,7 @@ pub fn print(module: &Module<'_>, out: &mut dyn Write) -> io::Result<()> {
             "std140_size": module[uniform.std140_type].size
         });
         report.typed(
-            own,
+            keys,
             uniform.ty,
             Owner { std140: Some(uniform.std140_type), ..Owner::new(uniform.id) },
         )
@@ -242,7 +242,7 @@ impl<'a> Report<'a> {
             resources.clone().filter(|id| wanted(*id)).map(VariableId::get).collect::<Vec<_>>()
         };
         let size = entry.workgroup_size;
-        let own = json!({
+        let keys = json!({
             "name": entry.name,
             "stage": entry.stage.name(),
             "workgroup_size": size.map(|axes| axes.map(|axis| axis.value)),
@@ -264,11 +264,11 @@ impl<'a> Report<'a> {
             ("built_in_inputs", some(&entry.inputs, true)),
             ("built_in_outputs", some(&entry.outputs, true)),
         ];
-        Object(own, lists)
+        Object(keys, lists)
     }
 
     fn stage_variable(self, variable: &'a StageVariable<'a>) -> Object<'a> {
-        let own = merged(
+        let keys = merged(
             json!({"name": name(&variable.name), "id": variable.id.get()}),
             io(&variable.io),
         );
@@ -279,7 +279,7 @@ impl<'a> Report<'a> {
             "used": variable.used
         });
         self.typed(
-            merged(own, more),
+            merged(keys, more),
             variable.ty,
             Owner { is_stage_variable: true, ..Owner::new(variable.id) },
         )
@@ -298,7 +298,7 @@ impl<'a> Report<'a> {
             _ => Json::Null,
         };
         let dimensions: Vec<_> = descriptor.dimensions.iter().map(|length| length.get()).collect();
-        let own = json!({
+        let keys = json!({
             "name": name(&descriptor.name),
             "id": descriptor.id.get(),
             "set": descriptor.set,
@@ -315,22 +315,22 @@ impl<'a> Report<'a> {
             "user_type": descriptor.user_type,
             "offset": descriptor.offset,
         });
-        self.typed(merged(own, more), descriptor.ty, Owner::new(descriptor.id))
+        self.typed(merged(keys, more), descriptor.ty, Owner::new(descriptor.id))
     }
 
     fn block(self, block: &'a Block<'a>, more: Json) -> Object<'a> {
-        let own = json!({
+        let keys = json!({
             "name": name(&block.name),
             "id": block.id.get(),
             "offset": block.offset,
             "used": block.used
         });
-        let Object(own, lists) = self.typed(merged(own, more), block.ty, Owner::new(block.id));
-        Object(merged(own, json!({"size": block.size})), lists)
+        let Object(keys, lists) = self.typed(merged(keys, more), block.ty, Owner::new(block.id));
+        Object(merged(keys, json!({"size": block.size})), lists)
     }
 
     /// Adds a type's name, size, strides and members.
-    fn typed(self, own: Json, ty: TypeId, owner: Owner) -> Object<'a> {
+    fn typed(self, keys: Json, ty: TypeId, owner: Owner) -> Object<'a> {
         let (module, mut inner, mut arrays) = (self.module, ty, Vec::new());
         while let TypeKind::Array(array) = module[inner].kind {
             arrays.push(json!({"length": array.length.get(), "stride": array.stride}));
@@ -347,8 +347,8 @@ impl<'a> Report<'a> {
             }
             _ => Json::Null,
         };
-        let own = merged(
-            own,
+        let keys = merged(
+            keys,
             json!({
                 "type": module.type_name(ty),
                 "size": module[ty].size,
@@ -358,7 +358,7 @@ impl<'a> Report<'a> {
         );
         let members = module.as_struct(inner).map_or(&[][..], |found| &found.members);
         Object(
-            own,
+            keys,
             vec![(
                 "members",
                 list(members, move |index, member| {
@@ -376,13 +376,13 @@ impl<'a> Report<'a> {
         mut owner: Owner,
     ) -> Object<'a> {
         owner.path.push(index as u32);
-        let mut own = json!({
+        let mut keys = json!({
             "name": name(&member.name),
             "offset": member.offset,
             "used": self.usage.is_used(owner.variable, &owner.path)
         });
         if owner.is_stage_variable {
-            own = merged(own, io(&member.io));
+            keys = merged(keys, io(&member.io));
         }
         if let Some(laid_out) =
             owner.std140.and_then(|ty| self.module.as_struct(self.module.without_arrays(ty)))
@@ -395,9 +395,9 @@ impl<'a> Report<'a> {
                     .iter()
                     .find(|twin| twin.name == member.name && !twin.name.is_empty()),
             };
-            own = merged(own, json!({"std140_offset": twin.and_then(|twin| twin.offset)}));
+            keys = merged(keys, json!({"std140_offset": twin.and_then(|twin| twin.offset)}));
             owner.std140 = twin.map(|twin| twin.ty);
         }
-        self.typed(own, member.ty, owner)
+        self.typed(keys, member.ty, owner)
     }
 }

@@ -133,13 +133,13 @@ impl Tables<'_> {
         let members = members
             .iter()
             .map(|member| row(format!("  .{}", member.name), member.ty, &member.io, true));
-        let own = row(
+        let first = row(
             variable.name.to_string(),
             variable.per_vertex_array.unwrap_or(variable.ty),
             &variable.io,
             variable.used,
         );
-        [own].into_iter().chain(members).collect()
+        [first].into_iter().chain(members).collect()
     }
 
     fn descriptor_row(&self, descriptor: &Descriptor<'_>) -> [String; 7] {

@@ -30,17 +30,20 @@ struct Heard {
 
 /// Generates after each save, until the process is ended. A failure leaves the output as it was.
 pub(super) fn generate_on_each_save(builder: Builder) -> Result<(), Error> {
-    let (mut settings, heard) = (builder.settings(), Arc::new(Mutex::new(Heard::default())));
+    let mut settings = builder.settings();
+    let heard = Arc::new(Mutex::new(Heard::default()));
     settings.reporting.listener = Some(listener(settings.reporting.listener.take(), heard.clone()));
     // An interrupt leaves the cache behind, for the next run to clear away.
     Scratch::clear_abandoned(None);
-    let own_cache = Scratch::new(None)?;
-    settings.compiling.cache_dir.get_or_insert_with(|| own_cache.folder().into());
+    let scratch = Scratch::new(None)?;
+    settings.compiling.cache_dir.get_or_insert_with(|| scratch.folder().into());
     let destination = Destination::of(&settings.output)?;
     let (mut watch, _stopper) = Watch::new()?;
-    let (mut written, mut failure) = (None, None);
+    let mut written = None;
+    let mut failure = None;
     loop {
-        let (start, mut interface) = (SystemTime::now(), Interface::default());
+        let start = SystemTime::now();
+        let mut interface = Interface::default();
         let output = run::build(settings.clone(), Some(&destination), &mut |plan, api_modules| {
             interface = Interface::of(plan, api_modules);
         });
@@ -50,7 +53,7 @@ pub(super) fn generate_on_each_save(builder: Builder) -> Result<(), Error> {
             heard.old_warnings = mem::take(&mut heard.warnings);
             mem::take(&mut heard.paths)
         };
-        let silent = &mut Report::new(Listener::new(|_| {}), false, Vec::new());
+        let silent = &mut Report::silent();
         let searched = discover::search(&settings.input, Some(&destination.folder()), silent).1;
         let known = searched.into_iter().chain(settings.compiling.include_dirs.iter().cloned());
         let targets = paths.iter().filter_map(|path| path.canonicalize().ok());
@@ -97,23 +100,27 @@ fn listener(inner: Option<Listener>, heard: Arc<Mutex<Heard>>) -> Listener {
 
 fn wait_for_a_save(watch: &mut Watch, read: &BTreeSet<PathBuf>, destination: &Destination) {
     let real = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path)).ok();
-    let own = [real(destination.path()), real(&destination.folder())];
+    let outputs = [real(destination.path()), real(&destination.folder())];
     let matters = |path: &PathBuf| {
         read.contains(path)
-            || !is_editors_file(path) && !own.iter().flatten().any(|own| own == path)
+            || !is_editors_file(path) && !outputs.iter().flatten().any(|output| output == path)
     };
-    while watch.wait(None).is_some_and(|own| own.is_known && !own.paths.iter().any(matters)) {}
+    while watch
+        .wait(None)
+        .is_some_and(|changes| changes.is_known && !changes.paths.iter().any(matters))
+    {}
 }
 
 fn tell_of_output(old: Option<&Interface>, new: &Interface, had_failed: bool, path: &Path) {
     let path = printable(&path.to_string_lossy());
     let Some(old) = old else { return say(&format!("{path} is up to date; waiting for saves")) };
-    let (mut lines, all) = (Vec::new(), old.pipelines.iter().chain(&new.pipelines));
+    let mut lines = Vec::new();
+    let all = old.pipelines.iter().chain(&new.pipelines);
     for name in all.map(|(name, _)| name).collect::<BTreeSet<_>>() {
-        let forms = [old, new].map(|own| own.pipelines.get(name));
-        let modules = forms.iter().flatten().flat_map(|own| &own.modules).collect();
+        let forms = [old, new].map(|interface| interface.pipelines.get(name));
+        let modules = forms.iter().flatten().flat_map(|form| &form.modules).collect();
         let changes = old.changes(new, name, &modules);
-        let [old_code, new_code] = forms.map(|own| own.map(|own| own.code_hash));
+        let [old_code, new_code] = forms.map(|form| form.map(|form| form.code_hash));
         if !changes.is_empty() {
             lines.push(format!("{} has new Rust\n    {}", code(name), changes.join("\n    ")));
         } else if old_code != new_code {

@@ -16,7 +16,8 @@ impl Settings {
         compiling.cache_dir = compiling.cache_folder();
         let packages = compiling.wgsl_packages.iter_mut().map(|(_, folder)| folder);
         // Any other is a name to look for.
-        let programs = compiling.tools.iter_mut().map(|(_, path)| path).filter(|own| own.is_file());
+        let programs =
+            compiling.tools.iter_mut().map(|(_, path)| path).filter(|path| path.is_file());
         let folders = inputs.iter_mut().chain(&mut compiling.include_dirs).chain(packages);
         for path in folders.chain(programs).chain(&mut compiling.cache_dir) {
             *path = absolute(path);

@@ -25,6 +25,12 @@ struct Axis {
     values: Vec<u32>,
 }
 
+impl Axis {
+    fn at(&self, value: u32) -> AxisValue {
+        AxisValue { name: self.name.clone(), is_switch: self.is_switch, value }
+    }
+}
+
 /// The value that one permutation has on one axis.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct AxisValue {
@@ -127,37 +133,28 @@ impl Permutations {
     /// Every combination that is not excluded, lowest values first.
     fn combinations(&self) -> Result<Vec<Vec<AxisValue>>, String> {
         let too_many = || format!("it has more than {MOST_PERMUTATIONS} permutations");
-        let mut all: Vec<Vec<u32>> = vec![Vec::new()];
+        let mut all = vec![Vec::new()];
         for axis in &self.axes {
             // Exclusions may still bring a larger number down, but not one far larger.
             if all.len() * axis.values.len() > 16 * MOST_PERMUTATIONS {
                 return Err(too_many());
             }
-            let longer = all
-                .iter()
-                .flat_map(|start| axis.values.iter().map(|value| [&start[..], &[*value]].concat()));
+            let longer = all.iter().flat_map(|start| {
+                axis.values.iter().map(|value| [&start[..], &[axis.at(*value)]].concat())
+            });
             all = longer.filter(|values| !self.excludes(values)).collect();
         }
-        let named = |values: Vec<u32>| {
-            let each = self.axes.iter().zip(values);
-            each.map(|(axis, value)| AxisValue {
-                name: axis.name.clone(),
-                is_switch: axis.is_switch,
-                value,
-            })
-            .collect()
-        };
         match all.len() {
             0 => Err("all its permutations are excluded".into()),
-            1..=MOST_PERMUTATIONS => Ok(all.into_iter().map(named).collect()),
+            1..=MOST_PERMUTATIONS => Ok(all),
             _ => Err(too_many()),
         }
     }
 
     /// `values` are those of the first axes.
-    fn excludes(&self, values: &[u32]) -> bool {
+    fn excludes(&self, values: &[AxisValue]) -> bool {
         let has = |(name, value): &(String, u32)| {
-            self.axes.iter().zip(values).any(|(axis, own)| axis.name == *name && own == value)
+            values.iter().any(|axis| axis.name == *name && axis.value == *value)
         };
         self.excluded.iter().any(|combination| combination.iter().all(has))
     }
@@ -276,7 +273,7 @@ impl PermutationSettings {
         let (name, value) = text.split_once('=')?;
         let value = value.parse().ok()?;
         let axis = self.axes().find(|axis| axis.name == name && axis.values.contains(&value))?;
-        Some(AxisValue { name: name.into(), is_switch: axis.is_switch, value })
+        Some(axis.at(value))
     }
 
     /// One for each use of `permutations` that cannot work.
@@ -292,11 +289,13 @@ impl PermutationSettings {
     /// The permutations of one file, or why it cannot have them. Without axes it has one.
     pub fn combinations(&self, label: &str) -> Result<Vec<Vec<AxisValue>>, String> {
         let mut all = Permutations::new();
-        for own in self.rules.matching(|pattern| glob::matches(pattern, label)) {
-            for axis in &own.axes {
-                all.axes.extend((!all.axes.contains(axis)).then(|| axis.clone()));
+        for matched in self.rules.matching(|pattern| glob::matches(pattern, label)) {
+            for axis in &matched.axes {
+                if !all.axes.contains(axis) {
+                    all.axes.push(axis.clone());
+                }
             }
-            all.excluded.extend(own.excluded.iter().cloned());
+            all.excluded.extend(matched.excluded.iter().cloned());
         }
         all.combinations()
     }
@@ -305,16 +304,17 @@ impl PermutationSettings {
 impl Settings {
     /// Makes each pipeline's variant a named pipeline too. Returns a problem for each that cannot be.
     pub fn name_pipeline_variants(&mut self) -> Vec<Problem> {
-        let (mut problems, named) = (Vec::new(), self.pipelines.named.clone());
+        let mut problems = Vec::new();
+        let named = self.pipelines.named.clone();
         for PipelineVariant { name, original, files, .. } in &mut self.permuting.pipeline_variants {
             *files = named
                 .iter()
-                .filter(|own| own.0 == *original)
-                .flat_map(|own| own.1.clone())
+                .filter(|(pipeline, _)| pipeline == original)
+                .flat_map(|(_, files)| files.clone())
                 .collect();
             let fault = if files.is_empty() {
                 format!("names {original:?}, which `pipeline` has not made")
-            } else if self.pipelines.named.iter().any(|own| own.0 == *name) {
+            } else if self.pipelines.named.iter().any(|(pipeline, _)| pipeline == name) {
                 format!("makes {name:?}, which is a pipeline already")
             } else {
                 self.pipelines.named.push((name.clone(), files.clone()));
@@ -339,7 +339,7 @@ mod tests {
         Ok(axes
             .combinations()?
             .iter()
-            .map(|all| all.iter().map(|own| own.value).collect())
+            .map(|all| all.iter().map(|axis| axis.value).collect())
             .collect())
     }
 

@@ -27,7 +27,7 @@ options! {
     /// Sends warnings, dependencies and progress to `listener`, instead of printing them for cargo.
     pub fn on_event(listener: impl Fn(Event<'_>) + Send + Sync + 'static) {
         field: #[cfg_attr(feature = "reload", serde(skip))] listener: Option<Listener>,
-        set: |own| *own = Some(Listener::new(listener)),
+        set: |field| *field = Some(Listener::new(listener)),
         // The command listens itself.
         flag: None,
     }

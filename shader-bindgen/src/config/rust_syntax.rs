@@ -8,7 +8,8 @@ impl Settings {
     pub fn syntax_problems(&self) -> Vec<Problem> {
         let buffers = || self.pipelines.vertex_buffers.iter().map(|rule| &rule.value);
         let mapped = self.code.mapped_structs.iter().chain(self.code.mapped_fields.iter());
-        let types = mapped.map(|rule| &rule.value).chain(buffers().flat_map(|own| &own.existing));
+        let types =
+            mapped.map(|rule| &rule.value).chain(buffers().flat_map(|buffer| &buffer.existing));
         let bad_types = types.filter(|text| !is_plain_type(text));
         let bad_derives = self.code.derives.iter().filter(|text| !is_derive(text));
         let bad_paths = bad_types.chain(bad_derives).map(|text| {

@@ -35,8 +35,13 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn new(listener: Listener, warnings_are_errors: bool, allowed: Vec<WarningKind>) -> Self {
-        let (errors, said) = Default::default();
-        Self { listener, warnings_are_errors, allowed, errors, said }
+        Self { listener, warnings_are_errors, allowed, errors: Vec::new(), said: HashSet::new() }
+    }
+
+    /// One that tells nobody, for a step whose problems are known already.
+    #[cfg(feature = "reload")]
+    pub fn silent() -> Self {
+        Self::new(Listener::new(|_| {}), false, Vec::new())
     }
 
     pub fn error(&mut self, problem: Problem) {

@@ -8,7 +8,8 @@ use std::collections::HashMap;
 /// source gives is left as it is.
 pub(super) fn name(jobs: &[Job], loaded: &mut [Loaded]) {
     let source = |index: usize| (&jobs[index].file.path, &jobs[index].entry.function);
-    let (mut counts, mut failures) = (HashMap::new(), HashMap::<_, Vec<usize>>::new());
+    let mut counts = HashMap::new();
+    let mut failures = HashMap::<_, Vec<usize>>::new();
     for index in (0..jobs.len()).filter(|&index| jobs[index].header.is_none()) {
         *counts.entry(source(index)).or_insert(0) += 1;
         if let Err(problem) = &loaded[index].shader {

@@ -11,7 +11,7 @@ use super::{
     parallel::parallel_map,
     permutations,
     scan::{Scan, SourceFile},
-    stored::{self, SourceInputs, record},
+    stored::{SourceInputs, record},
     workspace::Workspace,
 };
 use crate::{
@@ -60,7 +60,8 @@ pub(crate) struct Sources {
     /// The real paths of all files that were found, includes too.
     pub found: HashSet<PathBuf>,
     stageless: Vec<(File, Arc<Scan>)>,
-    given_as_text: Vec<File>,
+    /// All that the search found, each once for each of its compilations.
+    files: Vec<File>,
     source_inputs: SourceInputs,
 }
 
@@ -71,19 +72,19 @@ impl Sources {
     /// Starts afresh, through the cache. Only a source that fails keeps its shaders.
     pub fn load_all(&mut self, files: Vec<File>, settings: KeptSettings<'_>, report: &mut Report) {
         let variants = &settings.compiling.variants;
-        let files = permutations::expand(files, variants, settings.permuting, report);
-        self.given_as_text = files.iter().filter(|file| file.text.is_some()).cloned().collect();
-        let run = Run::new(settings, &self.given_as_text);
-        self.found = files.iter().flat_map(|file| run.places(&file.path)).collect();
-        let plan = jobs::plan(&files, &run.workspace);
-        let (mut earlier, mut fresh) = (mem::take(&mut self.by_path), BTreeMap::<_, Source>::new());
+        self.files = permutations::expand(files, variants, settings.permuting, report);
+        let run = Run::new(settings, &self.files);
+        self.found = self.files.iter().flat_map(|file| run.places(&file.path)).collect();
+        let plan = jobs::plan(&self.files, &run.workspace);
+        let mut earlier = mem::take(&mut self.by_path);
+        let mut fresh = BTreeMap::<_, Source>::new();
         let of_shaders = &plan.jobs[..plan.jobs.partition_point(|job| job.header.is_none())];
         for job in &plan.jobs {
             let source = fresh.entry(job.file.path.clone()).or_default();
             source.jobs.push(job.clone());
             if job.header.is_some() {
                 let includer = headers::includer(&job.file, of_shaders, &run.workspace);
-                source.includer = includer.map(|own| own.file.path.clone());
+                source.includer = includer.map(|includer| includer.file.path.clone());
             }
         }
         for file in plan.modules {
@@ -102,12 +103,13 @@ impl Sources {
         let shaders = run.load(&mut fresh, &self.source_inputs);
         let has_failures = fresh.values().any(|source| !source.problems.is_empty());
         // What is missing beside a failure is no problem of its own.
-        let mut spare = silent_report();
+        let mut spare = Report::silent();
         let gathering = if has_failures { &mut spare } else { &mut *report };
         replace_shaders(&mut fresh, permutations::gather(shaders, settings.permuting, gathering));
         report.extend(plan.problems);
         self.problems = report.checkpoint().err().map_or(Vec::new(), |error| error.problems);
-        (self.by_path, self.stageless) = (fresh, plan.stageless);
+        self.by_path = fresh;
+        self.stageless = plan.stageless;
     }
 
     /// Compiles the sources that read any of these files. `None` if that may not be all that
@@ -117,11 +119,11 @@ impl Sources {
         edited: &HashSet<PathBuf>,
         settings: KeptSettings<'_>,
     ) -> Option<Replaced> {
-        let run = Run::new(settings, &self.given_as_text);
+        let run = Run::new(settings, &self.files);
         if !self.problems.is_empty() || self.gains_a_shader(edited, &run) {
             return None;
         }
-        let mut reached = self.readers(edited);
+        let reached = self.readers(edited);
         let has_headers = self.by_path.values().any(|source| source.includer.is_some());
         for path in &reached {
             let source = self.by_path.get_mut(path)?;
@@ -133,10 +135,10 @@ impl Sources {
             self.by_path.get_mut(path)?.jobs = jobs.collect::<Option<_>>()?;
         }
         let mut sources: BTreeMap<_, _> =
-            reached.drain(..).filter_map(|path| self.by_path.remove_entry(&path)).collect();
+            reached.iter().filter_map(|path| self.by_path.remove_entry(path)).collect();
         sources.values_mut().for_each(|source| source.problems.clear());
         let shaders = run.load(&mut sources, &self.source_inputs);
-        let shaders = permutations::gather(shaders, settings.permuting, &mut silent_report());
+        let shaders = permutations::gather(shaders, settings.permuting, &mut Report::silent());
         let replaced = replace_shaders(&mut sources, shaders);
         let keeps_its_shaders = |(path, source): (&PathBuf, &Source)| {
             let label = |shader: &Shader| shader.label.clone();
@@ -167,7 +169,7 @@ impl Sources {
         };
         self.by_path
             .iter()
-            .filter(|(_, own)| is_reached(own))
+            .filter(|(_, source)| is_reached(source))
             .map(|(path, _)| path.clone())
             .collect()
     }
@@ -186,14 +188,10 @@ impl Sources {
         }
         let includer = self.by_path[&job.file.path].includer.as_ref();
         let jobs =
-            includer.and_then(|path| self.by_path.get(path)).map_or(&[][..], |own| &own.jobs);
+            includer.and_then(|path| self.by_path.get(path)).map_or(&[][..], |source| &source.jobs);
         let bare = Job { header: None, entry: Entry::default(), ..job.clone() };
         headers::job_of(bare, headers::includer(&job.file, jobs, &run.workspace)).ok()?
     }
-}
-
-fn silent_report() -> Report {
-    Report::new(Listener::new(|_| {}), false, Vec::new())
 }
 
 /// Gives each source without problems its new shaders, and returns the ones that those had.
@@ -216,19 +214,20 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(settings: KeptSettings<'a>, given_as_text: &[File]) -> Self {
-        let (toolchain, listener) = (settings.toolchain.clone(), Listener::new(|_| {}));
+    fn new(settings: KeptSettings<'a>, files: &[File]) -> Self {
+        let toolchain = settings.toolchain.clone();
+        let listener = Listener::new(|_| {});
         let workspace = Workspace::with_toolchain(settings.compiling, toolchain, listener);
-        workspace.take_texts(given_as_text);
+        workspace.take_texts(files);
         Self { workspace, profile: settings.profile, real_folders: Memo::default() }
     }
 
     /// The paths under which a watcher tells of a file: its own, and the one that a link leads to.
     fn places(&self, file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-        let own = file.parent().zip(file.file_name()).and_then(|(folder, name)| {
+        let direct = file.parent().zip(file.file_name()).and_then(|(folder, name)| {
             Some(self.real_folders.get(folder, || folder.canonicalize().ok())?.join(name))
         });
-        own.into_iter().chain(self.workspace.disk().locate(file).map(|real| real.to_path_buf()))
+        direct.into_iter().chain(self.workspace.disk().locate(file).map(|real| real.to_path_buf()))
     }
 
     /// The job for the files as they are now, unless that changes which jobs there are.
@@ -237,13 +236,14 @@ impl<'a> Run<'a> {
         let scan = self.workspace.scan(&text, &job.options);
         let entries = |scan| {
             let clues = EntryClues::gather(&job.file, scan, self.workspace.settings).ok()?;
-            job.language.frontend().entries(&clues).ok()
+            job.language.entries(&clues).ok()
         };
         // What includes a file decides whether `[numthreads]` makes it a shader, and how `types`
         // compiles it.
         let telling_includes = |scan: &Scan| -> BTreeSet<_> {
-            let telling = scan.files.iter().filter(|own| has_headers || own.mentions("numthreads"));
-            telling.map(|own| own.path.clone()).collect()
+            let telling =
+                scan.files.iter().filter(|file| has_headers || file.mentions("numthreads"));
+            telling.map(|file| file.path.clone()).collect()
         };
         let is_alike = entries(&job.scan)? == entries(&scan)?
             && telling_includes(&job.scan) == telling_includes(&scan);
@@ -258,15 +258,16 @@ impl<'a> Run<'a> {
     ) -> Vec<Shader> {
         let jobs: Vec<_> = sources.values().flat_map(|source| &source.jobs).collect();
         let load = |job: &&Job| load::load(job, Purpose::Embed(self.profile), &self.workspace);
-        let (mut loaded, mut shaders) = (parallel_map(&jobs, load).into_iter(), Vec::new());
+        let mut all_loaded = parallel_map(&jobs, load).into_iter();
+        let mut shaders = Vec::new();
         for (path, source) in sources {
-            let mut own: Vec<_> = loaded.by_ref().take(source.jobs.len()).collect();
-            failed_permutations::name(&source.jobs, &mut own);
+            let mut loaded: Vec<_> = all_loaded.by_ref().take(source.jobs.len()).collect();
+            failed_permutations::name(&source.jobs, &mut loaded);
             if let Some(file) = &source.module {
-                own.push(stored::load_module(file, source_inputs, self.profile, &self.workspace));
+                loaded.push(load::load_module(file, source_inputs, self.profile, &self.workspace));
             }
-            self.note_inputs(path, source, &own);
-            shaders.extend(self.note_results(source, own));
+            self.note_inputs(path, source, &loaded);
+            shaders.extend(note_results(source, loaded));
         }
         shaders.sort_by(|a, b| a.label.cmp(&b.label));
         shaders
@@ -276,10 +277,13 @@ impl<'a> Run<'a> {
         let stored = source.jobs.iter().filter(|job| job.has_spirv).map(|job| &job.spirv_path);
         let stored = stored.flat_map(|spirv| [spirv.clone(), record::path_beside(spirv)]);
         let inputs = loaded.iter().flat_map(|job| &job.side.paths).cloned();
-        (source.reads, source.folders) = Default::default();
+        source.reads.clear();
+        source.folders.clear();
         for input in inputs.chain(stored).chain([path.into()]).collect::<HashSet<_>>() {
             match self.workspace.disk().read(&input) {
-                Ok(file) => source.reads.extend(self.places(&input).map(|own| (own, file.hash))),
+                Ok(file) => {
+                    source.reads.extend(self.places(&input).map(|place| (place, file.hash)))
+                }
                 Err(_) => drop(source.folders.insert(input)),
             }
         }
@@ -287,22 +291,28 @@ impl<'a> Run<'a> {
         for job in &source.jobs {
             let names = job.scan.files.iter().flat_map(|file| &file.include_names);
             for below in names.filter_map(|name| name.rsplit_once('/')).map(|(below, _)| below) {
-                source.folders.extend(job.options.include_dirs.iter().map(|own| own.join(below)));
+                source
+                    .folders
+                    .extend(job.options.include_dirs.iter().map(|folder| folder.join(below)));
             }
         }
     }
+}
 
-    fn note_results(&self, source: &mut Source, loaded: Vec<Loaded>) -> Vec<Shader> {
-        let mut results = Vec::new();
-        source.warnings.clear();
-        for (index, Loaded { shader, side }) in loaded.into_iter().enumerate() {
-            source.warnings.extend(side.warnings);
-            // The build leaves out such a template, unless it has compiled before.
-            let is_template = source.jobs.get(index).is_some_and(Job::may_be_template)
-                && source.shaders.is_empty();
-            results.extend(Some(shader).filter(|shader| shader.is_ok() || !is_template));
+/// Returns the source's shaders, unless it has problems.
+fn note_results(source: &mut Source, loaded: Vec<Loaded>) -> Vec<Shader> {
+    let mut shaders = Vec::new();
+    source.warnings.clear();
+    for (index, Loaded { shader, side }) in loaded.into_iter().enumerate() {
+        source.warnings.extend(side.warnings);
+        // The build leaves out such a template, unless it has compiled before.
+        let is_template =
+            source.jobs.get(index).is_some_and(Job::may_be_template) && source.shaders.is_empty();
+        match shader {
+            Ok(shader) => shaders.push(shader),
+            Err(_) if is_template => {}
+            Err(problem) => source.problems.push(problem),
         }
-        source.problems.extend(results.iter().filter_map(|own| own.as_ref().err()).cloned());
-        results.into_iter().flatten().filter(|_| source.problems.is_empty()).collect()
     }
+    if source.problems.is_empty() { shaders } else { Vec::new() }
 }

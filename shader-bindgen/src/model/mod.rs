@@ -7,7 +7,6 @@ mod derives;
 mod dialect;
 pub(crate) mod enums;
 mod file;
-pub(crate) mod instruction;
 pub(crate) mod items;
 pub(crate) mod overrides;
 mod path;

@@ -46,7 +46,9 @@ fn watchable(path: &Path, out_dir: Option<&Path>) -> Vec<PathBuf> {
         inner.is_some_and(|inner| folder.canonicalize().is_ok_and(|real| inner.starts_with(real)))
     };
     // What lies in `OUT_DIR` is of the build script's own making.
-    if out_dir.is_some_and(|own| path.canonicalize().is_ok_and(|real| real.starts_with(own))) {
+    if out_dir
+        .is_some_and(|out_dir| path.canonicalize().is_ok_and(|real| real.starts_with(out_dir)))
+    {
         return Vec::new();
     }
     if !holds(path, out_dir) {

@@ -4,13 +4,15 @@ mod cargo;
 mod print;
 mod print_cache;
 
-pub(crate) use crate::files::replace;
 pub(crate) use cargo::tell_cargo;
 pub(crate) use print::print;
 pub(crate) use print_cache::PrintCache;
 
 use crate::{
-    config::OutputSettings, diagnostics::Problem, files::clear_drafts, model::plan::EmbeddedFile,
+    config::OutputSettings,
+    diagnostics::Problem,
+    files::{clear_drafts, remove, replace},
+    model::plan::EmbeddedFile,
 };
 use std::{
     collections::HashSet,
@@ -94,22 +96,21 @@ impl Destination {
         let mut removed = Vec::new();
         for entry in fs::read_dir(self.folder()).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if is_ours(&name) && !current.contains(&name) {
-                if let (Ok(bytes), Ok(())) = (fs::read(entry.path()), fs::remove_file(entry.path()))
-                {
-                    removed.push((name, bytes));
-                }
+            if !is_ours(&name) || current.contains(&name) {
+                continue;
+            }
+            if let (Ok(bytes), Ok(())) = (fs::read(entry.path()), remove(&entry.path())) {
+                removed.push((name, bytes));
             }
         }
-        let rust = if removed.is_empty() {
-            String::new()
-        } else {
-            fs::read_to_string(&self.path).unwrap_or_default()
-        };
-        for (name, bytes) in
-            removed.iter().filter(|(name, _)| rust != output.rust && rust.contains(name))
-        {
-            replace(&self.folder().join(name), bytes)?;
+        if removed.is_empty() {
+            return Ok(());
+        }
+        let rust = fs::read_to_string(&self.path).unwrap_or_default();
+        for (name, bytes) in removed {
+            if rust != output.rust && rust.contains(&name) {
+                replace(&self.folder().join(name), &bytes)?;
+            }
         }
         Ok(())
     }
