@@ -234,6 +234,10 @@ impl<'a> Run<'a> {
     fn rescan(&self, job: &Job, has_headers: bool) -> Option<Job> {
         let text = self.workspace.read(&job.file.path, job.options.syntax).ok()?;
         let scan = self.workspace.scan(&text, &job.options);
+        // Only planning asks a compiler for its preprocessed text, and refuses include cycles.
+        if !job.scan.is_settled() || !scan.is_settled() {
+            return None;
+        }
         let entries = |scan| {
             let clues = EntryClues::gather(&job.file, scan, self.workspace.settings).ok()?;
             job.language.entries(&clues).ok()
