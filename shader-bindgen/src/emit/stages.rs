@@ -27,7 +27,8 @@ pub(super) fn stage(plan: &StagePlan, here: Here<'_>) -> TokenStream {
     let code = code(plan, here);
     let entry = plan.entry.as_ref().map(|(stage, name)| entry_point(*stage, name, plan));
     let is_overridden = plan.overrides.as_ref().is_some_and(|found| found.decide_workgroup_size);
-    let workgroup = plan.workgroup.as_ref().map(|found| workgroup_items(found, is_overridden, here));
+    let workgroup =
+        plan.workgroup.as_ref().map(|found| workgroup_items(found, is_overridden, here));
     let overrides = plan.overrides.as_ref().map(|declared| overrides::stage(declared, here));
     let buffers = plan.vertex_buffers.as_ref().map(|buffer| vertex_buffers(buffer, here));
     let outputs = plan.outputs.as_deref().map(outputs);

@@ -62,8 +62,6 @@ impl<'p, 's> Interfaces<'p, 's> {
             let mut faults: Vec<_> = writers.iter().map(faults).collect();
             let unfit = writers.iter().zip(&faults).filter(|(_, faults)| is_unfit(faults));
             let unfit: Vec<_> = unfit.map(|(&writer, _)| [writer, reader]).collect();
-            let is_fed = |vertex: StageId| !unfit.contains(&[vertex, reader]);
-            let is_fed = of_kind(pipeline, Stage::Vertex).into_iter().any(is_fed);
 
             // The stage that fits best is the one that the user most likely meant.
             faults.sort_by_key(|faults| (is_unfit(faults), faults.len()));
@@ -78,11 +76,7 @@ impl<'p, 's> Interfaces<'p, 's> {
                     }
                 }
             }
-            // Among several fragment stages, each has one wgpu pipeline for all vertex stages.
-            // That stays as long as one of them feeds it.
-            if !is_fed || of_kind(pipeline, Stage::Fragment).len() < 2 {
-                mismatched.extend(unfit);
-            }
+            mismatched.extend(unfit);
         }
         mismatched
     }

@@ -290,7 +290,12 @@ impl TypeImport<'_> {
             }
         }
         let name = first_named([self.shader.struct_name(ty), site.name]);
-        let owner = self.shader.owner_in_source(name);
+        // DXC leaves out namespaces, so two structs may have one name.
+        let source_names = self.shader.types.notes.get(&ty).map(|notes| &notes.source_names);
+        let mut source_names = source_names.into_iter().flatten();
+        let declared_name =
+            source_names.find(|name| self.shader.declarations.structure(name).is_some());
+        let owner = declared_name.map_or(self.shader.owner_in_source(name), String::as_str);
         let mut members = self.members(declared, owner, Site { name, ..site })?;
         let has_split_matrices = self.shader.dialect.splits_matrices(&declared.name);
         if has_split_matrices {
