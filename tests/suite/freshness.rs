@@ -365,9 +365,12 @@ fn an_include_is_followed_in_any_folder_and_profile() {
     // Behind the link, `..` leads to another `common` than the one beside the shaders.
     project.write(&format!("{root}/real/lib/h.h"), "\u{feff}// 中\n#include \"../common/c.h\"\n");
     project.write(&format!("{root}/shaders/common/c.h"), "#define NEAR 1\n");
-    std::os::unix::fs::symlink("../real/lib", project.path(&format!("{root}/shaders/lib"))).unwrap();
+    std::os::unix::fs::symlink("../real/lib", project.path(&format!("{root}/shaders/lib")))
+        .unwrap();
     let glslang = tools::on_path("glslangValidator").unwrap();
-    for (value, has_debug_info, uses_glslang) in [(10, true, false), (20, true, true), (30, false, false)] {
+    for (value, has_debug_info, uses_glslang) in
+        [(10, true, false), (20, true, true), (30, false, false)]
+    {
         project.write(&format!("{root}/real/common/c.h"), format!("#define LINKED {value}\n"));
         let mut builder = Builder::new(project.path(&format!("{root}/shaders")))
             .output(project.path("shaders.rs"))
@@ -414,10 +417,13 @@ fn a_compiler_is_stopped_at_the_limit_and_nothing_is_kept() {
     require!(tools::compilers());
     let project = crate::pipelines::glsl(&[("a.comp", "")]);
     let hangs = project.write("hangs", "");
-    let body = format!("[ \"$1\" != --version ] && [ -e {hangs:?} ] && exec sleep 60\nexec glslc \"$@\"");
+    let body =
+        format!("[ \"$1\" != --version ] && [ -e {hangs:?} ] && exec sleep 60\nexec glslc \"$@\"");
     let glslc = project.script("glslc", &body);
-    let configure = |builder: Builder| builder.tool(Tool::Glslc, &glslc).cache_dir(project.path("cache"));
-    let error = project.error(|builder| configure(builder).compile_timeout(Duration::from_millis(200)));
+    let configure =
+        |builder: Builder| builder.tool(Tool::Glslc, &glslc).cache_dir(project.path("cache"));
+    let error =
+        project.error(|builder| configure(builder).compile_timeout(Duration::from_millis(200)));
     assert_contains!(error, "a.comp: glslc was stopped after 0.2 s", "--compile-timeout");
     fs::remove_file(hangs).unwrap();
     project.generate(configure);

@@ -99,7 +99,10 @@ impl Disk {
             let Some(first_step) = parts.iter().position(is_step) else { continue };
             let (way_out, steps) = parts.split_at(first_step);
             let by_first_step = ways_out.entry(way_out.iter().collect()).or_default();
-            by_first_step.entry(lower_case(steps[0].as_os_str())).or_default().push(steps.iter().collect());
+            by_first_step
+                .entry(lower_case(steps[0].as_os_str()))
+                .or_default()
+                .push(steps.iter().collect());
         }
 
         let mut files = Vec::new();
@@ -107,7 +110,8 @@ impl Disk {
         for (way_out, by_first_step) in &ways_out {
             let mut starts: Vec<_> = folders.iter().map(|folder| folder.join(way_out)).collect();
             let mut real_starts = HashSet::new();
-            starts.retain(|start| real_starts.insert(Path::new(".").join(start).canonicalize().ok()));
+            starts
+                .retain(|start| real_starts.insert(Path::new(".").join(start).canonicalize().ok()));
             let mut found = HashSet::new();
             for start in &starts {
                 for steps in self.worth_trying(start, by_first_step) {
@@ -119,7 +123,8 @@ impl Disk {
             }
             let missing = by_first_step.values().flatten().filter(|steps| !found.contains(steps));
             for steps in missing.filter(|_| way_out.has_root() || way_out.ends_with("..")) {
-                outer_folders.extend(starts.iter().map(|start| start.join(steps).with_file_name("")));
+                outer_folders
+                    .extend(starts.iter().map(|start| start.join(steps).with_file_name("")));
             }
         }
         files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
@@ -143,7 +148,9 @@ impl Disk {
             Some(Arc::new(entries.map(|entry| lower_case(&entry.file_name())).collect()))
         });
         match listing.filter(|listing| listing.len() < by_first_step.len()) {
-            Some(listing) => listing.iter().filter_map(|name| by_first_step.get(name)).flatten().collect(),
+            Some(listing) => {
+                listing.iter().filter_map(|name| by_first_step.get(name)).flatten().collect()
+            }
             None => by_first_step.values().flatten().collect(),
         }
     }

@@ -9,7 +9,6 @@ use crate::{
     hash::Hash,
     model::{File, stages::StageNames},
 };
-use spirv_reflect_core::Stage;
 use std::{path::PathBuf, sync::Arc};
 
 /// Where a shader starts. Both parts are `None` where the compiler finds the entry points itself.
@@ -23,15 +22,7 @@ pub(crate) struct Entry {
     pub is_inferred: bool,
 }
 
-/// The entry function of a probe.
-pub(crate) const PROBE_ENTRY: &str = "shader_bindgen_probe";
-
 impl Entry {
-    pub fn probe(stage: Stage) -> Self {
-        let (stage, function) = (StageNames::of(stage), Some(PROBE_ENTRY.into()));
-        Self { stage, function, is_chosen: true, is_inferred: false }
-    }
-
     pub fn function_or_main(&self) -> &str {
         self.function.as_deref().unwrap_or("main")
     }
@@ -41,7 +32,8 @@ impl Entry {
     }
 
     pub fn needs_spirv_1_4(&self) -> bool {
-        self.is_ray_tracing() || self.stage.is_some_and(|s| matches!(s.suffix, "task" | "mesh"))
+        self.is_ray_tracing()
+            || self.stage.is_some_and(|stage| matches!(stage.suffix, "task" | "mesh"))
     }
 }
 
@@ -65,12 +57,11 @@ pub(crate) struct Job {
     pub default_spirv_path: PathBuf,
     pub has_spirv: bool,
     /// Set if it stands for a file that `types` names.
-    pub header: Option<super::headers::Header>,
+    pub header: Option<Header>,
 }
 
 /// What makes a job that of a file which `types` names.
 #[derive(Clone)]
-#[allow(dead_code)]
 pub(crate) struct Header {
     /// `None` is the language's own for storage buffers.
     pub layout: Option<BlockLayout>,
@@ -80,18 +71,13 @@ pub(crate) struct Header {
     pub after: String,
 }
 
-#[allow(dead_code)]
-impl Header {
-    fn edits(&self, source: &SourceFile) -> Vec<Edit> {
-        let before = Edit::insert(source, 0, self.before.clone());
-        vec![before, Edit::insert(source, source.text.len(), self.after.clone())]
-    }
-}
-
 impl Job {
     /// What makes a shader of a header. Other jobs need nothing.
     pub fn header_edits(&self) -> Vec<Edit> {
-        self.header.as_ref().map_or(Vec::new(), |header| header.edits(&self.scan.files[0]))
+        let Some(header) = &self.header else { return Vec::new() };
+        let source = &self.scan.files[0];
+        let before = Edit::insert(source, 0, header.before.clone());
+        vec![before, Edit::insert(source, source.text.len(), header.after.clone())]
     }
 
     /// Whether it may be a template that needs defines. One that has a `.spv` is a shader.
@@ -183,39 +169,5 @@ impl Edit {
             done = edit.offset;
         }
         text + &file.text[done..]
-    }
-}
-
-/// How a language writes and compiles a [probe](super::probe).
-pub(crate) struct ProbeSetup {
-    /// The real job, with the probe's entry.
-    pub job: Job,
-    pub target: Target,
-    /// These follow the user's flags.
-    pub flags: Vec<String>,
-    /// What precedes the source.
-    pub prelude: String,
-    /// What follows the source, up to the body of the entry function.
-    pub entry_head: String,
-    /// The name of its `printf`.
-    pub print: &'static str,
-    /// The modifier by which an imported module lets its importer call a function, given its files.
-    pub export: fn(&[&SourceFile]) -> &'static str,
-    /// A literal takes its type from where it is used.
-    pub has_untyped_literals: bool,
-}
-
-impl ProbeSetup {
-    pub fn new(job: &Job, target: Target) -> Self {
-        Self {
-            job: job.clone(),
-            target: Target { profile: Profile::default(), ..target },
-            flags: Vec::new(),
-            prelude: String::new(),
-            entry_head: String::new(),
-            print: "printf",
-            export: |_| "",
-            has_untyped_literals: false,
-        }
     }
 }

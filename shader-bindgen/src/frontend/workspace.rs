@@ -112,7 +112,7 @@ impl<'a> Workspace<'a> {
             .tool_flags
             .iter()
             .chain(&file.own.tool_flags)
-            .filter(|(own, _)| *own == tool);
+            .filter(|(named, _)| *named == tool);
         flags.map(|(_, flag)| flag.clone()).collect()
     }
 

@@ -2,6 +2,7 @@
 
 use crate::{files, hash::Hash};
 use std::{
+    ffi::CStr,
     fs,
     path::{Path, PathBuf},
 };
@@ -9,15 +10,20 @@ use std::{
 /// What one run of a compiler gave.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Entry {
-    pub spirv: Vec<u8>,
+    /// SPIR-V, or preprocessed text.
+    pub output: Vec<u8>,
     pub warnings: String,
     /// The files that the compiler says it read.
     pub files: Vec<PathBuf>,
-    /// What else the caller must know of the run, as one line.
-    pub outcome: String,
+    /// The index of the version of Vulkan that the compiler accepted.
+    pub env: u8,
+    /// The earliest shader model that it may accept, as 6.x.
+    pub least_model: u8,
+    /// The version of SPIR-V that the module needs and lacks, as 1.x, or else 0.
+    pub lacking_version: u8,
 }
 
-const FORMAT: u64 = 3;
+const FORMAT: u64 = 4;
 
 /// A place for one entry. It is named after a job, so that an edit replaces the entry.
 pub(crate) struct Slot(Option<PathBuf>);
@@ -48,33 +54,34 @@ fn checksum(inputs: Hash, body: &[u8]) -> [u8; 8] {
     inputs.add_number(FORMAT).add(body).0.to_le_bytes()
 }
 
-/// A checksum, then with NULs between them: the outcome, the warnings, each file, nothing, and the
-/// SPIR-V. `None` if a path is not Unicode.
+/// A checksum and the three numbers. Then the warnings, each file and an empty text, each ended by
+/// a NUL. Then the output. `None` if a path is not Unicode.
 fn encode(inputs: Hash, entry: &Entry) -> Option<Vec<u8>> {
-    let files: Vec<_> = entry.files.iter().map(|path| path.to_str()).collect::<Option<_>>()?;
-    let warnings = entry.warnings.replace('\0', " ");
-    let texts = [&[&*entry.outcome, &warnings][..], &files, &["", ""]].concat().join("\0");
-    let body = [texts.as_bytes(), &entry.spirv].concat();
+    let mut body = vec![entry.env, entry.least_model, entry.lacking_version];
+    body.extend(entry.warnings.replace('\0', " ").bytes().chain([0]));
+    for path in &entry.files {
+        body.extend(path.to_str()?.bytes().chain([0]));
+    }
+    body.push(0);
+    body.extend_from_slice(&entry.output);
     Some([&checksum(inputs, &body), &body[..]].concat())
 }
 
 fn decode(bytes: &[u8], inputs: impl FnOnce(&[PathBuf]) -> Hash) -> Option<Entry> {
     let (stated, body) = bytes.split_at_checked(8)?;
-    let mut rest = body;
+    let (&[env, least_model, lacking_version], mut rest) = body.split_first_chunk()?;
     let mut next_text = || {
-        let (text, after) = rest.split_at(rest.iter().position(|byte| *byte == 0)?);
-        rest = &after[1..];
-        String::from_utf8(text.to_vec()).ok()
+        let text = CStr::from_bytes_until_nul(rest).ok()?.to_str().ok()?;
+        rest = &rest[text.len() + 1..];
+        Some(text)
     };
-    let (outcome, warnings) = (next_text()?, next_text()?);
+    let warnings = next_text()?.into();
     let files = std::iter::from_fn(next_text).take_while(|path| !path.is_empty());
     let files: Vec<_> = files.map(PathBuf::from).collect();
-    (stated == checksum(inputs(&files), body)).then(|| Entry {
-        spirv: rest.into(),
-        warnings,
-        files,
-        outcome,
-    })
+    if stated != checksum(inputs(&files), body) {
+        return None;
+    }
+    Some(Entry { output: rest.into(), warnings, files, env, least_model, lacking_version })
 }
 
 #[cfg(test)]
@@ -84,7 +91,7 @@ mod tests {
     #[test]
     fn an_entry_is_read_back_only_whole_and_for_the_same_inputs() {
         let files = vec!["a\nb.h".into(), "c.h".into()];
-        let entry = Entry { spirv: vec![0, 1, 0], files, outcome: "1".into(), ..Entry::default() };
+        let entry = Entry { output: vec![0, 1, 0], files, env: 2, ..Entry::default() };
         let bytes = encode(Hash(7), &entry).unwrap();
         assert_eq!(decode(&bytes, |_| Hash(7)), Some(entry));
         assert_eq!(decode(&bytes, |_| Hash(8)), None);

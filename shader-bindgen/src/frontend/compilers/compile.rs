@@ -1,9 +1,6 @@
 //! Compiling a job with an outside program, through the cache.
 
-pub(in crate::frontend) use super::{
-    invoke::{Preprocessed, Rejection, RunError},
-    staging::Text,
-};
+pub(in crate::frontend) use super::invoke::{Preprocessed, Rejection, RunError};
 
 use super::{
     cache::{Entry, Slot},
@@ -42,9 +39,14 @@ pub(in crate::frontend) struct Compiled {
     pub target: Target,
     /// The version of SPIR-V that the module needs and lacks, as 1.x.
     pub lacking_version: Option<u8>,
-    /// The files that the compiler says it read.
+    /// The files that the compiler says it read. DXC is asked only where the scanner is in doubt.
     pub listed: Vec<PathBuf>,
     pub inputs: Inputs,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::frontend) enum Text<'a> {
+    Edited(&'a [Edit]),
 }
 
 /// A text to compile in order to learn something. It is never embedded.
@@ -108,18 +110,18 @@ impl Compilation<'_> {
         let (slot, key) = self.cache_slot(target, kind);
         let key = edits.iter().fold(key, |key, edit| edit.add_to(key));
         if let Some((entry, _)) = self.read_cached(&slot, key) {
-            let text = String::from_utf8_lossy(&entry.spirv).into();
+            let text = String::from_utf8_lossy(&entry.output).into();
             return Ok(Preprocessed { text, files: entry.files });
         }
         let start = SystemTime::now();
-        let invocation = self.invocation(Text::Edited(edits), target.profile)?;
+        let invocation = self.invocation(edits, target.profile)?;
         let preprocessed = invocation.preprocess(self.flags(target))?;
         let inputs = Inputs::of(self.job, &preprocessed.files, self.workspace);
         // slangc names no files, so its text is only as sure as the scanner's list.
         let has_every_input = !preprocessed.files.is_empty() || self.has_certain_files();
         if has_every_input && inputs.changed_since(start, self.workspace).is_none() {
-            let spirv = preprocessed.text.clone().into_bytes();
-            let entry = Entry { spirv, files: preprocessed.files.clone(), ..Entry::default() };
+            let output = preprocessed.text.clone().into_bytes();
+            let entry = Entry { output, files: preprocessed.files.clone(), ..Entry::default() };
             slot.write(key.add_number(inputs.hash.0), &entry);
         }
         Ok(preprocessed)
@@ -127,25 +129,14 @@ impl Compilation<'_> {
 
     /// Runs the compiler once, without the cache, and gives readable SPIR-V.
     pub fn compile_text(&self, request: Request<'_>) -> Result<Vec<u8>, RunError> {
-        let accepted = self.run_request(request)?;
-        self.reflect(&accepted)?;
-        Ok(accepted.spirv)
-    }
-
-    pub(super) fn has_list(&self) -> bool {
-        !self.has_certain_files()
-    }
-
-    pub(super) fn run_request(&self, request: Request<'_>) -> Result<Accepted, RunError> {
-        let Request { target, text, flags: last_flags } = request;
+        let Request { target, text: Text::Edited(edits), flags: last_flags } = request;
         let mut flags = driver(self.compiler.tool).flags(self.job, target);
-        // A given text has its macros expanded, but the modules that it imports do not.
-        if matches!(text, Text::Edited(_)) || self.job.options.syntax.imports.is_some() {
-            flags.extend(self.define_flags());
-        }
+        flags.extend(self.define_flags());
         flags.extend(for_any_text(self.workspace.user_flags(self.compiler.tool, &self.job.file)));
         flags.extend_from_slice(last_flags);
-        self.invocation(text, target.profile)?.compile(flags)
+        let accepted = self.invocation(edits, target.profile)?.compile(flags)?;
+        self.reflect(&accepted)?;
+        Ok(accepted.spirv)
     }
 
     /// Keeps what `make` learns about a compiled job, until the job or the question changes.
@@ -161,18 +152,18 @@ impl Compilation<'_> {
         let (slot, key) = self.cache_slot(target, kind);
         let key = key.add_number(compiled.inputs.hash.0).add_number(question.0);
         if let Some(entry) = slot.read(|_| key) {
-            return Ok(entry.spirv);
+            return Ok(entry.output);
         }
         let start = SystemTime::now();
-        let entry = Entry { spirv: make()?, ..Entry::default() };
+        let entry = Entry { output: make()?, ..Entry::default() };
         if compiled.inputs.changed_since(start, self.workspace).is_none() {
             slot.write(key, &entry);
         }
-        Ok(entry.spirv)
+        Ok(entry.output)
     }
 
     /// The place for one kind of result, and a hash of all but the files that go into it.
-    pub fn cache_slot(&self, target: Target, kind: &str) -> (Slot, Hash) {
+    fn cache_slot(&self, target: Target, kind: &str) -> (Slot, Hash) {
         let job = self.job;
         let Some(folder) = &self.workspace.cache_dir else { return (Slot::NONE, Hash::NEW) };
         let mut name = add_path(Hash::NEW.add(kind.as_bytes()), &job.file.path);
@@ -200,12 +191,12 @@ impl Compilation<'_> {
     fn run_until_valid(&self, mut target: Target) -> Result<Entry, RunError> {
         let mut earlier_rejection = None;
         loop {
-            let invocation = self.invocation(Text::Edited(&[]), target.profile)?;
+            let invocation = self.invocation(&[], target.profile)?;
             let rejection = match invocation.compile(self.flags(target)) {
                 Ok(accepted) => {
-                    let (entry, lacks_version) = self.checked(accepted, target)?;
+                    let entry = self.checked(accepted, target)?;
                     match self.with_newer_spirv(target) {
-                        Some(newer) if lacks_version => target = newer,
+                        Some(newer) if entry.lacking_version > 0 => target = newer,
                         _ => return Ok(entry),
                     }
                     continue;
@@ -232,8 +223,8 @@ impl Compilation<'_> {
         target.newer().filter(|newer| self.flags(*newer) != self.flags(target))
     }
 
-    /// Refuses output that is unreadable or wrong. Also says whether it needs a later version.
-    fn checked(&self, accepted: Accepted, target: Target) -> Result<(Entry, bool), RunError> {
+    /// Refuses output that is unreadable or wrong.
+    fn checked(&self, accepted: Accepted, target: Target) -> Result<Entry, RunError> {
         let job = self.job;
         let tool = self.compiler.tool;
         let module = self.reflect(&accepted)?;
@@ -247,7 +238,7 @@ impl Compilation<'_> {
         let version = module.version().1;
         let spirv = mend(job, &module, &accepted.spirv).unwrap_or_else(|| accepted.spirv.clone());
         let needed = needed_minor_version(&spirv);
-        let lacking = if needed > version { needed } else { 0 };
+        let lacking_version = if needed > version { needed } else { 0 };
 
         let mut warnings = messages::with_source_lines(&accepted.messages, tool, job);
         if !warnings.to_ascii_lowercase().contains("warning") {
@@ -257,8 +248,8 @@ impl Compilation<'_> {
             Tool::Dxc if !self.has_certain_files() => self.preprocess(target, &[])?.files,
             _ => accepted.files.clone(),
         };
-        let outcome = format!("{} {} {lacking}", target.env as u8, target.least_model);
-        Ok((Entry { spirv, warnings, files, outcome }, lacking > 0))
+        let Target { env, least_model, .. } = target;
+        Ok(Entry { output: spirv, warnings, files, env: env as u8, least_model, lacking_version })
     }
 
     /// Whether the scanner has found the job's files for certain, which saves asking for a list.
@@ -296,13 +287,10 @@ impl Compilation<'_> {
     }
 
     /// Adds what the job and the compiler need in the sources to the caller's insertions.
-    fn invocation(&self, text: Text<'_>, profile: Profile) -> Result<Invocation<'_>, Problem> {
+    fn invocation(&self, edits: &[Edit], profile: Profile) -> Result<Invocation<'_>, Problem> {
         let Self { compiler, job, workspace } = *self;
-        let Text::Edited(edits) = text else {
-            return Invocation::new(compiler, job, workspace, text, profile);
-        };
         let edits = [&job.header_edits(), &driver(compiler.tool).amendments(job), edits].concat();
-        Invocation::new(compiler, job, workspace, Text::Edited(&edits), profile)
+        Invocation::new(compiler, job, workspace, &edits, profile)
     }
 }
 
@@ -310,8 +298,21 @@ impl Compilation<'_> {
 /// warnings, and how it is optimised and debugged.
 fn for_any_text(flags: Vec<String>) -> Vec<String> {
     const UNSUITED: &[&str] = &[
-        "-fvk-invert-y", "-fvk-use-dx-position-w", "-WX", "-Werror", "-O", "-Od", "-Os", "-Oconfig",
-        "-fcgl", "-obfuscate", "-g", "-gV", "-gVS", "-Zi", "-fspv-debug",
+        "-fvk-invert-y",
+        "-fvk-use-dx-position-w",
+        "-WX",
+        "-Werror",
+        "-O",
+        "-Od",
+        "-Os",
+        "-Oconfig",
+        "-fcgl",
+        "-obfuscate",
+        "-g",
+        "-gV",
+        "-gVS",
+        "-Zi",
+        "-fspv-debug",
     ];
     let mut kept = Vec::new();
     let mut flags = flags.into_iter();
@@ -334,14 +335,12 @@ fn for_any_text(flags: Vec<String>) -> Vec<String> {
 
 impl Compiled {
     fn new(entry: Entry, first: Target, inputs: Inputs) -> Self {
-        let mut numbers = entry.outcome.split(' ').map(|number| number.parse().unwrap_or(0));
-        let [env, least_model, lacking]: [u8; 3] = [(); 3].map(|()| numbers.next().unwrap_or(0));
-        let env = *TargetEnv::ALL.get(usize::from(env)).unwrap_or(&first.env);
+        let env = *TargetEnv::ALL.get(usize::from(entry.env)).unwrap_or(&first.env);
         Self {
-            spirv: entry.spirv,
+            spirv: entry.output,
             warnings: entry.warnings,
-            target: Target { env, least_model, ..first },
-            lacking_version: (lacking > 0).then_some(lacking),
+            target: Target { env, least_model: entry.least_model, ..first },
+            lacking_version: (entry.lacking_version > 0).then_some(entry.lacking_version),
             listed: entry.files,
             inputs,
         }

@@ -15,7 +15,12 @@ pub(super) trait Driver: Sync {
 
     /// Turns a compilation's flags into those that write the preprocessed text to `output`, or
     /// else print it. `version` is what the compiler says of itself.
-    fn preprocess_flags(&self, flags: Vec<String>, _output: &Path, _version: &str) -> Vec<OsString> {
+    fn preprocess_flags(
+        &self,
+        flags: Vec<String>,
+        _output: &Path,
+        _version: &str,
+    ) -> Vec<OsString> {
         followed_by(flags, vec!["-E".into()])
     }
 

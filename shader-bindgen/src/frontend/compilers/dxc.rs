@@ -44,12 +44,7 @@ impl Driver for Dxc {
         vec!["-Fo".into(), output.into()]
     }
 
-    fn preprocess_flags(
-        &self,
-        flags: Vec<String>,
-        output: &Path,
-        version: &str,
-    ) -> Vec<OsString> {
+    fn preprocess_flags(&self, flags: Vec<String>, output: &Path, version: &str) -> Vec<OsString> {
         match has_fi_flag(version) {
             true => followed_by(flags, vec!["-P".into(), "-Fi".into(), output.into()]),
             false => followed_by(flags, vec!["-P".into(), output.into()]),

@@ -42,7 +42,8 @@ pub(super) fn in_unescaped_rule(rule: &str, exists: impl Fn(&Path) -> bool) -> V
 
 /// For `#line 12 "path"`, the part before the quotes and the text between them.
 pub(super) fn line_mark(line: &str) -> Option<(&str, &str)> {
-    let (start, quoted) = line.trim_start().starts_with("#line ").then(|| line.split_once('"'))??;
+    let (start, quoted) =
+        line.trim_start().starts_with("#line ").then(|| line.split_once('"'))??;
     Some((start, quoted.trim_end().strip_suffix('"')?))
 }
 

@@ -102,7 +102,8 @@ fn quoted_name(value: &str) -> Option<String> {
 fn binaries(job: &Job, candidates: &[PathBuf], folders: &[PathBuf]) -> Vec<PathBuf> {
     let mut found = Vec::new();
     if let Some(imports) = &job.options.syntax.imports {
-        let is_module = |path: &PathBuf| path.extension() == Some(imports.binary_extension.as_ref());
+        let is_module =
+            |path: &PathBuf| path.extension() == Some(imports.binary_extension.as_ref());
         let modules = candidates.iter().filter(|path| is_module(path));
         let mut searched: Vec<_> = modules.filter_map(|path| path.parent()).collect();
         if !searched.is_empty() {

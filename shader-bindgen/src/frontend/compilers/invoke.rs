@@ -7,13 +7,17 @@ use super::{
     process::{self, Ending},
     programs::Compiler,
     scratch::Scratch,
-    staging::{Staged, Text},
+    staging::Staged,
     tools::driver,
 };
 use crate::{
     config::Tool,
     diagnostics::{Event, Problem},
-    frontend::{binary::DebugInfoCleaner, job::Job, job::Profile, workspace::Workspace},
+    frontend::{
+        binary::DebugInfoCleaner,
+        job::{Edit, Job, Profile},
+        workspace::Workspace,
+    },
 };
 use std::{
     ffi::OsString,
@@ -91,13 +95,13 @@ impl<'a> Invocation<'a> {
         compiler: &'a Compiler,
         job: &'a Job,
         workspace: &'a Workspace<'a>,
-        text: Text<'_>,
+        edits: &[Edit],
         profile: Profile,
     ) -> Result<Self, Problem> {
         // The copies need room below the scratch folder.
         let is_short = |folder: &&Path| folder.as_os_str().len() < LONG_PATH / 2;
         let scratch = Scratch::new(workspace.cache_dir.as_deref().filter(is_short))?;
-        let staged = Staged::new(compiler.tool, job, text, profile.debug_info, &scratch)?;
+        let staged = Staged::new(compiler.tool, job, edits, profile.debug_info, &scratch)?;
         Ok(Self { compiler, job, workspace, profile, scratch, staged })
     }
 
@@ -119,7 +123,9 @@ impl<'a> Invocation<'a> {
         let mut spirv = fs::read(spirv_file).unwrap_or_default();
         if self.profile.debug_info && spirv_reflect_core::reflect(&spirv).is_ok() {
             let cleaner = DebugInfoCleaner {
-                rename: &|name| self.portable_name(&self.staged.original(name.as_ref())),
+                rename: &|name| {
+                    self.portable_name(&self.staged.original(name.replace('\\', "/").as_ref()))
+                },
                 scratch: &self.argument(self.scratch.folder()),
                 keeps_source_text: self.profile.source_text,
             };

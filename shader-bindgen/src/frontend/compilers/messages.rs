@@ -7,8 +7,6 @@ use crate::{
 };
 use std::path::Path;
 
-pub(in crate::frontend) use super::legacy::failure;
-
 const MOST_LINES: usize = 200;
 const LONGEST_LINE: usize = 1000;
 

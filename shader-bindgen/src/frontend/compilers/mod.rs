@@ -2,9 +2,7 @@
 //!
 //! Each compiler has one file, which gives its flags and reads its file lists and its errors.
 
-#![allow(dead_code, unused_imports)]
-
-pub(crate) mod cache;
+mod cache;
 pub(super) mod compile;
 mod driver;
 pub(super) mod dxc;
@@ -14,8 +12,7 @@ mod glslang_hlsl;
 mod glslc;
 pub(super) mod inputs;
 mod invoke;
-mod legacy;
-pub(super) mod messages;
+mod messages;
 mod paths;
 mod process;
 pub(super) mod programs;

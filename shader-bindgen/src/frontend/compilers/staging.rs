@@ -20,15 +20,6 @@ use std::{
     path::{Component, MAIN_SEPARATOR, Path, PathBuf},
 };
 
-/// What a compiler gets to read.
-#[derive(Clone, Copy)]
-pub(in crate::frontend) enum Text<'a> {
-    /// The job's sources, with these insertions.
-    Edited(&'a [Edit]),
-    /// This text in place of the job's source. It needs no preprocessing.
-    Given(&'a str),
-}
-
 /// The paths to pass to the compiler.
 pub(super) struct Staged {
     pub source: PathBuf,
@@ -42,7 +33,7 @@ impl Staged {
     pub fn new(
         tool: Tool,
         job: &Job,
-        text: Text<'_>,
+        edits: &[Edit],
         has_debug_info: bool,
         scratch: &Scratch,
     ) -> Result<Self, Problem> {
@@ -60,9 +51,9 @@ impl Staged {
             };
             file.was_converted || tool == Tool::Dxc && is_unfit_for_dxc()
         };
-        if !matches!(text, Text::Edited([])) || job.scan.files.iter().any(is_unfit) {
+        if !edits.is_empty() || job.scan.files.iter().any(is_unfit) {
             let mirror = Mirror::new(job, scratch);
-            mirror.fill(tool, job, text)?;
+            mirror.fill(tool, job, edits)?;
             staged.source = for_tool(tool, &mirror.copy_of(&source.path));
             for folder in include_dirs {
                 staged.search(tool, &mirror.copy_of(folder), folder);
@@ -99,8 +90,8 @@ impl Staged {
     pub fn original(&self, path: &Path) -> PathBuf {
         let path = path.strip_prefix(".").unwrap_or(path);
         let mut folders = self.renamed_folders.iter();
-        let renamed =
-            folders.find_map(|(known, original)| Some(original.join(path.strip_prefix(known).ok()?)));
+        let renamed = folders
+            .find_map(|(known, original)| Some(original.join(path.strip_prefix(known).ok()?)));
         renamed.unwrap_or_else(|| path.into())
     }
 
@@ -114,7 +105,8 @@ impl Staged {
             for start in [format!(".{MAIN_SEPARATOR}{known}"), known.to_string()] {
                 for separator in ['/', '\\'] {
                     let spelling = format!("{start}{separator}");
-                    messages = replace_at_word_start(&messages, &spelling, &original.to_string_lossy());
+                    messages =
+                        replace_at_word_start(&messages, &spelling, &original.to_string_lossy());
                 }
             }
         }
@@ -173,15 +165,9 @@ impl Mirror {
         Self { folder, root }
     }
 
-    fn fill(&self, tool: Tool, job: &Job, text: Text<'_>) -> Result<(), Problem> {
-        let has_imports = job.options.syntax.imports.is_some();
-        for (index, file) in job.scan.files.iter().enumerate() {
-            let mut contents = match text {
-                Text::Edited(edits) => Edit::apply(edits, file),
-                Text::Given(given) if index == 0 => given.into(),
-                Text::Given(_) if has_imports => file.text.clone(),
-                Text::Given(_) => break,
-            };
+    fn fill(&self, tool: Tool, job: &Job, edits: &[Edit]) -> Result<(), Problem> {
+        for file in &job.scan.files {
+            let mut contents = Edit::apply(edits, file);
             if needs_bom(tool, &contents) {
                 contents.insert(0, '\u{feff}');
             }

@@ -1,93 +1,40 @@
-//! Slang, by slangc.
+//! Slang.
 
-use super::{EntryClues, Frontend, TypePhrases, flags_where, hlsl::Hlsl, semantics, type_phrases};
+use super::{entries::EntryClues, hlsl::Hlsl};
 use crate::{
-    config::Tool,
     diagnostics::Problem,
     frontend::{
-        ask::unused::{Keeping, KeepingInputs},
-        job::{Entry, Job, PROBE_ENTRY, ProbeSetup, Target},
-        scan::{Imports, SourceFile, Syntax},
+        job::Entry,
+        scan::{Imports, Syntax},
     },
-    model::{Declared, Dialect, MatrixTerms, ResourceHints, Shader},
+    model::{Declared, Dialect, MatrixTerms, ResourceHints},
 };
-use spirv_reflect_core::{Scalar, Stage};
+use spirv_reflect_core::Scalar;
+
+pub(super) static SYNTAX: Syntax = Syntax {
+    constants_are_static: true,
+    has_registers: true,
+    imports: Some(Imports {
+        keywords: &["import", "__import", "__include"],
+        stems,
+        source_extension: "slang",
+        binary_extension: "slang-module",
+    }),
+    ..Syntax::C_LIKE
+};
 
 pub(super) struct Slang;
 
-impl Frontend for Slang {
-    fn name(&self) -> &'static str {
-        "Slang"
+/// slangc finds the marked functions itself, unless one is generic or the user chose among them.
+pub(super) fn entries(clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
+    if let Some(entries) = clues.beside_generics() {
+        return entries;
     }
-
-    fn extension(&self) -> &'static str {
-        "slang"
+    let is_chosen = clues.chosen_function.is_some() || !clues.listed.is_empty();
+    if clues.has_marked_functions() && !is_chosen {
+        return Ok(vec![Entry::default()]);
     }
-
-    fn syntax(&self) -> &'static Syntax {
-        const IMPORTS: Imports = Imports {
-            keywords: &["import", "__import", "__include"],
-            stems,
-            source_extension: "slang",
-            binary_extension: "slang-module",
-        };
-        &Syntax {
-            constants_are_static: true,
-            has_registers: true,
-            imports: Some(IMPORTS),
-            ..Syntax::C_LIKE
-        }
-    }
-
-    fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
-        let is_chosen = clues.chosen_function.is_some() || !clues.listed.is_empty();
-        if let Some(entries) = clues.beside_generics() {
-            return entries;
-        }
-        if clues.has_marked_functions() && !is_chosen {
-            return Ok(vec![Entry::default()]);
-        }
-        clues.by_function()
-    }
-
-    fn tools(&self) -> &'static [&'static [Tool]] {
-        &[&[Tool::Slangc]]
-    }
-
-    fn type_phrases(&self) -> Option<&'static TypePhrases> {
-        Some(&type_phrases::SLANG)
-    }
-
-    fn finish(&self, job: &Job, shader: &mut Shader) {
-        shader.declarations.semantics = semantics::find(&job.scan, &shader.module);
-    }
-
-    fn keeping(&self, _tool: Tool) -> Option<Keeping> {
-        Some(Keeping {
-            resources: &[(Tool::Slangc, &["-preserve-params"])],
-            drops_push_constants: None,
-            inputs: KeepingInputs::Echo,
-        })
-    }
-
-    fn probe(&self, _tool: Tool, job: &Job, target: Target) -> Option<ProbeSetup> {
-        let mut setup = ProbeSetup::new(job, target);
-        (setup.job.entry, setup.job.shader_model) = (Entry::probe(Stage::Compute), None);
-        setup.entry_head =
-            format!("[shader(\"compute\")] [numthreads(1, 1, 1)] void {PROBE_ENTRY}()");
-        setup.export = export;
-        Some(setup)
-    }
-}
-
-/// All of a module is public until it declares itself or gives anything a visibility.
-fn export(files: &[&SourceFile]) -> &'static str {
-    let words: Vec<_> = files.iter().flat_map(|file| file.tokens()).map(|(word, _)| word).collect();
-    let is_explicit = |pair: &[&str]| {
-        matches!(pair[0], "module" | "public" | "internal" | "private")
-            && pair[1].starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '"')
-    };
-    if words.windows(2).any(is_explicit) { "public" } else { "" }
+    clues.by_function()
 }
 
 /// `import a.b_c` finds `a/b_c` or else `a/b-c`.

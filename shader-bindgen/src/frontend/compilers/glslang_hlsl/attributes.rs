@@ -83,7 +83,8 @@ impl<'s> Attribute<'s> {
                 let mut outputs = entry.outputs.iter().filter(|output| {
                     is_target(&output.name) || entry.name == self.target && !output.is_built_in
                 });
-                let is_moved = number.is_some() && outputs.any(|output| output.io.location != number);
+                let is_moved =
+                    number.is_some() && outputs.any(|output| output.io.location != number);
                 let remedy = "give the location as the number of its `SV_Target`";
                 (entry.stage == Stage::Fragment && is_color && is_moved, remedy)
             }
@@ -94,7 +95,11 @@ impl<'s> Attribute<'s> {
 }
 
 /// The first attribute that had no effect, and what to write instead.
-pub(super) fn ignored(job: &Job, module: &Module<'_>, said: &str) -> Option<(String, &'static str)> {
+pub(super) fn ignored(
+    job: &Job,
+    module: &Module<'_>,
+    said: &str,
+) -> Option<(String, &'static str)> {
     for file in job.scan.files.iter().filter(|file| file.mentions("vk")) {
         let words: Vec<_> = file.tokens().map(|(word, _)| word).collect();
         for at in (1..words.len()).filter(|&at| matches!(words[at - 1], "[" | ",")) {

@@ -61,7 +61,8 @@ impl<'t> Orders<'t> {
         for statement in words.split_inclusive(|word| matches!(*word, ";" | "{" | "}" | "")) {
             let order = statement.iter().find_map(|word| orders.of_word(word));
             let mut from_keyword = statement.iter().copied();
-            let keyword = from_keyword.find(|word| matches!(*word, "struct" | "cbuffer" | "tbuffer"));
+            let keyword =
+                from_keyword.find(|word| matches!(*word, "struct" | "cbuffer" | "tbuffer"));
             match statement {
                 ["#", "pragma", "pack_matrix", ..] => pragma = order.unwrap_or(pragma),
                 [.., "{"] => {
@@ -69,7 +70,9 @@ impl<'t> Orders<'t> {
                     owners.push((name, (keyword == Some("struct")).then_some(pragma)));
                 }
                 [.., "}"] => drop(owners.pop()),
-                ["typedef", .., name, ";"] => orders.typedefs.extend(order.map(|order| (*name, order))),
+                ["typedef", .., name, ";"] => {
+                    orders.typedefs.extend(order.map(|order| (*name, order)))
+                }
                 [.., ";"] => {
                     let (owner, plain_order) = owners.last().copied().unwrap_or_default();
                     orders.declare(owner, statement, order.or(plain_order));
