@@ -24,7 +24,8 @@
 //! - `reload` lets a running app take up edited shaders. See [`Builder::reload`].
 //! - `cli` builds the `shader-bindgen` command.
 
-#![forbid(unsafe_code)]
+// The one exception takes cargo's jobserver from the environment.
+#![deny(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod backend;
@@ -32,8 +33,8 @@ mod backend;
 mod command;
 mod config;
 mod diagnostics;
-mod discover;
 mod emit;
+mod files;
 mod frontend;
 mod hash;
 #[cfg_attr(not(feature = "reload"), path = "interface/absent.rs")]
@@ -48,7 +49,6 @@ pub mod reload;
 mod run;
 #[cfg(test)]
 mod testing;
-mod toolchain;
 
 #[cfg(feature = "cli")]
 pub use command::run_command;

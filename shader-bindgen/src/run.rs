@@ -4,9 +4,9 @@ use crate::{
     backend::{self, Backend},
     config::{Builder, ReportSettings, Settings},
     diagnostics::{Error, Listener, Report},
-    discover,
     emit::{self, AnyModule},
-    frontend::{self, Profile, permutations},
+    files,
+    frontend::{self, Profile, discover, permutations},
     interface::Recorder,
     link::{self, LinkSettings, MovedShaders},
     model::{Shader, plan::Plan},
@@ -65,7 +65,8 @@ impl Builder {
         report.extend(settings.permuting.problems());
         report.checkpoint()?;
         let (files, searched) = discover::search(&settings.input, None, &mut report);
-        let files = permutations::expand(files, &settings.permuting, &mut report);
+        let variants = &settings.compiling.variants;
+        let files = permutations::expand(files, variants, &settings.permuting, &mut report);
         let refresh = frontend::compile_sources(
             files,
             &searched,
@@ -76,12 +77,12 @@ impl Builder {
         report.checkpoint()?;
         // Where file names ignore case, an old name may lead to a new file, so removing comes first.
         for path in &refresh.removed {
-            output::remove(path)?;
+            files::remove(path)?;
         }
         let folders: HashSet<_> = refresh.written.keys().filter_map(|path| path.parent()).collect();
-        folders.into_iter().for_each(output::clear_drafts);
+        folders.into_iter().for_each(files::clear_drafts);
         for (path, bytes) in &refresh.written {
-            output::replace(path, bytes)?;
+            files::replace(path, bytes)?;
         }
         Ok(())
     }
@@ -125,7 +126,7 @@ pub(crate) fn build(
     report.checkpoint()?;
     observe(&draft.plan, &api_modules);
     let snapshot =
-        recorder.map(|own| own.finish(profile, &draft.plan, &api_modules)).transpose()?;
+        recorder.map(|recorder| recorder.finish(profile, &draft.plan, &api_modules)).transpose()?;
     let snapshot_path = snapshot.as_ref().zip(embedding).map(|(file, to)| to.path_of(&file.name));
     let reload = settings.reloading.is_wanted().then(|| emit::reload(snapshot_path.as_deref()));
 
@@ -187,7 +188,8 @@ pub(crate) fn load(
     report: &mut Report,
 ) -> Vec<Shader> {
     let files = discover::search(&settings.input, embedded, report).0;
-    let files = permutations::expand(files, &settings.permuting, report);
+    let variants = &settings.compiling.variants;
+    let files = permutations::expand(files, variants, &settings.permuting, report);
     let shaders = frontend::load_shaders(files, &settings.compiling, profile, report);
     permutations::gather(shaders, &settings.permuting, report)
 }

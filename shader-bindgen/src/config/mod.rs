@@ -19,6 +19,7 @@ mod reloading;
 mod reporting;
 mod rules;
 mod rust_syntax;
+pub(crate) mod stages;
 mod vertex_buffer;
 mod vulkan;
 mod wgpu;
@@ -30,7 +31,9 @@ pub use declared::BlockLayout;
 pub(crate) use declared::TypesRule;
 pub(crate) use files::{InputSettings, OutputSettings};
 pub use permutations::Permutations;
-pub(crate) use permutations::{AxisValue, FEWER, MOST_PERMUTATIONS, PermutationSettings};
+pub(crate) use permutations::{
+    AxisValue, FEWER, MOST_PERMUTATIONS, PermutationSettings, PipelineVariant,
+};
 pub(crate) use pipelines::{PipelineSettings, SharedSet};
 pub(crate) use reloading::ReloadSettings;
 pub(crate) use reporting::ReportSettings;
@@ -49,6 +52,7 @@ use std::path::PathBuf;
 ///
 /// - A **glob** picks files by their path from the shader directory: `*` and `?` stay within a
 ///   folder, `**` crosses folders, and a glob without `/` matches a file or folder name anywhere.
+///   `\` is the same as `/`, on every system.
 /// - A **name** picks items by their name in the shader or in generated code, in every pipeline
 ///   (`"camera"`) or below one module (`"lit::camera"`). One that matches nothing is an error.
 ///

@@ -2,14 +2,13 @@
 
 use super::{
     binary::without_debug_info,
-    headers::Header,
-    scanner::{Scan, ScanOptions, SourceFile},
+    scan::{Scan, ScanOptions, SourceFile},
 };
 use crate::{
-    config::{Language, TargetEnv, Tool},
+    config::{BlockLayout, Language, TargetEnv, Tool},
+    hash::Hash,
     model::{File, stages::StageNames},
 };
-use spirv_reflect_core::Stage;
 use std::{path::PathBuf, sync::Arc};
 
 /// Where a shader starts. Both parts are `None` where the compiler finds the entry points itself.
@@ -23,15 +22,7 @@ pub(crate) struct Entry {
     pub is_inferred: bool,
 }
 
-/// The entry function of a probe.
-pub(crate) const PROBE_ENTRY: &str = "shader_bindgen_probe";
-
 impl Entry {
-    pub fn probe(stage: Stage) -> Self {
-        let (stage, function) = (StageNames::of(stage), Some(PROBE_ENTRY.into()));
-        Self { stage, function, is_chosen: true, is_inferred: false }
-    }
-
     pub fn function_or_main(&self) -> &str {
         self.function.as_deref().unwrap_or("main")
     }
@@ -41,7 +32,8 @@ impl Entry {
     }
 
     pub fn needs_spirv_1_4(&self) -> bool {
-        self.is_ray_tracing() || self.stage.is_some_and(|s| matches!(s.suffix, "task" | "mesh"))
+        self.is_ray_tracing()
+            || self.stage.is_some_and(|stage| matches!(stage.suffix, "task" | "mesh"))
     }
 }
 
@@ -68,7 +60,26 @@ pub(crate) struct Job {
     pub header: Option<Header>,
 }
 
+/// What makes a job that of a file which `types` names.
+#[derive(Clone)]
+pub(crate) struct Header {
+    /// `None` is the language's own for storage buffers.
+    pub layout: Option<BlockLayout>,
+    /// What precedes the file's text, to make a shader of it.
+    pub before: String,
+    /// What follows the file's text.
+    pub after: String,
+}
+
 impl Job {
+    /// What makes a shader of a header. Other jobs need nothing.
+    pub fn header_edits(&self) -> Vec<Edit> {
+        let Some(header) = &self.header else { return Vec::new() };
+        let source = &self.scan.files[0];
+        let before = Edit::insert(source, 0, header.before.clone());
+        vec![before, Edit::insert(source, source.text.len(), header.after.clone())]
+    }
+
     /// Whether it may be a template that needs defines. One that has a `.spv` is a shader.
     pub fn may_be_template(&self) -> bool {
         self.entry.is_inferred && !self.has_spirv
@@ -129,60 +140,34 @@ impl Target {
 }
 
 /// Text to add to the copy of a source that the compiler reads.
+#[derive(Clone)]
 pub(crate) struct Edit {
     file_id: usize,
+    /// Unlike the id, this is the same in the next run.
+    file_hash: u64,
     offset: usize,
     text: String,
 }
 
 impl Edit {
     pub fn insert(file: &SourceFile, offset: usize, text: String) -> Self {
-        Self { file_id: file.id(), offset, text }
+        Self { file_id: file.id(), file_hash: file.state.hash, offset, text }
+    }
+
+    pub fn add_to(&self, hash: Hash) -> Hash {
+        hash.add_number(self.file_hash).add_number(self.offset as u64).add(self.text.as_bytes())
     }
 
     /// A file's text with those of the edits that are for it.
     pub fn apply(edits: &[Self], file: &SourceFile) -> String {
-        let mut own: Vec<_> = edits.iter().filter(|edit| edit.file_id == file.id()).collect();
-        own.sort_by_key(|edit| edit.offset);
-        let (mut text, mut done) = (String::new(), 0);
-        for edit in own {
+        let mut edits: Vec<_> = edits.iter().filter(|edit| edit.file_id == file.id()).collect();
+        edits.sort_by_key(|edit| edit.offset);
+        let mut text = String::new();
+        let mut done = 0;
+        for edit in edits {
             text.extend([&file.text[done..edit.offset], &edit.text]);
             done = edit.offset;
         }
         text + &file.text[done..]
-    }
-}
-
-/// How a language writes and compiles a [probe](super::probe).
-pub(crate) struct ProbeSetup {
-    /// The real job, with the probe's entry.
-    pub job: Job,
-    pub target: Target,
-    /// These follow the user's flags.
-    pub flags: Vec<String>,
-    /// What precedes the source.
-    pub prelude: String,
-    /// What follows the source, up to the body of the entry function.
-    pub entry_head: String,
-    /// The name of its `printf`.
-    pub print: &'static str,
-    /// The modifier by which an imported module lets its importer call a function, given its files.
-    pub export: fn(&[&SourceFile]) -> &'static str,
-    /// A literal takes its type from where it is used.
-    pub has_untyped_literals: bool,
-}
-
-impl ProbeSetup {
-    pub fn new(job: &Job, target: Target) -> Self {
-        Self {
-            job: job.clone(),
-            target: Target { profile: Profile::default(), ..target },
-            flags: Vec::new(),
-            prelude: String::new(),
-            entry_head: String::new(),
-            print: "printf",
-            export: |_| "",
-            has_untyped_literals: false,
-        }
     }
 }

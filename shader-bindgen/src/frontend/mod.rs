@@ -1,34 +1,33 @@
 //! From files to reflected shaders.
 //!
 //! The scanner reads each source, and its language says which jobs to make of it. A job is
-//! compiled, or found in the cache, and a probe asks the compiler for the values of its constants.
+//! compiled, or found in the cache, and a probe asks the compiler what its SPIR-V does not tell.
 //! Without a compiler, the `.spv` beside the source and its record stand in for both.
 
+mod ask;
 mod binary;
 mod choice;
-mod compile;
-mod constants;
-mod declared;
+pub(crate) mod compilers;
+pub(crate) mod discover;
+mod disk;
 mod failed_permutations;
 mod generics;
 mod headers;
 mod idle_defines;
-mod inputs;
 mod job;
 mod jobs;
 #[cfg(feature = "reload")]
 pub(crate) mod kept;
 mod languages;
 mod load;
-mod messages;
+mod memo;
+pub(crate) mod parallel;
 pub(crate) mod permutations;
-mod probe;
-mod record;
-mod scanner;
+mod scan;
 mod shader;
 mod spirv_file;
 mod stored;
-mod unused;
+mod wgsl;
 mod workspace;
 
 pub(crate) use job::Profile;
@@ -37,8 +36,8 @@ pub(crate) use stored::Refresh;
 use crate::{
     config::{CompileSettings, InputSettings},
     diagnostics::{Event, Listener, Report, Warning, WarningKind},
+    frontend::{compilers::Scratch, parallel::parallel_map},
     model::{File, Shader},
-    toolchain::{Scratch, parallel_map},
 };
 use jobs::Plan;
 use load::{Loaded, Purpose};
@@ -62,7 +61,7 @@ pub(crate) fn load_shaders(
         report.extend(files.first().map(|file| jobs::nothing_to_compile(&file.path)));
     }
     let workspace = Workspace::new(settings, report.listener.clone());
-    let load = |file: &File| stored::load_module(file, &plan.source_inputs, profile, &workspace);
+    let load = |file: &File| load::load_module(file, &plan.source_inputs, profile, &workspace);
     let mut modules = parallel_map(&plan.modules, load);
     pass_on(Vec::new(), &mut modules, report);
     let results = loaded.into_iter().chain(modules).map(|loaded| loaded.shader);
@@ -121,7 +120,7 @@ fn run_jobs(
 fn pass_on(mut warnings: Vec<Warning>, loaded: &mut [Loaded], report: &mut Report) {
     tell_paths(loaded.iter().flat_map(|job| &job.side.paths), &report.listener);
     warnings.extend(loaded.iter_mut().flat_map(|job| job.side.warnings.drain(..)));
-    for warning in declared::without_repeats(warnings) {
+    for warning in ask::without_repeats(warnings) {
         report.pass_on(warning);
     }
 }
@@ -150,13 +149,15 @@ fn skip_failed_inferences(plan: &mut Plan, loaded: &mut Vec<Loaded>, report: &mu
 
 fn attempt(files: &[File], workspace: &Workspace<'_>, purpose: Purpose) -> (Plan, Vec<Loaded>) {
     workspace.take_texts(files);
-    let (plan, done) = (jobs::plan(files, workspace), AtomicUsize::new(0));
+    let plan = jobs::plan(files, workspace);
+    let done = AtomicUsize::new(0);
     if !plan.jobs.is_empty() {
         Scratch::clear_abandoned(workspace.cache_dir.as_deref());
     }
     let loaded = parallel_map(&plan.jobs, |job| {
         let loaded = load::load(job, purpose, workspace);
-        let (done, total) = (done.fetch_add(1, Ordering::Relaxed) + 1, plan.jobs.len());
+        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+        let total = plan.jobs.len();
         workspace.listener.tell(Event::Progress { file: &job.file.path, done, total });
         loaded
     });

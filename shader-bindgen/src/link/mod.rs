@@ -15,6 +15,7 @@ mod push_constants;
 mod ray_tracing;
 mod registers;
 mod resources;
+mod settings;
 mod shader_stages;
 mod shared_layouts;
 mod shared_sets;
@@ -26,7 +27,6 @@ mod vertex_inputs;
 mod vertices;
 
 use crate::{
-    config::{Apis, CodeSettings, NameSettings, PipelineSettings, TargetEnv, VulkanSettings},
     diagnostics::Report,
     model::{
         Shader,
@@ -35,21 +35,7 @@ use crate::{
 };
 use import::Importer;
 pub(crate) use registers::MovedShaders;
-
-#[derive(Clone, Copy)]
-pub(crate) struct LinkSettings<'a> {
-    pub pipelines: &'a PipelineSettings,
-    pub vulkan: &'a VulkanSettings,
-    pub names: &'a NameSettings,
-    pub apis: Apis,
-    pub code: &'a CodeSettings,
-    /// Each stage has all that its source declares.
-    pub keeps_unused: bool,
-    /// The version whose guarantees pipelines are checked against.
-    pub target: Option<TargetEnv>,
-    /// Only some of the shaders are given, so settings may name pipelines that are not there.
-    pub is_partial: bool,
-}
+pub(crate) use settings::LinkSettings;
 
 pub(crate) fn link<'s>(
     shaders: &[&'s Shader],
@@ -59,7 +45,7 @@ pub(crate) fn link<'s>(
 ) -> Vec<Pipeline<'s>> {
     let all = groups::group(shaders, settings, report);
     let (mut headers, mut pipelines): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|own| own.kind == PipelineKind::Header);
+        all.into_iter().partition(|pipeline| pipeline.kind == PipelineKind::Header);
     ray_tracing::add_folder_pipelines(&mut pipelines, settings.names, report);
     let groups = shared_layouts::groups(&pipelines, settings, report);
     registers::separate(&mut pipelines, &groups, settings, moved, report);
@@ -135,10 +121,13 @@ mod tests {
         let pipelines = example.link().unwrap();
         let depth = pipelines.iter().find(|pipeline| pipeline.is_named("post::depth")).unwrap();
         assert_eq!(
-            depth.stages.iter().map(|own| own.stage()).collect::<Vec<_>>(),
+            depth.stages.iter().map(|stage| stage.stage()).collect::<Vec<_>>(),
             [Some(Stage::Vertex)]
         );
-        assert_eq!(depth.resources.iter().map(|own| &own.names[0]).collect::<Vec<_>>(), ["camera"]);
+        assert_eq!(
+            depth.resources.iter().map(|resource| &resource.names[0]).collect::<Vec<_>>(),
+            ["camera"]
+        );
     }
 
     #[test]

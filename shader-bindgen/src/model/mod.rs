@@ -1,11 +1,12 @@
 //! The data that passes between the steps of a run. It imports none of them.
 
 mod binding_options;
+mod compilation;
 mod declarations;
+mod derives;
 mod dialect;
 pub(crate) mod enums;
 mod file;
-pub(crate) mod instruction;
 pub(crate) mod items;
 pub(crate) mod overrides;
 mod path;
@@ -20,16 +21,18 @@ pub(crate) mod shapes;
 mod source_names;
 pub(crate) mod source_types;
 mod spelling;
-pub(crate) mod stages;
+mod stage_id;
 pub(crate) mod types;
 pub(crate) mod values;
 mod vertex_fields;
 pub(crate) mod vertex_format;
 
+pub(crate) use crate::config::stages;
 pub(crate) use binding_options::BindingOptions;
+pub(crate) use compilation::Compilation;
 pub(crate) use declarations::{Constant, Declarations, Declared};
 pub(crate) use dialect::{Dialect, MatrixTerms, ResourceHints};
-pub(crate) use file::{File, FileName, OwnSettings};
+pub(crate) use file::{File, FileName};
 pub(crate) use path::{ItemPath, ModulePath};
 pub(crate) use piece::Piece;
 pub(crate) use ray_tracing::{GroupKind, RayTracing, ShaderGroup};

@@ -7,6 +7,7 @@ mod block_names;
 mod computed_constants;
 mod constants;
 mod conversions;
+mod derives;
 mod embed;
 mod enums;
 mod further_structs;
@@ -20,6 +21,7 @@ mod permutations;
 mod roots;
 mod rust_paths;
 mod sets;
+mod settings;
 mod share;
 mod shared_sets;
 mod sizes;
@@ -29,9 +31,9 @@ mod structs;
 mod support;
 
 pub(crate) use embed::Embedding;
+pub(crate) use settings::PlanSettings;
 
 use crate::{
-    config::{Apis, CodeSettings, NameSettings},
     diagnostics::{Report, code, list},
     model::{
         items::{Digits, Item, Literal},
@@ -46,17 +48,6 @@ use member_types::MemberTypes;
 use modules::{Modules, PipelineModules};
 use spirv_reflect_core::Stage;
 use std::rc::Rc;
-
-#[derive(Clone, Copy)]
-pub(crate) struct PlanSettings<'a> {
-    pub names: &'a NameSettings,
-    pub code: &'a CodeSettings,
-    /// Without one, no shader's code is embedded.
-    pub embedding: Option<&'a Embedding>,
-    pub apis: Apis,
-    /// Each pipeline gets a constant by which the reloader knows it.
-    pub names_pipelines: bool,
-}
 
 /// A plan in which each pipeline still defines all its structs, whichever others have them too.
 pub(crate) struct Draft<'s> {
@@ -78,7 +69,7 @@ pub(crate) fn plan<'s>(
 ) -> Draft<'s> {
     let (mut modules, mut embedder) = (Modules::default(), Embedder::new(settings.embedding));
     let (headers, pipelines): (Vec<_>, Vec<_>) =
-        pipelines.into_iter().partition(|own| own.kind == PipelineKind::Header);
+        pipelines.into_iter().partition(|pipeline| pipeline.kind == PipelineKind::Header);
     let (pipelines, structs): (Vec<_>, Vec<_>) = pipelines
         .into_iter()
         .map(|pipeline| plan_pipeline(pipeline, settings, &mut modules, &mut embedder))
@@ -149,7 +140,8 @@ fn plan_pipeline<'s>(
     let has_code = stages.iter().all(|stage| stage.entry.is_some() && stage.spirv.is_some());
     let summary = Item::Pipeline {
         ranges: pipeline.layout.push_ranges.clone(),
-        stages: has_code.then(|| pipeline.stages.iter().map(|own| own.module.clone()).collect()),
+        stages: has_code
+            .then(|| pipeline.stages.iter().map(|stage| stage.module.clone()).collect()),
     };
     modules.add(None, summary);
     if settings.names_pipelines {
@@ -205,7 +197,7 @@ fn describe(modules: &mut PipelineModules<'_>) {
             vec!["A descriptor set with one layout for all the pipelines that share it.".into()];
         return;
     }
-    let mut labels: Vec<_> = pipeline.stages.iter().map(|own| &*own.shader.label).collect();
+    let mut labels: Vec<_> = pipeline.stages.iter().map(|stage| &*stage.shader.label).collect();
     labels.dedup();
     let files = list(&labels.iter().map(|label| code(label)).collect::<Vec<_>>());
     let incomplete = |missing: &str| {

@@ -1,114 +1,40 @@
-//! Slang, by slangc.
+//! Slang.
 
-use super::{EntryClues, Frontend, TypePhrases, flags_where, hlsl::Hlsl, semantics, type_phrases};
+use super::{entries::EntryClues, hlsl::Hlsl};
 use crate::{
-    config::Tool,
     diagnostics::Problem,
     frontend::{
-        job::{Entry, Job, PROBE_ENTRY, ProbeSetup, Target},
-        scanner::{Imports, SourceFile, Syntax},
-        unused::{Keeping, KeepingInputs},
+        job::Entry,
+        scan::{Imports, Syntax},
     },
-    model::{Declared, Dialect, MatrixTerms, ResourceHints, Shader},
+    model::{Declared, Dialect, MatrixTerms, ResourceHints},
 };
-use spirv_reflect_core::{Scalar, Stage};
+use spirv_reflect_core::Scalar;
+
+pub(super) static SYNTAX: Syntax = Syntax {
+    constants_are_static: true,
+    has_registers: true,
+    imports: Some(Imports {
+        keywords: &["import", "__import", "__include"],
+        stems,
+        source_extension: "slang",
+        binary_extension: "slang-module",
+    }),
+    ..Syntax::C_LIKE
+};
 
 pub(super) struct Slang;
 
-impl Frontend for Slang {
-    fn name(&self) -> &'static str {
-        "Slang"
+/// slangc finds the marked functions itself, unless one is generic or the user chose among them.
+pub(super) fn entries(clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
+    if let Some(entries) = clues.beside_generics() {
+        return entries;
     }
-
-    fn extension(&self) -> &'static str {
-        "slang"
+    let is_chosen = clues.chosen_function.is_some() || !clues.listed.is_empty();
+    if clues.has_marked_functions() && !is_chosen {
+        return Ok(vec![Entry::default()]);
     }
-
-    fn syntax(&self) -> &'static Syntax {
-        const IMPORTS: Imports = Imports {
-            keywords: &["import", "__import", "__include"],
-            stems,
-            source_extension: "slang",
-            binary_extension: "slang-module",
-        };
-        &Syntax {
-            constants_are_static: true,
-            has_registers: true,
-            imports: Some(IMPORTS),
-            ..Syntax::C_LIKE
-        }
-    }
-
-    fn entries(&self, clues: &EntryClues<'_>) -> Result<Vec<Entry>, Problem> {
-        let is_chosen = clues.chosen_function.is_some() || !clues.listed.is_empty();
-        if let Some(entries) = clues.beside_generics() {
-            return entries;
-        }
-        if clues.has_marked_functions() && !is_chosen {
-            return Ok(vec![Entry::default()]);
-        }
-        clues.by_function()
-    }
-
-    fn tools(&self) -> &'static [&'static [Tool]] {
-        &[&[Tool::Slangc]]
-    }
-
-    fn flags(&self, _tool: Tool, job: &Job, target: Target) -> Vec<String> {
-        let (profile, stage) = (profile(job, target), job.entry.stage.map_or("", |s| s.attribute));
-        flags_where(&[
-            (true, &["-target", "spirv", "-fvk-use-entrypoint-name"]),
-            (true, &[if target.profile.optimize { "-O2" } else { "-O0" }]),
-            (!profile.is_empty(), &["-profile", &profile]),
-            // A bare version lacks what it does not name, and slangc warns as it adds that.
-            (target.env_is_fixed && job.shader_model.is_none(), &["-warnings-disable", "41012"]),
-            // These warn of registers that may collide. We move them apart, or refuse them.
-            (true, &["-warnings-disable", "39001,39029"]),
-            (!stage.is_empty(), &["-entry", job.entry.function_or_main(), "-stage", stage]),
-            (target.profile.debug_info, &["-g1"]),
-            (true, &["-lang", "slang"]),
-        ])
-    }
-
-    /// slangc chooses its version itself.
-    fn retry(&self, _tool: Tool, _job: &Job, _target: Target, _messages: &str) -> Option<Target> {
-        None
-    }
-
-    fn type_phrases(&self) -> Option<&'static TypePhrases> {
-        Some(&type_phrases::SLANG)
-    }
-
-    fn finish(&self, job: &Job, shader: &mut Shader) {
-        shader.declarations.semantics = semantics::find(&job.scan, &shader.module);
-    }
-
-    fn keeping(&self, _tool: Tool) -> Option<Keeping> {
-        Some(Keeping {
-            resources: &[(Tool::Slangc, &["-preserve-params"])],
-            drops_push_constants: None,
-            inputs: KeepingInputs::Echo,
-        })
-    }
-
-    fn probe(&self, _tool: Tool, job: &Job, target: Target) -> Option<ProbeSetup> {
-        let mut setup = ProbeSetup::new(job, target);
-        (setup.job.entry, setup.job.shader_model) = (Entry::probe(Stage::Compute), None);
-        setup.entry_head =
-            format!("[shader(\"compute\")] [numthreads(1, 1, 1)] void {PROBE_ENTRY}()");
-        setup.export = export;
-        Some(setup)
-    }
-}
-
-/// All of a module is public until it declares itself or gives anything a visibility.
-fn export(files: &[&SourceFile]) -> &'static str {
-    let words: Vec<_> = files.iter().flat_map(|file| file.tokens()).map(|(word, _)| word).collect();
-    let is_explicit = |pair: &[&str]| {
-        matches!(pair[0], "module" | "public" | "internal" | "private")
-            && pair[1].starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '"')
-    };
-    if words.windows(2).any(is_explicit) { "public" } else { "" }
+    clues.by_function()
 }
 
 /// `import a.b_c` finds `a/b_c` or else `a/b-c`.
@@ -120,16 +46,6 @@ fn stems(name: &str) -> Vec<String> {
     let mut stems = vec![stem.clone(), stem.replace('_', "-")];
     stems.dedup();
     stems
-}
-
-/// The shader model and the version of SPIR-V, as far as the user chose them.
-fn profile(job: &Job, target: Target) -> String {
-    let model = job.shader_model.as_ref().map(|model| {
-        format!("{}{model}", if model.starts_with(char::is_numeric) { "sm_" } else { "" })
-    });
-    let minor = target.env.spirv_minor_version();
-    let version = target.env_is_fixed.then(|| format!("spirv_1_{minor}"));
-    model.into_iter().chain(version).collect::<Vec<_>>().join("+")
 }
 
 /// HLSL's words, and names of its own making.

@@ -114,7 +114,7 @@ impl TypeImport<'_> {
         let source = &self.shader.declarations;
         let comment =
             |member: &Member| source.member(owner, &member.name).map(|found| found.comment.clone());
-        let stated_size = source.struct_sizes.iter().find(|(own, _)| own == owner);
+        let stated_size = source.struct_sizes.iter().find(|(name, _)| name == owner);
         Origin {
             comment: source.structure(owner).map(|found| found.comment.clone()).unwrap_or_default(),
             member_comments: members
@@ -290,7 +290,12 @@ impl TypeImport<'_> {
             }
         }
         let name = first_named([self.shader.struct_name(ty), site.name]);
-        let owner = self.shader.owner_in_source(name);
+        // DXC leaves out namespaces, so two structs may have one name.
+        let source_names = self.shader.types.notes.get(&ty).map(|notes| &notes.source_names);
+        let mut source_names = source_names.into_iter().flatten();
+        let declared_name =
+            source_names.find(|name| self.shader.declarations.structure(name).is_some());
+        let owner = declared_name.map_or(self.shader.owner_in_source(name), String::as_str);
         let mut members = self.members(declared, owner, Site { name, ..site })?;
         let has_split_matrices = self.shader.dialect.splits_matrices(&declared.name);
         if has_split_matrices {
@@ -370,7 +375,7 @@ impl TypeImport<'_> {
                 _ if is_shell && offset == 0 => "value".into(),
                 "" if self.is_base(member, declared) => "base".into(),
                 "" => format!("at_{offset}"),
-                own => own.to_string(),
+                name => name.to_string(),
             };
             let next = members.last();
             let inner = Site {

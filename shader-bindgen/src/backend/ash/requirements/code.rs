@@ -1,15 +1,15 @@
 //! What a module's instructions need, although compilers declare no capability for it.
 
 use super::needs::Requirements;
-use crate::model::instruction::instructions;
 use spirv::{Op, StorageClass};
+use spirv_reflect_core::raw::instructions;
 use spirv_reflect_core::{DescriptorKind, Module};
 use std::collections::{HashMap, HashSet};
 
 /// `module` is the reflection of `spirv`.
 pub(super) fn add(spirv: &[u8], module: &Module<'_>, all: &mut Requirements) {
-    let arrays = module.descriptors().iter().filter(|own| !own.dimensions.is_empty());
-    let arrays: HashMap<_, _> = arrays.map(|own| (own.id.get(), own.kind)).collect();
+    let arrays = module.descriptors().iter().filter(|descriptor| !descriptor.dimensions.is_empty());
+    let arrays: HashMap<_, _> = arrays.map(|array| (array.id.get(), array.kind)).collect();
     let (mut constants, mut float_widths) = (HashSet::new(), HashMap::new());
     for instruction in instructions(spirv) {
         match (instruction.op(), &instruction.operands[..]) {

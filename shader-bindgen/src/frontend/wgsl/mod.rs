@@ -1,0 +1,115 @@
+//! WGSL by naga, with WESL's or naga_oil's imports and conditions.
+//!
+//! `compile` needs the feature `wgsl`. The other modules read the text alone, so they also serve a
+//! stored `.spv`.
+#![cfg_attr(
+    not(all(feature = "wesl", feature = "naga-oil")),
+    allow(dead_code, reason = "each feature needs some of what they share")
+)]
+
+#[cfg(feature = "wgsl")]
+mod compile;
+mod described;
+mod dialect;
+mod flavor;
+mod minify;
+mod outline;
+mod scopes;
+mod translation;
+
+pub(super) use dialect::Wgsl;
+pub(super) use outline::SYNTAX;
+pub(super) use translation::{Translated, Translation};
+
+use super::{job::Job, workspace::Workspace};
+use crate::{config::Language, model::Shader};
+use described::Described;
+use flavor::Flavor;
+use outline::Outline;
+use std::sync::Arc;
+
+pub(super) fn has_entry_point(text: &str) -> bool {
+    let outline = Outline::of(text);
+    outline.has_stage(0..outline.len())
+}
+
+/// Returns `None` for another language, and if this build lacks the feature for the source.
+#[cfg_attr(not(feature = "wgsl"), allow(unused_variables))]
+pub(super) fn translate(job: &Job, workspace: &Workspace<'_>) -> Option<Translation> {
+    match flavor_of(job) {
+        #[cfg(feature = "wgsl")]
+        Some(flavor) if flavor.is_built() => Some(compile::translate(job, flavor, workspace)),
+        _ => None,
+    }
+}
+
+/// Adds what a WGSL source says to the shader of its stored `.spv`.
+pub(super) fn finish(job: &Job, shader: &mut Shader) {
+    let Some(flavor) = flavor_of(job) else { return };
+    let text = &job.scan.files[0].text;
+    let items = Described::all(&Outline::of(text));
+    shader.declarations.layers = vec![Arc::new(described::declared(&items))];
+    // wgpu can take only plain WGSL.
+    if flavor == Flavor::Plain {
+        shader.wgsl = Some(text.clone());
+    }
+}
+
+/// What a job is written in and how to get its compiler, if this build lacks the feature for it.
+pub(super) fn missing_compiler(job: &Job) -> Option<(&'static str, String)> {
+    let flavor = flavor_of(job).filter(|flavor| !flavor.is_built())?;
+    let feature = flavor.feature();
+    let advice =
+        format!("add `features = [{feature:?}]` to shader-bindgen in `[build-dependencies]`");
+    Some((flavor.name(), advice))
+}
+
+fn flavor_of(job: &Job) -> Option<Flavor> {
+    let is_wgsl = job.language == Language::Wgsl;
+    is_wgsl.then(|| Flavor::of(&job.file.path, &Outline::of(&job.scan.files[0].text)))
+}
+
+impl super::languages::Frontend for Wgsl {
+    fn name(&self) -> &'static str {
+        "WGSL"
+    }
+
+    fn extension(&self) -> &'static str {
+        "wgsl"
+    }
+
+    fn optional_extension(&self) -> Option<&'static str> {
+        Some("wesl")
+    }
+
+    fn syntax(&self) -> &'static super::scan::Syntax {
+        &SYNTAX
+    }
+
+    fn entries(
+        &self,
+        clues: &super::languages::EntryClues<'_>,
+    ) -> Result<Vec<super::job::Entry>, crate::diagnostics::Problem> {
+        Ok(has_entry_point(clues.text()).then(Default::default).into_iter().collect())
+    }
+
+    fn translate(
+        &self,
+        job: &Job,
+        workspace: &Workspace<'_>,
+    ) -> Option<super::languages::Translation> {
+        let Translation { result, imports, folders, tested_defines } = translate(job, workspace)?;
+        let result = result.map(|Translated { shader, spirv, warnings }| {
+            super::languages::Translated { shader, spirv, warnings }
+        });
+        Some(super::languages::Translation { result, imports, folders, tested_defines })
+    }
+
+    fn finish(&self, job: &Job, shader: &mut Shader) {
+        finish(job, shader);
+    }
+
+    fn missing_compiler(&self, job: &Job) -> Option<(&'static str, String)> {
+        missing_compiler(job)
+    }
+}
