@@ -10,7 +10,7 @@ use super::{
     workspace::Workspace,
 };
 use crate::{
-    config::{Language, Tool},
+    config::Tool,
     diagnostics::{Problem, Warning, WarningKind},
 };
 
@@ -76,10 +76,6 @@ pub(super) fn no_compiler(job: &Job, may_stand_in: bool) -> Problem {
 
 /// The job's language, and how to get a compiler for it.
 fn missing_compiler(job: &Job) -> (&'static str, String) {
-    let built_in = if job.language == Language::Wgsl {
-        job.language.frontend().missing_compiler(job)
-    } else {
-        None
-    };
+    let built_in = super::wgsl::missing_compiler(job);
     built_in.unwrap_or_else(|| (job.language.name(), compilers::install_advice(job.language)))
 }

@@ -10,8 +10,9 @@ use super::{
     },
     generics, headers,
     job::{Job, Profile},
-    languages::{Translated, Translation, semantics},
+    languages::semantics,
     stored::{self, SourceInputs, Stored, record::Record},
+    wgsl::{self, Translated, Translation},
     workspace::Workspace,
 };
 use crate::{
@@ -121,7 +122,7 @@ impl Loader<'_> {
         let stored = stored.as_ref();
 
         if job.language == Language::Wgsl {
-            if let Some(translation) = job.language.frontend().translate(job, workspace) {
+            if let Some(translation) = wgsl::translate(job, workspace) {
                 return Ok(self.translated(translation, stored)?);
             }
         }
@@ -266,7 +267,7 @@ impl Loader<'_> {
             Language::Hlsl | Language::Slang => {
                 shader.declarations.semantics = semantics::find(&job.scan, &shader.module)
             }
-            Language::Wgsl => job.language.frontend().finish(job, shader),
+            Language::Wgsl => wgsl::finish(job, shader),
             _ => {}
         }
         shader.types.entry_instance = generics::instance(job);

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     diagnostics::Problem,
-    frontend::compilers::compile::{Compilation, Rejection, Request, RunError, Text},
+    frontend::compilers::compile::{Compilation, Rejection, Request, RunError},
 };
 use spirv_reflect_core::Stage;
 
@@ -85,7 +85,7 @@ fn compile(compilation: Compilation<'_>, text: &ProbeText<'_>) -> Result<Vec<u8>
         flags.extend(["-entry", &function.name, "-stage", "vertex"].map(String::from));
     }
     let edits = text.edits();
-    let request = Request { target: text.setup.target, text: Text::Edited(&edits), flags: &flags };
+    let request = Request { target: text.setup.target, edits: &edits, flags: &flags };
     let spirv = Compilation { job: &job, ..compilation }.compile_text(request)?;
 
     let sentinel = [SENTINEL.as_bytes(), b"\0"].concat();

@@ -8,7 +8,7 @@ use crate::{
     diagnostics::{Problem, Warning, WarningKind},
     frontend::{
         binary::declarations_only,
-        compilers::compile::{Compilation, Compiled, Request, RunError, Text},
+        compilers::compile::{Compilation, Compiled, Request, RunError},
         job::{Job, Profile, Target},
     },
     hash::Hash,
@@ -35,7 +35,7 @@ pub(super) fn compile_keeping_all(
     };
     let flags: Vec<_> = flags.iter().map(ToString::to_string).collect();
     let target = Target { profile: Profile::default(), ..compiled.target };
-    let request = Request { target, text: Text::Edited(&[]), flags: &flags };
+    let request = Request { target, edits: &[], flags: &flags };
     compilation.cached("unused", compiled, Hash::NEW, || compilation.compile_text(request))
 }
 

@@ -44,16 +44,12 @@ pub(in crate::frontend) struct Compiled {
     pub inputs: Inputs,
 }
 
-#[derive(Clone, Copy)]
-pub(in crate::frontend) enum Text<'a> {
-    Edited(&'a [Edit]),
-}
-
 /// A text to compile in order to learn something. It is never embedded.
 #[derive(Clone, Copy)]
 pub(in crate::frontend) struct Request<'a> {
     pub target: Target,
-    pub text: Text<'a>,
+    /// What to insert into the job's sources.
+    pub edits: &'a [Edit],
     /// These follow the user's flags.
     pub flags: &'a [String],
 }
@@ -129,7 +125,7 @@ impl Compilation<'_> {
 
     /// Runs the compiler once, without the cache, and gives readable SPIR-V.
     pub fn compile_text(&self, request: Request<'_>) -> Result<Vec<u8>, RunError> {
-        let Request { target, text: Text::Edited(edits), flags: last_flags } = request;
+        let Request { target, edits, flags: last_flags } = request;
         let mut flags = driver(self.compiler.tool).flags(self.job, target);
         flags.extend(self.define_flags());
         flags.extend(for_any_text(self.workspace.user_flags(self.compiler.tool, &self.job.file)));

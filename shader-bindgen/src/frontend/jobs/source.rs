@@ -6,7 +6,7 @@ use crate::{
     frontend::{
         compilers::{
             self,
-            compile::{Compilation, Request, RunError, Text},
+            compile::{Compilation, Request, RunError},
         },
         generics,
         job::{Entry, Job, Profile},
@@ -192,7 +192,7 @@ pub(super) fn may_compile_alone(job: &Job, workspace: &Workspace<'_>) -> bool {
             let compilation = Compilation { compiler: &compiler, job, workspace };
             // A compiler that was killed has refused nothing, and only a bare run tells which it was.
             let target = compilation.first_target(Profile::default());
-            let request = Request { target, text: Text::Edited(&[]), flags: &[] };
+            let request = Request { target, edits: &[], flags: &[] };
             compilation.compile(Profile::default()).is_ok()
                 || !matches!(compilation.compile_text(request), Err(RunError::Rejected(_)))
         }

@@ -8,10 +8,8 @@ mod glsl;
 mod hlsl;
 pub(super) mod semantics;
 mod slang;
-mod transition;
 
 pub(super) use entries::EntryClues;
-pub(super) use transition::{Frontend, Translated, Translation};
 
 use super::{job::Entry, scan::Syntax, wgsl};
 use crate::{config::Language, diagnostics::Problem, model::Dialect};
@@ -83,4 +81,3 @@ pub(super) fn dialect(module: &Module<'_>, language: Option<Language>) -> &'stat
         _ => &assembly::Assembly,
     }
 }
-

@@ -6,7 +6,6 @@ pub(super) mod record;
 mod refresh;
 mod staleness;
 
-pub(super) use super::load::load_module;
 pub(super) use claim::claim_spirv;
 pub(super) use modules::{SourceInputs, read_module};
 pub(crate) use refresh::Refresh;
