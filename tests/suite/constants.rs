@@ -369,7 +369,8 @@ fn a_probe_that_fails_says_so_and_is_neither_cached_nor_recorded() {
 #[test]
 fn a_question_that_crashes_the_compiler_costs_only_its_own_answer() {
     require!(tools::compilers());
-    let project = crate::pipelines::glsl(&[("a.comp", "const int A = 1, CURSED = 2, C = 3;")]);
+    let project =
+        crate::pipelines::glsl(&[("a.comp", "const int A = 1, C = 3;\n#define CURSED 2")]);
     let crash = "grep -q '(CURSED)' \"$source\" && { echo 'error: out of luck'; kill -SEGV $$; }";
     let glslc = logging(&project, Path::new("glslc"), crash);
     let rust = project.generate(|builder| builder.tool(Tool::Glslc, &glslc));
@@ -395,6 +396,25 @@ fn constants_are_the_same_in_every_profile_and_under_the_shaders_own_flags() {
         assert_contains!(rust, "struct Mode", "LIT: u32 = 4;", "UP: [f32; 2]", "NORMAL: u32 = 4;");
         assert_eq!(project.warnings(), "", "{flag}");
     }
+}
+
+#[test]
+fn dxc_is_asked_about_sources_that_declare_what_only_their_stage_has() {
+    require!(tools::dxc());
+    let project = Project::with(&[
+        (
+            "blend.ps.hlsl",
+            "static const int N = 2;\n[[vk::input_attachment_index(0)]] SubpassInput color;
+            float4 main() : SV_Target { return color.SubpassLoad(); }",
+        ),
+        (
+            "sky.rmiss.hlsl",
+            "static const int M = 3;\nstruct Color { float4 value; };
+            [[vk::shader_record_ext]] ConstantBuffer<Color> record;
+            [shader(\"miss\")] void main(inout Color color) { color.value = record.value; }",
+        ),
+    ]);
+    assert_contains!(project.generate(|builder| builder), "N: i32 = 2;", "M: i32 = 3;");
 }
 
 #[test]

@@ -108,6 +108,16 @@ fn records_of_version_1_tell_fresh_modules_from_stale_ones() {
 }
 
 #[test]
+fn records_of_version_1_verify_sources_that_are_not_utf_8() {
+    let project = Project::default();
+    project.copy(&repository("tests/stored/0.2.0/encoded"), "shaders");
+    succeed(&mut generate(&project, "-o shaders.rs --strict"));
+    let rust = project.read("shaders.rs");
+    assert_contains!(rust, "SIZE: u32 = 4;", "SIZE: u32 = 5;", "UP: [f32; 2] = [0.0, 1.0];");
+    assert_eq!(rust.matches("/// Größe in €.").count(), 2);
+}
+
+#[test]
 fn checked_in_output_is_replaced_and_its_folder_tidied() {
     let project = copy_of("0.1.0");
     project.write("output/derived.embedded/notes.txt", "The user's own.");

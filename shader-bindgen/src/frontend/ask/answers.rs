@@ -4,6 +4,9 @@ use crate::model::{Constant, MatrixInput, VertexField, VertexParameter, vertex_f
 use spirv_reflect_core::{Scalar, ScalarKind, raw::words};
 use std::{collections::BTreeMap, fmt};
 
+/// How the reason for a refusal starts, if the question made the compiler crash.
+pub(super) const CRASH: &str = "it crashes";
+
 /// Stands for the struct of a parameter that is none.
 const NO_STRUCT: &str = "-";
 

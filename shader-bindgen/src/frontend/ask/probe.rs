@@ -1,7 +1,7 @@
 //! Compiling a probe, without the questions that the compiler refuses.
 
 use super::{
-    answers::Answers,
+    answers::{Answers, CRASH},
     probe_text::{ProbeText, Question, SENTINEL},
     setup::{Setup, added_entry},
 };
@@ -100,7 +100,8 @@ fn compile(compilation: Compilation<'_>, text: &ProbeText<'_>) -> Result<Vec<u8>
 /// One line that says why a compiler failed.
 fn summary(rejection: &Rejection) -> String {
     let first_error = rejection.messages.lines().find_map(error_text);
-    first_error.or(rejection.problem.message.lines().next()).unwrap_or_default().into()
+    let said = first_error.or(rejection.problem.message.lines().next()).unwrap_or_default();
+    if rejection.is_crash() { format!("{CRASH}: {said}") } else { said.into() }
 }
 
 /// Each number that follows a colon in an error or in the lines below one, with the error's text.

@@ -1,7 +1,7 @@
 //! From what a probe printed to enums, constants, bit fields and layouts.
 
 use super::{
-    answers::Answers,
+    answers::{Answers, CRASH},
     byte_layouts::LayoutModule,
     constants::{self, Reason, number, retain_visible},
     machine::{self, Printed, Program, Value},
@@ -126,7 +126,7 @@ fn is_missed(subject: &Subject<'_>, reason: Reason) -> bool {
 /// Text under a condition may be dead, and a macro that does not compile is no constant.
 fn unprinted(subject: &Subject<'_>, refusal: Option<&String>) -> Option<Omission> {
     let Reason { why, help } = match subject.kind {
-        Kind::Macro(_) => return None,
+        Kind::Macro(_) if !refusal.is_some_and(|said| said.starts_with(CRASH)) => return None,
         Kind::Struct(_) => REFUSED_IN_BUFFER,
         _ => REFUSED,
     };

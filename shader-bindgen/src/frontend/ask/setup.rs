@@ -102,7 +102,7 @@ impl Setup {
         Ok(())
     }
 
-    /// The probe is a compute shader that the source takes for its own stage.
+    /// The probe has the simplest stage that will do, and the source takes it for its own.
     fn for_dxc(&mut self) {
         const STAGES: [(&str, &str); 9] = [
             ("vs", "VERTEX"),
@@ -123,11 +123,19 @@ impl Setup {
             self.before_source =
                 format!("#undef {name}\n#define {name} __SHADER_STAGE_{stage}\n#line 1\n");
         }
-        self.job.entry = added_entry(Stage::Compute, ENTRY);
+        // Only a pixel shader may declare a `SubpassInput`.
+        let (stage, kind) =
+            if kind == "ps" { (Stage::Fragment, "ps") } else { (Stage::Compute, "cs") };
+        if stage == Stage::Fragment {
+            self.entry_head = format!("void {ENTRY}()");
+        }
+        self.job.entry = added_entry(stage, ENTRY);
         self.job.shader_model = Some(model.into());
         // Only DXC's optimiser folds constants.
         self.target.profile.optimize = true;
-        self.flags = ["-T", &format!("cs_{model}"), "-E", ENTRY, "-O3"].map(String::from).into();
+        // `-Vd` skips validation, which refuses the types of another stage, such as shader records.
+        let profile = format!("{kind}_{model}");
+        self.flags = ["-T", &profile, "-E", ENTRY, "-O3", "-Vd"].map(String::from).into();
         match self.layout() {
             None => {}
             Some(BlockLayout::Scalar) => self.flags.push("-fvk-use-scalar-layout".into()),
