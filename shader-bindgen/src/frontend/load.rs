@@ -193,6 +193,7 @@ impl Loader<'_> {
         let mut shader = Shader::new(&job.file, plain.spirv.clone(), embedded, workspace.settings)?;
 
         let rescanned = &*workspace.job_with_list(job, &plain.listed);
+        rescanned.scan.check()?;
         let asking = Compilation { job: rescanned, ..compilation };
         let answers = match ask::ask(asking, &plain, &shader, &mut self.side.warnings) {
             Ok(answers) => answers,
@@ -244,6 +245,7 @@ impl Loader<'_> {
     /// Uses the `.spv`, whose record stands in for all that a compiler would be asked.
     fn stand_in(&mut self, stored: &Stored) -> Result<Shader, Problem> {
         let Self { job, workspace, .. } = *self;
+        job.scan.check()?;
         self.side.warnings.extend(choice::stand_in_warnings(job, stored, workspace));
         let stripped = self.purpose.profile().stripped(&stored.spirv);
         let mut shader =

@@ -267,10 +267,7 @@ impl<'a> Subjects<'a> {
         let resolved = self.lookup.resolve(&member.ty, &member.scope);
         let name = resolved.name.last();
         let is_integer = name.contains("int") && !name.ends_with(|c: char| c.is_ascii_digit());
-        let is_other_type = resolved.structure.is_some()
-            || resolved.name.is_numbers()
-            || !resolved.name.arguments.is_empty();
-        is_integer || name == "dword" || !is_other_type
+        is_integer || resolved.is_enum || matches!(name, "bool" | "dword")
     }
 
     fn header_structs(&mut self) {

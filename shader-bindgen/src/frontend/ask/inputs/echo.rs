@@ -2,7 +2,7 @@
 //!
 //! No input is then unused, and the buffer's element tells each parameter's type.
 
-use super::signature::Signature;
+use super::signature::{Parameter, Signature};
 use crate::{
     frontend::ask::{
         answers::Answers,
@@ -23,12 +23,12 @@ pub(super) fn question(entry: &str, signature: &Signature) -> Question {
     let mut members = String::new();
     let mut body = String::new();
     for input in &signature.inputs {
-        members += &format!("{} {};", input.ty.join(" "), input.declarator.join(" "));
-        body += &format!("{name}_buffer[0].{0} = {0};", input.name());
+        members += &format!("{} {}{};", input.declared.ty, input.declared.name, lengths(input));
+        body += &format!("{name}_buffer[0].{0} = {0};", input.declared.name);
     }
     let parameters: Vec<_> = signature.inputs.iter().map(|input| input.tokens.join(" ")).collect();
     let parameters = parameters.join(", ");
-    let head = if signature.inputs.iter().any(|input| input.type_follows_name) {
+    let head = if signature.inputs.iter().any(has_type_after_name) {
         format!("func {name}({parameters})")
     } else {
         body += " return 0;";
@@ -42,6 +42,28 @@ pub(super) fn question(entry: &str, signature: &Signature) -> Question {
         vertex_function: Some(AddedFunction { name, head, body }),
         ..Question::default()
     }
+}
+
+/// The brackets of a parameter that is an array, such as `[2]`. Those of attributes come earlier.
+fn lengths(input: &Parameter) -> String {
+    let declared = &input.declared;
+    let is_before = |token: &&String| **token != declared.name && **token != declared.ty.path[0];
+    let mut text = String::new();
+    let mut depth = 0;
+    for token in input.tokens.iter().skip_while(is_before) {
+        depth += i32::from(token == "[");
+        if depth > 0 {
+            text += &format!(" {token}");
+        }
+        depth -= i32::from(token == "]");
+    }
+    text
+}
+
+/// Whether it is written `name : Type`, as in a function that Slang declares with `func`.
+fn has_type_after_name(input: &Parameter) -> bool {
+    let before_colon = input.tokens.split(|token| token == ":").next().unwrap_or_default();
+    !before_colon.contains(&input.declared.ty.path[0])
 }
 
 /// Reads the echo in the probe. Its inputs have names such as `vertex.skin.joints`.

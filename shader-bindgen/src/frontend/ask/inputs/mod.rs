@@ -22,6 +22,7 @@ use crate::{
 };
 use signature::Signature;
 use spirv_reflect_core::{EntryPoint, Module, Stage};
+use std::sync::Arc;
 
 /// A vertex function whose module does not tell all about its parameters.
 pub(super) struct VertexFunction<'m> {
@@ -49,12 +50,12 @@ pub(super) fn unclear_functions<'m>(
     let is_echoed = compilation.compiler.tool != Tool::Dxc;
     let mut functions = Vec::new();
     for entry in vertex_entries(module).filter(|_| drops_unused(job)) {
-        let is_plain = signature::is_written_plainly(entry, job);
-        let signature = if is_plain || !is_echoed {
-            Signature::scanned(entry, job)
-        } else {
-            Signature::preprocessed(entry, job, &compilation.preprocess(compiled.target, &[])?.text)
-        };
+        let mut signature = Signature::of(entry, job, &job.scan);
+        let is_certain = signature.as_ref().is_some_and(|signature| signature.is_certain);
+        if is_echoed && !is_certain {
+            let scan = preprocessed_scan(compilation, compiled)?;
+            signature = Signature::of(entry, job, &scan).filter(|signature| signature.is_certain);
+        }
         let has_inputs = entry.inputs.iter().any(|input| !input.is_built_in);
         let is_unclear = match &signature {
             None => has_inputs,
@@ -62,7 +63,7 @@ pub(super) fn unclear_functions<'m>(
             Some(signature) => {
                 // glslang drops the unused elements of an array one by one.
                 let has_elements = entry.inputs.iter().any(|input| input.name.ends_with(']'));
-                let shows_all = is_plain && !has_elements && has_all_inputs(entry, job);
+                let shows_all = is_certain && !has_elements && has_all_inputs(entry, job);
                 !(is_echoed && shows_all && signature.takes_only_numbers())
             }
         };
@@ -71,6 +72,18 @@ pub(super) fn unclear_functions<'m>(
         }
     }
     Ok(functions)
+}
+
+/// The source's declarations, as the compiler's preprocessor leaves them.
+fn preprocessed_scan(
+    compilation: Compilation<'_>,
+    compiled: &Compiled,
+) -> Result<Arc<Scan>, RunError> {
+    let source = &compilation.job.scan.files[0];
+    let text = compilation.preprocess(compiled.target, &[])?.text;
+    let mut options = compilation.job.options.clone();
+    options.preprocessed.insert(source.path.clone(), Ok(text.into()));
+    Ok(compilation.workspace.scan(source, &options))
 }
 
 impl VertexFunction<'_> {
@@ -125,15 +138,17 @@ impl VertexFunction<'_> {
     /// Compilers forget the name that a `typedef` or a `typealias` gives a struct.
     fn name_by_alias(&self, parameter: &mut VertexParameter, scan: &Scan) {
         let mut inputs = self.signature.iter().flat_map(|signature| &signature.inputs);
-        let Some(input) = inputs.find(|input| input.name() == parameter.name) else { return };
-        let is_written =
-            |path: &[String]| path.last().is_some_and(|last| last == input.type_name());
+        let Some(input) = inputs.find(|input| input.declared.name == parameter.name) else {
+            return;
+        };
+        let written = input.declared.ty.last();
+        let is_written = |path: &[String]| path.last().is_some_and(|last| last == written);
         let mut structs = scan.types.all(|outline| &outline.structs);
         let mut aliases = scan.types.all(|outline| &outline.aliases);
         if structs.any(|(found, _)| found.is_typedef && is_written(&found.path))
             || parameter.struct_name.is_some() && aliases.any(|(alias, _)| is_written(&alias.path))
         {
-            parameter.struct_name = Some(input.type_name().into());
+            parameter.struct_name = Some(written.into());
         }
     }
 }
