@@ -350,7 +350,7 @@ fn a_probe_that_fails_says_so_and_is_neither_cached_nor_recorded() {
     let configure =
         |builder: Builder| builder.tool(Tool::Glslc, &glslc).cache_dir(project.path("cache"));
     for (failure, said) in
-        [("kill -9 $$", "SIGKILL"), ("echo out of paper; exit 1", "out of paper")]
+        [("kill -9 $$", "SIGKILL"), ("echo error: out of paper; exit 1", "out of paper")]
     {
         project.write("fault", failure);
         assert_contains!(project.error(configure), "cannot be asked", said);
@@ -362,7 +362,7 @@ fn a_probe_that_fails_says_so_and_is_neither_cached_nor_recorded() {
     assert!(allowed.contains("SPIRV") && !allowed.contains("LIT"));
 
     // A compiler that fails once has refused no question.
-    project.write("fault", format!("echo > {fault:?}; exit 1"));
+    project.write("fault", format!("echo > {fault:?}; echo error: once; exit 1"));
     assert_contains!(project.generate(configure), "LIT: u32 = 4;", "UP: [f32; 2] = [0.0, 1.0];");
 }
 
@@ -382,7 +382,7 @@ fn a_question_that_crashes_the_compiler_costs_only_its_own_answer() {
 fn constants_are_the_same_in_every_profile_and_under_the_shaders_own_flags() {
     require!(tools::dxc());
     let header = "enum class Mode { On = 3 };\n#define BIT(n) (1u << (n))\n#define LIT BIT(2)\n\
-        #ifdef __spirv__\nstatic const float2 UP = float2(0, 1);\n#endif";
+        #ifdef __hlsl_dx_compiler\nstatic const float2 UP = float2(0, 1);\n#endif";
     // The semantic has the name of a constant, and is no bit field's width for that.
     let source = "#include \"common.hlsli\"\nstatic const uint NORMAL = 4;
         struct V { float4 normal : NORMAL; };

@@ -264,7 +264,7 @@ fn a_bit_field_of_an_enum_has_the_sign_with_which_the_shader_reads_it() {
     project.generate(|builder| builder.tool(shader_bindgen::Tool::Dxc, &dxc));
     project.check(
         Libraries::Plain,
-        "let p: a::P = bytemuck::cast(0b1010_u32);
+        "let p = a::P::ZERO.with_kind(a::Kind::B.0).with_turn(a::Turn::LEFT.0);
         assert_eq!((p.kind(), p.turn()), (2_u32, -2_i32));",
     );
 }
