@@ -1,8 +1,7 @@
 //! The files that `types` names. Each is compiled as a shader that does nothing, and then probed.
 
-pub(crate) use super::job::Header;
 use super::{
-    job::{Entry, Job},
+    job::{Entry, Header, Job},
     scan::SourceFile,
     workspace::Workspace,
 };

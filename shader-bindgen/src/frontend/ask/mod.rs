@@ -100,19 +100,3 @@ fn probe_answers(
     })?;
     Ok(answers)
 }
-
-#[allow(dead_code)]
-pub(super) mod unused {
-    use crate::config::Tool;
-
-    pub(crate) struct Keeping {
-        pub resources: &'static [(Tool, &'static [&'static str])],
-        pub drops_push_constants: Option<Tool>,
-        pub inputs: KeepingInputs,
-    }
-
-    pub(crate) enum KeepingInputs {
-        Unoptimized(&'static [&'static str]),
-        Echo,
-    }
-}
