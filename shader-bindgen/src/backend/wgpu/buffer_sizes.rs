@@ -82,12 +82,12 @@ impl Measurer<'_> {
     fn measure_struct(&mut self, ty: TypeId, found: &Struct<'_>) -> Extent {
         let (mut end, mut alignment) = (0_u64, 1);
         for member in &found.members {
-            let own = self.measure(member.ty);
-            end = end.max(own.size.saturating_add(member.offset.unwrap_or(0).into()));
-            alignment = alignment.max(own.alignment);
+            let inner = self.measure(member.ty);
+            end = end.max(inner.size.saturating_add(member.offset.unwrap_or(0).into()));
+            alignment = alignment.max(inner.alignment);
         }
         let name = self.shader.struct_name(ty);
-        let stated = self.shader.declarations.struct_sizes.iter().find(|(own, _)| own == name);
+        let stated = self.shader.declarations.struct_sizes.iter().find(|(sized, _)| sized == name);
         let size = end.checked_next_multiple_of(alignment).unwrap_or(end);
         Extent { size: stated.map_or(size, |&(_, stated)| size.max(stated.into())), alignment }
     }

@@ -37,7 +37,9 @@ fn of_entry(entry: &Entry) -> Vec<&'static str> {
             AccelerationStructure { .. } => &["ACCELERATION_STRUCTURE_BINDING_ARRAY"],
             _ => &["TEXTURE_BINDING_ARRAY"],
         });
-        needed.extend(array.is_partially_bound.then_some("PARTIALLY_BOUND_BINDING_ARRAY"));
+        if array.is_partially_bound {
+            needed.push("PARTIALLY_BOUND_BINDING_ARRAY");
+        }
     }
     let is_seen_by = |stage: Stage| entry.visibility & stage.vk_flag() != 0;
     if entry.ty.is_writable() && is_seen_by(Stage::Vertex) {
@@ -51,7 +53,7 @@ fn of_entry(entry: &Entry) -> Vec<&'static str> {
 
 /// After `TextureFormat::required_features` and `guaranteed_format_features`.
 fn of_storage_texture(access: &str, format: &str) -> Vec<&'static str> {
-    let own_feature = match format {
+    let format_feature = match format {
         "Bgra8Unorm" => Some("BGRA8UNORM_STORAGE"),
         "R64Uint" => Some("TEXTURE_INT64_ATOMIC"),
         _ if format.contains("16") && format.ends_with("norm") => Some("TEXTURE_FORMAT_16BIT_NORM"),
@@ -62,11 +64,11 @@ fn of_storage_texture(access: &str, format: &str) -> Vec<&'static str> {
         _ if format.starts_with("R32") => true,
         "ReadWrite" => false,
         _ if format == "Bgra8Unorm" => access == "WriteOnly",
-        _ => own_feature.is_some() || format.starts_with("Rgba") || format.starts_with("Rg32"),
+        _ => format_feature.is_some() || format.starts_with("Rgba") || format.starts_with("Rg32"),
     };
     let atomic = (access == "Atomic").then_some("TEXTURE_ATOMIC");
     let by_adapter = (!is_guaranteed).then_some("TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES");
-    [own_feature, atomic, by_adapter].into_iter().flatten().collect()
+    [format_feature, atomic, by_adapter].into_iter().flatten().collect()
 }
 
 /// What a module's capabilities and stage variables show. naga, where the build has it, knows more.
@@ -91,10 +93,12 @@ pub(super) fn shown_by(module: &Module<'_>) -> Features {
     });
     let mut needed: Features = capabilities.collect();
     needed.extend(module.entry_points().iter().flat_map(shown_by_entry));
-    needed.extend((!module.push_constants().is_empty()).then_some("IMMEDIATES"));
-    if needed.contains("SUBGROUP") {
-        let has_vertex = module.entry_points().iter().any(|entry| entry.stage == Stage::Vertex);
-        needed.extend(has_vertex.then_some("SUBGROUP_VERTEX"));
+    if !module.push_constants().is_empty() {
+        needed.insert("IMMEDIATES");
+    }
+    let has_vertex = module.entry_points().iter().any(|entry| entry.stage == Stage::Vertex);
+    if has_vertex && needed.contains("SUBGROUP") {
+        needed.insert("SUBGROUP_VERTEX");
     }
     needed
 }
@@ -103,8 +107,11 @@ fn shown_by_entry(entry: &EntryPoint<'_>) -> impl Iterator<Item = &'static str> 
     const PRIMITIVE_ID: BuiltIn = BuiltIn(7);
     const EARLY_FRAGMENT_TESTS: ExecutionModeKind = ExecutionModeKind(9);
     let each = [
-        ("PRIMITIVE_INDEX", entry.inputs.iter().any(|own| own.io.built_in == Some(PRIMITIVE_ID))),
-        ("DUAL_SOURCE_BLENDING", entry.outputs.iter().any(|own| own.io.index == Some(1))),
+        (
+            "PRIMITIVE_INDEX",
+            entry.inputs.iter().any(|input| input.io.built_in == Some(PRIMITIVE_ID)),
+        ),
+        ("DUAL_SOURCE_BLENDING", entry.outputs.iter().any(|output| output.io.index == Some(1))),
         (
             "SHADER_EARLY_DEPTH_TEST",
             entry.execution_modes.iter().any(|mode| mode.kind == EARLY_FRAGMENT_TESTS),

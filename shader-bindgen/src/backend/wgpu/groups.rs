@@ -36,17 +36,17 @@ impl GroupPlanner<'_> {
     /// `bindings` are of one set, and not empty.
     pub fn group(&self, home: &ModulePath, bindings: &[Planned<'_>]) -> Result<Group, Refusal> {
         let mut builders = Namespace::new(Case::Screaming);
-        let entries = bindings.iter().map(|own| {
-            self.entry(own, &mut builders).map_err(|(what, help)| {
-                Refusal::new(format!("{} is {what}", code(&own.slot.name)), help)
+        let entries = bindings.iter().map(|planned| {
+            self.entry(planned, &mut builders).map_err(|(what, help)| {
+                Refusal::new(format!("{} is {what}", code(&planned.slot.name)), help)
             })
         });
         let (index, entries) = (bindings[0].slot.set, entries.collect::<Result<_, _>>()?);
         Ok(Group { index, home: home.clone(), label: format!("{home}::set{index}"), entries })
     }
 
-    fn entry(&self, own: &Planned<'_>, builders: &mut Namespace) -> Result<Entry, Unbindable> {
-        let slot = own.slot;
+    fn entry(&self, planned: &Planned<'_>, builders: &mut Namespace) -> Result<Entry, Unbindable> {
+        let slot = planned.slot;
         let unbounded = ("an unbounded array", "set its length with `array_bound`");
         let count = slot.count.or(slot.bound).ok_or(unbounded)?;
         let ty = match self.type_for_users(slot) {
@@ -56,7 +56,7 @@ impl GroupPlanner<'_> {
         Ok(Entry {
             binding: slot.binding,
             name: slot.name.clone(),
-            field: own.field.clone(),
+            field: planned.field.clone(),
             ty,
             is_disputed: self.is_disputed(slot),
             visibility: self.visibility(slot, ty),
@@ -65,8 +65,9 @@ impl GroupPlanner<'_> {
                 is_open: slot.count.is_none() || slot.is_partially_bound,
                 is_partially_bound: slot.is_partially_bound,
             }),
-            contents: own.contents.cloned(),
-            builder: matches!(ty, BindingType::Buffer { .. }).then(|| builders.take(&own.field)),
+            contents: planned.contents.cloned(),
+            builder: matches!(ty, BindingType::Buffer { .. })
+                .then(|| builders.take(&planned.field)),
             queried_array: self.usage.used(place(slot)).find_map(|reading| reading.queried_array),
         })
     }
@@ -98,8 +99,8 @@ impl GroupPlanner<'_> {
     }
 
     fn as_declared(&self, slot: &BindingSlot) -> Reading {
-        let alike = self.usage.declared(place(slot)).filter(|own| own.kind == slot.kind);
-        let size = alike.map(|own| own.size).max().unwrap_or(slot.min_size);
+        let alike = self.usage.declared(place(slot)).filter(|declared| declared.kind == slot.kind);
+        let size = alike.map(|declared| declared.size).max().unwrap_or(slot.min_size);
         let BindingSlot { kind, image, reads, writes, hints, .. } = *slot;
         let (name, returns_vertices) = (slot.name.clone(), false);
         Reading {

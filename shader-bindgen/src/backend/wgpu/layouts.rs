@@ -50,14 +50,14 @@ impl LayoutPlanner<'_> {
         if let Some(shared_in) = set.shared_in.as_ref().filter(|shared_in| *shared_in != home) {
             return self.shared.get(shared_in).cloned().ok_or_else(|| lacks_shared_set(shared_in));
         }
-        if set.bindings.iter().any(|own| own.slot.options.is_mutable()) {
+        if set.bindings.iter().any(|binding| binding.slot.options.is_mutable()) {
             let reason = format!("set {} is a heap with several kinds on one binding", set.index);
             return Err(Refusal::new(reason, "declare an array for each kind of resource"));
         }
-        let bindings = set.bindings.iter().map(|own| Planned {
-            slot: &own.slot,
-            field: own.field.clone(),
-            contents: own.contents.as_ref(),
+        let bindings = set.bindings.iter().map(|binding| Planned {
+            slot: &binding.slot,
+            field: binding.field.clone(),
+            contents: binding.contents.as_ref(),
         });
         self.checked(self.planner(self.usage).group(home, &bindings.collect::<Vec<_>>())?)
     }
@@ -116,7 +116,7 @@ impl LayoutPlanner<'_> {
     fn differs_by_choice(&self, set: &SetPlan) -> bool {
         let is_shared = self.pipeline.linked.layout.is_shared || set.shared_in.is_some();
         let planner = self.planner(self.usage);
-        !is_shared && set.bindings.iter().any(|own| planner.is_read_differently(&own.slot))
+        !is_shared && set.bindings.iter().any(|binding| planner.is_read_differently(&binding.slot))
     }
 
     /// From the resources that these stages have. `None` if they have none in this set.
@@ -128,11 +128,12 @@ impl LayoutPlanner<'_> {
         planner: &GroupPlanner<'_>,
     ) -> Result<Option<Rc<Group>>, Refusal> {
         let resources = self.pipeline.linked.resources.iter().zip(&self.pipeline.contents);
-        let own: Vec<_> =
-            resources.filter(|(own, _)| own.set == set && overlap(&own.stages, stages)).collect();
+        let declared: Vec<_> = resources
+            .filter(|(resource, _)| resource.set == set && overlap(&resource.stages, stages))
+            .collect();
         let (mut fields, mut bindings) = (Namespace::new(Case::Snake), Vec::new());
-        for here in own.chunk_by(|a, b| a.0.place() == b.0.place()) {
-            let mut users = here.iter().filter(|(own, _)| overlap(&own.users, stages));
+        for here in declared.chunk_by(|a, b| a.0.place() == b.0.place()) {
+            let mut users = here.iter().filter(|(resource, _)| overlap(&resource.users, stages));
             let (resource, contents) = users.next().unwrap_or(&here[0]);
             let slot = resource.slot.as_ref().ok_or_else(|| {
                 let reason = format!("{} has no binding", code(&resource.names[0]));

@@ -1,11 +1,21 @@
 //! Respelling WGSL for a wgpu whose naga is older than ours.
 
 use super::versions::Version;
+use std::collections::BTreeSet;
 
 /// Pieces of the text, each with what replaces it.
 pub(super) type Replacements = Vec<(String, String)>;
 
-pub(super) fn replacements(wgsl: &str, version: &Version) -> Replacements {
+/// Gives those that any of the texts needs, each once.
+pub(super) fn replacements<'t>(
+    texts: impl IntoIterator<Item = &'t str>,
+    version: &Version,
+) -> Replacements {
+    let all: BTreeSet<_> = texts.into_iter().flat_map(|text| needed_by(text, version)).collect();
+    all.into_iter().collect()
+}
+
+fn needed_by(wgsl: &str, version: &Version) -> Replacements {
     let directives = spans(wgsl, "enable", ';').filter_map(|(whole, list)| {
         let names: Vec<_> = list.split_terminator(',').map(str::trim).collect();
         let is_word = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
@@ -21,10 +31,7 @@ pub(super) fn replacements(wgsl: &str, version: &Version) -> Replacements {
         (is_immediate && !version.has_immediates)
             .then(|| (whole.into(), "var<push_constant>".into()))
     });
-    let mut all: Replacements = directives.chain(immediates).collect();
-    all.sort();
-    all.dedup();
-    all
+    directives.chain(immediates).collect()
 }
 
 /// Each short stretch from a keyword to the next `end`, and what lies between the two.
@@ -45,7 +52,7 @@ mod tests {
     fn only_what_a_version_cannot_read_is_replaced() {
         let wgsl = "// We enable things.\nenable f16, wgpu_binding_array,;\nenable clip_distances;
             var < immediate > a: u32; var<private> immediate: u32;";
-        let replaced = |major| replacements(wgsl, Version::numbered(major).unwrap());
+        let replaced = |major| replacements([wgsl], Version::numbered(major).unwrap());
         let directive = ("enable f16, wgpu_binding_array,;".into(), "enable f16;".into());
         let space = ("var < immediate >".into(), "var<push_constant>".into());
         assert_eq!(replaced(27), [directive.clone(), space]);

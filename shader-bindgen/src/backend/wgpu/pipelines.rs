@@ -30,7 +30,8 @@ pub(super) struct Choice<'p> {
 impl<'p> Choice<'p> {
     pub fn all(pipeline: &'p Pipeline<'_>) -> Vec<Self> {
         let of_kind = |wanted: &[Stage]| -> Vec<_> {
-            let is_wanted = |&id: &_| pipeline[id].stage().is_some_and(|own| wanted.contains(&own));
+            let is_wanted =
+                |&id: &_| pipeline[id].stage().is_some_and(|kind| wanted.contains(&kind));
             pipeline.stage_ids().filter(is_wanted).collect()
         };
         let (first, fragments) =
@@ -116,7 +117,7 @@ impl<'p> Choice<'p> {
         };
         let first_module = linked[first].module.clone();
         let takes_code =
-            |id: &StageId| items[id.0].module.as_ref().is_some_and(|own| own.takes_code);
+            |id: &StageId| items[id.0].module.as_ref().is_some_and(|module| module.takes_code);
         let given = self.stages().into_iter().filter(takes_code);
         Some(WholePipeline {
             code_forms: given.map(|id| code_form(&linked[id])).collect(),
@@ -134,7 +135,10 @@ impl<'p> Choice<'p> {
             return VertexChoice::Only(calls.of(self.first[0]));
         };
         let ty = for_wgpu(self.vertex_home(calls.pipeline)).item("VertexStage");
-        let arms = variants.into_iter().zip(&self.first).map(|(own, &id)| (own.name, calls.of(id)));
+        let arms = variants
+            .into_iter()
+            .zip(&self.first)
+            .map(|(variant, &id)| (variant.name, calls.of(id)));
         VertexChoice::OneOf(ty, arms.collect())
     }
 }
@@ -196,5 +200,5 @@ fn targets(pipeline: &PipelinePlan<'_>, fragment: StageId) -> Vec<bool> {
     const MOST_TARGETS: u32 = 64;
     let outputs = pipeline.stages[fragment.0].outputs.as_deref().unwrap_or_default();
     let count = outputs.last().map_or(0, |last| last.location.min(MOST_TARGETS) + 1);
-    (0..count).map(|location| outputs.iter().any(|own| own.location == location)).collect()
+    (0..count).map(|location| outputs.iter().any(|output| output.location == location)).collect()
 }

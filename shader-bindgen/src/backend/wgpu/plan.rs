@@ -37,13 +37,14 @@ pub(super) fn plan(
     // A shared set has copies of its members' stages, but only they know their other sets.
     let linked = pipelines.iter().map(|pipeline| &pipeline.linked);
     let filtering = &Filtering::of(linked.filter(|linked| linked.kind != PipelineKind::SharedSet));
-    for pipeline in pipelines.iter().filter(|own| own.linked.kind != PipelineKind::Library) {
-        let own_usage;
+    for pipeline in pipelines.iter().filter(|plan| plan.linked.kind != PipelineKind::Library) {
+        let unshared_usage;
         let usage = match &pipeline.linked.layout.first_sharer {
             Some(first) => &shared_usages[first],
             None => {
-                own_usage = Usage::of(pipeline.linked.stages.iter().filter(|own| is_in_wgpu(own)));
-                &own_usage
+                unshared_usage =
+                    Usage::of(pipeline.linked.stages.iter().filter(|stage| is_in_wgpu(stage)));
+                &unshared_usage
             }
         };
         let layouts = LayoutPlanner { version, pipeline, usage, filtering, shared: &shared };
@@ -71,18 +72,18 @@ fn usages_of_shared_layouts<'p>(
             stages
                 .entry(first)
                 .or_default()
-                .extend(linked.stages.iter().filter(|own| is_in_wgpu(own)));
+                .extend(linked.stages.iter().filter(|stage| is_in_wgpu(stage)));
         }
     }
     stages.into_iter().map(|(first, stages)| (first, Usage::of(stages))).collect()
 }
 
 fn is_in_wgpu(stage: &PipelineStage<'_>) -> bool {
-    stage.stage().is_none_or(|own| STAGES.contains(&own))
+    stage.stage().is_none_or(|kind| STAGES.contains(&kind))
 }
 
 fn check_stages(pipeline: &Pipeline<'_>) -> Result<(), Refusal> {
-    match pipeline.stages.iter().find(|own| !is_in_wgpu(own)).and_then(PipelineStage::stage) {
+    match pipeline.stages.iter().find(|stage| !is_in_wgpu(stage)).and_then(PipelineStage::stage) {
         None => Ok(()),
         Some(stage) => {
             let reason = format!("wgpu has no {} stage", stage.name().replace('_', " "));
@@ -132,8 +133,8 @@ impl Planner<'_> {
             .map(|id| StageItems::plan(pipeline, id, version, self.takes_code, self.report));
         let stages: Vec<_> = stages.collect();
         let planned = self.layouts_and_pipelines(&stages);
-        for (stage, own) in linked.stages.iter().zip(stages) {
-            own.into_items().for_each(|item| self.add(&stage.module, item));
+        for (stage, items) in linked.stages.iter().zip(stages) {
+            items.into_items().for_each(|item| self.add(&stage.module, item));
         }
         planned
     }
@@ -161,14 +162,15 @@ impl Planner<'_> {
         refusal: Option<Refusal>,
     ) -> Result<(), Refusal> {
         let (linked, common) = (&self.layouts.pipeline.linked, self.layouts.common_groups());
-        let of_choice = |own: &Choice<'_>| self.layouts.of_choice(own.home, &own.stages(), &common);
+        let of_choice =
+            |choice: &Choice<'_>| self.layouts.of_choice(choice.home, &choice.stages(), &common);
         let layouts: Vec<_> = choices.iter().map(of_choice).collect();
         match refusal {
             Some(refusal) if layouts.iter().all(Result::is_err) => return Err(refusal),
             Some(_) => common.iter().for_each(|group| self.add_group(&linked.module, group)),
             None => {}
         }
-        let homes: Vec<_> = choices.iter().map(|own| code(own.home.name())).collect();
+        let homes: Vec<_> = choices.iter().map(|choice| code(choice.home.name())).collect();
         let hint =
             format!("Each of {} has a `Pipeline`, with a layout that fits it.", list(&homes));
         self.modules.below(&linked.module).docs.extend([String::new(), hint]);
@@ -190,19 +192,20 @@ impl Planner<'_> {
         stages: &[StageItems],
         layout: Result<Layout, Refusal>,
     ) {
-        let (linked, own) = (&self.layouts.pipeline.linked, choice.stages());
+        let linked = &self.layouts.pipeline.linked;
+        let ids = choice.stages();
         match layout.map(Rc::new) {
             Ok(layout) => {
-                let usage = Usage::of(own.iter().map(|&id| &linked[id]));
+                let usage = Usage::of(ids.iter().map(|&id| &linked[id]));
                 self.warn_of_faults(&linked.module, &layout, &usage);
                 self.warn_of_faults(choice.home, &layout, &usage);
-                self.add_layout(choice.home, &layout, &own);
+                self.add_layout(choice.home, &layout, &ids);
                 self.add_pipeline(choice, stages, &layout);
             }
             Err(Refusal { reason, help }) => {
                 let name = code(&choice.home.to_string());
                 let message = format!("{name} gets no wgpu layout: {reason}");
-                self.warn([Problem::new(&linked[own[0]].shader.path, message, help)]);
+                self.warn([Problem::new(&linked[ids[0]].shader.path, message, help)]);
             }
         }
     }
@@ -234,7 +237,9 @@ impl Planner<'_> {
             let buffers = pipeline.stages[id.0].vertex_buffers.iter().flatten();
             let mut attributes = buffers.flat_map(|buffer| &buffer.attributes);
             let has_doubles = attributes.any(|attribute| attribute.format.scalar.bits == 64);
-            needed.extend(has_doubles.then_some("VERTEX_ATTRIBUTE_64BIT"));
+            if has_doubles {
+                needed.insert("VERTEX_ATTRIBUTE_64BIT");
+            }
         }
         self.add_features(home, needed);
     }

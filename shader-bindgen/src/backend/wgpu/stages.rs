@@ -19,7 +19,6 @@ use crate::{
     },
     names::{Case, Namespace},
 };
-use std::collections::BTreeSet;
 
 pub(super) struct StageItems {
     /// `None` where no code is embedded.
@@ -67,8 +66,7 @@ impl StageItems {
 
 fn replacements(stage: &PipelineStage<'_>, version: &Version) -> Replacements {
     let texts = stage.forms().filter_map(|form| form.shader.wgsl.as_deref());
-    let all: BTreeSet<_> = texts.flat_map(|text| older_wgsl::replacements(text, version)).collect();
-    all.into_iter().collect()
+    older_wgsl::replacements(texts, version)
 }
 
 /// A key gives all stages as WGSL or all as SPIR-V, so it does not serve a mixture.
@@ -93,11 +91,12 @@ fn constants(
     }
     plan.spirv.as_ref().filter(|_| plan.wgsl.is_none())?;
     let modules = [&pipeline.linked.module, &stage.module];
-    let all = pipeline.specializations.iter().find(|own| modules.contains(&&own.module))?;
+    let all = pipeline.specializations.iter().find(|plan| modules.contains(&&plan.module))?;
     let declared: Vec<_> =
-        stage.forms().flat_map(|own| own.shader.module.spec_constants()).collect();
-    let own = all.entries.iter().filter(|entry| declared.iter().any(|own| own.id == entry.id));
-    let values: Vec<_> = own
+        stage.forms().flat_map(|form| form.shader.module.spec_constants()).collect();
+    let entries =
+        all.entries.iter().filter(|entry| declared.iter().any(|found| found.id == entry.id));
+    let values: Vec<_> = entries
         .filter(|entry| !entry.is_frozen)
         .filter_map(|entry| {
             let value = specialized_value(entry);
@@ -137,8 +136,8 @@ fn vertex_buffers(
     for attribute in buffers.iter().flat_map(|buffer| &buffer.attributes) {
         check_format(stage, attribute, version)?;
     }
-    let (mut parameters, mut builders) =
-        (Namespace::new(Case::Snake), Namespace::new(Case::Screaming));
+    let mut parameters = Namespace::new(Case::Snake);
+    let mut builders = Namespace::new(Case::Screaming);
     parameters.take("pass");
     let buffers = buffers.iter().map(|buffer| {
         let parameter = parameters.take(&buffer.name);

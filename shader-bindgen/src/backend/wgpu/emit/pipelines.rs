@@ -240,8 +240,9 @@ fn targets(has_output: &[bool]) -> (TokenStream, TokenStream) {
     } else if given.len() == at_locations.len() {
         return (parameter, quote!());
     }
-    let spread =
-        at_locations.iter().map(|own| own.as_ref().map_or(quote!(None), |own| quote!(#own)));
+    let spread = at_locations
+        .iter()
+        .map(|target| target.as_ref().map_or(quote!(None), |target| quote!(#target)));
     (parameter, quote!(let [#(#given),*] = targets; let targets = [#(#spread),*];))
 }
 
@@ -275,7 +276,7 @@ fn stage(call: &StageCall, code: Code, here: Here<'_>) -> TokenStream {
     let (function, values) =
         (here.path(&for_wgpu(&call.module).item(function)), call.constants.as_deref().map(ident));
     let constants =
-        values.map_or(quote!(Default::default()), |own| quote!(#function(#own, #of_code)));
+        values.map_or(quote!(Default::default()), |values| quote!(#function(#values, #of_code)));
     let entry_point = here.path(&call.module.item("ENTRY_POINT_NAME"));
     quote!(support::for_wgpu::Stage { module: #module, entry_point: #entry_point, constants: #constants })
 }

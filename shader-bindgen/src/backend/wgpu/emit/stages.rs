@@ -98,12 +98,13 @@ fn specialized_value(
 }
 
 pub(super) fn vertex_buffers(plan: &VertexBuffers, here: Here<'_>) -> TokenStream {
-    let layouts = plan.buffers.iter().map(|own| {
-        let (buffer, count) = (here.path(&own.layout), number(own.attributes));
+    let layouts = plan.buffers.iter().map(|buffer| {
+        let count = number(buffer.attributes);
+ let buffer = here.path(&buffer.layout);
         quote!(support::for_wgpu::vertex_buffer(#buffer, &support::for_wgpu::attributes::<#count>(#buffer)))
     });
     let slot = vertex_slot_type(plan.are_optional, &quote!('static));
-    let builders = plan.buffers.iter().map(|own| vertex_builder(own, here));
+    let builders = plan.buffers.iter().map(|buffer| vertex_builder(buffer, here));
     let setter = (!plan.buffers.is_empty()).then(|| set_vertex_buffers(&plan.buffers, here));
     quote! {
         /// The layouts of all vertex buffers, by slot.
@@ -128,9 +129,9 @@ fn vertex_builder(buffer: &VertexBuffer, here: Here<'_>) -> TokenStream {
 }
 
 fn set_vertex_buffers(buffers: &[VertexBuffer], here: Here<'_>) -> TokenStream {
-    let names: Vec<_> = buffers.iter().map(|own| ident(&own.parameter)).collect();
-    let elements = buffers.iter().map(|own| here.ty(&own.element));
-    let layouts = buffers.iter().map(|own| here.path(&own.layout));
+    let names: Vec<_> = buffers.iter().map(|buffer| ident(&buffer.parameter)).collect();
+    let elements = buffers.iter().map(|buffer| here.ty(&buffer.element));
+    let layouts = buffers.iter().map(|buffer| here.path(&buffer.layout));
     quote! {
         /// Sets each vertex buffer in its own slot.
         pub fn set_vertex_buffers<'a>(

@@ -19,7 +19,7 @@ pub(in crate::backend::wgpu) fn support(version: &Version) -> impl Iterator<Item
         include_str!("../support/lines.rs"),
     ];
     let versioned =
-        [passes, render_descriptor, vertex_slot, vertex_formats].map(|own| own(version));
+        [passes, render_descriptor, vertex_slot, vertex_formats].map(|part| part(version));
     texts.into_iter().map(|text| Piece::Text(text.into())).chain(versioned.map(Piece::Items))
 }
 
@@ -99,9 +99,9 @@ fn vertex_slot(version: &Version) -> TokenStream {
 }
 
 fn vertex_formats(version: &Version) -> TokenStream {
-    let arms = Format::all().iter().filter_map(|own| {
-        let theirs = vertex_format(own).filter(|name| version.lacks(name).is_none())?;
-        let (ours, theirs) = (ident(&own.vulkan.0), ident(&theirs));
+    let arms = Format::all().iter().filter_map(|format| {
+        let theirs = vertex_format(format).filter(|name| version.lacks(name).is_none())?;
+        let (ours, theirs) = (ident(&format.vulkan.0), ident(&theirs));
         Some(quote!(Self::#ours => Some(::wgpu::VertexFormat::#theirs),))
     });
     quote! {

@@ -68,6 +68,7 @@ pub(super) fn all_features() -> Features {
 /// On a device that has all of WebGPU.
 pub(super) fn given_by(features: &Features) -> Can {
     let always = Can::MULTISAMPLED_SHADING | Can::CUBE_ARRAY_TEXTURES | Can::LINEAR_INTERPOLATION;
-    let given = NEEDS.iter().filter(|(_, needed)| needed.iter().all(|own| features.contains(own)));
+    let given =
+        NEEDS.iter().filter(|(_, needed)| needed.iter().all(|name| features.contains(name)));
     given.fold(always, |all, (capability, _)| all | *capability)
 }

@@ -15,11 +15,14 @@ use std::{error::Error, iter, thread};
 pub(super) fn read(shader: &Shader, guess: &Features) -> Option<Result<Features, String>> {
     let code = Code::of(shader)?;
     // naga recurses deeply, and panics on some modules.
-    let reader = thread::Builder::new().name("naga".into()).stack_size(64 << 20);
-    let found = thread::scope(|scope| {
-        Some(reader.spawn_scoped(scope, || least_features(&code, guess)).ok()?.join())
+    let reader = thread::Builder::new().name("naga".into()).stack_size(128 << 20);
+    let work = || least_features(&code, guess);
+    let found = thread::scope(|scope| match reader.spawn_scoped(scope, work) {
+        Ok(thread) => thread.join(),
+        // Where no thread can start, this one must do, or the shader would go unchecked.
+        Err(_) => Ok(work()),
     });
-    Some(found?.unwrap_or_else(|_| Err("naga panics on it".into())))
+    Some(found.unwrap_or_else(|_| Err("naga panics on it".into())))
 }
 
 fn least_features(code: &Code<'_>, guess: &Features) -> Result<Features, String> {
@@ -97,7 +100,8 @@ fn has_modest_types(module: &spirv_reflect_core::Module<'_>) -> bool {
     let mut counts = std::collections::HashMap::new();
     module.types().all(|(id, _)| {
         let members = module.as_struct(id).into_iter().flat_map(|found| &found.members);
-        let inside = members.map(|own| counts.get(&module.without_arrays(own.ty)).unwrap_or(&0));
+        let inside =
+            members.map(|member| counts.get(&module.without_arrays(member.ty)).unwrap_or(&0));
         let count = 1 + inside.sum::<u64>();
         counts.insert(id, count);
         count <= MOST_MEMBERS
