@@ -3,17 +3,17 @@
 use crate::{diagnostics::Problem, frontend::wgsl::outline::Outline};
 use std::{mem, path::Path, thread};
 
-/// In one file.
+/// The most text that one file may have.
 pub(super) const MOST_BYTES: usize = 16 << 20;
-/// For one shader.
+/// The most files that one shader may read.
 pub(super) const MOST_FILES: usize = 4096;
-/// At the top level of one shader, with what it imports.
+/// The most declarations that one shader may have, with those that it imports.
 pub(super) const MOST_ITEMS: usize = 32768;
-/// That pass one item on from file to file.
+/// The most modules that may pass one item on to each other.
 pub(super) const MOST_PUBLISHERS: usize = 256;
-/// Within each other.
+/// The most brackets that may be open at once.
 const MOST_BRACKETS: usize = 256;
-/// In one expression, or in one `if` with all its branches.
+/// The most operators that one expression may chain, or one `if` with all its branches.
 const MOST_OPERATORS: usize = 4096;
 
 /// The operators between one pair of brackets. Each makes the syntax tree one level deeper.

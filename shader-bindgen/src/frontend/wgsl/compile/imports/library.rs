@@ -23,7 +23,15 @@ pub(super) fn find(
 ) -> Result<Option<FileId>, Problem> {
     files.folders.extend(library_folders(files));
     let declared = files.workspace.import_paths.get(&files.top, || Arc::new(search(files).0));
-    let declaring = declared.get(name).cloned().unwrap_or_default();
+    let mut declaring = declared.get(name).cloned().unwrap_or_default();
+    // An excluded file can be imported, but gives way to one that is not excluded.
+    let found = files.workspace.found_files.get();
+    let is_excluded = |path: &PathBuf| {
+        path.starts_with(&files.top) && found.is_some_and(|found| !found.contains(path))
+    };
+    if !declaring.iter().all(is_excluded) {
+        declaring.retain(|path| !is_excluded(path));
+    }
     match &declaring[..] {
         [] => files.find(&candidates(files, name, from)),
         [_] => files.find(&declaring),
