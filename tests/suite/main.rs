@@ -27,6 +27,7 @@ mod pipelines;
 mod reflection;
 mod registers;
 mod reload;
+mod same_bytes;
 mod seeded;
 mod settings;
 mod shared_sets;

@@ -135,6 +135,30 @@ fn what_a_version_lacks_is_said() {
     assert_contains!(project.error(|builder| builder.wgpu_version(26)), "from 27 to 31");
 }
 
+#[test]
+fn a_fragment_stage_is_offered_only_the_vertex_stages_that_feed_it() {
+    let source = "struct Uv { @builtin(position) at: vec4f, @location(0) uv: vec2f }
+        struct Tint { @builtin(position) at: vec4f, @location(0) uv: vec2f, @location(1) tint: f32 }
+        @vertex fn bare() -> @builtin(position) vec4f { return vec4f(); }
+        @vertex fn mapped() -> Uv { return Uv(); }
+        @vertex fn tinted() -> Tint { return Tint(); }
+        @fragment fn any() {}
+        @fragment fn two(@location(0) uv: vec2f) {}
+        @fragment fn one(@location(1) tint: f32) {}";
+    let project = Project::with(&[("a.wgsl", source)]);
+    project.generate(|builder| builder.strict(true).wgpu(true));
+    project.check(
+        Libraries::All,
+        "use a::{any::for_wgpu as any, one::for_wgpu as one, two::for_wgpu as two};
+        let _ = |device: &wgpu::Device, state: fn() -> support::for_wgpu::RenderState| {
+            any::Pipeline::new(device, a::for_wgpu::VertexStage::Bare, state());
+            two::Pipeline::new(device, two::VertexStage::Mapped, state());
+            one::Pipeline::new(device, state());
+        };
+        let (two::VertexStage::Mapped | two::VertexStage::Tinted) = two::VertexStage::Mapped;",
+    );
+}
+
 /// By the command, which has the feature `wgpu-check`.
 fn warnings_of_command(project: &Project, flags: &[&str]) -> String {
     let mut command = tools::command();

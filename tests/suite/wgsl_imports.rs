@@ -96,21 +96,106 @@ fn an_optimised_build_embeds_no_comments_or_private_names() {
     assert_eq!(with_secrets(), 6);
 }
 
+/// Each layer doubles the number of ways to the last.
 #[test]
-fn the_same_sources_give_the_same_bytes() {
-    let project = both_syntaxes();
-    project.copy(&end_to_end::repository("tests/wgsl"), "shaders/plain");
-    project.write("shaders/point/types.wesl", "struct Light { radius: f32 }");
-    project.write("shaders/spot/types.wesl", "struct Light { cone: vec4f }");
-    let lights = format!(
-        "@group(0) @binding(0) var<storage> point: package::point::types::Light;
-        @group(0) @binding(1) var<storage> spot: package::spot::types::Light; {MAIN} {{}}"
-    );
-    project.write("shaders/lights.wesl", lights);
-    project.generate(|builder| builder.define("GROUP", "2"));
-    for _ in 0..6 {
-        project.builder().define("GROUP", "2").check().unwrap();
+fn diamonds_and_circles_of_packages_are_read_once() {
+    let project = Project::with(&[("m.wesl", &format!("{MAIN} {{ a0::l::f(); }}"))]);
+    for layer in 0..40 {
+        let next = layer + 1;
+        for side in ["a", "b"] {
+            let calls =
+                format!("fn f() {{ a{next}::l::f(); b{next}::l::f(); }} const N = {layer};");
+            project.write(&format!("packages/{side}{layer}/l.wesl"), calls);
+        }
     }
+    project.write("packages/a40/l.wesl", "fn f() { _ = a7::l::N; }");
+    project.write("packages/b40/l.wesl", "fn f() {}");
+    let packages = |builder: Builder| builder.include_dir(project.path("packages"));
+    assert_contains!(project.generate(packages), "pub const N: i32 = 7;");
+    assert_eq!(embedded_wgsl(&project)[0].matches("fn ").count(), 82);
+
+    project.write("packages/b40/l.wesl", "fn f() { a39::l::f(); }");
+    assert_contains!(project.error(packages), "is cyclic", "b40");
+}
+
+#[test]
+fn every_form_of_wesl_path_finds_its_item() {
+    let root = format!(
+        "import super::super::sizes::{{A as RENAMED, deep::{{B}}}}; import package::sizes;
+        import package::passed::C; import {{engine::E}};
+        @if(OFF) import package::nowhere::F; @else import package::sizes::deep::F;
+        const SUM = RENAMED + B + C + sizes::deep::D + E + F + super::near::G;
+        @group(0) @binding(0) var<uniform> uniform: f32;
+        {MAIN} {{ let sizes = sizes::A; let A = sizes + package::sizes::A; _ = uniform; }}"
+    );
+    let project = Project::with(&[
+        ("post/a.wesl", &root),
+        ("post/near.wesl", "const G = 64;"),
+        ("sizes.wesl", "const A = 1;"),
+        ("sizes/deep.wgsl", "const B = 2; const C = 4; const D = 8; const F = 32;"),
+        ("passed.wesl", "@publish import super::sizes::deep::C;"),
+    ]);
+    project.write("engine/lib.wesl", "const E = package::sizes::H;");
+    project.write("engine/sizes.wesl", "const H = 16;");
+    let engine = |builder: Builder| builder.wgsl_package("engine", project.path("engine"));
+    let rust = project.generate(|builder| engine(builder).strict(true).wgpu(true).optimize(true));
+    assert_contains!(rust, "pub const SUM: i32 = 127;", "pub const UNIFORM");
+
+    project.write("shaders/passed.wesl", "import super::sizes::deep::C;");
+    assert_contains!(project.error(engine), "`package::passed` only imports `C`", "@publish");
+    project.write("shaders/passed.wesl", "const C = 4; @if(!OFF) const C = 5;");
+    assert_contains!(project.error(engine), "redefinition", "passed.wesl:1:");
+}
+
+#[test]
+fn a_source_past_a_limit_is_named() {
+    let chain = |link: &str| format!("fn f() {{ {} }}", link.repeat(5000));
+    let library_errors = [
+        (chain("x + "), "more than 4096 operators are chained in line 2"),
+        (chain("if x {} else "), "more than 4096 operators"),
+        (chain("ptr<function, "), "more than 4096 operators"),
+        (chain("{"), "nested more than 256 deep"),
+    ];
+    for (root, import) in [("a.wesl", "import package::b::f;"), ("a.wgsl", "#import b::f")] {
+        let project = Project::with(&[(root, &format!("{import}\n{MAIN} {{ f(); }}"))]);
+        for (library, expected) in &library_errors {
+            project.write("shaders/b.wgsl", format!("\n{library}"));
+            assert_contains!(project.error(|builder| builder), "b.wgsl: ", expected);
+        }
+    }
+    let aliases: String = (0..32768).map(|n| format!("alias A{n} = A{};", n + 1)).collect();
+    let error = Builder::from_wgsl("long", format!("{MAIN} {{}} {aliases}")).generate_string();
+    assert_contains!(error.unwrap_err().to_string(), "long.wgsl: it has more than 32768");
+
+    // Just within the limit, the compilers have stack enough. Lists and statements do not count.
+    let sum = "x + ".repeat(4000);
+    let list = "-(-1), ".repeat(2000);
+    let source = format!("const L = array({list}); {MAIN} {{ var x = 1; x = {sum}x; }}");
+    Project::with(&[("a.wesl", &source)]).generate(|builder| builder.strict(true));
+}
+
+#[test]
+fn an_excluded_library_gives_way_and_can_still_be_imported() {
+    let library = |value: u32| format!("#define_import_path lib\nconst H = {value};");
+    let project = Project::with(&[
+        ("a.wgsl", &format!("#import lib::H\nconst K = H + 1; {MAIN} {{}}")),
+        ("new.WGSL", &format!("/*\n#define_import_path old\n*/\n{}", library(1))),
+        ("kept/lib.wgsl", &library(5)),
+    ]);
+    assert_contains!(project.error(|builder| builder), "also has the import path `lib`");
+    assert_contains!(project.generate(|builder| builder.exclude("kept")), "K: i32 = 2;");
+    fs::remove_file(project.path("shaders/new.WGSL")).unwrap();
+    assert_contains!(project.generate(|builder| builder.exclude("kept")), "K: i32 = 6;");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_import_that_cannot_be_read_is_not_called_missing() {
+    let project = Project::with(&[("a.wesl", &format!("{MAIN} {{ lib::b::f(); }}"))]);
+    project.write("packages/lib/b.wgsl", "fn f() {}");
+    std::os::unix::fs::symlink("b.wesl", project.path("packages/lib/b.wesl")).unwrap();
+    let error = project.error(|builder| builder.include_dir(project.path("packages")));
+    assert_contains!(error, "b.wesl: cannot read it");
 }
 
 #[test]
@@ -151,6 +236,7 @@ fn errors_point_into_the_file_that_has_them() {
 fn mistakes_in_conditions_are_explained() {
     for (name, source, expected) in [
         ("a.wesl", "\nconst N = constants::SIZE;", ["a.wesl:2:22", ".define(\"SIZE\""]),
+        ("a.wesl", "\nconst N = constants::TYPE;", ["a.wesl:2:22", "which is not WGSL"]),
         ("a.wesl", "\n@else { const N = 1; }", ["a.wesl:2:1", "preceded by a @if"]),
         ("a.wesl", "import lights::N; const M = N;", ["a.wesl:1:8", ".wgsl_package(\"lights\""]),
         ("a.wesl", "const A = 1;\nconst N = #A;", ["a.wesl:2:11", "WESL has no `#`"]),
@@ -160,7 +246,8 @@ fn mistakes_in_conditions_are_explained() {
         ("a.wgsl", "\n#endif", ["a.wgsl:2:1", "endif"]),
     ] {
         let project = Project::with(&[(name, &format!("{source}\n{MAIN} {{}}"))]);
-        let error = project.error(|builder| builder.define("GAIN", "1.5"));
+        let error =
+            project.error(|builder| builder.define("GAIN", "1.5").define("TYPE", "long int"));
         assert_contains!(error, expected[0], expected[1]);
     }
 }

@@ -88,7 +88,10 @@ fn the_spirv_has_the_version_that_it_needs() {
     let main = "@compute @workgroup_size(1) fn main()";
     let project = Project::with(&[
         ("wave.wgsl", &format!("var<private> n: f32; {main} {{ n = subgroupAdd(n); }}")),
-        ("wait.wgsl", &format!("{main} {{ subgroupBarrier(); }}")),
+        (
+            "wait.wgsl",
+            &format!("fn wait() {{ loop {{ subgroupBarrier(); break; }} }} {main} {{ wait(); }}"),
+        ),
     ]);
     assert_contains!(
         project.error(|builder| builder.target_env(TargetEnv::Vulkan1_0)),
@@ -96,10 +99,47 @@ fn the_spirv_has_the_version_that_it_needs() {
         "wait.wgsl: it needs SPIR-V 1.3",
         "[version-too-low]",
     );
-    // The rest is checked by `spirv-val`, which refuses naga's subgroup barrier in every version.
-    std::fs::remove_file(project.path("shaders/wait.wgsl")).unwrap();
+    // The rest is checked by `spirv-val`.
     project.generate(|builder| builder.strict(true).target_env(TargetEnv::Vulkan1_1));
     project.generate(|builder| builder.strict(true));
+}
+
+/// `generate` runs `spirv-val`.
+#[test]
+fn a_cooperative_matrix_without_a_named_type_is_valid() {
+    let source = "enable wgpu_cooperative_matrix;
+        @group(0) @binding(0) var<storage, read_write> data: array<f32>;
+        @compute @workgroup_size(64) fn main() {
+            coopStore(coopLoad<coop_mat8x8<f32, C>>(&data[0]), &data[64]);
+        }";
+    assert_contains!(Project::with(&[("a.wgsl", source)]).generate(|it| it), "const SPIRV");
+}
+
+#[test]
+fn the_workgroup_size_under_the_defaults_is_there_with_every_api() {
+    let source = "override lanes = 48u; @compute @workgroup_size(lanes, 2) fn main() {}";
+    let project = Project::with(&[("a.wgsl", source)]);
+    for (ash, wgpu) in [(true, false), (true, true), (false, true)] {
+        let rust = project.generate(|builder| builder.ash(ash).wgpu(wgpu));
+        assert_contains!(rust, "pub const WORKGROUP_SIZE: [u32; 3] = [48, 2, 1];");
+    }
+}
+
+#[test]
+fn a_constant_that_is_left_out_says_why_and_takes_no_other_along() {
+    let source = "override length = 4; alias Row = array<f32, length>; alias Tile = Row;
+        struct Pair { a: f32 } const PAIRS = array(Pair(1));
+        const WIDE = vec2(1e300); const FAR = 1e300; const NEAR = 3;
+        const ZEROS = array<f32, 1000000>(); const MANY = array(ZEROS, ZEROS);
+        @compute @workgroup_size(1) fn main() {}";
+    let project = Project::with(&[("a.wgsl", source)]);
+    assert_contains!(project.generate(|it| it), "const FAR: f64", "const NEAR: i32 = 3;");
+    assert_contains!(
+        project.warnings(),
+        "`PAIRS` is not generated: it is a constant of a struct type",
+        "`WIDE` is not generated: naga gives it no value",
+        "`MANY` is not generated: it has more than 4 MiB",
+    );
 }
 
 /// The numbers for a browser follow the specification's section "Structure Member Layout".
