@@ -186,6 +186,9 @@ fn defines_flags_and_variants_reach_only_their_files() {
         assert_eq!((sharp::vert::VALUE, sharp::frag::VALUE, sharp::STAGES.len()), (53, 54, 2));
         assert_eq!(other::Permutation::ALL.len(), 10);",
     );
+    let storing = flags.replace("generate shaders -o shaders.rs", "compile shaders");
+    tools::succeed(tools::command().current_dir(project.path("")).args(storing.split_whitespace()));
+    assert!(project.path("shaders/post/blur+@sharp.frag.spv").exists());
     let error = project.error(|builder| builder.pipeline_variant("sharp", "blur", [("A", "5")]));
     assert_contains!(error, "\"blur\", which `pipeline` has not made");
     let defined = |builder: Builder| builder.define("A", "1").define("B", "1");

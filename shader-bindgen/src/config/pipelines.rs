@@ -49,7 +49,8 @@ options! {
             "NAME=FILE,...",
             "Make a pipeline from these files; FILE#ENTRY picks an entry point",
             |builder, text| pair(text).map(|(name, files)| builder.pipeline(name, files.split(','))),
-        ),
+        )
+        .also_for_compile(),
     }
 
     /// Gives these pipelines, by module path, one layout: the union of their bindings, stages and

@@ -7,7 +7,7 @@
 use crate::{
     config::{FEWER, PermutationSettings, Rules, Variant, glob},
     diagnostics::{Problem, Report},
-    model::{Compilation, File, Shader},
+    model::{Compilation, File, Marks, Shader},
     names::Case,
 };
 use std::{
@@ -119,7 +119,9 @@ pub(crate) fn gather(
         // One source may give a shader for each of its entry points.
         let entries = shader.module.entry_points().iter();
         let entries: Vec<_> = entries.map(|entry| (entry.stage, entry.name.to_string())).collect();
-        let key = (shader.label.clone(), shader.only_in.clone(), entries);
+        let marks =
+            Marks { pipeline_variant: shader.only_in.as_deref(), permutation: &shader.permutation };
+        let key = (marks.removed_from(&shader.label), shader.only_in.clone(), entries);
         groups.entry(key).or_default().push(shader);
     }
     // What was stored before a source had permutations belongs to none of them.
@@ -129,12 +131,13 @@ pub(crate) fn gather(
         shader.types.is_header || !permuted.contains(shader.label.trim_end_matches(".spv"))
     });
 
-    for mut others in groups.into_values() {
-        report.extend(missing_permutations(&others, settings));
+    for ((label, ..), mut others) in groups {
+        report.extend(missing_permutations(&label, &others, settings));
         others.sort_by(|a, b| a.permutation.cmp(&b.permutation));
         let mut first = others.remove(0);
         drop_varying_constants(&mut first, &others);
-        gathered.push(Shader { other_permutations: others, ..first });
+        // The others keep the marks in their labels, from which their embedded files are named.
+        gathered.push(Shader { label, other_permutations: others, ..first });
     }
     for variant in settings.pipeline_variants.iter().filter(|variant| !variant.files.is_empty()) {
         if !gathered.iter().any(|shader| shader.only_in.as_ref() == Some(&variant.name)) {
@@ -148,8 +151,12 @@ pub(crate) fn gather(
 }
 
 /// Stored files may be those of other axes.
-fn missing_permutations(found: &[Shader], settings: &PermutationSettings) -> Option<Problem> {
-    let expected = settings.combinations(found[0].label.strip_suffix(".spv")?).ok()?;
+fn missing_permutations(
+    label: &str,
+    found: &[Shader],
+    settings: &PermutationSettings,
+) -> Option<Problem> {
+    let expected = settings.combinations(label.strip_suffix(".spv")?).ok()?;
     let stored: BTreeSet<_> = found.iter().map(|shader| &shader.permutation).collect();
     if expected[0].is_empty() || stored == expected.iter().collect() {
         return None;
@@ -203,7 +210,10 @@ mod tests {
         let settings =
             builder.pipeline_variant("post/Sharp", "blur", [("A", "1")]).settings().permuting;
         let read = read_marks("a+b+@post_sharp+Q=2", &settings);
-        assert_eq!(read.unmarked("c++/a+b+@post_sharp+Q=2.frag.spv"), "c++/a+b.frag.spv");
+        assert_eq!(
+            read.marks().removed_from("c++/a+b+@post_sharp+Q=2.frag.spv"),
+            "c++/a+b.frag.spv"
+        );
         assert_eq!(read.permutation, [AxisValue { name: "Q".into(), is_switch: false, value: 2 }]);
         assert_eq!(read.pipeline_variant.unwrap().name, "post/Sharp");
         assert!(!read_marks("a+Q=3+R=1", &settings).is_marked());

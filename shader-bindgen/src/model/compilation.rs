@@ -4,6 +4,7 @@ use crate::{
     config::{AxisValue, PipelineVariant, Tool, Variant},
     names::Case,
 };
+use std::fmt;
 
 /// What one compilation of a source has besides the settings for all.
 #[derive(Clone, Default)]
@@ -47,23 +48,32 @@ impl Compilation {
         self.pipeline_variant.is_some() || !self.permutation.is_empty()
     }
 
-    /// What follows the stem in the name of its stored file, such as `+@sharp+FAST=1`.
-    pub fn marks(&self) -> String {
-        let mut marks = String::new();
-        if let Some(variant) = &self.pipeline_variant {
-            marks += &format!("+@{}", Case::Snake.convert(&variant.name));
-        }
-        for axis in &self.permutation {
-            marks += &format!("+{axis}");
-        }
-        marks
+    pub fn marks(&self) -> Marks<'_> {
+        let pipeline_variant = self.pipeline_variant.as_ref().map(|variant| &*variant.name);
+        Marks { pipeline_variant, permutation: &self.permutation }
     }
+}
 
-    /// A stem or a label of its stored file, less the marks.
-    pub fn unmarked(&self, text: &str) -> String {
-        match text.rsplit_once(&self.marks()) {
+/// What follows the stem in the name of a stored file, such as `+@sharp+FAST=1`.
+pub(crate) struct Marks<'a> {
+    pub pipeline_variant: Option<&'a str>,
+    pub permutation: &'a [AxisValue],
+}
+
+impl Marks<'_> {
+    pub fn removed_from(&self, name: &str) -> String {
+        match name.rsplit_once(&self.to_string()) {
             Some((before, after)) => format!("{before}{after}"),
-            None => text.into(),
+            None => name.into(),
         }
+    }
+}
+
+impl fmt::Display for Marks<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(name) = self.pipeline_variant {
+            write!(f, "+@{}", Case::Snake.convert(name))?;
+        }
+        self.permutation.iter().try_for_each(|axis| write!(f, "+{axis}"))
     }
 }

@@ -46,7 +46,7 @@ impl File {
             return (self.clone(), source_name.into());
         }
         let stem = variant.map_or(&self.name.stem, |variant| &variant.name);
-        let stem = stem.clone() + &self.own.marks();
+        let stem = format!("{stem}{}", self.own.marks());
         let name = match (variant, self.name.stage, only_stage) {
             (Some(_), None, Some(stage)) => format!("{stem}.{}", stage.suffix),
             _ => stem.clone() + &source_name.to_string_lossy()[self.name.stem.len()..],
@@ -57,14 +57,14 @@ impl File {
         (file, name.into())
     }
 
-    /// The label of its shader, which all its permutations share.
+    /// The label of its shader, which tells it from the source's other compilations.
     pub fn shader_label(&self) -> String {
-        self.own.unmarked(self.variant_label.as_ref().unwrap_or(&self.label))
+        self.variant_label.as_ref().unwrap_or(&self.label).clone()
     }
 
     /// Its name, as all its permutations share it.
     pub fn unmarked_name(&self) -> FileName {
-        FileName { stem: self.own.unmarked(&self.name.stem), ..self.name.clone() }
+        FileName { stem: self.own.marks().removed_from(&self.name.stem), ..self.name.clone() }
     }
 
     /// The source as a header, which has no permutations.

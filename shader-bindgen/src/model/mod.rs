@@ -29,7 +29,7 @@ pub(crate) mod vertex_format;
 
 pub(crate) use crate::config::stages;
 pub(crate) use binding_options::BindingOptions;
-pub(crate) use compilation::Compilation;
+pub(crate) use compilation::{Compilation, Marks};
 pub(crate) use declarations::{Constant, Declarations, Declared};
 pub(crate) use dialect::{Dialect, MatrixTerms, ResourceHints};
 pub(crate) use file::{File, FileName};
