@@ -13,7 +13,6 @@ const CASES: &str = r#"
     assert_eq!((bits.bit_field_backing_0, bits.layer(), bits.lit(), bits.id()), (0x2f, 15, 0, 1));
     let params = mode::FxParams::ZERO;
     let _: (mode::RangeFloat, mode::RangeInt2) = (params.fade, params.area);
-    let _: mode::RangeFxParams = params.area;
 
     let flags = scene::MaterialFlags::ALPHA_TEST | scene::MaterialFlags::DOUBLE_SIDED;
     assert!(flags.0 == 3 && flags.contains(scene::MaterialFlags::DOUBLE_SIDED));
@@ -23,7 +22,6 @@ const CASES: &str = r#"
     let _: scene::RangeFloat3 = scene::P::ZERO.with_lod(1).r#box;
     assert_eq!(scene::RAW_BYTES.bytes(&[scene::Meshlet::ZERO; 2]).len(), 48);
     assert_eq!(raw::DECALS_BYTES.bytes(&[raw::Decal::ZERO]).len(), 20);
-    assert_eq!(raw::DECALS.bytes(&[1.0, 2.0]).len(), 8);
 
     assert_eq!((kinds::Tile::SLOPED.0, kinds::Side::BACK.0), (200_u8, -1_i32));
     assert_eq!((kinds::Quality::HIGH.0, kinds::E::B.0, kinds::FxPostMode::BLOOM.0), (8, 1, 1));

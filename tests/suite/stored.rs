@@ -80,7 +80,7 @@ fn records_and_types_files_of_version_1_give_all_that_they_hold() {
 
         // The shader uses neither `normal`, `uv`, `material` nor `albedo`.
         let _ = MeshVertex { position: [0.0; 3], normal: [0.0; 3], uv: [0.0; 2] };
-        let _ = Instance { turn: support::RowMajor([[0.0; 2]; 2]), material: 1_u32 };
+        let _ = Instance { turn: [[0.0; 2]; 2], material: 1_u32 };
         let places = |buffer: support::VertexBuffer| {
             buffer.attributes.iter().map(|input| (input.location, input.offset)).collect::<Vec<_>>()
         };
