@@ -155,8 +155,11 @@ pub(super) fn finish(job: &Job, shader: &mut Shader) -> Vec<Warning> {
 
 /// For a header that does not compile.
 pub(super) fn with_advice(mut problem: Problem) -> Problem {
-    if problem.message.contains(" failed") {
-        problem.help = "`types` compiles a file alone: have it include what it needs, or leave it out of the glob".into();
+    // A compiler that was killed has its status after that word, and other advice.
+    if problem.message.lines().next().is_some_and(|line| line.ends_with(" failed")) {
+        let help = "`types` compiles a file alone: have it include what it needs, or leave it out \
+            of the glob";
+        problem.help = help.into();
     }
     problem
 }
