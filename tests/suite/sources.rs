@@ -358,13 +358,26 @@ fn the_compiler_tells_what_a_source_declares_where_only_it_can() {
 }
 
 #[test]
-fn a_source_that_cannot_be_read_is_an_error_and_never_an_include() {
-    require!(tools::dxc());
-    let project = Project::with(&[
-        ("good.hlsl", COMPUTE),
-        ("open.hlsl", &format!("\nvoid f() {{\n{COMPUTE}")),
-    ]);
-    assert_contains!(project.error(|builder| builder), "open.hlsl", "line 2", "`{` is not closed");
+fn a_source_that_cannot_be_read_is_an_error_with_its_line() {
+    require!(tools::compilers());
+    let source = "#version 450\n#ifdef VULKAN\nvoid main() {\n#endif\n#ifndef VULKAN\nvoid main() {\n#endif\n}";
+    let project = Project::with(&[("a.comp", source)]);
+    tools::succeed(tools::command().arg("compile").arg(project.path("shaders")));
+    let mut command = tools::command_without_compilers();
+    let error = tools::fail(command.arg("generate").arg(project.path("shaders")), 1);
+    assert_contains!(error, "a.comp", "on line 3, `{` is not closed");
+}
+
+#[test]
+fn a_large_file_is_read_only_if_it_may_be_a_shader() {
+    require!(tools::compilers());
+    // This is past the limit for a source, which only a file that is scanned can meet.
+    let large = format!("#include \"small.glsl\"\n/*{}*/", " ".repeat(32 << 20));
+    let shader = "#version 450\nvoid main() {}";
+    let project = Project::with(&[("a.comp", shader), ("large.glsl", &large), ("small.glsl", "")]);
+    project.generate(|builder| builder.strict(true));
+    project.write("shaders/small.glsl", "#pragma shader_stage(compute)");
+    assert_contains!(project.error(|builder| builder), "large.glsl", "larger than 32 MiB");
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub(super) struct Plan {
     pub source_inputs: SourceInputs,
     pub problems: Vec<Problem>,
     pub warnings: Vec<Warning>,
-    /// It has nothing to compile, and one of its problems says why.
+    /// If it has nothing to compile, one of its problems says why.
     pub says_why_empty: bool,
     /// The sources that make no job, such as includes.
     pub stageless: Vec<(File, Arc<Scan>)>,
@@ -87,8 +87,8 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
     plan.warnings.extend(plan.jobs.iter().filter_map(|job| oversized_macros(&job.scan)));
     if plan.jobs.is_empty() && plan.modules.is_empty() && !plan.warnings.is_empty() {
         plan.problems.extend(plan.warnings.drain(..).map(|warning| warning.problem));
-        plan.says_why_empty = true;
     }
+    plan.says_why_empty = !plan.problems.is_empty();
     plan
 }
 

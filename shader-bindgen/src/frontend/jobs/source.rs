@@ -26,7 +26,9 @@ pub(super) fn jobs_of(
     let language = source.name.language.unwrap_or(Language::OF_STAGE_FILES);
     let syntax = language.syntax();
     let has_stage = may_be_given_a_stage(source, workspace);
-    let is_data = source.text.is_none() && is_large_data(&source.path, has_stage, syntax);
+    let may_bring_entry = |name: &str| include_may_hold_entry(name, source, language, workspace);
+    let is_data =
+        source.text.is_none() && is_large_data(&source.path, has_stage, syntax, may_bring_entry);
     if is_data || workspace.read(&source.path, syntax)?.is_binary() {
         return Ok(Default::default());
     }
@@ -58,6 +60,18 @@ fn may_be_given_a_stage(source: &File, workspace: &Workspace<'_>) -> bool {
     source.name.stage.is_some()
         || !source.rules(&settings.profiles).is_empty()
         || settings.stage_entry_points.iter().any(|rule| glob::matches(&rule.key, &source.label))
+}
+
+/// True too if the include is not beside the source, or cannot be followed.
+fn include_may_hold_entry(
+    name: &str,
+    source: &File,
+    language: Language,
+    workspace: &Workspace<'_>,
+) -> bool {
+    let include = File { path: source.path.with_file_name(name), ..source.clone() };
+    let Ok(Job { scan, .. }) = unnamed_job(&include, language, workspace) else { return true };
+    scan.lost_track || scan.files.iter().any(|file| file.may_hold_entry())
 }
 
 /// A scanned source, still without its entry and its `.spv`.

@@ -17,6 +17,7 @@ mod nominate;
 mod parse;
 mod pieces;
 mod preprocess;
+mod preprocessed;
 mod sources;
 mod syntax;
 mod tokens;
@@ -35,11 +36,11 @@ use crate::{
     diagnostics::Problem,
     model::{Declarations, FixedBindings},
 };
-use pieces::Piece;
-use preprocess::{Expanded, Expansions, Run};
-use std::{collections::HashMap, sync::Arc};
+use preprocess::{Expansions, Run};
+use preprocessed::read_again;
+use std::sync::Arc;
 use tokens::Token;
-use types::{Fault, Outline, Place, ScannedTypes};
+use types::{Fault, Outline, ScannedTypes};
 
 /// What one source says under one set of defines.
 #[derive(Default)]
@@ -75,7 +76,7 @@ impl Scan {
 
     /// Without constants, whose values are the compiler's to give.
     pub fn declarations(&self) -> Declarations {
-        let mut declarations = declarations(&self.types);
+        let mut declarations = self.types.declarations();
         if self.has_loose_registers {
             let names = self.types.all(|outline| &outline.bound_names);
             let names = names.map(|(name, _)| name.clone()).collect();
@@ -100,12 +101,6 @@ impl Scan {
             && self.pragma_once_cycle.is_none()
             && self.modules.iter().all(|module| !module.is_in_doubt)
     }
-}
-
-fn declarations(types: &ScannedTypes) -> Declarations {
-    let layers = types.outlines.iter().map(|(outline, _)| &outline.declared);
-    let layers = layers.filter(|layer| !layer.is_empty()).cloned().collect();
-    Declarations { layers, ..Declarations::default() }
 }
 
 /// Reads and parses each file once, however many sources include it.
@@ -207,46 +202,6 @@ fn lost_place(fault: &Fault, run: &Run, files: &[SourceFile]) -> Problem {
     let help =
         "correct that line. If only the preprocessor makes it right, install the shader's compiler";
     Problem::new(&file.path, message, help)
-}
-
-/// Replaces what a module declares by what the compiler's preprocessed text of it does. That has no
-/// comments, and from slangc no file names, so both come from our own reading, by name. Returns why
-/// the text could not be read.
-fn read_again(
-    text: &str,
-    module: ModuleId,
-    expanded: &Expanded,
-    types: &mut ScannedTypes,
-    syntax: &Syntax,
-) -> Option<String> {
-    if text.len() > sources::MOST_BYTES {
-        return Some(format!("its macros expand to more than {} MiB", sources::MOST_BYTES >> 20));
-    }
-    // A name is declared in the first file that has it.
-    let mut first_files = HashMap::new();
-    for run in expanded.runs.iter().filter(|run| run.place.module == module) {
-        let (text, spans) = run.tokens(&expanded.files);
-        for span in spans.iter().filter(|span| span.kind == lex::Kind::Word) {
-            first_files.entry(&text[span.text.clone()]).or_insert(run.place.file);
-        }
-    }
-    let spans = lex::lex(text, syntax);
-    let mut tokens = Vec::new();
-    let mut file = expanded.modules[module.0].file;
-    for piece in pieces::split(text, &spans, syntax) {
-        let Piece::Code(code) = piece else { continue };
-        for span in &spans[code.tokens] {
-            file = first_files.get(&text[span.text.clone()]).copied().unwrap_or(file);
-            tokens.push(Token::new(text, span, file));
-        }
-    }
-    let outline = parse::parse(tokens, Some(&declarations(types)), syntax);
-    let cause =
-        outline.fault.as_ref().map(|fault| format!("once it is preprocessed, {}", fault.cause));
-    let places = (0..expanded.files.len()).map(|file| Place { file, module, mark: None });
-    types.outlines.retain(|(_, places)| places[0].module != module);
-    types.outlines.push((Arc::new(outline), places.collect()));
-    cause
 }
 
 /// DXC's and slangc's `-fvk-t-shift`, glslc's `-ftexture-binding-base`, and all their kin.

@@ -134,8 +134,13 @@ fn marks_entry(first: &str, second: &str) -> bool {
 }
 
 /// Whether a file is large, and plainly no shader. Such a file is searched but never kept, so it
-/// costs no more memory than its size.
-pub(crate) fn is_large_data(path: &Path, has_stage: bool, syntax: &Syntax) -> bool {
+/// costs no more memory than its size. `may_bring_entry` judges each name that it includes.
+pub(crate) fn is_large_data(
+    path: &Path,
+    has_stage: bool,
+    syntax: &Syntax,
+    may_bring_entry: impl Fn(&str) -> bool,
+) -> bool {
     const LARGE: u64 = 1 << 20;
     if !fs::metadata(path).is_ok_and(|file| file.len() > LARGE) {
         return false;
@@ -153,8 +158,10 @@ pub(crate) fn is_large_data(path: &Path, has_stage: bool, syntax: &Syntax) -> bo
     let mut previous = "";
     lex::for_each_token(&text, syntax, |span| {
         let word = &text[span.text];
-        may_be_shader |=
-            marks_entry(previous, word) || word == "include" || imports.contains(&word);
+        may_be_shader |= marks_entry(previous, word) || imports.contains(&word);
+        if previous == "include" {
+            may_be_shader |= !word.starts_with('"') || may_bring_entry(word.trim_matches('"'));
+        }
         previous = word;
     });
     !may_be_shader

@@ -1,6 +1,6 @@
 //! What a source declares, as names to ask the compiler about.
 
-use crate::model::Declared;
+use crate::model::{Declarations, Declared};
 use spirv_reflect_core::{Scalar, ScalarKind};
 use std::{collections::HashMap, fmt, sync::Arc};
 
@@ -248,6 +248,13 @@ pub(crate) struct ScannedTypes {
 }
 
 impl ScannedTypes {
+    /// The comments and the words of the types.
+    pub(super) fn declarations(&self) -> Declarations {
+        let layers = self.outlines.iter().map(|(outline, _)| &outline.declared);
+        let layers = layers.filter(|layer| !layer.is_empty()).cloned().collect();
+        Declarations { layers, ..Declarations::default() }
+    }
+
     /// Whether there is anything to ask or to note. Most sources have nothing.
     pub fn says_more(&self) -> bool {
         self.outlines.iter().any(|(outline, _)| outline.says_more)
