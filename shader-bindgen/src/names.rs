@@ -175,7 +175,8 @@ impl Namespace {
             originals.iter().map(|original| self.wanted(original.as_ref())).collect();
         let mut order: Vec<_> = (0..names.len()).collect();
         order.sort_by_key(|&index| {
-            let (name, original) = (&names[index], originals[index].as_ref());
+            let name = &names[index];
+            let original = originals[index].as_ref();
             (name, name.trim_end_matches('_') != original, original)
         });
         order.retain(|&index| !self.taken.insert(names[index].clone()));

@@ -6,7 +6,8 @@ use std::path::{self, Path, PathBuf};
 impl Settings {
     /// An app starts anywhere, and can use the build's cache only if it spells paths as the build did.
     pub fn make_paths_absolute(&mut self) {
-        let (inputs, compiling) = (&mut self.input.paths, &mut self.compiling);
+        let inputs = &mut self.input.paths;
+        let compiling = &mut self.compiling;
         for wanted in self.pipelines.named.iter_mut().flat_map(|(_, files)| files) {
             let file = wanted.rsplit_once('#').map_or(&**wanted, |(file, _)| file);
             if Path::new(file).is_file() && !inputs.iter().any(|input| input.join(file).exists()) {

@@ -40,7 +40,8 @@ pub(crate) fn copy_and_debug<'a>(
 }
 
 fn show(name: &str, shown: &[&str], fields: Fields) -> TokenStream {
-    let (names, each) = ([&[name], shown].concat().join(" "), shown.iter().map(|own| ident(own)));
+    let (names, each) =
+        ([&[name], shown].concat().join(" "), shown.iter().map(|field| ident(field)));
     if fields != Fields::Huge && (1..=LONGEST_TUPLE).contains(&shown.len()) {
         quote!(support::Values::debug((#(self.#each,)*), f, #names))
     } else if fields == Fields::Packed {

@@ -78,8 +78,9 @@ fn padded_instances(plan: &SupportPlan, here: Here<'_>) -> TokenStream {
 }
 
 fn vertex_field_impls(plan: &SupportPlan, here: Here<'_>) -> TokenStream {
-    let impls = plan.vertex_fields.iter().map(|(ty, own)| {
-        let (ty, lane, format) = (here.ty(ty), parsed(own.lane_type()), format(own));
+    let impls = plan.vertex_fields.iter().map(|(ty, field_format)| {
+        let (ty, lane, format) =
+            (here.ty(ty), parsed(field_format.lane_type()), format(field_format));
         quote!(impl Feeds<#lane> for #ty { const FORMAT: Format = #format; })
     });
     impls.collect()

@@ -54,7 +54,7 @@ pub(crate) struct Here<'a>(pub &'a ModulePath);
 impl Here<'_> {
     pub fn path(self, ItemPath { module, name }: &ItemPath) -> TokenStream {
         let shared =
-            self.0.iter().zip(module.iter()).take_while(|(own, other)| own == other).count();
+            self.0.iter().zip(module.iter()).take_while(|(here, other)| here == other).count();
         let ups = self.0[shared..].iter().map(|_| quote!(super));
         let (downs, name) = (module[shared..].iter().map(|part| ident(part)), ident(name));
         quote!(#(#ups::)* #(#downs::)* #name)

@@ -17,7 +17,7 @@ pub(super) fn name(jobs: &[Job], loaded: &mut [Loaded]) {
         }
     }
     for ((source, _), failed) in failures {
-        let compilation = &jobs[failed[0]].file.own;
+        let compilation = &jobs[failed[0]].file.compilation;
         if !compilation.is_marked() || failed.len() == counts[&source] {
             continue;
         }

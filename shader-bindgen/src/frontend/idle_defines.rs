@@ -19,7 +19,7 @@ pub(super) fn warnings(
     let mut warnings = idle_among(&settings.defines, &all().collect::<Vec<_>>(), "");
     for variant in settings.variants.iter().map(|rule| &rule.value) {
         let is_of_variant = |job: &Job| {
-            job.file.own.variant.as_ref().is_some_and(|found| found.name == variant.name)
+            job.file.compilation.variant.as_ref().is_some_and(|found| found.name == variant.name)
         };
         let of_variant: Vec<_> = all().filter(|(job, _)| is_of_variant(job)).collect();
         let scope = format!(" of the variant {}", code(&variant.name));
@@ -27,7 +27,7 @@ pub(super) fn warnings(
     }
     let mut jobs_by_define = BTreeMap::<_, Vec<_>>::new();
     for (job, loaded) in all() {
-        let compilation = &job.file.own;
+        let compilation = &job.file.compilation;
         let of_pipeline = compilation.pipeline_variant.iter().flat_map(|variant| &variant.defines);
         let names = compilation.defines.iter().chain(of_pipeline).map(|(name, _)| name);
         for name in names.chain(compilation.permutation.iter().map(|axis| &axis.name)) {

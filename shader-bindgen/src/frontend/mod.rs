@@ -16,13 +16,13 @@ mod headers;
 mod idle_defines;
 mod job;
 mod jobs;
-#[cfg(feature = "reload")]
-pub(crate) mod kept;
 mod languages;
 mod load;
 mod memo;
 pub(crate) mod parallel;
 pub(crate) mod permutations;
+#[cfg(feature = "reload")]
+pub(crate) mod reuse;
 mod scan;
 mod shader;
 mod spirv_file;
@@ -167,7 +167,8 @@ fn attempt(files: &[File], workspace: &Workspace<'_>, purpose: Purpose) -> (Plan
 /// To cargo a missing path has always changed, so its parent stands for it. A folder that holds
 /// the working directory is left out: it is the package or the workspace, not a folder of shaders.
 fn tell_paths<'a>(paths: impl Iterator<Item = &'a PathBuf>, listener: &Listener) {
-    let (here, mut told) = (Path::new(".").canonicalize().unwrap_or_default(), HashSet::new());
+    let here = Path::new(".").canonicalize().unwrap_or_default();
+    let mut told = HashSet::new();
     for path in paths.filter(|path| told.insert(*path)) {
         let existing =
             path.ancestors().take(2).find_map(|path| Some((path, path.canonicalize().ok()?)));

@@ -77,7 +77,8 @@ mod tests {
 
     #[test]
     fn results_keep_their_order_and_shared_work_is_done_once() {
-        let (memo, runs) = (Memo::default(), AtomicUsize::new(0));
+        let memo = Memo::default();
+        let runs = AtomicUsize::new(0);
         let numbers: Vec<usize> = (0..500).collect();
         let results = parallel_map(&numbers, |number| {
             number + memo.get("shared", || runs.fetch_add(1, Ordering::Relaxed))

@@ -28,11 +28,11 @@ pub(crate) fn expand(
     let mut expanded = Vec::new();
     for mut file in files {
         if file.name.is_spirv {
-            expanded.push(File { own: read_marks(&file.name.stem, settings), ..file });
+            expanded.push(File { compilation: read_marks(&file.name.stem, settings), ..file });
             continue;
         }
         for compilation in report.ok(compilations(&file, variants, settings)).unwrap_or_default() {
-            expanded.push(File { own: compilation, ..file.clone() });
+            expanded.push(File { compilation, ..file.clone() });
             // As a header it is compiled once.
             file.types = None;
         }

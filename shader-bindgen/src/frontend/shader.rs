@@ -43,10 +43,10 @@ impl Shader {
             open_workgroups: Vec::new(),
             overrides: Default::default(),
             computed_constants: Vec::new(),
-            permutation: file.own.permutation.clone(),
+            permutation: file.compilation.permutation.clone(),
             other_permutations: Vec::new(),
             varying_constants: Vec::new(),
-            only_in: file.own.pipeline_variant.as_ref().map(|variant| variant.name.clone()),
+            only_in: file.compilation.pipeline_variant.as_ref().map(|variant| variant.name.clone()),
         })
     }
 }

@@ -111,7 +111,7 @@ impl<'a> Workspace<'a> {
             .settings
             .tool_flags
             .iter()
-            .chain(&file.own.tool_flags)
+            .chain(&file.compilation.tool_flags)
             .filter(|(named, _)| *named == tool);
         flags.map(|(_, flag)| flag.clone()).collect()
     }

@@ -107,7 +107,8 @@ fn spellings(
 }
 
 fn slot(resource: &Resource, pipeline: &Pipeline<'_>, link: LinkSettings<'_>) -> BindingSlot {
-    let (module, settings) = (&pipeline.module, link.pipelines);
+    let module = &pipeline.module;
+    let settings = link.pipelines;
     let spellings = spellings(&resource.names, &resource.block_names, module, link.names);
     let is_in = |rules: &Rules<()>| rules.select(module, &spellings).is_some();
     let is_uniform = resource.kind == DescriptorKind::UniformBuffer;

@@ -91,11 +91,14 @@ mod tests {
     #[test]
     fn members_merge_unless_they_overlap_or_share_a_name() {
         let shapes = &mut Shapes::default();
-        let (float, vec4) = (floats(shapes, 1), floats(shapes, 4));
+        let float = floats(shapes, 1);
+        let vec4 = floats(shapes, 4);
         let mut block = |members: &[_]| add_struct(shapes, "Block", members);
-        let (first, both) = (block(&[(0, "a", vec4)]), block(&[(0, "a", vec4), (16, "b", float)]));
+        let first = block(&[(0, "a", vec4)]);
+        let both = block(&[(0, "a", vec4), (16, "b", float)]);
         let second = block(&[(16, "b", float)]);
-        let (overlapping, renamed) = (block(&[(12, "b", float)]), block(&[(16, "a", float)]));
+        let overlapping = block(&[(12, "b", float)]);
+        let renamed = block(&[(16, "a", float)]);
         assert_eq!(merge_blocks(shapes, second, first), Some(both));
         assert_eq!(merge_blocks(shapes, first, both), Some(both));
         assert_eq!(merge_blocks(shapes, first, overlapping), None);

@@ -3,8 +3,7 @@
 mod binding_options;
 mod checks;
 mod disputes;
-mod dropped;
-mod further_structs;
+mod dropped_resources;
 mod groups;
 mod import;
 mod interfaces;
@@ -21,6 +20,7 @@ mod shared_layouts;
 mod shared_sets;
 mod similar_stems;
 mod specialization;
+mod standalone_structs;
 mod unbound_blocks;
 mod vertex_element;
 mod vertex_inputs;
@@ -50,7 +50,7 @@ pub(crate) fn link<'s>(
     let groups = shared_layouts::groups(&pipelines, settings, report);
     registers::separate(&mut pipelines, &groups, settings, moved, report);
     for pipeline in pipelines.iter_mut().chain(&mut headers) {
-        pipeline.further = further_structs::link(pipeline, settings.code, report);
+        pipeline.standalone = standalone_structs::link(pipeline, settings.code, report);
     }
     for pipeline in &mut pipelines {
         link_stages(pipeline, settings, report);
@@ -59,7 +59,7 @@ pub(crate) fn link<'s>(
     shared_layouts::share(&mut pipelines, &groups, report);
     // Shared sets come first, since their members build on them.
     let mut all = shared_sets::share(&mut pipelines, &groups, settings, report);
-    dropped::warn(&pipelines, report);
+    dropped_resources::warn(&pipelines, report);
     all.extend(pipelines.into_iter().chain(headers));
     all.iter_mut().for_each(layout::limit_to_indexed_lengths);
     // A graphics API says the same, of its layouts.
@@ -108,7 +108,8 @@ mod tests {
         let slots = pipelines[0].layout.slots.iter();
         let slots: Vec<_> =
             slots.map(|slot| (slot.set, slot.binding, slot.stages, slot.is_dynamic)).collect();
-        let (vertex, fragment) = (Stage::Vertex.vk_flag(), Stage::Fragment.vk_flag());
+        let vertex = Stage::Vertex.vk_flag();
+        let fragment = Stage::Fragment.vk_flag();
         assert_eq!(
             slots,
             [(0, 0, vertex | fragment, true), (0, 1, fragment, false), (1, 0, fragment, false)]

@@ -151,7 +151,8 @@ fn mismatch(pair: [&PushBlock; 2], pipeline: &Pipeline<'_>, shapes: &Shapes) -> 
 /// Makes the block's struct cover exactly its range.
 fn fit_to_range(block: PushBlock, shapes: &mut Shapes) -> Option<PushBlock> {
     let (contents, origin) = shapes.struct_with_origin(shapes.unwrapped(block.shape))?;
-    let (mut contents, start) = (contents.clone(), block.range.start);
+    let mut contents = contents.clone();
+    let start = block.range.start;
     contents.members.iter_mut().for_each(|member| member.offset -= start);
     contents.role = Role::PushConstants { start, size: block.range.size() };
     Some(PushBlock { shape: shapes.add_struct(contents, origin.clone()), ..block })

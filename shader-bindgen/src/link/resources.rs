@@ -23,7 +23,8 @@ pub(super) fn link(
     importer: &mut Importer<'_>,
     report: &mut Report,
 ) -> Vec<Resource> {
-    let (mut by_place, mut unused) = (BTreeMap::<_, Vec<Resource>>::new(), Vec::new());
+    let mut by_place = BTreeMap::<_, Vec<Resource>>::new();
+    let mut unused = Vec::new();
     for of_shader in ShaderStages::of(pipeline) {
         for (descriptor, shader) in descriptors(of_shader.shader) {
             if !is_wanted_set(descriptor.set.unwrap_or(0)) {
@@ -53,7 +54,8 @@ pub(super) fn link(
             here.push(resource);
         }
     }
-    let (shapes, mut resources) = (&mut importer.shapes, Vec::new());
+    let shapes = &mut importer.shapes;
+    let mut resources = Vec::new();
     for ((is_counter, _, binding), mut here) in by_place {
         if binding.is_none() {
             here.iter()
@@ -79,7 +81,8 @@ pub(super) fn link(
 
 /// Those in a shader's module, then those that its compiler dropped, each with its module's shader.
 fn descriptors(shader: &Shader) -> Vec<(&Descriptor<'static>, &Shader)> {
-    let (mut all, mut compiled) = (Vec::new(), HashSet::new());
+    let mut all = Vec::new();
+    let mut compiled = HashSet::new();
     for shader in [shader].into_iter().chain(shader.with_unused.as_deref()) {
         let descriptors = shader.module.descriptors();
         let counters: HashSet<_> =
@@ -142,7 +145,8 @@ fn declare(
     report: &mut Report,
 ) -> Option<Resource> {
     stages.first()?;
-    let (set, block_name) = (descriptor.set.unwrap_or(0), shader.struct_name(descriptor.ty));
+    let set = descriptor.set.unwrap_or(0);
+    let block_name = shader.struct_name(descriptor.ty);
     let binding = descriptor.binding.map(|binding| binding.to_string()).unwrap_or_default();
     let by_place = format!("set{set} binding{binding}");
     let name = shader.resource_name(first_named([&descriptor.name, block_name, &by_place]));

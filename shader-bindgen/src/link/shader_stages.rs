@@ -18,7 +18,8 @@ impl<'s> ShaderStages<'s> {
     pub fn of(pipeline: &Pipeline<'s>) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
         for id in pipeline.stage_ids() {
-            let (shader, stage) = (pipeline[id].shader, (id, pipeline[id].entry));
+            let shader = pipeline[id].shader;
+            let stage = (id, pipeline[id].entry);
             match all.iter_mut().find(|known| ptr::eq(known.shader, shader)) {
                 Some(known) => known.stages.push(stage),
                 None => all.push(Self { shader, stages: vec![stage] }),

@@ -27,7 +27,8 @@ pub(super) fn link(pipeline: &Pipeline<'_>) -> Vec<SpecializationGroup> {
 }
 
 fn constants_of(stage: &PipelineStage<'_>) -> Vec<SpecConstant> {
-    let (shader, module) = (stage.shader, &stage.shader.module);
+    let shader = stage.shader;
+    let module = &stage.shader.module;
     if module.spec_constants().is_empty() {
         return Vec::new();
     }

@@ -15,7 +15,8 @@ pub(super) fn link(
 ) -> Vec<UnboundBlock> {
     let mut blocks = Vec::new();
     for of_shader in ShaderStages::of(pipeline) {
-        let (module, first) = (&of_shader.shader.module, of_shader.stages[0].0);
+        let module = &of_shader.shader.module;
+        let first = of_shader.stages[0].0;
         let mut add = |ty, name, usage, stages, is_shell: bool| {
             let Some(shape) = importer.block(of_shader.shader, ty, name, report) else { return };
             let shape = if is_shell { importer.shapes.unwrapped(shape) } else { shape };

@@ -32,14 +32,18 @@ pub(super) fn lay_out(
     shader: &Shader,
     shapes: &mut Shapes,
 ) -> Result<VertexSource, Problem> {
-    let (mut members, mut member_comments, mut attributes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut members = Vec::new();
+    let mut member_comments = Vec::new();
+    let mut attributes = Vec::new();
     // Metal and WebGPU want attributes and strides on multiples of 4.
-    let (mut end, mut alignment) = (0_u64, 4);
+    let mut end = 0_u64;
+    let mut alignment = 4;
     for feed in feeds {
-        let (input, format) = (feed.input, feed.checked_format(shader)?);
+        let input = feed.input;
+        let format = feed.checked_format(shader)?;
         let own_alignment = format.scalar.size().max(4).into();
-        let (offset, size) =
-            (end.next_multiple_of(own_alignment), input.locations.len() as u64 * format.size());
+        let offset = end.next_multiple_of(own_alignment);
+        let size = input.locations.len() as u64 * format.size();
         (end, alignment) = (offset + size, own_alignment.max(alignment));
 
         let field = buffer.existing.as_ref().map(|_| feed.existing_field(size));
@@ -79,7 +83,8 @@ pub(super) fn lay_out(
 
 impl Feed<'_> {
     fn checked_format(&self, shader: &Shader) -> Result<&'static Format, Problem> {
-        let (scalar, name) = (self.input.scalar, self.format.unwrap_or_default());
+        let scalar = self.input.scalar;
+        let name = self.format.unwrap_or_default();
         let format = self
             .format
             .map_or(Format::exact(scalar, self.input.lanes), Format::named)
@@ -117,9 +122,11 @@ impl Feed<'_> {
     }
 
     fn shape(&self, format: &Format, shader: &Shader, shapes: &mut Shapes) -> ShapeId {
-        let (scalar, lanes, stride) = (format.scalar, format.lanes, format.size());
-        let (vector, terms) =
-            (shapes.add(Shape::Vector { scalar, lanes }), shader.dialect.matrix_terms());
+        let scalar = format.scalar;
+        let lanes = format.lanes;
+        let stride = format.size();
+        let vector = shapes.add(Shape::Vector { scalar, lanes });
+        let terms = shader.dialect.matrix_terms();
         match self.input.locations.len() as u32 {
             1 => vector,
             vectors if self.input.matrix.is_some() && self.format.is_none() => {

@@ -21,7 +21,7 @@ pub(crate) struct File {
     pub text: Option<String>,
     /// Set if `types` names it.
     pub types: Option<TypesRule>,
-    pub own: Compilation,
+    pub compilation: Compilation,
 }
 
 impl File {
@@ -33,7 +33,7 @@ impl File {
             name,
             text: None,
             types: None,
-            own: Default::default(),
+            compilation: Default::default(),
         }
     }
 
@@ -41,12 +41,12 @@ impl File {
     /// by. `only_stage` is that of its entry point, if it has just one.
     pub fn renamed(&self, only_stage: Option<&StageNames>) -> (Self, OsString) {
         let source_name = self.path.file_name().unwrap_or_default();
-        let variant = self.own.variant.as_ref();
-        if variant.is_none() && !self.own.is_marked() {
+        let variant = self.compilation.variant.as_ref();
+        if variant.is_none() && !self.compilation.is_marked() {
             return (self.clone(), source_name.into());
         }
         let stem = variant.map_or(&self.name.stem, |variant| &variant.name);
-        let stem = format!("{stem}{}", self.own.marks());
+        let stem = format!("{stem}{}", self.compilation.marks());
         let name = match (variant, self.name.stage, only_stage) {
             (Some(_), None, Some(stage)) => format!("{stem}.{}", stage.suffix),
             _ => stem.clone() + &source_name.to_string_lossy()[self.name.stem.len()..],
@@ -64,13 +64,16 @@ impl File {
 
     /// Its name, as all its permutations share it.
     pub fn unmarked_name(&self) -> FileName {
-        FileName { stem: self.own.marks().removed_from(&self.name.stem), ..self.name.clone() }
+        FileName {
+            stem: self.compilation.marks().removed_from(&self.name.stem),
+            ..self.name.clone()
+        }
     }
 
     /// The source as a header, which has no permutations.
     pub fn without_axes(&self) -> Self {
         let mut file = self.clone();
-        file.own.permutation.clear();
+        file.compilation.permutation.clear();
         file
     }
 

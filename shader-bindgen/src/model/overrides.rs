@@ -64,8 +64,10 @@ impl<N> Formula<N> {
         let map = |inner: &Self| Box::new(inner.map(name));
         match self {
             Self::Literal(text) => Formula::Literal(text.clone()),
-            Self::Override(own) => Formula::Override(name(own)),
-            Self::OverrideOr(own, default) => Formula::OverrideOr(name(own), map(default)),
+            Self::Override(declared) => Formula::Override(name(declared)),
+            Self::OverrideOr(declared, default) => {
+                Formula::OverrideOr(name(declared), map(default))
+            }
             Self::Unary(operator, value) => Formula::Unary(operator, map(value)),
             Self::Binary(left, operator, right) => Formula::Binary(map(left), operator, map(right)),
             Self::Cast(value, ty) => Formula::Cast(map(value), ty),

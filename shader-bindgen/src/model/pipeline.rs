@@ -21,7 +21,7 @@ pub(crate) enum PipelineKind {
     /// One descriptor set that pipelines share. Its stages are all of theirs, each with a module
     /// below the set's, and it has only that set's resources and slots.
     SharedSet,
-    /// A file that `types` names. It has only further structs, and no API gets to see it.
+    /// A file that `types` names. It has only standalone structs, and no API gets to see it.
     Header,
 }
 
@@ -47,7 +47,7 @@ pub(crate) struct Pipeline<'s> {
     pub resources: Vec<Resource>,
     pub push_blocks: Vec<PushBlock>,
     pub unbound_blocks: Vec<UnboundBlock>,
-    pub further: FurtherStructs,
+    pub standalone: StandaloneStructs,
     pub layout: Layout,
     pub specializations: Vec<SpecializationGroup>,
     pub vertex_inputs: Vec<VertexInput>,
@@ -118,7 +118,7 @@ impl<'s> Pipeline<'s> {
             resources: Vec::new(),
             push_blocks: Vec::new(),
             unbound_blocks: Vec::new(),
-            further: FurtherStructs::default(),
+            standalone: StandaloneStructs::default(),
             layout: Layout::default(),
             specializations: Vec::new(),
             vertex_inputs: Vec::new(),
@@ -136,15 +136,14 @@ impl<'s> Pipeline<'s> {
     pub fn is_complete(&self) -> bool {
         use Stage::{Compute, Mesh, RayGeneration, Vertex};
         self.kind != PipelineKind::SharedSet
-            && self
-                .stages
-                .iter()
-                .any(|own| matches!(own.stage(), Some(Vertex | Mesh | Compute | RayGeneration)))
+            && self.stages.iter().any(|present| {
+                matches!(present.stage(), Some(Vertex | Mesh | Compute | RayGeneration))
+            })
     }
 
     /// With two of a stage, or both kinds of front end, we cannot tell which go together.
     pub fn is_ambiguous(&self) -> bool {
-        let has = |stage| self.stages.iter().any(|own| own.stage() == Some(stage));
+        let has = |stage| self.stages.iter().any(|present| present.stage() == Some(stage));
         self.stages.windows(2).any(|pair| pair[0].stage() == pair[1].stage())
             || has(Stage::Vertex) && has(Stage::Mesh)
     }
@@ -249,7 +248,7 @@ pub(crate) struct UnboundBlock {
 
 /// The structs that no block holds. Their shapes are apart, so that they cannot resize a block's.
 #[derive(Default)]
-pub(crate) struct FurtherStructs {
+pub(crate) struct StandaloneStructs {
     pub shapes: Shapes,
     /// Each with its stride.
     pub roots: Vec<(ShapeId, Option<u64>)>,

@@ -4,7 +4,7 @@ use super::{
     Declarations, Dialect, FixedBindings, VertexParameter,
     overrides::Overrides,
     source_names::is_descriptor_heap,
-    source_types::{Enum, StructNotes},
+    source_types::{Enum, StructInSource},
     values::ComputedConstant,
 };
 use crate::config::AxisValue;
@@ -62,7 +62,7 @@ pub(crate) struct SourceTypes {
     /// Its generic entry function with the arguments, such as `run<Square>`.
     pub entry_instance: Option<String>,
     pub enums: Vec<Enum>,
-    pub notes: HashMap<TypeId, StructNotes>,
+    pub structs: HashMap<TypeId, StructInSource>,
     /// The variables and members that are byte-address buffers.
     pub byte_buffers: HashSet<String>,
     /// A module whose [`STRUCT_BUFFER`](super::source_types::STRUCT_BUFFER)s hold a header's structs, or else those that the shader

@@ -1,6 +1,6 @@
 //! The data types of one pipeline, free of compilers' wrappers and shared between its stages.
 
-use super::{Dialect, source_types::StructNotes};
+use super::{Dialect, source_types::StructInSource};
 use spirv_reflect_core::{Scalar, ScalarKind};
 use std::{collections::HashMap, ops::Index};
 
@@ -110,7 +110,7 @@ pub(crate) struct Origin {
     pub hash: Option<u64>,
     /// The size that the source gives it, or 0.
     pub stated_size: u64,
-    pub notes: StructNotes,
+    pub in_source: StructInSource,
 }
 
 impl Origin {
@@ -122,7 +122,7 @@ impl Origin {
             dialect,
             hash: None,
             stated_size: 0,
-            notes: StructNotes::default(),
+            in_source: StructInSource::default(),
         }
     }
 }
@@ -188,7 +188,8 @@ impl Pointee {
 
     /// The step of pointer arithmetic, unless Rust could not lay elements out that far apart.
     pub fn usable_stride(&self, shapes: &Shapes) -> Option<u64> {
-        let (id, stride) = (self.shape?, self.stride?);
+        let id = self.shape?;
+        let stride = self.stride?;
         let measures = shapes.measures(id);
         (!measures.is_open && stride >= measures.extent && shapes.stays_aligned(id, stride))
             .then_some(stride)
@@ -232,8 +233,8 @@ impl Shapes {
 
     pub fn add_struct(&mut self, found: Struct, origin: Origin) -> ShapeId {
         let id = self.add(Shape::Struct(found));
-        let names = origin.notes.source_names.clone();
-        self.origins.entry(id).or_insert(origin).notes.source_names.extend(names);
+        let names = origin.in_source.source_names.clone();
+        self.origins.entry(id).or_insert(origin).in_source.source_names.extend(names);
         id
     }
 
@@ -309,13 +310,13 @@ impl Shapes {
             Shape::Struct(ref found) => {
                 let empty = Measures { depth: 1, ..Measures::leaf(0, 1, 1) };
                 found.members.iter().fold(empty, |all, member| {
-                    let own = self.measures(member.shape);
+                    let inner = self.measures(member.shape);
                     Measures {
-                        extent: member.offset + own.extent,
-                        scalar_alignment: all.scalar_alignment.max(own.scalar_alignment),
-                        std430_alignment: all.std430_alignment.max(own.std430_alignment),
-                        depth: all.depth.max(own.depth + 1),
-                        is_open: own.is_open,
+                        extent: member.offset + inner.extent,
+                        scalar_alignment: all.scalar_alignment.max(inner.scalar_alignment),
+                        std430_alignment: all.std430_alignment.max(inner.std430_alignment),
+                        depth: all.depth.max(inner.depth + 1),
+                        is_open: inner.is_open,
                     }
                 })
             }

@@ -37,7 +37,7 @@ impl Enum {
 
 /// What the source says of one of a module's structs.
 #[derive(Clone, Default)]
-pub(crate) struct StructNotes {
+pub(crate) struct StructInSource {
     /// Its names with their namespaces or generic arguments, or from a `typedef`, where the compiler
     /// gives it another. Structs of the same members may be one to the compiler.
     pub source_names: BTreeSet<String>,

@@ -145,8 +145,9 @@ impl StructPlan {
     /// Docs aside.
     pub fn has_fields_of(&self, other: &Self) -> bool {
         let [a, b] = [self, other].map(|plan| {
-            let fields = plan.fields.iter().map(|own| (&own.name, own.offset, own.size, &own.ty));
-            let bits = plan.bit_fields.iter().map(|own| &own.bits);
+            let fields =
+                plan.fields.iter().map(|field| (&field.name, field.offset, field.size, &field.ty));
+            let bits = plan.bit_fields.iter().map(|field| &field.bits);
             (fields.collect::<Vec<_>>(), bits.collect::<Vec<_>>(), plan.packed, &plan.tail)
         });
         a == b

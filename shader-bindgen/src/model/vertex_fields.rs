@@ -113,7 +113,9 @@ impl VertexParameter {
                 }
             }
         }
-        let (entry, name, struct_name) = (entry.into(), name.into(), struct_name.map(Into::into));
+        let entry = entry.into();
+        let name = name.into();
+        let struct_name = struct_name.map(Into::into);
         (!fields.is_empty()).then_some(Self { entry, name, struct_name, fields })
     }
 }

@@ -83,7 +83,8 @@ fn table() -> Vec<Format> {
         ("unorm10_10_10_2", "A2B10G10R10_UNORM_PACK32", 64, 32, 1),
         ("snorm10_10_10_2", "A2B10G10R10_SNORM_PACK32", 65, 32, 1),
     ] {
-        let (vulkan, scalar) = ((vulkan.into(), value), Scalar::new(Uint, bits));
+        let vulkan = (vulkan.into(), value);
+        let scalar = Scalar::new(Uint, bits);
         formats.push(Format { name: name.into(), vulkan, scalar, lanes, feeds: Float });
     }
     formats

@@ -41,7 +41,8 @@ fn paragraph(out: &mut String, text: &str, depth: usize) {
 /// prettyplease prints no blank lines, so they are added between items.
 fn format(items: TokenStream) -> String {
     let file = syn::parse2(items).expect("emitters write whole items");
-    let (mut out, mut follows_item) = (String::new(), false);
+    let mut out = String::new();
+    let mut follows_item = false;
     for line in prettyplease::unparse(&file).lines() {
         let code = line.trim_start();
         if follows_item

@@ -43,7 +43,8 @@ fn specialization(
         .map(|constant| modules.renamed(*owner, &constant.name, case(constant)))
         .collect();
     let fields = Namespace::new(Case::Snake).take_all(&wanted);
-    let (mut entries, mut end) = (Vec::new(), 0_u64);
+    let mut entries = Vec::new();
+    let mut end = 0_u64;
     for ((constant, wanted), mut name) in constants.iter().zip(wanted).zip(fields) {
         let &SpecConstant { id, scalar, value, bits, is_frozen, .. } = constant;
         let frozen = if is_frozen {

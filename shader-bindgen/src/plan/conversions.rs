@@ -27,10 +27,12 @@ pub(super) fn plan(structs: &Structs, modules: &mut PipelineModules<'_>) {
     }
     // Parts first, so that a struct finds its members' conversions done.
     pairs.sort_by_key(|&(from, to)| from.max(to));
-    let (pipeline, mut done) = (modules.pipeline, Convertible::new());
+    let pipeline = modules.pipeline;
+    let mut done = Convertible::new();
     for pair in pairs {
         let Some(conversion) = conversion(pair, structs, &pipeline.shapes, &done) else { continue };
-        let (from, to) = (&conversion.from.path.module, &conversion.to.path.module);
+        let from = &conversion.from.path.module;
+        let to = &conversion.to.path.module;
         modules
             .all
             .at(if from == to { from } else { &pipeline.module })
@@ -46,8 +48,10 @@ fn conversion(
     shapes: &Shapes,
     done: &Convertible,
 ) -> Option<Conversion> {
-    let (from, to) = (structs[&pair.0].clone(), structs[&pair.1].clone());
-    let (old, new) = (&shapes.as_struct(pair.0)?.members, &shapes.as_struct(pair.1)?.members);
+    let from = structs[&pair.0].clone();
+    let to = structs[&pair.1].clone();
+    let old = &shapes.as_struct(pair.0)?.members;
+    let new = &shapes.as_struct(pair.1)?.members;
     if old.len() != new.len()
         || [&from, &to].iter().any(|plan| plan.foreign.is_some() || plan.tail.is_some())
     {

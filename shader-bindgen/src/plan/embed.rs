@@ -60,7 +60,8 @@ impl<'a> Embedder<'a> {
         bytes: &[u8],
         extension: &'static str,
     ) -> Option<Code> {
-        let (embedding, shader) = (self.embedding?, ptr::from_ref(stage.shader));
+        let embedding = self.embedding?;
+        let shader = ptr::from_ref(stage.shader);
         if let Some(home) = self.homes.get(&shader) {
             return Some(Code::SameAs(home.clone()));
         }

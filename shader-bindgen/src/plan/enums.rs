@@ -27,13 +27,14 @@ pub(super) type MemberEnums = HashMap<String, (ItemPath, u32)>;
 
 /// Call it once the structs have their names, to which these give way.
 pub(super) fn plan(settings: &CodeSettings, modules: &mut PipelineModules<'_>) -> MemberEnums {
-    let (pipeline, mut by_name) = (modules.pipeline, BTreeMap::<_, Vec<_>>::new());
+    let pipeline = modules.pipeline;
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
     let is_member_type = |found: &Enum| {
-        let shapes = [&pipeline.shapes, &pipeline.further.shapes];
+        let shapes = [&pipeline.shapes, &pipeline.standalone.shapes];
         let mut origins =
             shapes.into_iter().flat_map(|shapes| shapes.ids().filter_map(|id| shapes.origin(id)));
         settings.typed_enums
-            && origins.any(|origin| origin.notes.enums.values().any(|name| *name == found.name))
+            && origins.any(|origin| origin.in_source.enums.values().any(|name| *name == found.name))
     };
     for stage in pipeline.stage_ids() {
         for found in &pipeline[stage].shader.types.enums {
@@ -68,8 +69,8 @@ fn add(
     settings: &CodeSettings,
     modules: &mut PipelineModules<'_>,
 ) -> ItemPath {
-    let (module, wanted) =
-        (modules.pipeline.module_of(owner), modules.renamed(owner, &found.name, Case::Camel));
+    let module = modules.pipeline.module_of(owner);
+    let wanted = modules.renamed(owner, &found.name, Case::Camel);
     let defined = |name: &str, modules: &PipelineModules<'_>| {
         let mut same_name = modules.all.enums.get(name).into_iter().flatten();
         same_name.find(|(other, _)| other.equals(found)).map(|(_, path)| path.clone())
@@ -92,7 +93,8 @@ fn add(
 
 /// A tuple struct's name is a constant's too, so `E` must give way to the shader's constant `E`.
 fn take_name(wanted: &str, owner: Owner, modules: &mut PipelineModules<'_>) -> String {
-    let (pipeline, plain) = (modules.pipeline, Case::Camel.convert(wanted));
+    let pipeline = modules.pipeline;
+    let plain = Case::Camel.convert(wanted);
     let mut constants =
         pipeline.stages.iter().flat_map(|stage| &stage.shader.declarations.constants);
     let module = modules.of(owner);

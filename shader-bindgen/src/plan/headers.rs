@@ -1,9 +1,10 @@
 //! The modules of the files that `types` names.
 
 use super::{
-    PlanSettings, enums, further_structs,
+    PlanSettings, enums,
     modules::{Modules, PipelineModules, docs},
     numbers::literal,
+    standalone_structs,
 };
 use crate::{
     diagnostics::code,
@@ -23,16 +24,14 @@ pub(super) fn plan(
     settings: PlanSettings<'_>,
     all: &mut Modules,
 ) -> Vec<Rc<StructPlan>> {
-    let (modules, shader) = (
-        &mut PipelineModules { pipeline: header, names: settings.names, all },
-        header.stages[0].shader,
-    );
+    let modules = &mut PipelineModules { pipeline: header, names: settings.names, all };
+    let shader = header.stages[0].shader;
     if modules.of(None).items.is_empty() {
         modules.of(None).docs =
             vec![format!("The types and constants of {}.", code(&shader.label))];
     }
     let enums = enums::plan(settings.code, modules);
-    let structs = further_structs::plan(&enums, settings.code, modules);
+    let structs = standalone_structs::plan(&enums, settings.code, modules);
 
     let scalars = shader.declarations.constants.iter().map(|constant| {
         (
@@ -53,14 +52,13 @@ pub(super) fn plan(
         let wanted = modules.renamed(None, original, Case::Screaming);
         let value =
             value.map(&|number| literal(number.scalar, number.value, number.bits, settings.code));
-        let (module, plain) = (modules.of(None), Case::Screaming.convert(&wanted));
+        let module = modules.of(None);
+        let plain = Case::Screaming.convert(&wanted);
         if !(module.constants.has(&plain)
             && module.items.iter().any(|item| is_constant(item, &plain, &value)))
         {
-            let (name, docs) = (
-                module.constants.take(&wanted),
-                docs(comment, format!("The shader's {}.", code(original))),
-            );
+            let name = module.constants.take(&wanted);
+            let docs = docs(comment, format!("The shader's {}.", code(original)));
             module.items.push(Item::Values { name, docs, value });
         }
     }

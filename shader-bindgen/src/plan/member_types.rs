@@ -98,7 +98,7 @@ impl<'a> MemberTypes<'a> {
     /// A member's type, with its enum for its integers if it is declared as one.
     fn with_enum(&self, ty: Ty, owner: ShapeId, member: &Member) -> Ty {
         let declared =
-            self.shapes.origin(owner).and_then(|origin| origin.notes.enums.get(&member.name));
+            self.shapes.origin(owner).and_then(|origin| origin.in_source.enums.get(&member.name));
         match (
             declared.and_then(|name| self.enums.get(name)),
             &self.shapes[self.shapes.without_arrays(member.shape)],

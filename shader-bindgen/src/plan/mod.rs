@@ -1,6 +1,5 @@
 //! From pipelines to Rust items. Every name, field, pad byte and size is decided here.
 
-mod added_structs;
 mod bindings;
 mod bit_fields;
 mod block_names;
@@ -10,7 +9,6 @@ mod conversions;
 mod derives;
 mod embed;
 mod enums;
-mod further_structs;
 mod headers;
 mod member_types;
 mod modules;
@@ -26,9 +24,11 @@ mod share;
 mod shared_sets;
 mod sizes;
 mod stages;
+mod standalone_structs;
 mod struct_names;
 mod structs;
 mod support;
+mod vertex_structs;
 
 pub(crate) use embed::Embedding;
 pub(crate) use settings::PlanSettings;
@@ -67,7 +67,8 @@ pub(crate) fn plan<'s>(
     settings: PlanSettings<'_>,
     report: &mut Report,
 ) -> Draft<'s> {
-    let (mut modules, mut embedder) = (Modules::default(), Embedder::new(settings.embedding));
+    let mut modules = Modules::default();
+    let mut embedder = Embedder::new(settings.embedding);
     let (headers, pipelines): (Vec<_>, Vec<_>) =
         pipelines.into_iter().partition(|pipeline| pipeline.kind == PipelineKind::Header);
     let (pipelines, structs): (Vec<_>, Vec<_>) = pipelines
@@ -100,7 +101,7 @@ fn plan_pipeline<'s>(
     let roots = roots::of(&pipeline, &block_names);
     let mut sizes = sizes::choose(&pipeline.shapes, &roots);
     let mut struct_names = struct_names::take(&roots, modules);
-    added_structs::add(&mut sizes, &mut struct_names, modules);
+    vertex_structs::add(&mut sizes, &mut struct_names, modules);
     let enums = enums::plan(settings.code, modules);
     let types = MemberTypes::new(&pipeline.shapes, &sizes, &struct_names, &enums, settings.code);
     let structs = structs::plan(&struct_names, &types, settings.code, modules);
@@ -110,8 +111,8 @@ fn plan_pipeline<'s>(
     shared_sets::reexport(modules);
     let blocks = pipeline.resources.iter().map(|resource| resource.block);
     let contents = blocks.map(|block| Some(types.contents(block?.shape))).collect();
-    let further = further_structs::plan(&enums, settings.code, modules);
-    let structs = structs.into_values().chain(further).collect();
+    let standalone = standalone_structs::plan(&enums, settings.code, modules);
+    let structs = structs.into_values().chain(standalone).collect();
     if pipeline.kind == PipelineKind::SharedSet {
         let (stages, specializations) = Default::default();
         return (

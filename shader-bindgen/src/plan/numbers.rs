@@ -62,12 +62,13 @@ pub(super) fn math_type(library: Math, shape: &Shape) -> Option<(MathType, Scala
     };
     let is_float = scalar.kind == ScalarKind::Float && scalar.bits >= 32;
     let is_number = is_float || matches!(scalar.kind, ScalarKind::Int | ScalarKind::Uint);
-    let (vectors, has_rows) =
-        (matrix.map(|matrix| matrix.vectors), matrix.is_some_and(|matrix| matrix.rows));
+    let vectors = matrix.map(|matrix| matrix.vectors);
+    let has_rows = matrix.is_some_and(|matrix| matrix.rows);
     if !is_number || ![lanes, vectors.unwrap_or(2)].iter().all(|count| (2..=4).contains(count)) {
         return None;
     }
-    let (lane, prefix) = (primitive(scalar), scalar.glsl_prefix().to_ascii_uppercase());
+    let lane = primitive(scalar);
+    let prefix = scalar.glsl_prefix().to_ascii_uppercase();
     let order = if has_rows { "Row" } else { "Column" };
     let path = match (library, matrix.map(|matrix| matrix.rows_and_columns())) {
         (Math::Glam, None) => format!("::glam::{prefix}Vec{lanes}"),

@@ -40,8 +40,11 @@ pub(super) fn plan<'s>(
         return None;
     }
     let names = Namespace::new(Case::Snake).take_all(&names);
-    let fields: Vec<_> =
-        declared.iter().zip(names).map(|(own, name)| field(own, name, settings.code)).collect();
+    let fields: Vec<_> = declared
+        .iter()
+        .zip(names)
+        .map(|(constant, name)| field(constant, name, settings.code))
+        .collect();
     let plan = Rc::new(OverridesPlan {
         ty: pipeline.module.item(modules.of(None).types.take("Overrides")),
         has_default: fields.iter().all(|field| field.default != OverrideDefault::Missing),
@@ -56,8 +59,9 @@ pub(super) fn plan<'s>(
 /// Those that the stage uses, and those that nothing uses.
 fn overrides_of<'s>(stage: &PipelineStage<'s>) -> impl Iterator<Item = &'s Override> + use<'s> {
     let entry = stage.entry;
-    stage.shader.overrides.declared.iter().filter(move |own| {
-        own.users.is_empty() || own.users.iter().any(|user| entry.is_some_and(|e| e.name == *user))
+    stage.shader.overrides.declared.iter().filter(move |constant| {
+        constant.users.is_empty()
+            || constant.users.iter().any(|user| entry.is_some_and(|e| e.name == *user))
     })
 }
 
@@ -69,39 +73,41 @@ fn agree(a: &Override, b: &Override) -> bool {
 fn distinct<'s>(modules: &PipelineModules<'s>) -> (Vec<&'s Override>, Vec<String>) {
     let mut found: Vec<(&Override, &PipelineStage<'_>)> = Vec::new();
     for stage in &modules.pipeline.stages {
-        for own in overrides_of(stage) {
-            if !found.iter().any(|(known, _)| agree(known, own)) {
-                found.push((own, stage));
+        for constant in overrides_of(stage) {
+            if !found.iter().any(|(known, _)| agree(known, constant)) {
+                found.push((constant, stage));
             }
         }
     }
     // A shader's order, not its stages', so that `new` keeps its parameters when a body changes.
     let stages = &modules.pipeline.stages;
     let all = || stages.iter().flat_map(|stage| &stage.shader.overrides.declared);
-    found.sort_by_key(|(own, _)| all().position(|other| agree(own, other)));
-    let named = found.iter().map(|&(own, stage)| {
-        let name = modules.renamed(None, &own.name, Case::Snake);
-        let is_contested = found.iter().filter(|(other, _)| other.name == own.name).count() > 1;
-        (own, if is_contested { format!("{} {name}", stage.module.name()) } else { name })
+    found.sort_by_key(|(constant, _)| all().position(|other| agree(constant, other)));
+    let named = found.iter().map(|&(constant, stage)| {
+        let name = modules.renamed(None, &constant.name, Case::Snake);
+        let is_contested =
+            found.iter().filter(|(other, _)| other.name == constant.name).count() > 1;
+        (constant, if is_contested { format!("{} {name}", stage.module.name()) } else { name })
     });
     named.unzip()
 }
 
-fn field(own: &Override, name: String, settings: &CodeSettings) -> OverrideField {
-    let (default, remark) = match own.default {
+fn field(constant: &Override, name: String, settings: &CodeSettings) -> OverrideField {
+    let (default, remark) = match constant.default {
         OverrideDefault::Missing => (OverrideDefault::Missing, " It has no default."),
         OverrideDefault::Computed => {
             (OverrideDefault::Computed, " With `None`, the shader computes it from the others.")
         }
-        OverrideDefault::Fixed(number) => {
-            (OverrideDefault::Fixed(literal(own.scalar, number.value, number.bits, settings)), "")
-        }
+        OverrideDefault::Fixed(number) => (
+            OverrideDefault::Fixed(literal(constant.scalar, number.value, number.bits, settings)),
+            "",
+        ),
     };
-    let is_bool = own.scalar.kind == ScalarKind::Bool;
+    let is_bool = constant.scalar.kind == ScalarKind::Bool;
     OverrideField {
         name,
-        docs: docs(&own.comment, format!("The shader's {}.{remark}", code(&own.name))),
-        ty: if is_bool { "bool" } else { scalar_type(own.scalar, settings) },
+        docs: docs(&constant.comment, format!("The shader's {}.{remark}", code(&constant.name))),
+        ty: if is_bool { "bool" } else { scalar_type(constant.scalar, settings) },
         default,
     }
 }
@@ -119,17 +125,20 @@ fn workgroup_axes(stage: &PipelineStage<'_>) -> Option<[Formula<OverrideId>; 3]>
     let entry = stage.entry.filter(|_| overrides_of(stage).next().is_some())?;
     let fixed = entry.workgroup_size?.map(|axis| Formula::Literal(axis.value.to_string()));
     let workgroups = &stage.shader.overrides.workgroups;
-    workgroups.iter().find(|(name, _)| *name == entry.name).map_or(Some(fixed), |own| own.1.clone())
+    workgroups
+        .iter()
+        .find(|(name, _)| *name == entry.name)
+        .map_or(Some(fixed), |(_, size)| size.clone())
 }
 
 impl PlannedOverrides<'_> {
     pub fn of_stage(&self, id: StageId, pipeline: &Pipeline<'_>) -> Option<StageOverrides> {
         let stage = &pipeline[id];
-        let value = |own: &Override| OverrideValue {
-            key: own.key.clone(),
-            field: self.field_of(own),
-            is_optional: own.default == OverrideDefault::Computed,
-            is_bool: own.scalar.kind == ScalarKind::Bool,
+        let value = |constant: &Override| OverrideValue {
+            key: constant.key.clone(),
+            field: self.field_of(constant),
+            is_optional: constant.default == OverrideDefault::Computed,
+            is_bool: constant.scalar.kind == ScalarKind::Bool,
         };
         let values: Vec<_> = overrides_of(stage).map(value).collect();
         let field = |id: &OverrideId| self.field_of(&stage.shader.overrides.declared[id.0]);
@@ -142,8 +151,8 @@ impl PlannedOverrides<'_> {
         has_values.then_some(StageOverrides { ty, values, decide_workgroup_size, workgroup_size })
     }
 
-    fn field_of(&self, own: &Override) -> String {
-        let index = self.declared.iter().position(|known| agree(known, own));
+    fn field_of(&self, constant: &Override) -> String {
+        let index = self.declared.iter().position(|known| agree(known, constant));
         self.plan.fields[index.expect("each override that a stage uses has a field")].name.clone()
     }
 }

@@ -60,7 +60,8 @@ fn table(
     if all().any(|form| bytes_of(form.shader).is_none()) {
         return None;
     }
-    let (mut table, mut positions) = (CodeTable::default(), HashMap::new());
+    let mut table = CodeTable::default();
+    let mut positions = HashMap::new();
     for permutation in &pipeline.permutations {
         let mut row = Vec::new();
         for form in &permutation.stages {

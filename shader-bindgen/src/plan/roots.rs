@@ -29,7 +29,8 @@ impl Root {
 }
 
 pub(super) fn of(pipeline: &Pipeline<'_>, names: &BlockNames) -> Vec<Root> {
-    let (shapes, mut roots) = (&pipeline.shapes, Vec::new());
+    let shapes = &pipeline.shapes;
+    let mut roots = Vec::new();
     for (resource, names) in pipeline.resources.iter().zip(&names.resources) {
         let Some(block) = resource.block else { continue };
         let name = resource.block_names.first().unwrap_or(&resource.names[0]);

@@ -14,7 +14,8 @@ pub(super) fn unique_short_names(shapes: &Shapes) -> HashMap<&str, String> {
     let mut paths: HashMap<String, Vec<&Struct>> = HashMap::new();
     for (found, origin) in shapes.ids().filter_map(|id| shapes.struct_with_origin(id)) {
         // A source's namespace stays a prefix, and `Mat4` would clash with a math library's own.
-        let keeps_path = !origin.notes.source_names.is_empty() || found.as_matrix(shapes).is_some();
+        let keeps_path =
+            !origin.in_source.source_names.is_empty() || found.as_matrix(shapes).is_some();
         let short = short_name(&found.name).filter(|_| !keeps_path);
         paths.entry(short.unwrap_or_else(|| found.name.clone())).or_default().push(found);
     }

@@ -23,7 +23,8 @@ pub(super) fn plan(
     types: &MemberTypes<'_>,
     modules: &mut PipelineModules<'_>,
 ) -> Vec<Rc<SetPlan>> {
-    let (pipeline, mut sets) = (modules.pipeline, Vec::new());
+    let pipeline = modules.pipeline;
+    let mut sets = Vec::new();
     let all = pipeline.layout.slots.chunk_by(|a, b| a.set == b.set);
     for slots in all.filter(|slots| !pipeline.layout.broken_sets.contains(&slots[0].set)) {
         if let Some(home) = pipeline.layout.shared_sets.get(&slots[0].set) {

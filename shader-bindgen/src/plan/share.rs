@@ -31,7 +31,8 @@ pub(super) struct Definitions {
 impl Definitions {
     /// `declared` are those of headers, which come last.
     pub fn of(in_pipelines: Vec<Rc<StructPlan>>, declared: Vec<Rc<StructPlan>>) -> Self {
-        let (count, structs) = (in_pipelines.len(), [in_pipelines, declared].concat());
+        let count = in_pipelines.len();
+        let structs = [in_pipelines, declared].concat();
         let namesakes = other_layouts::namesakes(&structs, count);
         let firsts = first_equals(&structs, &namesakes);
         let noted = other_layouts::with_notes(&structs, &firsts, &namesakes);
@@ -44,7 +45,8 @@ impl Definitions {
 
     /// The definition of a struct, or else what stands for that in the struct's module.
     fn items(&self, plan: &StructPlan, is_home: bool) -> Vec<Item> {
-        let (defined, path) = (self.of_path(&plan.path), &plan.path);
+        let defined = self.of_path(&plan.path);
+        let path = &plan.path;
         if defined.path.name != path.name {
             let docs = plan.docs.last().cloned().unwrap_or_default();
             return aliases(path.name.clone(), Some(plan.twin_name.clone()), docs, defined)
@@ -139,7 +141,9 @@ fn own_features<'p>(plan: &'p StructPlan, named: &'p StructPlan) -> impl Hash + 
 /// structs that they refer to until nothing changes. That also settles cycles of pointers.
 fn first_equals(structs: &[Rc<StructPlan>], namesakes: &Namesakes) -> Vec<usize> {
     let indices: HashMap<_, _> = structs.iter().map(|plan| &plan.path).zip(0..).collect();
-    let (mut by_features, mut classes, mut referring) = (HashMap::new(), Vec::new(), Vec::new());
+    let mut by_features = HashMap::new();
+    let mut classes = Vec::new();
+    let mut referring = Vec::new();
     for (index, plan) in structs.iter().enumerate() {
         // A header's struct is a pipeline's even if that goes by another name in Rust.
         let others = namesakes.get(&index).into_iter().flatten().map(|&other| &structs[other]);
@@ -154,7 +158,8 @@ fn first_equals(structs: &[Rc<StructPlan>], namesakes: &Namesakes) -> Vec<usize>
         referring.extend(Some(itself_and_references).filter(|all| all.len() > 1));
     }
     loop {
-        let (mut by_references, mut refined) = (HashMap::new(), classes.clone());
+        let mut by_references = HashMap::new();
+        let mut refined = classes.clone();
         for all in &referring {
             let key: Vec<_> = all.iter().map(|&index| classes[index]).collect();
             refined[all[0]] = *by_references.entry(key).or_insert(all[0]);

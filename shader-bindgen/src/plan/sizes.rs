@@ -151,7 +151,8 @@ mod tests {
     /// The size of `struct { vec3 a; float b; float c; }` in the block that `block` makes round it.
     fn size_in(usage: Usage, block: impl Fn(&mut Shapes, ShapeId, ShapeId) -> ShapeId) -> u64 {
         let shapes = &mut Shapes::default();
-        let (float, vec3) = (floats(shapes, 1), floats(shapes, 3));
+        let float = floats(shapes, 1);
+        let vec3 = floats(shapes, 3);
         let inner =
             add_struct(shapes, "Inner", &[(0, "a", vec3), (12, "b", float), (16, "c", float)]);
         let root = Root::new(block(shapes, inner, float), usage, "", None);

@@ -35,7 +35,8 @@ pub(super) fn plan(
     let plans = pipeline.stage_ids().map(|id| {
         let stage = &pipeline[id];
         if let Some(entry) = stage.entry.filter(|_| stage.module != pipeline.module) {
-            let (kind, file) = (entry.stage.name().replace('_', " "), code(&stage.shader.label));
+            let kind = entry.stage.name().replace('_', " ");
+            let file = code(&stage.shader.label);
             modules.of(Some(id)).docs = vec![format!("The {kind} stage, from {file}.")];
         }
         let input = pipeline.vertex_inputs.iter().find(|input| input.stage == id);
@@ -81,16 +82,21 @@ fn workgroup(
         .entry
         .filter(|entry| !stage.shader.open_workgroups.iter().any(|name| *name == entry.name))?;
     let axes = entry.workgroup_size?;
-    let own = specializations.iter().find(|specialization| {
+    let of_stage = specializations.iter().find(|specialization| {
         specialization.module == pipeline.module || specialization.module == stage.module
     });
-    let specialized = own.and_then(|own| {
+    let specialized = of_stage.and_then(|specialization| {
         let fields = axes.map(|axis| {
-            let entry =
-                own.entries.iter().find(|entry| !entry.is_frozen && Some(entry.id) == axis.spec_id);
+            let entry = specialization
+                .entries
+                .iter()
+                .find(|entry| !entry.is_frozen && Some(entry.id) == axis.spec_id);
             entry.map(|entry| entry.name.clone())
         });
-        fields.iter().any(Option::is_some).then(|| (own.module.item("Specialization"), fields))
+        fields
+            .iter()
+            .any(Option::is_some)
+            .then(|| (specialization.module.item("Specialization"), fields))
     });
     Some(Workgroup { size: axes.map(|axis| axis.value), specialized })
 }
@@ -166,13 +172,14 @@ fn outputs(
     modules: &mut PipelineModules<'_>,
 ) -> Vec<FragmentOutput> {
     const MOST_OUTPUTS: u32 = 64;
-    let (shader, mut outputs) = (modules.pipeline[id].shader, Vec::new());
+    let shader = modules.pipeline[id].shader;
+    let mut outputs = Vec::new();
     for variable in entry.outputs.iter().filter(|variable| variable.locations <= MOST_OUTPUTS) {
         let slots = shader.module.location_slots(variable).unwrap_or_default();
-        let own = stage_variable_name(&variable.name);
+        let source_name = stage_variable_name(&variable.name);
         for (element, slot) in slots.iter().enumerate() {
             let Some(format) = Format::exact(slot.scalar, slot.lanes) else { continue };
-            let name = match &*modules.renamed(Some(id), own, Case::Screaming) {
+            let name = match &*modules.renamed(Some(id), source_name, Case::Screaming) {
                 "" => format!("output {}", slot.location),
                 name if slots.len() > 1 => format!("{name} output {element}"),
                 name => format!("{name} output"),
@@ -180,7 +187,7 @@ fn outputs(
             outputs.push(FragmentOutput {
                 name: modules.of(Some(id)).constants.take(&name),
                 docs: docs(
-                    &shader.variable_comment(own),
+                    &shader.variable_comment(source_name),
                     format!("The output at location {}.", slot.location),
                 ),
                 location: slot.location,

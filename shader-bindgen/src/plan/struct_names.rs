@@ -19,8 +19,8 @@ pub(super) struct StructName {
     pub owner: Owner,
     pub path: ItemPath,
     pub twin_name: String,
-    /// It [stands beside](super::added_structs) the others, whose settings are not for it.
-    pub is_added: bool,
+    /// Settings for the structs of blocks do not apply to [such a struct](super::vertex_structs).
+    pub is_of_vertex_buffer: bool,
 }
 
 impl StructName {
@@ -32,7 +32,7 @@ impl StructName {
             owner,
             path: modules.pipeline.module_of(owner).item(name),
             twin_name,
-            is_added: false,
+            is_of_vertex_buffer: false,
         }
     }
 }
@@ -54,7 +54,8 @@ pub(super) fn take(
 ) -> BTreeMap<ShapeId, StructName> {
     let shapes = &modules.pipeline.shapes;
     let short_names = unique_short_names(shapes);
-    let (mut structs, mut wanted) = (Vec::new(), Vec::new());
+    let mut structs = Vec::new();
+    let mut wanted = Vec::new();
     for (id, Reach { first_root, sole_stage, is_private }) in reach(shapes, roots) {
         let Some(found) = shapes.as_struct(id) else { continue };
         let mut name = modules.renamed(sole_stage, &found.name, Case::Camel);

@@ -44,7 +44,7 @@ pub(super) fn add_merged_names(
     modules: &mut PipelineModules<'_>,
 ) {
     for (&id, plan) in structs {
-        let names = shapes.origin(id).into_iter().flat_map(|origin| &origin.notes.source_names);
+        let names = shapes.origin(id).into_iter().flat_map(|origin| &origin.in_source.source_names);
         for original in names.filter(|name| **name != plan.shader_name) {
             let module = modules.all.at(&plan.path.module);
             let Some(name) = module.types.take_if_free(original) else { continue };
@@ -87,7 +87,7 @@ pub(super) fn one(
     let source = SourceStruct { id, found, origin, shapes, name };
     let layout = &types.layouts[&id];
     let fields = source.fields(types, settings, names);
-    let bit_fields = bit_fields::plan(&origin.notes.bit_fields, found, &fields);
+    let bit_fields = bit_fields::plan(&origin.in_source.bit_fields, found, &fields);
     Some(Rc::new(StructPlan {
         path: name.path.clone(),
         twin_name: name.twin_name.clone(),
@@ -100,7 +100,7 @@ pub(super) fn one(
         bit_fields,
         fields: with_gaps(fields, layout.size),
         tail: types.tail(id),
-        foreign: (!name.is_added)
+        foreign: (!name.is_of_vertex_buffer)
             .then(|| settings.mapped_structs.select(&name.path.module, &source.spellings()))
             .flatten()
             .cloned(),

@@ -111,7 +111,9 @@ fn vertex_fields(settings: &CodeSettings) -> Vec<(Ty, &'static Format)> {
         let library = settings.math.filter(|_| scalar.bits == 32);
         let math = library.and_then(|library| math_type(library, &Shape::Vector { scalar, lanes }));
         fields.push((Ty::Array(Box::new(lane.clone()), lanes.into()), format));
-        fields.extend((lanes == 1).then_some((lane, format)));
+        if lanes == 1 {
+            fields.push((lane, format));
+        }
         fields.extend(math.map(|(math, _)| (Ty::Math(math), format)));
     }
     fields

@@ -15,7 +15,7 @@ use crate::{
         Profile,
         compilers::Toolchain,
         discover,
-        kept::{KeptSettings, Replaced, Source, Sources},
+        reuse::{LoadSettings, Replaced, Source, Sources},
     },
     interface::{Interface, Snapshot},
     model::Shader,
@@ -71,7 +71,7 @@ impl Session {
         }
         let are_edits = changes.is_known
             && changes.paths.iter().all(|path| path.is_file() && self.sources.is_read(path));
-        let settings = KeptSettings {
+        let settings = LoadSettings {
             compiling: &self.settings.compiling,
             permuting: &self.settings.permuting,
             toolchain: &self.toolchain,

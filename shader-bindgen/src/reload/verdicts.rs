@@ -8,7 +8,7 @@ use crate::{
     Error, Warning,
     config::ReportSettings,
     diagnostics::Problem,
-    frontend::kept::{Replaced, Sources},
+    frontend::reuse::{Replaced, Sources},
     hash::Hash,
     interface::Interface,
 };

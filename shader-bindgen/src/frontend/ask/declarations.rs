@@ -3,8 +3,9 @@
 use super::{
     answers::Answers,
     inputs::{has_all_inputs, vertex_entries},
-    notes, reader,
+    reader,
     resources::drops_unused,
+    source_structs,
     subjects::{self, Subjects},
     warnings,
 };
@@ -84,16 +85,17 @@ fn add_probed(
         }
     }
     shader.types.byte_buffers = byte_buffers(job, lookup);
-    let notes =
-        |shader: &Shader| notes::take(shader, lookup, &findings.bit_fields, &findings.structs);
-    shader.types.notes = notes(shader);
+    let match_structs = |shader: &Shader| {
+        source_structs::match_with(shader, lookup, &findings.bit_fields, &findings.structs)
+    };
+    shader.types.structs = match_structs(shader);
     // A header's probe has a buffer of each of its structs.
     let has_header_structs = job.header.is_some() && !findings.structs.is_empty();
     let layouts =
         if has_header_structs { Some(&answers.probe) } else { findings.byte_layouts.as_ref() };
     if let Some(spirv) = layouts {
         let mut layouts = describing(shader, &job.file, spirv, &CompileSettings::default())?;
-        layouts.types.notes = notes(&layouts);
+        layouts.types.structs = match_structs(&layouts);
         shader.types.layouts = Some(layouts);
     }
 

@@ -12,13 +12,13 @@ mod constants;
 mod declarations;
 mod inputs;
 mod machine;
-mod notes;
 mod probe;
 mod probe_text;
 mod questions;
 mod reader;
 mod resources;
 mod setup;
+mod source_structs;
 mod subjects;
 mod warnings;
 

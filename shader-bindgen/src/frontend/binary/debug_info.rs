@@ -18,7 +18,8 @@ impl DebugInfoCleaner<'_> {
     fn cleaned(&self, mut instruction: Instruction) -> Option<Instruction> {
         match instruction.op() {
             Some(Op::String) => {
-                let (text, scratch) = (instruction.string(1).0, self.scratch.to_string_lossy());
+                let text = instruction.string(1).0;
+                let scratch = self.scratch.to_string_lossy();
                 // Some compilers record their command line.
                 let without_scratch =
                     || text.contains(&*scratch).then(|| text.replace(&*scratch, ""));

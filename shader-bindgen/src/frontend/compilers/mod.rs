@@ -22,8 +22,8 @@ mod spirv_as;
 mod staging;
 mod tools;
 
+pub(crate) use programs::{Compiler, tools};
 #[cfg(feature = "reload")]
-pub(crate) use programs::Variables;
-pub(crate) use programs::{Compiler, Toolchain, current_variables, tools};
+pub(crate) use programs::{Toolchain, Variables, current_variables};
 pub(crate) use scratch::Scratch;
 pub(super) use tools::{can_compile, caveat, install_advice, mend, prefers_stored};

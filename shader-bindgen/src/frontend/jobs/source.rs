@@ -82,7 +82,7 @@ pub(super) fn unnamed_job(
 ) -> Result<Job, Problem> {
     let settings = workspace.settings;
     let syntax = language.syntax();
-    let defines = source.own.defines_over(&settings.defines);
+    let defines = source.compilation.defines_over(&settings.defines);
     let scanned_for = tool_with_flags(source, language, workspace);
     let options = workspace.scan_options(scanned_for, source, syntax, &defines);
     Ok(Job {

@@ -41,7 +41,10 @@ impl<'a> Lookup<'a> {
             add(alias.path.split_last(), Named::Alias(&alias.target));
         }
         let variables = scanned.all(|outline| &outline.variables);
-        Self { types, variables: variables.map(|(own, _)| (&*own.name, own)).collect() }
+        Self {
+            types,
+            variables: variables.map(|(variable, _)| (&*variable.name, variable)).collect(),
+        }
     }
 
     pub fn variable(&self, name: &str) -> Option<&'a Declarator> {
@@ -80,7 +83,7 @@ impl<'a> Lookup<'a> {
             None => (name.path.clone(), None, false),
         };
         let arguments =
-            name.arguments.iter().map(|own| self.resolve_within(own, scope, budget).name);
+            name.arguments.iter().map(|argument| self.resolve_within(argument, scope, budget).name);
         Resolved { name: TypeName { path, arguments: arguments.collect() }, structure, is_enum }
     }
 
@@ -90,13 +93,14 @@ impl<'a> Lookup<'a> {
         let is_type =
             |named| !matches!(named, Named::Struct(found) if found.kind == StructKind::Block);
         let all = self.types.get(name.as_str())?.iter();
-        let fitting: Vec<_> =
-            all.filter(|(own, named)| is_type(*named) && own.ends_with(qualifiers)).collect();
-        let in_sight = fitting
-            .iter()
-            .filter(|(own, _)| scope.starts_with(&own[..own.len() - qualifiers.len()]));
+        let fitting: Vec<_> = all
+            .filter(|(declared_in, named)| is_type(*named) && declared_in.ends_with(qualifiers))
+            .collect();
+        let in_sight = fitting.iter().filter(|(declared_in, _)| {
+            scope.starts_with(&declared_in[..declared_in.len() - qualifiers.len()])
+        });
         // A struct comes before the `typedef` that repeats its name.
-        let nearest = in_sight.rev().max_by_key(|(own, _)| own.len());
+        let nearest = in_sight.rev().max_by_key(|(declared_in, _)| declared_in.len());
         nearest.or(fitting.first().filter(|_| fitting.len() == 1)).map(|found| **found)
     }
 
@@ -104,7 +108,8 @@ impl<'a> Lookup<'a> {
     pub fn resource_in(&self, found: &'a SourceStruct) -> Option<&'a Declarator> {
         const PARTS: [&str; 6] =
             ["Texture", "texture", "ampler", "Buffer", "AccelerationStructure", "ParameterBlock"];
-        let (mut pending, mut seen) = (vec![found], vec![&found.path]);
+        let mut pending = vec![found];
+        let mut seen = vec![&found.path];
         while let Some(next) = pending.pop() {
             for member in &next.members {
                 let Resolved { name, structure, is_enum } = self.resolve(&member.ty, &member.scope);

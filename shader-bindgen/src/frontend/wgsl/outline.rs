@@ -104,8 +104,10 @@ impl<'t> Outline<'t> {
 
     /// The comments above some tokens and after them.
     pub fn comment(&self, tokens: &Range<usize>) -> Vec<String> {
-        let (first, last) = (&self.spans[tokens.start], &self.spans[tokens.end - 1]);
-        let (above, after) = (&self.text[first.above.clone()], &self.text[last.after.clone()]);
+        let first = &self.spans[tokens.start];
+        let last = &self.spans[tokens.end - 1];
+        let above = &self.text[first.above.clone()];
+        let after = &self.text[last.after.clone()];
         lex::comment_lines(&format!("{above}\n{after}"))
     }
 

@@ -126,7 +126,8 @@ mod tests {
             for (var<function> x = X; x < 1; x++) { _ = x; } return X; }
             fn g(x: X) { _ = x + X::x; } var<x, x> y: X; struct S { x: X }";
         let text = expected.replace('X', "x");
-        let (outline, marked) = (Outline::of(&text), Outline::of(expected));
+        let outline = Outline::of(&text);
+        let marked = Outline::of(expected);
         let all = outline.items.iter().flat_map(|item| roles(&outline, item));
         for (at, role) in all.filter(|(at, _)| outline.token(*at) == "x") {
             assert_eq!(role == Role::Outer, marked.token(at) == "X", "token {at}");

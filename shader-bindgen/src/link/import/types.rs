@@ -124,7 +124,7 @@ impl TypeImport<'_> {
             dialect: self.shader.dialect,
             hash: Some(self.shader.hashes.of_type(ty)),
             stated_size: stated_size.map_or(0, |(_, size)| (*size).into()),
-            notes: self.shader.types.notes.get(&ty).cloned().unwrap_or_default(),
+            in_source: self.shader.types.structs.get(&ty).cloned().unwrap_or_default(),
         }
     }
 
@@ -212,7 +212,8 @@ impl TypeImport<'_> {
             return Err(self.undecorated(site.name, "MatrixStride", help));
         };
         let (vectors, vector) = matrix.stored_vectors();
-        let (scalar, lanes) = (self.scalar(vector.scalar, site)?, vector.lanes);
+        let scalar = self.scalar(vector.scalar, site)?;
+        let lanes = vector.lanes;
         let element = self.shapes.add(Shape::Vector { scalar, lanes });
         self.check_stride(site.name, stride, element)?;
         let terms = self.shader.dialect.matrix_terms();
@@ -257,7 +258,8 @@ impl TypeImport<'_> {
     }
 
     fn pointer(&mut self, pointer: &reflect::Pointer, name: &str) -> Shape {
-        let (module, hashes) = (&self.shader.module, &self.shader.hashes);
+        let module = &self.shader.module;
+        let hashes = &self.shader.hashes;
         let Some(ty) = pointer.pointee.filter(|ty| module[*ty].size.is_some()) else {
             return Shape::Pointer(None);
         };
@@ -291,7 +293,8 @@ impl TypeImport<'_> {
         }
         let name = first_named([self.shader.struct_name(ty), site.name]);
         // DXC leaves out namespaces, so two structs may have one name.
-        let source_names = self.shader.types.notes.get(&ty).map(|notes| &notes.source_names);
+        let source_names =
+            self.shader.types.structs.get(&ty).map(|declared| &declared.source_names);
         let mut source_names = source_names.into_iter().flatten();
         let declared_name =
             source_names.find(|name| self.shader.declarations.structure(name).is_some());
@@ -312,7 +315,8 @@ impl TypeImport<'_> {
             }
             _ => {
                 let origin = self.origin(ty, owner, &members);
-                let name = origin.notes.source_names.first().map_or(name, String::as_str).into();
+                let name =
+                    origin.in_source.source_names.first().map_or(name, String::as_str).into();
                 let found = Struct { name, members, role: Role::Data };
                 let matrix = self.code.math.and_then(|_| found.as_matrix(self.shapes));
                 let id = match matrix {

@@ -20,7 +20,8 @@ pub(super) fn entry_name<'s>(stage: &PipelineStage<'s>) -> Option<&'s str> {
 /// For each stage, the shortest description that no other stage has.
 pub(super) fn descriptions(stages: &[PipelineStage<'_>]) -> Vec<String> {
     let candidates = |stage: &PipelineStage<'_>| {
-        let (stem, path) = (place(stage).last().map_or("", String::as_str), place(stage).join(" "));
+        let stem = place(stage).last().map_or("", String::as_str);
+        let path = place(stage).join(" ");
         let kind = suffix(stage);
         let names = match entry_name(stage) {
             Some(entry) => [entry.into(), format!("{stem} {entry}"), format!("{path} {entry}")],

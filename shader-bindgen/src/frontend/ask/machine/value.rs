@@ -208,7 +208,8 @@ mod tests {
 
     #[test]
     fn the_upper_half_of_a_word_lies_two_bytes_on() {
-        let (word, shift) = (Value::Stored(UINT, 8), Value::number(UINT, 16));
+        let word = Value::Stored(UINT, 8);
+        let shift = Value::number(UINT, 16);
         assert_eq!(
             Value::compute(Op::ShiftRightLogical, UINT, &[&word, &shift]).offset(),
             Some(10)

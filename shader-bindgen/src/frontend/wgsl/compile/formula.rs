@@ -67,7 +67,8 @@ impl Translator<'_> {
                 Some(Term::Select(Box::new(parts)))
             }
             Expression::Math { fun, arg, arg1: Some(other), arg2, .. } => {
-                let (first, second) = (self.term(arg)?, self.term(other)?);
+                let first = self.term(arg)?;
+                let second = self.term(other)?;
                 match fun {
                     MathFunction::Min => Some(chosen(first, "<", second)),
                     MathFunction::Max => Some(chosen(first, ">", second)),

@@ -139,7 +139,9 @@ fn common_tokens(left: &Outline<'_>, right: &Outline<'_>) -> Vec<(usize, usize)>
             };
         }
     }
-    let (mut pairs, mut a, mut b) = (Vec::new(), 0, 0);
+    let mut pairs = Vec::new();
+    let mut a = 0;
+    let mut b = 0;
     while a < left.len() && b < right.len() {
         if left[a] == right[b] {
             pairs.push((a, b));

@@ -2,19 +2,19 @@
 
 use super::{
     files::{FileId, Files},
-    resolve::{Part, Symbol},
+    resolve::{NeededItem, Symbol},
 };
 use crate::frontend::wgsl::{compile::program::Program, outline::Kind, scopes::Role};
 use std::collections::{HashMap, HashSet};
 
 /// The root's parts must precede the others.
-pub(super) fn link(mut parts: Vec<Part>, files: &Files<'_>) -> Program {
+pub(super) fn link(mut parts: Vec<NeededItem>, files: &Files<'_>) -> Program {
     // WGSL wants its directives first.
     parts.sort_by_key(|part| part.kind != Kind::Directive);
     let names = names(&parts, files);
     let mut program = Program::default();
     let mut unnamed = HashSet::new();
-    for Part { symbol, declaration, kind, references, .. } in &parts {
+    for NeededItem { symbol, declaration, kind, references, .. } in &parts {
         let mut text = String::new();
         let mut copied = 0;
         for (bytes, named) in references {
@@ -44,7 +44,7 @@ struct Name {
     in_rust: String,
 }
 
-fn names<'p>(parts: &'p [Part], files: &Files<'_>) -> HashMap<&'p Symbol, Name> {
+fn names<'p>(parts: &'p [NeededItem], files: &Files<'_>) -> HashMap<&'p Symbol, Name> {
     let mut named: Vec<_> = parts.iter().filter(|part| !part.symbol.name.is_empty()).collect();
     // Those with the best claim to a name come first.
     named.sort_by_key(|part| (!part.is_entry_point, part.kind == Kind::Function));
@@ -59,7 +59,7 @@ fn names<'p>(parts: &'p [Part], files: &Files<'_>) -> HashMap<&'p Symbol, Name> 
 
     let mut names = HashMap::new();
     let mut taken = HashSet::new();
-    for Part { symbol, is_entry_point, .. } in named {
+    for NeededItem { symbol, is_entry_point, .. } in named {
         let name = &symbol.name;
         // No import is preferred to another, so that their order cannot change a name.
         let gives_way = symbol.file != FileId::ROOT && counts.get(name).is_some_and(|n| *n > 1);
@@ -78,12 +78,12 @@ fn names<'p>(parts: &'p [Part], files: &Files<'_>) -> HashMap<&'p Symbol, Name> 
     names
 }
 
-fn words(part: &Part, role: Role) -> impl Iterator<Item = &String> {
+fn words(part: &NeededItem, role: Role) -> impl Iterator<Item = &String> {
     part.words.iter().filter(move |(_, found)| *found == role).map(|(word, _)| word)
 }
 
 /// The symbols that a part uses, and for whose names it has a local too.
-fn hidden_by_locals(part: &Part) -> impl Iterator<Item = &Symbol> {
+fn hidden_by_locals(part: &NeededItem) -> impl Iterator<Item = &Symbol> {
     let locals: HashSet<_> = words(part, Role::Local).collect();
     part.references.iter().map(|(_, symbol)| symbol).filter(move |it| locals.contains(&it.name))
 }

@@ -26,7 +26,7 @@ pub(super) struct Symbol {
 }
 
 /// A declaration that the shader needs.
-pub(super) struct Part {
+pub(super) struct NeededItem {
     pub symbol: Symbol,
     pub declaration: Declaration,
     pub kind: Kind,
@@ -41,7 +41,7 @@ pub(super) struct Part {
 pub(super) fn resolve(
     extension: &mut dyn Extension,
     files: &mut Files<'_>,
-) -> Result<Vec<Part>, Problem> {
+) -> Result<Vec<NeededItem>, Problem> {
     let mut resolver = Resolver { extension, files, seen: Seen::default(), pending: Vec::new() };
     resolver.load(FileId::ROOT)?;
     let mut parts = BTreeMap::new();
@@ -188,7 +188,7 @@ impl Resolver<'_, '_> {
         Ok(file)
     }
 
-    fn part(&mut self, file: FileId, index: usize) -> Result<Part, Problem> {
+    fn part(&mut self, file: FileId, index: usize) -> Result<NeededItem, Problem> {
         let declaration = self.seen.modules[&file].declarations[index].clone();
         if let Some(fault) = declaration.fault {
             return Err(fault);
@@ -214,7 +214,7 @@ impl Resolver<'_, '_> {
         }
         let kind = item.kind;
         let is_entry_point = file == FileId::ROOT && outline.is_entry_point(item);
-        Ok(Part { symbol, declaration, kind, is_entry_point, references, words })
+        Ok(NeededItem { symbol, declaration, kind, is_entry_point, references, words })
     }
 
     /// Reaches what a declaration names. An `override fn` can still call the function it replaces.

@@ -1,5 +1,4 @@
-//! Structs that stand beside those of the blocks, and change none of their names or sizes:
-//! the structs that a vertex stage takes, and [twins with matrices](super::rust_paths).
+//! The structs that a vertex stage takes. They change no name or size of a block's struct.
 
 use super::{
     modules::PipelineModules,
@@ -22,7 +21,8 @@ pub(super) fn add(
     names: &mut BTreeMap<ShapeId, StructName>,
     modules: &mut PipelineModules<'_>,
 ) {
-    let (pipeline, mut roots) = (modules.pipeline, Vec::new());
+    let pipeline = modules.pipeline;
+    let mut roots = Vec::new();
     for input in &pipeline.vertex_inputs {
         for buffer in input.buffers.iter().filter(|buffer| buffer.struct_name.is_some()) {
             if let VertexElement::Generated(shape) = buffer.element {
@@ -41,11 +41,8 @@ pub(super) fn add(
 
 fn name(original: &str, root: &Root, modules: &mut PipelineModules<'_>) -> StructName {
     let wanted = modules.renamed(root.sole_stage, original, Case::Camel);
-    let otherwise = match root.usage {
-        Usage::Vertex => format!("{wanted} input"),
-        _ => format!("{} with matrices", root.name),
-    };
+    let otherwise = format!("{wanted} input");
     let types = &mut modules.of(root.sole_stage).types;
     let name = types.take_if_free(&wanted).unwrap_or_else(|| types.take(&otherwise));
-    StructName { is_added: true, ..StructName::new(name, root.sole_stage, modules) }
+    StructName { is_of_vertex_buffer: true, ..StructName::new(name, root.sole_stage, modules) }
 }

@@ -13,7 +13,7 @@ use crate::{
     config::CodeSettings,
     model::{
         items::Item,
-        pipeline::{FurtherStructs, PipelineKind, Usage},
+        pipeline::{PipelineKind, StandaloneStructs, Usage},
         shapes::{ShapeId, Shapes},
         types::StructPlan,
     },
@@ -27,9 +27,10 @@ pub(super) fn plan(
     settings: &CodeSettings,
     modules: &mut PipelineModules<'_>,
 ) -> Vec<Rc<StructPlan>> {
-    let (further, mut all) = (&modules.pipeline.further, Vec::new());
-    for sizes in sizes_by_round(further).iter().rev() {
-        let planner = Planner { further, shapes: &further.shapes, sizes, enums, settings };
+    let standalone = &modules.pipeline.standalone;
+    let mut all = Vec::new();
+    for sizes in sizes_by_round(standalone).iter().rev() {
+        let planner = Planner { standalone, shapes: &standalone.shapes, sizes, enums, settings };
         let present = planner.present(modules);
         let name = |(&id, _)| {
             (
@@ -43,7 +44,7 @@ pub(super) fn plan(
         let mut structs = planner.plans(&names, modules);
         structs.retain(|id, _| !present.contains_key(id));
         structs.values().for_each(|plan| modules.add(None, Item::Struct(plan.clone())));
-        structs::add_merged_names(&further.shapes, &structs, modules);
+        structs::add_merged_names(&standalone.shapes, &structs, modules);
         all.extend(structs.into_values());
     }
     all
@@ -51,15 +52,16 @@ pub(super) fn plan(
 
 /// A struct must be as large as its stride in a buffer of its own. Where another struct leaves it
 /// less room than that, it is sized again in a later round, and so becomes two types.
-fn sizes_by_round(further: &FurtherStructs) -> Vec<BTreeMap<ShapeId, StructSize>> {
+fn sizes_by_round(standalone: &StandaloneStructs) -> Vec<BTreeMap<ShapeId, StructSize>> {
     let choose = |roots: &[(ShapeId, Option<u64>)]| {
         let root =
             |&(shape, stride): &_| Root { stride, ..Root::new(shape, Usage::Storage, "", None) };
         let roots: Vec<_> =
-            roots.iter().map(root).chain(roots::pointees(&further.shapes)).collect();
-        sizes::choose(&further.shapes, &roots)
+            roots.iter().map(root).chain(roots::pointees(&standalone.shapes)).collect();
+        sizes::choose(&standalone.shapes, &roots)
     };
-    let (mut rounds, mut pending) = (Vec::new(), further.roots.clone());
+    let mut rounds = Vec::new();
+    let mut pending = standalone.roots.clone();
     loop {
         let sizes = choose(&pending);
         let fits = |(id, stride): &(ShapeId, Option<u64>)| {
@@ -78,14 +80,14 @@ fn sizes_by_round(further: &FurtherStructs) -> Vec<BTreeMap<ShapeId, StructSize>
 fn name_of(plan: &StructPlan) -> StructName {
     StructName {
         owner: None,
-        is_added: false,
+        is_of_vertex_buffer: false,
         path: plan.path.clone(),
         twin_name: plan.twin_name.clone(),
     }
 }
 
 struct Planner<'a> {
-    further: &'a FurtherStructs,
+    standalone: &'a StandaloneStructs,
     shapes: &'a Shapes,
     sizes: &'a BTreeMap<ShapeId, StructSize>,
     enums: &'a MemberEnums,
@@ -129,7 +131,7 @@ impl Planner<'_> {
             count = present.len();
             let unnamed = || StructName {
                 owner: None,
-                is_added: false,
+                is_of_vertex_buffer: false,
                 path: Default::default(),
                 twin_name: String::new(),
             };
@@ -151,7 +153,7 @@ impl Planner<'_> {
             root == id && stride.is_some_and(|stride| stride != self.sizes[&id].size)
         };
         let suffix = match modules.pipeline.kind {
-            _ if self.further.roots.iter().any(is_cramped) => "member",
+            _ if self.standalone.roots.iter().any(is_cramped) => "member",
             PipelineKind::Header => "declared",
             _ => "bytes",
         };

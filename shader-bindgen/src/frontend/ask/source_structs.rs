@@ -7,7 +7,7 @@ use crate::{
     },
     model::{
         Shader, Wrapper,
-        source_types::{BitField, StructNotes},
+        source_types::{BitField, StructInSource},
     },
     names::Case,
 };
@@ -16,18 +16,18 @@ use std::collections::{HashMap, HashSet};
 
 /// What the source adds to each struct of a module. `buffers` has the types of those buffers that
 /// the source does not declare.
-pub(super) fn take(
+pub(super) fn match_with(
     shader: &Shader,
     lookup: &Lookup<'_>,
     bit_fields: &[(&SourceStruct, BitField)],
     buffers: &[(String, TypeName)],
-) -> HashMap<TypeId, StructNotes> {
+) -> HashMap<TypeId, StructInSource> {
     let mut matcher = StructMatcher {
         shader,
         lookup,
         bit_fields,
         followed: HashMap::new(),
-        notes: HashMap::new(),
+        matched: HashMap::new(),
     };
     matcher.follow(matcher.declared_types(buffers));
     for (ty, found) in matcher.structs() {
@@ -36,12 +36,12 @@ pub(super) fn take(
             enums.map(|(member, ty)| (member.name.to_string(), ty.name.to_string())).collect();
         let bit_fields = matcher.bit_fields_of(ty, found);
         if !enums.is_empty() || !bit_fields.is_empty() {
-            let notes = matcher.notes.entry(ty).or_default();
-            notes.enums = enums;
-            notes.bit_fields = bit_fields;
+            let declared = matcher.matched.entry(ty).or_default();
+            declared.enums = enums;
+            declared.bit_fields = bit_fields;
         }
     }
-    matcher.notes
+    matcher.matched
 }
 
 struct StructMatcher<'a> {
@@ -50,7 +50,7 @@ struct StructMatcher<'a> {
     bit_fields: &'a [(&'a SourceStruct, BitField)],
     /// The structs that declarations lead to, whatever the compiler calls them.
     followed: HashMap<TypeId, Vec<&'a SourceStruct>>,
-    notes: HashMap<TypeId, StructNotes>,
+    matched: HashMap<TypeId, StructInSource>,
 }
 
 impl<'a> StructMatcher<'a> {
@@ -170,10 +170,10 @@ impl<'a> StructMatcher<'a> {
         let [compiled, written] =
             [self.shader.struct_name(ty), &name.to_string()].map(|name| Case::Camel.convert(name));
         if !name.arguments.is_empty() {
-            self.notes.entry(ty).or_default().source_names.insert(name.to_string());
+            self.matched.entry(ty).or_default().source_names.insert(name.to_string());
         } else if source.may_lose_name() && compiled != written {
             self.followed.entry(ty).or_default().push(source);
-            self.notes.entry(ty).or_default().source_names.insert(name.to_string());
+            self.matched.entry(ty).or_default().source_names.insert(name.to_string());
         }
     }
 

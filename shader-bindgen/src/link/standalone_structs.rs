@@ -6,7 +6,7 @@ use crate::{
     diagnostics::{Report, WarningKind},
     model::{
         Shader,
-        pipeline::{FurtherStructs, Pipeline},
+        pipeline::{Pipeline, StandaloneStructs},
         shapes::{Shape, ShapeId, Shapes},
         source_types::STRUCT_BUFFER,
     },
@@ -17,8 +17,9 @@ pub(super) fn link(
     pipeline: &Pipeline<'_>,
     code: &CodeSettings,
     report: &mut Report,
-) -> FurtherStructs {
-    let (mut importer, mut roots) = (Importer::new(code), Vec::new());
+) -> StandaloneStructs {
+    let mut importer = Importer::new(code);
+    let mut roots = Vec::new();
     let mut shaders: Vec<_> =
         pipeline.stages.iter().flat_map(|stage| stage.forms()).map(|form| form.shader).collect();
     shaders.dedup_by_key(|shader| ptr::from_ref(*shader));
@@ -40,14 +41,14 @@ pub(super) fn link(
             }
         }
     }
-    FurtherStructs { shapes: importer.shapes, roots }
+    StandaloneStructs { shapes: importer.shapes, roots }
 }
 
 /// The struct that a buffer was declared for, with its stride if the buffer has several.
 fn element(block: ShapeId, layouts: &Shader, shapes: &Shapes) -> Option<(ShapeId, Option<u64>)> {
     let (found, origin) = shapes.struct_with_origin(block)?;
     let is_declared = layouts.declarations.structure(&found.name).is_some()
-        || !origin.notes.source_names.is_empty();
+        || !origin.in_source.source_names.is_empty();
     let inner = if is_declared { block } else { found.members.first()?.shape };
     let inner = if shapes.measures(inner).extent == 0 { shapes.unwrapped(inner) } else { inner };
     Some(match shapes[inner] {

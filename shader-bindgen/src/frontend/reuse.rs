@@ -45,7 +45,7 @@ pub(crate) struct Source {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct KeptSettings<'a> {
+pub(crate) struct LoadSettings<'a> {
     pub compiling: &'a CompileSettings,
     pub permuting: &'a PermutationSettings,
     pub toolchain: &'a Toolchain,
@@ -70,7 +70,7 @@ pub(crate) type Replaced = HashMap<PathBuf, Option<Vec<Shader>>>;
 
 impl Sources {
     /// Starts afresh, through the cache. Only a source that fails keeps its shaders.
-    pub fn load_all(&mut self, files: Vec<File>, settings: KeptSettings<'_>, report: &mut Report) {
+    pub fn load_all(&mut self, files: Vec<File>, settings: LoadSettings<'_>, report: &mut Report) {
         let variants = &settings.compiling.variants;
         self.files = permutations::expand(files, variants, settings.permuting, report);
         let run = Run::new(settings, &self.files);
@@ -117,7 +117,7 @@ impl Sources {
     pub fn load_readers(
         &mut self,
         edited: &HashSet<PathBuf>,
-        settings: KeptSettings<'_>,
+        settings: LoadSettings<'_>,
     ) -> Option<Replaced> {
         let run = Run::new(settings, &self.files);
         if !self.problems.is_empty() || self.gains_a_shader(edited, &run) {
@@ -143,7 +143,7 @@ impl Sources {
         let keeps_its_shaders = |(path, source): (&PathBuf, &Source)| {
             let label = |shader: &Shader| shader.label.clone();
             // The stored permutations of a shader are in several files.
-            let is_whole = source.module.as_ref().is_none_or(|file| !file.own.is_marked());
+            let is_whole = source.module.as_ref().is_none_or(|file| !file.compilation.is_marked());
             let old = replaced[path].as_ref().unwrap_or(&source.shaders);
             is_whole && old.iter().map(label).eq(source.shaders.iter().map(label))
         };
@@ -214,7 +214,7 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(settings: KeptSettings<'a>, files: &[File]) -> Self {
+    fn new(settings: LoadSettings<'a>, files: &[File]) -> Self {
         let toolchain = settings.toolchain.clone();
         let listener = Listener::new(|_| {});
         let workspace = Workspace::with_toolchain(settings.compiling, toolchain, listener);

@@ -31,11 +31,14 @@ fn declaration<'s>(resource: &Resource, shader: &'s Shader) -> Option<&'s Declar
 
 /// Compares each pipeline with the first that has one of its resources. A set is reported once.
 fn uneven_sets(pipelines: &[&Pipeline<'_>]) -> Vec<Problem> {
-    let (mut first_with, mut reported, mut problems) = (HashMap::new(), HashSet::new(), Vec::new());
+    let mut first_with = HashMap::new();
+    let mut reported = HashSet::new();
+    let mut problems = Vec::new();
     for (index, &pipeline) in pipelines.iter().enumerate() {
         let mut compared = HashSet::new();
         for resource in &pipeline.resources {
-            let (set, shader) = (resource.set, pipeline[resource.stages[0]].shader);
+            let set = resource.set;
+            let shader = pipeline[resource.stages[0]].shader;
             let Some(declared) = declaration(resource, shader) else { continue };
             let first = *first_with.entry((set, ptr::from_ref(declared))).or_insert(index);
             if first == index || reported.contains(&(set, first)) || !compared.insert((set, first))
@@ -62,7 +65,8 @@ fn dropped_from(pipeline: &Pipeline<'_>, other: &Pipeline<'_>, set: u32) -> Opti
         let shader = shaders.find(|shader| {
             declaration(resource, shader).is_some_and(|shader| ptr::eq(shader, declared))
         })?;
-        let (slots, descriptors) = (&pipeline.layout.slots, shader.module.descriptors());
+        let slots = &pipeline.layout.slots;
+        let descriptors = shader.module.descriptors();
         let place = (set, resource.binding);
         if !slots.iter().any(|slot| (slot.set, Some(slot.binding)) == place)
             && !descriptors
