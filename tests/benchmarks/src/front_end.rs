@@ -1,10 +1,11 @@
 //! What asking the compiler costs, in a first build and in a rerun. These run in the dev profile.
 
 use crate::{
-    builds::{glslc, write, write_sources},
+    builds::{cargo, glslc, new_crate, write, write_sources},
     measure::{Cost, Profile, build_script_in, cost, mean},
+    repository,
 };
-use std::{fs, path::PathBuf, thread, time::Instant};
+use std::{fs, path::PathBuf, process::Command, thread, time::Instant};
 
 fn eight_constants(index: usize) -> String {
     format!(
@@ -91,5 +92,34 @@ pub fn shared_header() {
     let both = || [&with, &without].map(|folder| build_script_in(folder.path(), Profile::Dev));
     both();
     let (ours, baseline): (Vec<_>, Vec<_>) = (0..3).map(|_| both().into()).unzip();
+    print_ratio(Profile::Dev.name(), &ours, &baseline);
+}
+
+/// The commit of 0.2.0.
+const LAST_RELEASE: &str = "d294c37";
+
+pub fn one_edit() {
+    let today = format!("path = {:?}", repository().join("shader-bindgen"));
+    let release = format!("git = \"file://{}\", rev = \"{LAST_RELEASE}\"", repository().display());
+    let projects = [today, release].map(|source| {
+        let folder = new_crate(&format!("[dependencies]\nshader-bindgen = {{ {source} }}"));
+        let main = "fn main() { shader_bindgen::Builder::new(\"shaders\").generate().unwrap() }";
+        write(folder.path(), "src/main.rs", main);
+        cost(&mut cargo(folder.path(), "build"));
+        let edited = write_sources(folder.path(), 1000, eight_constants).swap_remove(0);
+        (folder, edited)
+    });
+    let edit_and_run = |edit: u32| {
+        projects.each_ref().map(|(folder, edited)| {
+            let text = fs::read_to_string(edited).unwrap();
+            fs::write(edited, format!("{text}float unused_{edit}() {{ return 0.0; }}\n")).unwrap();
+            let mut script = Command::new(folder.path().join("target/debug/user"));
+            script.current_dir(folder.path()).env("OUT_DIR", folder.path().join("out"));
+            cost(script.env("DEBUG", "true").env("OPT_LEVEL", "0"))
+        })
+    };
+    println!("the build script after an edit to one of 1,000 sources, against the last release");
+    edit_and_run(0);
+    let (ours, baseline): (Vec<_>, Vec<_>) = (1..=5).map(|edit| edit_and_run(edit).into()).unzip();
     print_ratio(Profile::Dev.name(), &ours, &baseline);
 }

@@ -23,6 +23,7 @@ fn main() {
         ["edit"] => edits::each_kind(),
         ["first-build"] => front_end::first_build(),
         ["shared-header"] => front_end::shared_header(),
+        ["one-edit"] => front_end::one_edit(),
         ["reload"] => reload::after_a_save(),
         ["scaling"] => scaling::ten_times(),
         // These run in a child process, to be measured or to be allowed to abort.
