@@ -2,7 +2,7 @@
 // Each case has a device with no features but those that its pipeline names.
 
 use shaders::{
-    support::for_wgpu::{BufferRange, RenderState},
+    support::for_wgpu::{BufferRange, Options, ReadError, RenderState},
     *,
 };
 use wgpu::{BindingType, BufferUsages, Features, ShaderStages, TextureFormat, util::DeviceExt};
@@ -370,6 +370,132 @@ fn a_whole_render_pipeline_draws(gpu @ Gpu { device, queue }: &Gpu) {
     }
 }
 
+fn a_binding_creates_its_texture(gpu @ Gpu { device, queue }: &Gpu) {
+    use images::{look::for_wgpu as look, paint::for_wgpu as paint};
+    use look::Set0;
+    let faces = paint::Set0::FACES.with_usage(Set0::SKY.usage()).with_mip_level_count(2);
+    let faces = faces.create(device, [2, 2, 6]);
+    assert_eq!(faces.format(), TextureFormat::Rgba16Float);
+    let ramp = Set0::RAMP.with_format(TextureFormat::R8Uint);
+    let volume = Set0::VOLUME.with_format(TextureFormat::R8Sint).with_mip_level_count(3);
+    let depth = Set0::DEPTH.with_format(TextureFormat::Depth24PlusStencil8).with_mip_level_count(2);
+    let depth = depth.create(device, [8, 6]);
+    let seen = Set0::SEEN.create_zeroed(device, 5);
+    let inputs = Set0 {
+        sky: &Set0::SKY.create_view(&faces),
+        nearest: &device.create_sampler(&Default::default()),
+        ramp: &ramp.create_with_data(device, queue, [3], &[5, 6, 7]).view,
+        volume: &volume.create(device, [4, 5, 6]).view,
+        layers: &Set0::LAYERS.with_format(COLOUR).create(device, [1, 1, 1]).view,
+        skies: &Set0::SKIES.with_format(COLOUR).create(device, [1, 1, 3]).view,
+        smoothed: &Set0::SMOOTHED.with_format(COLOUR).create(device, [1, 1]).view,
+        depth: &depth.view,
+        stencil: &Set0::STENCIL.create_level_view(&depth, 1),
+        seen: seen.range(),
+    };
+    let (painter, looker) = (paint::Pipeline::new(device), look::Pipeline::new(device));
+    gpu.compute(|pass| {
+        painter.set(pass, &painter.create_group0(device, &paint::Set0 { faces: &faces.view }));
+        painter.dispatch(pass, [2, 2, 6]);
+        looker.set(pass, &looker.create_group0(device, &inputs));
+        looker.dispatch(pass, [1; 3]);
+    });
+    // The face towards -Y is a cube's layer 3.
+    let expected = [
+        [3.5; 4],
+        [7.0, 0.0, 0.0, 1.0],
+        [4.0, 5.0, 6.0, 3.0],
+        [1.0, 3.0, 4.0, 0.0],
+        [8.0, 6.0, 4.0, 3.0],
+    ];
+    assert_eq!(seen.read(device, queue).unwrap(), expected);
+}
+
+fn a_buffer_is_read_as_its_type(gpu @ Gpu { device, queue }: &Gpu) {
+    let header = queue::Queue { count: 9, ..queue::Queue::ZERO };
+    for elements in [&[][..], &[1], &[1, 2, 3, 4, 5]] {
+        let padded = queue::for_wgpu::Set0::QUEUE.create(device, &header, elements);
+        assert_eq!(padded.read(device, queue), Ok((header, elements.to_vec())));
+    }
+    let empty = tags::for_wgpu::Set1::LIST.create_zeroed(device, 0);
+    assert_eq!(empty.read(device, queue).unwrap().1, []);
+
+    let tint = solid::Tint { value: [1.0, 2.0, 3.0, 4.0] };
+    let uniform = solid::for_wgpu::Set1::TINT;
+    assert_eq!(uniform.create(device, &tint).read(device, queue), Err(ReadError::NO_COPY_SOURCE));
+    let tints = uniform.with_usage(BufferUsages::COPY_SRC).create_many(device, &[tint; 2]);
+    tints.write(queue, &solid::Tint::ZERO);
+    let second = BufferRange::<solid::Tint>::new(&tints, tints.offset(1).into());
+    assert_eq!(second.read(device, queue), Ok(tint));
+
+    let bytes = gpu.buffer(8, BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
+    queue.write_buffer(&bytes, 0, &[0, 1, 2, 3, 4, 5, 6, 7]);
+    assert_eq!(BufferRange::slice(&bytes, 3, 2).read(device, queue), Ok(vec![3_u8, 4]));
+    assert_eq!(BufferRange::<[u8]>::whole(&bytes).read(device, queue).unwrap().len(), 8);
+    for range in [BufferRange::<[u32; 3]>::whole(&bytes), BufferRange::new(&bytes, 0)] {
+        assert_eq!(range.read(device, queue), Err(ReadError::OUT_OF_BOUNDS));
+    }
+
+    let values = double::for_wgpu::Set0::VALUES.create(device, &[1.0, 2.0]);
+    let (sender, receiver) = std::sync::mpsc::channel();
+    values.read_async(device, queue, move |result| sender.send(result).unwrap());
+    assert!(receiver.try_recv().is_err());
+    // A later write is not seen.
+    values.write(queue, 0, &[9.0]);
+    assert_eq!(values.read(device, queue), Ok(vec![9.0, 2.0]));
+    assert_eq!(receiver.try_recv(), Ok(Ok(vec![1.0, 2.0])));
+}
+
+fn a_pipeline_is_made_of_what_exists(gpu @ Gpu { device, queue }: &Gpu) {
+    use mode::{Permutation, for_wgpu::*};
+    let first = Pipeline::new(device, Permutation { half: false });
+    let out = Set0::OUT.create_zeroed(device);
+    let group = first.create_group0(device, &Set0 { out: out.range() });
+    let halving = Permutation { half: true };
+    let module = mode::comp::for_wgpu::create_shader_module_for(device, halving);
+    let code = halving.wgsl().unwrap();
+    let descriptor = wgpu::PipelineCacheDescriptor { label: None, data: None, fallback: true };
+    // SAFETY: it is given no data.
+    let cache = unsafe { device.create_pipeline_cache(&descriptor) };
+    let base = Options::default().layouts(&first.layouts).cache(&cache);
+    for (options, expected) in [
+        (base.module(ShaderStages::COMPUTE, &module), 0.5),
+        (base.module(ShaderStages::VERTEX_FRAGMENT, &module), 1.0),
+        (base.wgsl(&code), 0.5),
+    ] {
+        let second = Pipeline::with_options(device, options, Permutation { half: false });
+        assert_eq!(second.layouts.pipeline, first.layouts.pipeline);
+        gpu.compute(|pass| {
+            second.set(pass, &group);
+            second.dispatch(pass, [1; 3]);
+        });
+        assert_eq!(out.read(device, queue).unwrap().value, expected);
+    }
+
+    // A module that lacks a stage's entry point serves the other stage, and wgpu names the label.
+    let source = "@fragment fn show_colour() -> @location(0) vec4f { return vec4f(0.2); }";
+    let module = blit::show_colour::for_wgpu::create_shader_module_from(device, source);
+    let create = |stages| {
+        let options = Options::default().label("my blit").module(stages, &module);
+        let targets = [Some(COLOUR.into())];
+        blit::show_colour::for_wgpu::Pipeline::with_options(
+            device,
+            options,
+            targets,
+            Default::default(),
+        )
+    };
+    let pipeline = create(ShaderStages::FRAGMENT);
+    let resources = blit::show_colour::for_wgpu::Set0 { colour: &gpu.view(COLOUR, [0; 4]) };
+    let pixels = gpu.draw(&[true], |pass| {
+        pipeline.set(pass, &pipeline.create_group0(device, &resources));
+        pass.draw(0..3, 0..1);
+    });
+    assert_eq!(pixels, [[51; 4]]);
+    let message = refusal(|| create(ShaderStages::VERTEX_FRAGMENT));
+    assert!(message.contains("my blit"), "{message}");
+}
+
 fn the_named_features_are_enough(gpu @ Gpu { device, queue }: &Gpu) {
     let of_layout =
         Features::TEXTURE_BINDING_ARRAY | Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
@@ -379,6 +505,7 @@ fn the_named_features_are_enough(gpu @ Gpu { device, queue }: &Gpu) {
     let halves = needs::for_wgpu::Set1::HALVES.create_zeroed(device, 3);
     halves.write(queue, 0, &[1, 2, 3].map(support::F16::from_bits));
     assert_eq!(gpu.read::<u16>(&halves), [1, 2, 3, 0]);
+    assert_eq!(halves.read(device, queue).unwrap(), [1, 2, 3].map(support::F16::from_bits));
 }
 
 /// No Vulkan device has the feature, so no pipeline can be made here.
@@ -403,6 +530,10 @@ fn main() {
     one_group_serves_two_pipelines(plain);
     a_vertex_stage_does_not_see_what_it_never_writes(plain);
     each_entry_point_has_a_layout_that_fits(plain);
+    a_binding_creates_its_texture(plain);
+    a_buffer_is_read_as_its_type(plain);
+    let with_cache = mode::for_wgpu::FEATURES | Features::PIPELINE_CACHE;
+    a_pipeline_is_made_of_what_exists(&Gpu::new(&adapter, with_cache));
     spirv_is_specialized(&Gpu::new(&adapter, tuned::for_wgpu::FEATURES));
     a_key_picks_the_code(&Gpu::new(&adapter, mode::for_wgpu::FEATURES));
     a_whole_render_pipeline_draws(&Gpu::new(&adapter, crowd::for_wgpu::FEATURES));

@@ -86,6 +86,7 @@ fn mistakes_do_not_compile() {
             let _ = |group: &crowd::for_wgpu::BindGroup1| group.set(pass);
             double::for_wgpu::Set0::VALUES.create(device, &[1_u32]);
             fill::for_wgpu::Pipeline::new(device);
+            images::look::for_wgpu::Set0::SKY.create(device, [1, 1]);
         }",
     );
     assert_contains!(
@@ -95,6 +96,7 @@ fn mistakes_do_not_compile() {
         "of type `[u32; 1]` is missing",
         "expected `f32`, found `u32`",
         "fill::comp::Overrides` is missing",
+        "NoFormat>` in the current scope",
     );
 }
 

@@ -31,7 +31,7 @@ fn our_layouts_ask_no_more_than_derived_ones() {
     match other {
         Some(_) => tools::say(&output),
         // wgpu itself derives none for `fill` and `video`.
-        None => assert_contains!(output, "22 pipelines with 27 entry points"),
+        None => assert_contains!(output, "24 pipelines with 29 entry points"),
     }
 }
 

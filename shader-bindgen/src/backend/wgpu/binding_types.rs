@@ -181,6 +181,11 @@ impl BindingType {
         }
     }
 
+    /// Whether generated code creates what is bound to it.
+    pub fn has_builder(self) -> bool {
+        matches!(self, Self::Buffer { .. } | Self::Texture { .. } | Self::StorageTexture { .. })
+    }
+
     pub fn is_writable(self) -> bool {
         match self {
             Self::Buffer { storage_read_only, .. } => storage_read_only == Some(false),

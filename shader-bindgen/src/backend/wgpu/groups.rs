@@ -66,8 +66,7 @@ impl GroupPlanner<'_> {
                 is_partially_bound: slot.is_partially_bound,
             }),
             contents: planned.contents.cloned(),
-            builder: matches!(ty, BindingType::Buffer { .. })
-                .then(|| builders.take(&planned.field)),
+            builder: ty.has_builder().then(|| builders.take(&planned.field)),
             queried_array: self.usage.used(place(slot)).find_map(|reading| reading.queried_array),
         })
     }

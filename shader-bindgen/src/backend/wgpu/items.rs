@@ -69,7 +69,7 @@ pub(super) struct Entry {
     pub array: Option<EntryArray>,
     /// What a buffer holds. `None` stands for bytes.
     pub contents: Option<Ty>,
-    /// The name of the constant that creates its buffers.
+    /// The name of the constant that creates its buffers or textures.
     pub builder: Option<String>,
     /// A buffer's runtime array, if a stage asks for its length.
     pub queried_array: Option<RuntimeArray>,
@@ -107,14 +107,10 @@ pub(super) struct WholePipeline {
     pub layout: Rc<Layout>,
     /// The structs of constants that it takes.
     pub parameters: Vec<Parameter>,
-    /// The stage whose shader module is made first: the fragment stage, if there is one.
-    pub first_module: ModulePath,
     pub permutation: Option<ItemPath>,
     pub stages: PipelineStages,
     /// The forms in which `with_code` takes its stages' code. None if it has no such function.
     pub code_forms: BTreeSet<CodeForm>,
-    /// That of the first module.
-    pub first_form: CodeForm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -166,13 +162,9 @@ pub(super) struct Fragment {
 pub(super) struct StageCall {
     pub module: ModulePath,
     pub form: CodeForm,
-    /// Its code is in the pipeline's first shader module.
-    pub has_first_module: bool,
     /// The parameter that has its constants.
     pub constants: Option<String>,
     pub is_permuted: bool,
-    /// Which of its constants there are depends on the permutation.
-    pub has_permuted_constants: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -182,19 +174,12 @@ pub(super) struct ShaderModule {
     pub wgsl: Option<Replacements>,
     /// The key that picks other code for it.
     pub permutation: Option<ItemPath>,
-    /// It can also be made from code that the app gives.
-    pub takes_code: bool,
 }
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Constants {
     Overrides(ItemPath),
-    Specialization {
-        ty: ItemPath,
-        values: Vec<SpecializedValue>,
-        permutation: Option<ItemPath>,
-        takes_code: bool,
-    },
+    Specialization { ty: ItemPath, values: Vec<SpecializedValue>, permutation: Option<ItemPath> },
 }
 
 #[derive(Debug, PartialEq)]

@@ -30,8 +30,8 @@ use versions::{VERSIONS, Version};
 
 struct Wgpu {
     version: &'static Version,
-    /// Modules and pipelines can also be made from code that the app gives.
-    takes_code: bool,
+    /// Each pipeline gets `with_code`.
+    is_reloadable: bool,
 }
 
 pub(super) fn enabled(
@@ -52,12 +52,12 @@ pub(super) fn enabled(
     });
     report
         .ok(version)
-        .map(|version| Box::new(Wgpu { version, takes_code: reloading.is_wanted() }) as _)
+        .map(|version| Box::new(Wgpu { version, is_reloadable: reloading.is_wanted() }) as _)
 }
 
 impl Backend for Wgpu {
     fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule> {
-        plan::plan(pipelines, self.version, self.takes_code, report).finish()
+        plan::plan(pipelines, self.version, self.is_reloadable, report).finish()
     }
 
     fn support(&self, _: &[PipelinePlan<'_>]) -> Vec<Piece> {

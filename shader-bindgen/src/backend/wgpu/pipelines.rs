@@ -16,7 +16,7 @@ use crate::{
     names::{Case, Namespace},
 };
 use spirv_reflect_core::Stage;
-use std::{ptr, rc::Rc};
+use std::rc::Rc;
 
 /// Stages that wgpu can make one pipeline of. A file may have several of a kind.
 pub(super) struct Choice<'p> {
@@ -86,6 +86,7 @@ impl<'p> Choice<'p> {
         pipeline: &PipelinePlan<'_>,
         items: &[StageItems],
         layout: Rc<Layout>,
+        is_reloadable: bool,
     ) -> Option<WholePipeline> {
         let linked = &pipeline.linked;
         let stages = self.stages();
@@ -101,8 +102,8 @@ impl<'p> Choice<'p> {
         if !self.stages().iter().all(is_usable) || permutation != pipeline.permutation {
             return None;
         }
-        let first = self.fragment.unwrap_or(self.first[0]);
-        let mut calls = Calls { pipeline: linked, items, first, parameters: Vec::new() };
+        let first = self.first[0];
+        let mut calls = Calls { pipeline: linked, items, parameters: Vec::new() };
         let stages = match linked[first].stage() {
             Some(Stage::Compute) => PipelineStages::Compute {
                 stage: calls.of(first),
@@ -115,16 +116,11 @@ impl<'p> Choice<'p> {
                     .map(|id| Fragment { stage: calls.of(id), targets: targets(pipeline, id) }),
             },
         };
-        let first_module = linked[first].module.clone();
-        let takes_code =
-            |id: &StageId| items[id.0].module.as_ref().is_some_and(|module| module.takes_code);
-        let given = self.stages().into_iter().filter(takes_code);
+        let given = self.stages().into_iter().filter(|_| is_reloadable);
         Some(WholePipeline {
             code_forms: given.map(|id| code_form(&linked[id])).collect(),
-            first_form: code_form(&linked[first]),
             layout,
             parameters: calls.parameters,
-            first_module,
             permutation,
             stages,
         })
@@ -151,7 +147,6 @@ fn code_form(stage: &PipelineStage<'_>) -> CodeForm {
 struct Calls<'p> {
     pipeline: &'p Pipeline<'p>,
     items: &'p [StageItems],
-    first: StageId,
     parameters: Vec<Parameter>,
 }
 
@@ -174,13 +169,8 @@ impl Calls<'_> {
         StageCall {
             module: stage.module.clone(),
             form: code_form(stage),
-            has_first_module: ptr::eq(stage.shader, self.pipeline[self.first].shader),
             constants: parameter.map(|parameter| parameter.name),
             is_permuted: !self.pipeline.permutations.is_empty(),
-            has_permuted_constants: matches!(
-                self.items[id.0].constants,
-                Some(Constants::Specialization { permutation: Some(_), .. })
-            ),
         }
     }
 }

@@ -29,7 +29,7 @@ type Modules = ApiModules<WgpuItem>;
 pub(super) fn plan(
     pipelines: &[PipelinePlan<'_>],
     version: &'static Version,
-    takes_code: bool,
+    is_reloadable: bool,
     report: &mut Report,
 ) -> Modules {
     let (mut modules, mut shaders) = (Modules::new("wgpu"), ShaderNeeds::new(version));
@@ -48,8 +48,13 @@ pub(super) fn plan(
             }
         };
         let layouts = LayoutPlanner { version, pipeline, usage, filtering, shared: &shared };
-        let mut planner =
-            Planner { layouts, takes_code, modules: &mut modules, shaders: &mut shaders, report };
+        let mut planner = Planner {
+            layouts,
+            is_reloadable,
+            modules: &mut modules,
+            shaders: &mut shaders,
+            report,
+        };
         let planned = match pipeline.linked.kind {
             PipelineKind::SharedSet => planner.shared_set(),
             _ => planner.pipeline().map(|()| SharedGroups::new()),
@@ -95,7 +100,7 @@ fn check_stages(pipeline: &Pipeline<'_>) -> Result<(), Refusal> {
 /// Plans one pipeline or shared set.
 struct Planner<'p> {
     layouts: LayoutPlanner<'p>,
-    takes_code: bool,
+    is_reloadable: bool,
     modules: &'p mut Modules,
     shaders: &'p mut ShaderNeeds,
     report: &'p mut Report,
@@ -128,9 +133,8 @@ impl Planner<'_> {
         let (pipeline, version) = (self.layouts.pipeline, self.layouts.version);
         let linked = &pipeline.linked;
         check_stages(linked)?;
-        let stages = linked
-            .stage_ids()
-            .map(|id| StageItems::plan(pipeline, id, version, self.takes_code, self.report));
+        let stages =
+            linked.stage_ids().map(|id| StageItems::plan(pipeline, id, version, self.report));
         let stages: Vec<_> = stages.collect();
         let planned = self.layouts_and_pipelines(&stages);
         for (stage, items) in linked.stages.iter().zip(stages) {
@@ -258,7 +262,9 @@ impl Planner<'_> {
         {
             return;
         }
-        if let Some(whole) = choice.plan(self.layouts.pipeline, stages, layout.clone()) {
+        if let Some(whole) =
+            choice.plan(self.layouts.pipeline, stages, layout.clone(), self.is_reloadable)
+        {
             self.add(choice.home, WgpuItem::Pipeline(whole));
         }
     }

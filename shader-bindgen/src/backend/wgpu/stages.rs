@@ -33,7 +33,6 @@ impl StageItems {
         pipeline: &PipelinePlan<'_>,
         id: StageId,
         version: &Version,
-        takes_code: bool,
         report: &mut Report,
     ) -> Self {
         let (stage, plan) = (&pipeline.linked[id], &pipeline.stages[id.0]);
@@ -41,17 +40,12 @@ impl StageItems {
             label: stage.shader.label.clone(),
             wgsl: stage.shader.wgsl.is_some().then(|| replacements(stage, version)),
             permutation: permutation(pipeline),
-            takes_code,
         });
         let buffers = plan.vertex_buffers.as_ref().and_then(|buffers| {
             let planned = vertex_buffers(stage, buffers, version);
             planned.map_err(|problem| report.warn(WarningKind::Unsupported, problem)).ok()
         });
-        Self {
-            module,
-            constants: constants(pipeline, id, takes_code, report),
-            vertex_buffers: buffers,
-        }
+        Self { module, constants: constants(pipeline, id, report), vertex_buffers: buffers }
     }
 
     pub fn into_items(self) -> impl Iterator<Item = WgpuItem> {
@@ -79,12 +73,7 @@ pub(super) fn permutation(pipeline: &PipelinePlan<'_>) -> Option<ItemPath> {
         .filter(|_| stages.iter().all(is_wgsl) || !stages.iter().any(is_wgsl))
 }
 
-fn constants(
-    pipeline: &PipelinePlan<'_>,
-    id: StageId,
-    takes_code: bool,
-    report: &mut Report,
-) -> Option<Constants> {
+fn constants(pipeline: &PipelinePlan<'_>, id: StageId, report: &mut Report) -> Option<Constants> {
     let (stage, plan) = (&pipeline.linked[id], &pipeline.stages[id.0]);
     if let Some(overrides) = pipeline.overrides.as_ref().filter(|_| plan.overrides.is_some()) {
         return Some(Constants::Overrides(overrides.ty.clone()));
@@ -110,12 +99,7 @@ fn constants(
         .collect();
     let ty = all.module.item("Specialization");
     let permutation = permutation(pipeline);
-    (!values.is_empty()).then_some(Constants::Specialization {
-        ty,
-        values,
-        permutation,
-        takes_code,
-    })
+    (!values.is_empty()).then_some(Constants::Specialization { ty, values, permutation })
 }
 
 fn specialized_value(entry: &SpecEntry) -> Option<SpecializedValue> {

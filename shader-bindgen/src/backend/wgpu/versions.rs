@@ -12,6 +12,10 @@ pub(super) struct Version {
     /// Before, a gap between bind groups needs an empty layout and an empty group.
     pub has_optional_groups: bool,
     pub has_optional_vertex_buffers: bool,
+    /// `get_mapped_range` returns a `Result`.
+    pub has_fallible_mapped_range: bool,
+    /// A texture's descriptor says with which dimension it will be bound.
+    pub has_binding_view_dimension: bool,
     /// The field of `RenderPipelineDescriptor`.
     pub multiview_field: &'static str,
 }
@@ -23,6 +27,8 @@ const V27: Version = Version {
     has_immediates: false,
     has_optional_groups: false,
     has_optional_vertex_buffers: false,
+    has_fallible_mapped_range: false,
+    has_binding_view_dimension: false,
     multiview_field: "multiview",
 };
 
@@ -74,6 +80,7 @@ const V30: Version = Version {
     ],
     renames: &[],
     has_optional_vertex_buffers: true,
+    has_fallible_mapped_range: true,
     ..V29
 };
 
@@ -88,6 +95,7 @@ const V31: Version = Version {
         "wgpu_ray_tracing_invocation_reorder",
     ],
     renames: &[],
+    has_binding_view_dimension: true,
     ..V30
 };
 

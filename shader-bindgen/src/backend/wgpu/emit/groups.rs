@@ -55,7 +55,7 @@ fn resources(group: &Group, here: Here<'_>) -> TokenStream {
         (GroupNames::of(group), &group.label);
     let summary = doc(format!("Every resource of bind group {}.", group.index));
     let fields = group.entries.iter().map(|entry| field(entry, here));
-    let builders = group.entries.iter().filter_map(|entry| builder(entry, group, here));
+    let builders = (0..group.entries.len()).filter_map(|index| builder(group, index, here));
     let values = group.entries.iter().map(group_entry);
     quote! {
         #summary
@@ -64,7 +64,7 @@ fn resources(group: &Group, here: Here<'_>) -> TokenStream {
 
         impl #name<'_> {
             #(#builders)*
-            /// Creates the bind group, as a type of its own.
+            /// Creates the bind group, and a layout for it. A `Pipeline` can create it on its own layout.
             pub fn create(&self, device: &::wgpu::Device) -> #typed {
                 #typed { raw: self.create_bind_group(device, &#typed::create_layout(device)) }
             }
@@ -149,21 +149,53 @@ fn field(entry: &Entry, here: Here<'_>) -> TokenStream {
     quote!(#docs pub #name: #ty,)
 }
 
-fn builder(entry: &Entry, group: &Group, here: Here<'_>) -> Option<TokenStream> {
-    let BindingType::Buffer { storage_read_only, min_size, .. } = entry.ty else { return None };
-    let (name, contents) = (ident(entry.builder.as_ref()?), here.contents(entry.contents.as_ref()));
-    let kind = if storage_read_only.is_some() { quote!(storage) } else { quote!(uniform) };
-    let (label, size) = (format!("{}::{}", group.home, entry.field), number(min_size));
-    let summary = doc(format!("Creates buffers for {}.", code(&entry.field)));
-    let queried = entry.queried_array.map(|array| {
-        let [offset, stride] = [array.offset, array.stride].map(number);
-        quote!(.with_queried_array(#offset, #stride))
-    });
-    Some(quote! {
-        #summary
-        pub const #name: support::for_wgpu::BufferBuilder<'static, #contents> =
-            support::for_wgpu::BufferBuilder::#kind(#label, #size) #queried;
-    })
+/// The constant that creates what an entry binds.
+fn builder(group: &Group, index: usize, here: Here<'_>) -> Option<TokenStream> {
+    let entry = &group.entries[index];
+    let name = ident(entry.builder.as_ref()?);
+    let label = format!("{}::{}", group.home, entry.field);
+    let entries = GroupNames::of(group).entries;
+    let index = number(index);
+    let texture = quote!(support::for_wgpu::TextureBuilder::new(#label, #entries[#index].ty));
+    let (created, ty, value) = match entry.ty {
+        BindingType::Buffer { storage_read_only, min_size, .. } => {
+            let contents = here.contents(entry.contents.as_ref());
+            let kind = if storage_read_only.is_some() { quote!(storage) } else { quote!(uniform) };
+            let size = number(min_size);
+            let queried = entry.queried_array.map(|array| {
+                let [offset, stride] = [array.offset, array.stride].map(number);
+                quote!(.with_queried_array(#offset, #stride))
+            });
+            let value = quote!(support::for_wgpu::BufferBuilder::#kind(#label, #size) #queried);
+            ("buffers", quote!(BufferBuilder<'static, #contents>), value)
+        }
+        BindingType::Texture { dimension, .. } => {
+            let axes = size_axes(dimension);
+            (
+                "textures",
+                quote!(TextureBuilder<'static, #axes, support::for_wgpu::NoFormat>),
+                texture,
+            )
+        }
+        BindingType::StorageTexture { dimension, format, .. } => {
+            let axes = size_axes(dimension);
+            let format = ident(format);
+            let value = quote!(#texture.with_format(::wgpu::TextureFormat::#format));
+            ("textures", quote!(TextureBuilder<'static, #axes>), value)
+        }
+        _ => return None,
+    };
+    let summary = doc(format!("Creates {created} for {}.", code(&entry.field)));
+    Some(quote!(#summary pub const #name: support::for_wgpu::#ty = #value;))
+}
+
+/// How many numbers give the size of a texture whose views have this dimension.
+fn size_axes(view_dimension: &str) -> TokenStream {
+    match view_dimension {
+        "D1" => quote!(1),
+        "D2" | "Cube" => quote!(2),
+        _ => quote!(3),
+    }
 }
 
 fn group_entry(entry: &Entry) -> TokenStream {
@@ -178,6 +210,7 @@ fn group_entry(entry: &Entry) -> TokenStream {
     let variant = format_ident!("{variant}{}", if entry.array.is_some() { "Array" } else { "" });
     let is_sized = !matches!(entry.contents, None | Some(Ty::Tail(..) | Ty::Slice(_)));
     let value = match (&entry.builder, entry.array) {
+        _ if !matches!(entry.ty, BindingType::Buffer { .. }) => quote!(self.#name),
         (Some(_), None) if is_sized => quote!(self.#name.clone().binding()),
         (Some(builder), None) => {
             let builder = ident(builder);

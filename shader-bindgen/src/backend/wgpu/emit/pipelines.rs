@@ -1,24 +1,37 @@
 //! The struct `Pipeline`, which creates a whole pipeline and sets it with its bind groups.
 
-use super::groups::{GroupNames, offsets_type};
+use super::{
+    groups::{GroupNames, offsets_type},
+    stages::permuted_code,
+};
 use crate::{
     backend::wgpu::items::{
-        CodeForm, Fragment, Layout, Parameter, PipelineStages, StageCall, VertexChoice,
+        CodeForm, Fragment, Group, Layout, Parameter, PipelineStages, StageCall, VertexChoice,
         VertexVariant, WholePipeline, WorkgroupSize, for_wgpu,
     },
     diagnostics::code,
     emit::tokens::{Here, doc, ident, number},
-    model::ModulePath,
 };
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
+
+/// One that every constructor takes.
+struct ConstructorParameter {
+    name: Ident,
+    ty: TokenStream,
+}
+
+impl ConstructorParameter {
+    fn new(name: &str, ty: TokenStream) -> Self {
+        Self { name: ident(name), ty }
+    }
+}
 
 /// What differs between a compute pipeline and a render pipeline.
 #[derive(Default)]
 struct Parts {
     raw_type: TokenStream,
-    /// Of `new`, each with its comma.
-    parameters: TokenStream,
+    parameters: Vec<ConstructorParameter>,
     /// Statements that end by defining `raw`.
     creation: TokenStream,
     fields: TokenStream,
@@ -30,20 +43,11 @@ struct Parts {
     methods: TokenStream,
 }
 
-/// Where a constructor gets the code of its stages.
-#[derive(Clone, Copy, PartialEq)]
-enum Code {
-    Embedded,
-    Given,
-}
-
 pub(super) fn pipeline(plan: &WholePipeline, here: Here<'_>) -> TokenStream {
-    let parts = parts(plan, Code::Embedded, here);
+    let parts = parts(plan, here);
+    let constructors = constructors(plan, &parts, here);
+    let create_groups = plan.layout.groups.iter().flatten().map(|group| create_group(group));
     let set = set(&plan.layout, &parts);
-    let module = create_module(&plan.first_module, plan.permutation.is_some(), here);
-    let key = plan.permutation.iter().map(|ty| here.path(ty));
-    let new = constructor(plan, &parts, &quote!(#(permutation: #key,)*), &module, here);
-    let with_code = (!plan.code_forms.is_empty()).then(|| with_code(plan, here));
     let Parts { raw_type, fields, methods, .. } = parts;
     quote! {
         /// The whole pipeline.
@@ -51,29 +55,34 @@ pub(super) fn pipeline(plan: &WholePipeline, here: Here<'_>) -> TokenStream {
         pub struct Pipeline {
             /// wgpu's own.
             pub raw: #raw_type,
+            /// The layouts that it was made on.
+            pub layouts: support::for_wgpu::Layouts,
             #fields
         }
 
         impl Pipeline {
-            /// Creates it, with its layout and its shaders. The device needs [`FEATURES`].
-            pub fn new #new
-            #with_code
+            #constructors
+            #(#create_groups)*
             #set
             #methods
         }
     }
 }
 
-fn parts(plan: &WholePipeline, code: Code, here: Here<'_>) -> Parts {
+fn parts(plan: &WholePipeline, here: Here<'_>) -> Parts {
     let label = &plan.layout.label;
     let mut parts = match &plan.stages {
         PipelineStages::Compute { stage, workgroup_size } => {
-            compute(stage, workgroup_size.as_ref(), label, code, here)
+            compute(stage, workgroup_size.as_ref(), label, here)
         }
         PipelineStages::Render { vertex, fragment } => {
-            render(vertex, fragment.as_ref(), label, code, here)
+            render(vertex, fragment.as_ref(), label, here)
         }
     };
+    for Parameter { name, ty } in &plan.parameters {
+        let ty = here.path(ty);
+        parts.parameters.push(ConstructorParameter::new(name, quote!(&#ty)));
+    }
     if plan.layout.gaps_to_fill().next().is_some() {
         parts.fields.extend(quote!(empty_group: ::wgpu::BindGroup,));
         parts.values.extend(quote!(empty_group: support::for_wgpu::empty_group(device, #label),));
@@ -81,53 +90,63 @@ fn parts(plan: &WholePipeline, code: Code, here: Here<'_>) -> Parts {
     parts
 }
 
-/// All that follows its name. `code` has the parameters from which `module` is made.
-fn constructor(
-    plan: &WholePipeline,
-    Parts { parameters, creation, values, .. }: &Parts,
-    code: &TokenStream,
-    module: &TokenStream,
-    here: Here<'_>,
-) -> TokenStream {
-    let constants = plan.parameters.iter().map(|Parameter { name, ty }| {
-        let (name, ty) = (ident(name), here.path(ty));
-        quote!(#name: &#ty)
+/// `with_options`, and the shorter ways to call it.
+fn constructors(plan: &WholePipeline, parts: &Parts, here: Here<'_>) -> TokenStream {
+    let Parts { parameters, creation, values, .. } = parts;
+    let arguments: Vec<_> = parameters.iter().map(|parameter| &parameter.name).collect();
+    let parameters = parameters.iter().map(|ConstructorParameter { name, ty }| quote!(#name: #ty));
+    let parameters = quote!(#(#parameters),*);
+    let key_type = plan.permutation.as_ref().map(|ty| here.path(ty));
+    let key_parameter = key_type.as_ref().map(|ty| quote!(permutation: #ty,));
+    let key = key_type.as_ref().map(|_| quote!(permutation,));
+
+    let with_code = (!plan.code_forms.is_empty()).then(|| {
+        let forms = plan.code_forms.iter().map(|form| match form {
+            CodeForm::Spirv => (quote!(spirv), quote!(&[&[u32]])),
+            CodeForm::Wgsl => (quote!(wgsl), quote!(&[&str])),
+        });
+        let (forms, types): (Vec<_>, Vec<_>) = forms.unzip();
+        // A key only picks code, and all of that is given.
+        let key = key_type.as_ref().map(|ty| quote!(#ty::DEFAULT,));
+        quote! {
+            /// As [`new`](Self::new), from reloaded code for each stage, by the stage's `INDEX`.
+            pub fn with_code(device: &::wgpu::Device, #(#forms: #types,)* #parameters) -> Self {
+                let options = support::for_wgpu::Options::default() #(.#forms(#forms))*;
+                Self::with_options(device, options, #key #(#arguments),*)
+            }
+        }
     });
     quote! {
-        (device: &::wgpu::Device, #code #parameters #(#constants),*) -> Self {
-            let layout = create_pipeline_layout(device, &create_bind_group_layouts(device));
-            let module = #module;
+        /// Creates it, with its layouts and its shaders. The device needs [`FEATURES`].
+        pub fn new(device: &::wgpu::Device, #key_parameter #parameters) -> Self {
+            Self::with_options(device, support::for_wgpu::Options::default(), #key #(#arguments),*)
+        }
+        #with_code
+        /// As [`new`](Self::new), with a label, a cache, other code, or modules or layouts that exist.
+        pub fn with_options(
+            device: &::wgpu::Device,
+            options: support::for_wgpu::Options<'_>,
+            #key_parameter
+            #parameters
+        ) -> Self {
+            let layouts = options.layouts_or(device, create_bind_group_layouts, create_pipeline_layout);
             #creation
-            Self { raw, #values }
+            Self { raw, layouts, #values }
         }
     }
 }
 
-fn with_code(plan: &WholePipeline, here: Here<'_>) -> TokenStream {
-    let code = plan.code_forms.iter().map(|form| match form {
-        CodeForm::Spirv => quote!(spirv: &[&[u32]],),
-        CodeForm::Wgsl => quote!(wgsl: &[&str],),
-    });
-    let module = create_given_module(&plan.first_module, plan.first_form, here);
-    let rest = constructor(plan, &parts(plan, Code::Given, here), &code.collect(), &module, here);
+fn create_group(group: &Group) -> TokenStream {
+    let GroupNames { resources, group: ty, .. } = GroupNames::of(group);
+    let name = format_ident!("create_group{}", group.index);
+    let summary = doc(format!("Creates bind group {}, on this pipeline's layout.", group.index));
+    let index = number(group.index);
     quote! {
-        /// As [`new`](Self::new), from reloaded code for each stage, by the stage's `INDEX`.
-        pub fn with_code #rest
+        #summary
+        pub fn #name(&self, device: &::wgpu::Device, resources: &#resources<'_>) -> #ty {
+            #ty { raw: resources.create_bind_group(device, &self.layouts.groups[#index]) }
+        }
     }
-}
-
-fn given_code(stage: &ModulePath, form: CodeForm, here: Here<'_>) -> TokenStream {
-    let index = here.path(&stage.item("INDEX"));
-    match form {
-        CodeForm::Spirv => quote!(spirv[#index]),
-        CodeForm::Wgsl => quote!(wgsl[#index]),
-    }
-}
-
-fn create_given_module(stage: &ModulePath, form: CodeForm, here: Here<'_>) -> TokenStream {
-    let function = here.path(&for_wgpu(stage).item("create_shader_module_from"));
-    let code = given_code(stage, form, here);
-    quote!(#function(device, #code))
 }
 
 fn set(layout: &Layout, parts: &Parts) -> TokenStream {
@@ -154,19 +173,13 @@ fn set(layout: &Layout, parts: &Parts) -> TokenStream {
     }
 }
 
-fn compute(
-    call: &StageCall,
-    size: Option<&WorkgroupSize>,
-    label: &str,
-    code: Code,
-    here: Here<'_>,
-) -> Parts {
-    let stage = stage(call, code, here);
+fn compute(call: &StageCall, size: Option<&WorkgroupSize>, label: &str, here: Here<'_>) -> Parts {
+    let stage = stage(call, here);
     let mut parts = Parts {
         raw_type: quote!(::wgpu::ComputePipeline),
         creation: quote! {
             let stage = #stage;
-            let raw = support::for_wgpu::compute_pipeline(device, #label, &layout, stage);
+            let raw = support::for_wgpu::compute_pipeline(device, &options, #label, &layouts, stage);
         },
         set_signature: quote!(&self, pass: &mut ::wgpu::ComputePass<'_>),
         set_pipeline: quote!(pass.set_pipeline(&self.raw);),
@@ -194,32 +207,36 @@ fn render(
     choice: &VertexChoice,
     fragment: Option<&Fragment>,
     label: &str,
-    code: Code,
     here: Here<'_>,
 ) -> Parts {
-    let (choice, vertex) = match choice {
-        VertexChoice::Only(call) => (quote!(), vertex_stage(call, code, here)),
+    let mut parameters = Vec::new();
+    let vertex = match choice {
+        VertexChoice::Only(call) => vertex_stage(call, here),
         VertexChoice::OneOf(ty, arms) => {
             let ty = here.path(ty);
+            parameters.push(ConstructorParameter::new("vertex", ty.clone()));
             let arms = arms.iter().map(|(variant, call)| {
-                let (variant, stage) = (ident(variant), vertex_stage(call, code, here));
+                let (variant, stage) = (ident(variant), vertex_stage(call, here));
                 quote!(#ty::#variant => #stage,)
             });
-            (quote!(vertex: #ty,), quote!(match vertex { #(#arms)* }))
+            quote!(match vertex { #(#arms)* })
         }
     };
     let (targets, spread) = targets(fragment.map_or(&[], |fragment| &fragment.targets));
-    let fragment = fragment.map(|fragment| stage(&fragment.stage, code, here));
+    parameters.extend(targets);
+    parameters.push(ConstructorParameter::new("state", quote!(support::for_wgpu::RenderState)));
+    let fragment = fragment.map(|fragment| stage(&fragment.stage, here));
     let fragment = fragment.map_or(quote!(None), |stage| quote!(Some((#stage, &targets[..]))));
     Parts {
         raw_type: quote!(::wgpu::RenderPipeline),
-        parameters: quote!(#choice #targets state: support::for_wgpu::RenderState,),
+        parameters,
         creation: quote! {
             #spread
             let vertex = #vertex;
             let fragment = #fragment;
-            let raw =
-                support::for_wgpu::render_pipeline(device, #label, &layout, vertex, fragment, state);
+            let raw = support::for_wgpu::render_pipeline(
+                device, &options, #label, &layouts, vertex, fragment, state
+            );
         },
         set_generics: quote!(<'a>),
         set_signature: quote!(&'a self, pass: &mut impl support::for_wgpu::DrawPass<'a>),
@@ -229,14 +246,15 @@ fn render(
 }
 
 /// The parameter with a target for each output, and what moves each to its output's location.
-fn targets(has_output: &[bool]) -> (TokenStream, TokenStream) {
+fn targets(has_output: &[bool]) -> (Option<ConstructorParameter>, TokenStream) {
     let name = |location: usize| has_output[location].then(|| format_ident!("target{location}"));
     let at_locations: Vec<_> = (0..has_output.len()).map(name).collect();
     let given: Vec<_> = at_locations.iter().flatten().collect();
     let count = number(given.len());
-    let parameter = quote!(targets: [Option<::wgpu::ColorTargetState>; #count],);
+    let ty = quote!([Option<::wgpu::ColorTargetState>; #count]);
+    let parameter = Some(ConstructorParameter::new("targets", ty));
     if given.is_empty() {
-        return (quote!(), quote!(let targets: [Option<::wgpu::ColorTargetState>; 0] = [];));
+        return (None, quote!(let targets: [Option<::wgpu::ColorTargetState>; 0] = [];));
     } else if given.len() == at_locations.len() {
         return (parameter, quote!());
     }
@@ -246,39 +264,44 @@ fn targets(has_output: &[bool]) -> (TokenStream, TokenStream) {
     (parameter, quote!(let [#(#given),*] = targets; let targets = [#(#spread),*];))
 }
 
-fn vertex_stage(call: &StageCall, code: Code, here: Here<'_>) -> TokenStream {
-    let (stage, buffers) =
-        (stage(call, code, here), here.path(&call.module.item("VERTEX_BUFFERS")));
+fn vertex_stage(call: &StageCall, here: Here<'_>) -> TokenStream {
+    let stage = stage(call, here);
+    let buffers = here.path(&call.module.item("VERTEX_BUFFERS"));
     quote!((#stage, #buffers))
 }
 
-fn create_module(stage: &ModulePath, is_permuted: bool, here: Here<'_>) -> TokenStream {
-    let name = if is_permuted { "create_shader_module_for" } else { "create_shader_module" };
-    let (function, key) =
-        (here.path(&for_wgpu(stage).item(name)), is_permuted.then(|| quote!(permutation)));
-    quote!(#function(device, #key))
-}
-
-fn stage(call: &StageCall, code: Code, here: Here<'_>) -> TokenStream {
-    let module = match code {
-        _ if call.has_first_module => quote!(module.clone()),
-        Code::Embedded => create_module(&call.module, call.is_permuted, here),
-        Code::Given => create_given_module(&call.module, call.form, here),
+fn stage(call: &StageCall, here: Here<'_>) -> TokenStream {
+    let neutral = |name| here.path(&call.module.item(name));
+    let in_wgpu = |name| here.path(&for_wgpu(&call.module).item(name));
+    let index = neutral("INDEX");
+    let embedded = match call.form {
+        _ if call.is_permuted => permuted_code(call.form, &index),
+        CodeForm::Spirv => neutral("SPIRV"),
+        CodeForm::Wgsl => neutral("WGSL"),
     };
-    // Optimised SPIR-V may lack some of the constants, so their list depends on the code.
-    let (function, of_code) = match (code, call.form) {
-        (Code::Given, CodeForm::Spirv) => {
-            ("constants_for", given_code(&call.module, call.form, here))
+    let (variant, code) = match call.form {
+        CodeForm::Spirv => (quote!(Spirv), quote!(options.spirv_or(#index, #embedded))),
+        CodeForm::Wgsl => (quote!(Wgsl), quote!(options.wgsl_or(#index, #embedded))),
+    };
+    let constants = match (call.constants.as_deref().map(ident), call.form) {
+        (None, _) => quote!(Default::default()),
+        // Optimised SPIR-V may lack some of the constants, so their list depends on the code.
+        (Some(values), CodeForm::Spirv) => {
+            let function = in_wgpu("constants_for");
+            quote!(#function(#values, #code))
         }
-        _ if call.has_permuted_constants => ("constants", quote!(permutation)),
-        _ => ("constants", quote!()),
+        (Some(values), CodeForm::Wgsl) => {
+            let function = in_wgpu("constants");
+            quote!(#function(#values))
+        }
     };
-    let (function, values) =
-        (here.path(&for_wgpu(&call.module).item(function)), call.constants.as_deref().map(ident));
-    let constants =
-        values.map_or(quote!(Default::default()), |values| quote!(#function(#values, #of_code)));
-    let entry_point = here.path(&call.module.item("ENTRY_POINT_NAME"));
-    quote!(support::for_wgpu::Stage { module: #module, entry_point: #entry_point, constants: #constants })
+    let create_module = in_wgpu("create_shader_module_from");
+    let entry_point = neutral("ENTRY_POINT_NAME");
+    quote!(support::for_wgpu::Stage {
+        code: support::for_wgpu::Code::#variant(#code, #create_module),
+        entry_point: #entry_point,
+        constants: #constants
+    })
 }
 
 pub(super) fn vertex_stages(variants: &[VertexVariant]) -> TokenStream {

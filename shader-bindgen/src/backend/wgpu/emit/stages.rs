@@ -2,7 +2,7 @@
 
 use crate::{
     backend::wgpu::items::{
-        Constants, ShaderModule, SpecializedValue, ToF64, VertexBuffer, VertexBuffers,
+        CodeForm, Constants, ShaderModule, SpecializedValue, ToF64, VertexBuffer, VertexBuffers,
     },
     emit::tokens::{Here, doc, ident, number},
 };
@@ -10,79 +10,82 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub(super) fn shader_module(module: &ShaderModule, here: Here<'_>) -> TokenStream {
-    let (feature, code, permuted_code) = match module.wgsl {
-        Some(_) => ("wgsl", quote!(super::WGSL), permuted(quote!(wgsl))),
-        None => ("spirv", quote!(super::SPIRV), permuted_spirv()),
+    let (form, feature, ty, embedded) = match module.wgsl {
+        Some(_) => (CodeForm::Wgsl, "wgsl", quote!(str), quote!(super::WGSL)),
+        None => (CodeForm::Spirv, "spirv", quote!([u32]), quote!(super::SPIRV)),
+    };
+    let source = match &module.wgsl {
+        Some(replacements) => {
+            let calls = replacements.iter().map(|(old, new)| quote!(.replace(#old, #new)));
+            quote!(Wgsl(code #(#calls)*.into()))
+        }
+        None => quote!(SpirV(support::for_wgpu::without_lines(code).into())),
     };
     let summary = doc(format!("Creates the shader module. Needs wgpu's `{feature}` feature."));
-    let (body, permuted_body) = (creation(module, &code), creation(module, &permuted_code));
     let key = module.permutation.iter().map(|ty| here.path(ty));
-    let from_code = module.takes_code.then(|| {
-        let ty = if module.wgsl.is_some() { quote!(str) } else { quote!([u32]) };
-        let body = creation(module, &quote!(code));
-        quote! {
-            /// Likewise from other code, which must have the interface of the embedded code.
-            pub fn create_shader_module_from(device: &::wgpu::Device, code: &#ty) -> ::wgpu::ShaderModule { #body }
-        }
-    });
+    let permuted = permuted_code(form, &quote!(super::INDEX));
+    let label = &module.label;
     quote! {
         #summary
-        pub fn create_shader_module(device: &::wgpu::Device) -> ::wgpu::ShaderModule { #body }
+        pub fn create_shader_module(device: &::wgpu::Device) -> ::wgpu::ShaderModule {
+            create_shader_module_from(device, #embedded)
+        }
         #(
             /// Likewise for one permutation. Panics if that is not among `ALL`.
             pub fn create_shader_module_for(
                 device: &::wgpu::Device, permutation: #key
-            ) -> ::wgpu::ShaderModule { #permuted_body }
+            ) -> ::wgpu::ShaderModule { create_shader_module_from(device, #permuted) }
         )*
-        #from_code
+        /// Likewise from other code, which must have the interface of the embedded code.
+        pub fn create_shader_module_from(device: &::wgpu::Device, code: &#ty) -> ::wgpu::ShaderModule {
+            device.create_shader_module(::wgpu::ShaderModuleDescriptor {
+                label: Some(#label),
+                source: ::wgpu::ShaderSource::#source
+            })
+        }
     }
 }
 
-fn creation(ShaderModule { label, wgsl, .. }: &ShaderModule, code: &TokenStream) -> TokenStream {
-    let source = match wgsl {
-        Some(replacements) => {
-            let calls = replacements.iter().map(|(old, new)| quote!(.replace(#old, #new)));
-            quote!(Wgsl(#code #(#calls)*.into()))
-        }
-        None => quote!(SpirV(support::for_wgpu::without_lines(#code).into())),
-    };
-    quote!(device.create_shader_module(::wgpu::ShaderModuleDescriptor {
-        label: Some(#label),
-        source: ::wgpu::ShaderSource::#source
-    }))
-}
-
-/// This stage's element of what a method of the key gives.
-fn permuted(method: TokenStream) -> TokenStream {
-    quote!(permutation.#method().expect("no such permutation was compiled")[super::INDEX])
-}
-
-fn permuted_spirv() -> TokenStream {
-    let stage = permuted(quote!(stages));
-    quote!(#stage.code)
+/// The code that the key `permutation` has for the stage with this index.
+pub(super) fn permuted_code(form: CodeForm, index: &TokenStream) -> TokenStream {
+    let element = quote!(expect("no such permutation was compiled")[#index]);
+    match form {
+        CodeForm::Spirv => quote!(permutation.stages().#element.code),
+        CodeForm::Wgsl => quote!(permutation.wgsl().#element),
+    }
 }
 
 pub(super) fn constants(constants: &Constants, here: Here<'_>) -> TokenStream {
-    let mut for_other_code = None;
-    let (ty, key, body) = match constants {
-        Constants::Overrides(ty) => (ty, None, quote!(super::override_values(values).collect())),
-        Constants::Specialization { ty, values, permutation, takes_code } => {
-            let values: Vec<_> = values.iter().map(specialized_value).collect();
-            let declared_in = |code| quote!(support::for_wgpu::declared_in(#code, &[#(#values),*]));
-            for_other_code = takes_code.then(|| declared_in(quote!(code)));
-            let code = if permutation.is_some() { permuted_spirv() } else { quote!(super::SPIRV) };
-            (ty, permutation.as_ref(), declared_in(code))
+    let summary = doc("This stage's `constants` in `wgpu::PipelineCompilationOptions`.");
+    match constants {
+        Constants::Overrides(ty) => {
+            let ty = here.path(ty);
+            quote! {
+                #summary
+                pub fn constants(values: &#ty) -> support::for_wgpu::Constants {
+                    super::override_values(values).collect()
+                }
+            }
         }
-    };
-    let (ty, key) = (here.path(ty), key.into_iter().map(|key| here.path(key)));
-    let for_other_code = for_other_code.into_iter();
-    quote! {
-        /// This stage's `constants` in `wgpu::PipelineCompilationOptions`.
-        pub fn constants(values: &#ty #(, permutation: #key)*) -> support::for_wgpu::Constants { #body }
-        #(
-            /// Likewise for a module that is made from other code.
-            pub fn constants_for(values: &#ty, code: &[u32]) -> support::for_wgpu::Constants { #for_other_code }
-        )*
+        Constants::Specialization { ty, values, permutation } => {
+            let ty = here.path(ty);
+            let key = permutation.iter().map(|key| here.path(key));
+            let code = match permutation {
+                Some(_) => permuted_code(CodeForm::Spirv, &quote!(super::INDEX)),
+                None => quote!(super::SPIRV),
+            };
+            let values = values.iter().map(specialized_value);
+            quote! {
+                #summary
+                pub fn constants(values: &#ty #(, permutation: #key)*) -> support::for_wgpu::Constants {
+                    constants_for(values, #code)
+                }
+                /// Likewise for a module that is made from other code.
+                pub fn constants_for(values: &#ty, code: &[u32]) -> support::for_wgpu::Constants {
+                    support::for_wgpu::declared_in(code, &[#(#values),*])
+                }
+            }
+        }
     }
 }
 
@@ -100,7 +103,7 @@ fn specialized_value(
 pub(super) fn vertex_buffers(plan: &VertexBuffers, here: Here<'_>) -> TokenStream {
     let layouts = plan.buffers.iter().map(|buffer| {
         let count = number(buffer.attributes);
- let buffer = here.path(&buffer.layout);
+        let buffer = here.path(&buffer.layout);
         quote!(support::for_wgpu::vertex_buffer(#buffer, &support::for_wgpu::attributes::<#count>(#buffer)))
     });
     let slot = vertex_slot_type(plan.are_optional, &quote!('static));

@@ -13,13 +13,17 @@ pub(in crate::backend::wgpu) fn support(version: &Version) -> impl Iterator<Item
     let texts = [
         include_str!("../support/ranges.rs"),
         include_str!("../support/buffers.rs"),
+        include_str!("../support/reading.rs"),
+        include_str!("../support/textures.rs"),
         include_str!("../support/layouts.rs"),
+        include_str!("../support/options.rs"),
         include_str!("../support/pipelines.rs"),
         include_str!("../support/passes.rs"),
         include_str!("../support/lines.rs"),
     ];
     let versioned =
-        [passes, render_descriptor, vertex_slot, vertex_formats].map(|part| part(version));
+        [passes, render_descriptor, texture_descriptor, mapped_bytes, vertex_slot, vertex_formats]
+            .map(|part| part(version));
     texts.into_iter().map(|text| Piece::Text(text.into())).chain(versioned.map(Piece::Items))
 }
 
@@ -67,15 +71,13 @@ fn render_descriptor(version: &Version) -> TokenStream {
     let multiview = ident(version.multiview_field);
     quote! {
         fn render_descriptor<'a>(
-            label: &'a str,
-            layout: &'a ::wgpu::PipelineLayout,
             vertex: ::wgpu::VertexState<'a>,
             fragment: Option<::wgpu::FragmentState<'a>>,
             state: RenderState,
         ) -> ::wgpu::RenderPipelineDescriptor<'a> {
             ::wgpu::RenderPipelineDescriptor {
-                label: Some(label),
-                layout: Some(layout),
+                label: None,
+                layout: None,
                 vertex,
                 fragment,
                 primitive: state.primitive,
@@ -86,6 +88,40 @@ fn render_descriptor(version: &Version) -> TokenStream {
             }
         }
     }
+}
+
+fn texture_descriptor(version: &Version) -> TokenStream {
+    let view_dimension = version
+        .has_binding_view_dimension
+        .then(|| quote!(texture_binding_view_dimension: Some(settings.view_dimension),));
+    quote! {
+        fn texture_descriptor<'a>(
+            settings: &TextureSettings<'a>,
+            format: ::wgpu::TextureFormat,
+            dimension: ::wgpu::TextureDimension,
+            size: ::wgpu::Extent3d,
+        ) -> ::wgpu::TextureDescriptor<'a> {
+            ::wgpu::TextureDescriptor {
+                label: Some(settings.label),
+                size,
+                mip_level_count: settings.mip_level_count,
+                sample_count: settings.sample_count,
+                dimension,
+                format,
+                usage: settings.usage,
+                view_formats: &[],
+                #view_dimension
+            }
+        }
+    }
+}
+
+fn mapped_bytes(version: &Version) -> TokenStream {
+    let view = match version.has_fallible_mapped_range {
+        true => quote!(buffer.get_mapped_range(..).ok()),
+        false => quote!(Some(buffer.get_mapped_range(..))),
+    };
+    quote!(fn mapped_bytes(buffer: &::wgpu::Buffer) -> Option<::wgpu::BufferView> { #view })
 }
 
 fn vertex_slot(version: &Version) -> TokenStream {

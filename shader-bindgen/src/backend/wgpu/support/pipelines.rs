@@ -16,59 +16,100 @@ pub struct RenderState {
 /// The values of overrides or specialization constants, by the keys that wgpu knows them by.
 pub type Constants = Vec<(&'static str, f64)>;
 
-pub(in super::super) struct Stage {
-    pub module: ::wgpu::ShaderModule,
+/// A stage's code, with the function that makes its module. Only generated code names wgpu's kinds
+/// of source, since each needs a cargo feature.
+pub(in super::super) enum Code<'a> {
+    Spirv(&'a [u32], fn(&::wgpu::Device, &[u32]) -> ::wgpu::ShaderModule),
+    Wgsl(&'a str, fn(&::wgpu::Device, &str) -> ::wgpu::ShaderModule),
+}
+
+pub(in super::super) struct Stage<'a> {
+    pub code: Code<'a>,
     pub entry_point: &'static str,
     pub constants: Constants,
 }
 
-impl Stage {
+impl Stage<'_> {
     fn options(&self) -> ::wgpu::PipelineCompilationOptions<'_> {
         ::wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
+    }
+
+    fn module(
+        &self,
+        device: &::wgpu::Device,
+        existing: Option<&::wgpu::ShaderModule>,
+    ) -> ::wgpu::ShaderModule {
+        existing.cloned().unwrap_or_else(|| match self.code {
+            Code::Spirv(code, create) => create(device, code),
+            Code::Wgsl(code, create) => create(device, code),
+        })
+    }
+
+    fn has_code_of(&self, other: &Self) -> bool {
+        match (&self.code, &other.code) {
+            (Code::Spirv(first, _), Code::Spirv(second, _)) => first == second,
+            (Code::Wgsl(first, _), Code::Wgsl(second, _)) => first == second,
+            _ => false,
+        }
     }
 }
 
 pub(in super::super) fn compute_pipeline(
     device: &::wgpu::Device,
+    options: &Options<'_>,
     label: &str,
-    layout: &::wgpu::PipelineLayout,
-    stage: Stage,
+    layouts: &Layouts,
+    stage: Stage<'_>,
 ) -> ::wgpu::ComputePipeline {
     device.create_compute_pipeline(&::wgpu::ComputePipelineDescriptor {
-        label: Some(label),
-        layout: Some(layout),
-        module: &stage.module,
+        label: options.label.or(Some(label)),
+        layout: Some(&layouts.pipeline),
+        module: &stage.module(device, options.compute_module),
         entry_point: Some(stage.entry_point),
         compilation_options: stage.options(),
-        cache: None,
+        cache: options.cache,
     })
 }
 
 pub(in super::super) fn render_pipeline(
     device: &::wgpu::Device,
+    options: &Options<'_>,
     label: &str,
-    layout: &::wgpu::PipelineLayout,
-    (vertex, buffers): (Stage, &[support::VertexBuffer]),
-    fragment: Option<(Stage, &[Option<::wgpu::ColorTargetState>])>,
+    layouts: &Layouts,
+    (vertex, buffers): (Stage<'_>, &[support::VertexBuffer]),
+    fragment: Option<(Stage<'_>, &[Option<::wgpu::ColorTargetState>])>,
     state: RenderState,
 ) -> ::wgpu::RenderPipeline {
-    let buffers = state.vertex_buffers.unwrap_or(buffers);
-    let convert = |own: &support::VertexBuffer| own.attributes.iter().map(attribute).collect();
-    let attributes: Vec<Vec<_>> = buffers.iter().map(convert).collect();
-    let buffers = buffers.iter().zip(&attributes).map(|(own, all)| vertex_buffer(*own, all));
-    let fragment = fragment.as_ref().map(|(stage, targets)| ::wgpu::FragmentState {
-        module: &stage.module,
+    let vertex_module = vertex.module(device, options.vertex_module);
+    let fragment = fragment.map(|(stage, targets)| {
+        // The stages of one file share a module, unless the caller made it for one of them alone.
+        let is_shared = options.vertex_module.is_none() && stage.has_code_of(&vertex);
+        let existing = options.fragment_module.or(is_shared.then_some(&vertex_module));
+        (stage.module(device, existing), stage, targets)
+    });
+    let fragment = fragment.as_ref().map(|(module, stage, targets)| ::wgpu::FragmentState {
+        module,
         entry_point: Some(stage.entry_point),
         compilation_options: stage.options(),
         targets,
     });
+
+    let buffers = state.vertex_buffers.unwrap_or(buffers);
+    let attributes = buffers.iter().map(|buffer| buffer.attributes.iter().map(attribute).collect());
+    let attributes: Vec<Vec<_>> = attributes.collect();
+    let buffers = buffers.iter().zip(&attributes).map(|(buffer, all)| vertex_buffer(*buffer, all));
     let vertex = ::wgpu::VertexState {
-        module: &vertex.module,
+        module: &vertex_module,
         entry_point: Some(vertex.entry_point),
         compilation_options: vertex.options(),
         buffers: &buffers.collect::<Vec<_>>(),
     };
-    device.create_render_pipeline(&render_descriptor(label, layout, vertex, fragment, state))
+    device.create_render_pipeline(&::wgpu::RenderPipelineDescriptor {
+        label: options.label.or(Some(label)),
+        layout: Some(&layouts.pipeline),
+        cache: options.cache,
+        ..render_descriptor(vertex, fragment, state)
+    })
 }
 
 /// wgpu refuses a constant that the module lacks, as it may after optimisation.
