@@ -1,9 +1,6 @@
 //! An image for dynamic rendering and for shaders' stores, which stays in the `GENERAL` layout.
 
-use crate::{
-    Gpu, Image,
-    memory::{first_level, whole_image},
-};
+use crate::{Gpu, Image, memory::whole_image};
 use ash::{Device, vk};
 
 pub struct Canvas<'gpu> {
@@ -31,15 +28,7 @@ impl<'gpu> Canvas<'gpu> {
         type Usage = vk::ImageUsageFlags;
         let usage = Usage::COLOR_ATTACHMENT | Usage::STORAGE | Usage::TRANSFER_SRC;
         let image = gpu.image(Self::FORMAT, size, usage, vk::ImageAspectFlags::COLOR);
-        let barrier = vk::ImageMemoryBarrier::default()
-            .image(image.handle)
-            .new_layout(Self::LAYOUT)
-            .subresource_range(first_level(vk::ImageAspectFlags::COLOR));
-        let (all, flags) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
-        // SAFETY: the buffer is recording, and the image is new.
-        gpu.run(|commands| unsafe {
-            gpu.device.cmd_pipeline_barrier(commands, all, all, flags, &[], &[], &[barrier]);
-        });
+        gpu.make_general(image.handle, vk::ImageAspectFlags::COLOR);
         Self { gpu, size, image }
     }
 

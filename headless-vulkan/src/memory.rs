@@ -28,7 +28,7 @@ pub(crate) fn whole_image(size: [u32; 2]) -> vk::BufferImageCopy {
     })
 }
 
-pub(crate) fn first_level(aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
+fn first_level(aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
     vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1)
 }
 
@@ -123,27 +123,47 @@ impl Gpu {
             .array_layers(1)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(usage);
+        self.image_from(&info, |image, _| {
+            vk::ImageViewCreateInfo::default()
+                .image(image)
+                .view_type(vk::ImageViewType::TYPE_2D)
+                .format(format)
+                .subresource_range(first_level(aspect))
+        })
+    }
+
+    /// An image with its memory, and the view that `view_info` describes.
+    pub fn image_from(
+        &self,
+        info: &vk::ImageCreateInfo<'_>,
+        view_info: impl FnOnce(vk::Image, &vk::ImageCreateInfo<'_>) -> vk::ImageViewCreateInfo<'static>,
+    ) -> Image {
+        let device = &self.device;
         // SAFETY: the image and its memory are new.
         unsafe {
-            let handle = self.keep(self.device.create_image(&info, None));
-            let memory = self.allocate(
-                self.device.get_image_memory_requirements(handle),
-                Default::default(),
-                Default::default(),
-            );
-            self.device.bind_image_memory(handle, memory, 0).unwrap();
-            let info = vk::ImageViewCreateInfo::default()
-                .image(handle)
-                .view_type(vk::ImageViewType::TYPE_2D)
-                .format(format);
-            Image {
-                handle,
-                view: self.keep(
-                    self.device
-                        .create_image_view(&info.subresource_range(first_level(aspect)), None),
-                ),
-            }
+            let handle = self.keep(device.create_image(info, None));
+            let needs = device.get_image_memory_requirements(handle);
+            let memory = self.allocate(needs, Default::default(), Default::default());
+            device.bind_image_memory(handle, memory, 0).unwrap();
+            let view = self.keep(device.create_image_view(&view_info(handle, info), None));
+            Image { handle, view }
         }
+    }
+
+    /// Puts all of a new image, which has these aspects, into the `GENERAL` layout.
+    pub fn make_general(&self, image: vk::Image, aspects: vk::ImageAspectFlags) {
+        let range = first_level(aspects)
+            .level_count(vk::REMAINING_MIP_LEVELS)
+            .layer_count(vk::REMAINING_ARRAY_LAYERS);
+        let barrier = vk::ImageMemoryBarrier::default()
+            .image(image)
+            .new_layout(vk::ImageLayout::GENERAL)
+            .subresource_range(range);
+        let (all, flags) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
+        // SAFETY: the buffer is recording, and the image is new.
+        self.run(|commands| unsafe {
+            self.device.cmd_pipeline_barrier(commands, all, all, flags, &[], &[], &[barrier]);
+        });
     }
 
     /// An RGBA texture in the `GENERAL` layout.

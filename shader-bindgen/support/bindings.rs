@@ -118,6 +118,8 @@ pub struct Binding {
     pub stages: Stages,
     /// What they may do with it.
     pub access: Access,
+    /// What they require of its image. An image that is declared with several types has `None`.
+    pub image: Option<ImageType>,
     pub(super) _private: (),
 }
 
@@ -142,7 +144,7 @@ impl<T: ?Sized> Buffer<T> {
     /// The same binding, without its type.
     pub const fn as_binding(self) -> Binding {
         let Self { set, binding, kind, count, stages, access, .. } = self;
-        Binding { set, binding, kind, count, stages, access, _private: () }
+        Binding { set, binding, kind, count, stages, access, image: None, _private: () }
     }
 }
 

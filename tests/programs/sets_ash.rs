@@ -255,6 +255,62 @@ unsafe fn each_stage_gets_its_own_constants(gpu: &Gpu) {
     whole.destroy(device);
 }
 
+/// The validation layer compares each view with the shader's declaration.
+unsafe fn images_are_made_from_their_bindings(gpu: &Gpu) {
+    use images::{for_ash::*, *};
+    use support::{AnyFormat, ImageBinding, SampleType};
+    use vk::{Format, ImageAspectFlags as Aspect};
+    let (device, result) = (&gpu.device, gpu.buffer(16));
+    let (layout, no_more) = (vk::ImageLayout::GENERAL, vk::ImageUsageFlags::empty());
+    let sampled = |binding: ImageBinding<AnyFormat>, size, format, aspects| {
+        let info = binding.image_info(size, format, no_more);
+        let image = gpu.image_from(&info, |image, info| binding.view_info(image, info));
+        gpu.make_general(image.handle, aspects);
+        Image { view: image.view, layout }
+    };
+    let (color, depth) = (Format::R8G8B8A8_UNORM, Format::D32_SFLOAT_S8_UINT);
+    let shadows = sampled(SHADOWS, [1, 1, 5], depth, Aspect::DEPTH | Aspect::STENCIL).view;
+    let resources = Set0 {
+        result: BufferRange::whole(result.handle),
+        rows: sampled(ROWS, [4, 1, 2], color, Aspect::COLOR),
+        volume: sampled(VOLUME, [1, 1, 3], Format::R8_SINT, Aspect::COLOR),
+        sky: sampled(SKY, [7, 7, 1], color, Aspect::COLOR),
+        probes: sampled(PROBES, [1, 1, 12], color, Aspect::COLOR),
+        edges: sampled(EDGES, [1, 1, 1], color, Aspect::COLOR),
+        shadows: CombinedImageSampler { view: shadows, layout, sampler: gpu.sampler() },
+        stencil: sampled(STENCIL, [9, 1, 1], depth, Aspect::DEPTH | Aspect::STENCIL),
+    };
+    let types = [SKY, SHADOWS, VOLUME, STENCIL].map(|binding| binding.image.sample_type);
+    assert_eq!(types, [SampleType::Float, SampleType::Depth, SampleType::Sint, SampleType::Uint]);
+    assert_eq!(OF_RGBA16F.format().to_vk(), Format::R16G16B16A16_SFLOAT);
+
+    let pipeline = create_pipeline(device, Options::default()).unwrap();
+    let pool = pool(gpu, &[set0::POOL_SIZES, set1::POOL_SIZES]);
+    let first = pipeline.set_layout().create_set(device, pool, &resources.writes()).unwrap();
+    let second = pipeline.set_layout::<Set1Type>().create_set(device, pool, &[]).unwrap();
+    for binding in set1::BINDINGS {
+        let mut storage = OF_R32F;
+        storage.image = binding.image.unwrap();
+        let info = storage.image_info([1; 3], no_more);
+        let image = gpu.image_from(&info, |image, info| storage.view_info(image, info));
+        gpu.make_general(image.handle, Aspect::COLOR);
+        let infos = [vk::DescriptorImageInfo::default().image_view(image.view).image_layout(layout)];
+        let write = vk::WriteDescriptorSet::default()
+            .dst_set(second.handle)
+            .dst_binding(binding.binding)
+            .descriptor_type(binding.kind.to_vk());
+        device.update_descriptor_sets(&[write.image_info(&infos)], &[]);
+    }
+    gpu.run(|commands| {
+        pipeline.bind(device, commands);
+        pipeline.bind_set(device, commands, first, &[]);
+        pipeline.bind_set(device, commands, second, &[]);
+        device.cmd_dispatch(commands, 1, 1, 1);
+    });
+    assert_eq!(bytemuck::cast_slice::<_, u32>(result.bytes), [32, 27, 54, 9]);
+    pipeline.destroy(device);
+}
+
 /// A function of the device that fails from its call with this number on.
 macro_rules! failing {
     ($gpu:expr, $name:ident, $info:ident, $handle:ident, $from:literal) => {{
@@ -318,6 +374,7 @@ fn main() {
         one_set_for_two_pipelines(&gpu);
         workgroups_follow_the_specialized_size(&gpu);
         each_stage_gets_its_own_constants(&gpu);
+        images_are_made_from_their_bindings(&gpu);
         a_failure_leaks_nothing(&gpu);
         assert_eq!(gpu.finish(), Vec::<String>::new());
     }

@@ -74,6 +74,44 @@ fn stages_that_disagree_keep_their_own_items() {
 }
 
 #[test]
+fn images_have_their_types_and_stages_list_their_bindings() {
+    require!(tools::compilers());
+    let view = "layout(set = 1, binding = 0) uniform View { float x; } view;";
+    let project = glsl(&[
+        (
+            "a.vert",
+            &format!(
+                "{view} layout(binding = 0) uniform sampler2D heights[2];
+            layout(binding = 1) uniform sampler2D depth;
+            layout(binding = 2) writeonly uniform image2D trace;"
+            ),
+        ),
+        (
+            "a.frag",
+            "layout(binding = 0) uniform samplerCube skies[2];
+            layout(binding = 1) uniform sampler2DShadow depth;
+            layout(binding = 2, rg16f) uniform image2D trace;
+            layout(binding = 3, input_attachment_index = 2) uniform usubpassInputMS before;",
+        ),
+        ("b.comp", &format!("{view} layout(set = 1, binding = 1) uniform sampler unseen_by_a;")),
+    ]);
+    project.generate(|builder| builder.share_set("frame", 1));
+    project.check(Plain, "
+        use support::*;
+        let places = |all: &[Binding]| all.iter().map(|at| (at.set, at.binding)).collect::<Vec<_>>();
+        assert_eq!(places(a::vert::BINDINGS), [(0, 0), (0, 1), (0, 2), (1, 0)]);
+        assert_eq!(a::frag::BINDINGS, a::set0::BINDINGS);
+        assert_eq!(b::BINDINGS, sets::frame::set1::BINDINGS);
+        assert_eq!((a::HEIGHTS.image, a::SKIES.image), (None, None));
+        assert_eq!(a::DEPTH.image.sample_type, SampleType::Depth);
+        assert_eq!((a::TRACE.format(), a::TRACE.image.usage), (Format::R16G16_SFLOAT, ImageUsage::Storage));
+        let ImageType { dimension, sample_type, multisampled, input_attachment_index, usage, .. } = a::BEFORE.image;
+        assert_eq!((dimension, sample_type, multisampled), (ViewDimension::D2, SampleType::Uint, true));
+        assert_eq!((input_attachment_index, usage), (Some(2), ImageUsage::InputAttachment));
+        assert_eq!(a::frag::BINDINGS[3].image, Some(a::BEFORE.image));");
+}
+
+#[test]
 fn an_unrelated_shader_changes_no_path() {
     require!(tools::compilers());
     let project = glsl(&[("m.comp", "layout(binding = 0) uniform UBO { float x; } ubo;")]);

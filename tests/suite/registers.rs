@@ -34,7 +34,8 @@ fn embedded_bindings(project: &Project) -> Vec<Vec<u32>> {
 fn constants(rust: &str) -> String {
     let declarations = rust.split("pub mod support").next().unwrap().split("pub const ").skip(1);
     let bindings = declarations.filter_map(|text| {
-        let (name, rest) = text.split_once(": support::B")?;
+        let (name, rest) =
+            text.split_once(": support::B").or(text.split_once(": support::Image"))?;
         let number = rest.split_once("binding: ")?.1.split(',').next()?;
         (!name.contains('\n')).then(|| format!("{name}={number}"))
     });

@@ -3,12 +3,14 @@
 use super::tokens::{Here, docs, ident, number};
 use crate::model::{
     ModulePath,
-    items::{Binding, BindingConstant, SetPlan},
+    image_type::ImageType,
+    items::{Binding, BindingConstant, SetBinding, SetPlan},
     pipeline::PushRange,
     stages::STAGES,
 };
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::fmt::Debug;
 
 /// `union` of the stages' constants in `owner`.
 pub(crate) fn stage_union(flags: u32, owner: &TokenStream) -> TokenStream {
@@ -31,7 +33,7 @@ fn kind(binding: &Binding) -> TokenStream {
     quote!(support::DescriptorKind::#name)
 }
 
-/// The fields that `Binding` and `Buffer` have in common.
+/// The fields that `Binding`, `Buffer` and `ImageBinding` have in common.
 fn binding_fields(value: &Binding) -> TokenStream {
     let [set, binding, count] = [value.set, value.binding, value.count].map(number);
     let (kind, stages) = (kind(value), stages(value.stages));
@@ -51,9 +53,47 @@ fn binding_fields(value: &Binding) -> TokenStream {
     }
 }
 
+fn optional(value: Option<TokenStream>) -> TokenStream {
+    value.map_or(quote!(None), |value| quote!(Some(#value)))
+}
+
+fn image_type(image: ImageType) -> TokenStream {
+    let variant = |value: &dyn Debug| ident(&format!("{value:?}"));
+    let dimension = variant(&image.dimension);
+    let sample_type = variant(&image.sample_type);
+    let usage = variant(&image.usage);
+    let multisampled = image.multisampled;
+    let format = optional(image.format.map(ident).map(|name| quote!(support::Format::#name)));
+    let index = optional(image.input_attachment_index.map(number).map(|index| quote!(#index)));
+    quote! {
+        support::ImageType {
+            dimension: support::ViewDimension::#dimension,
+            sample_type: support::SampleType::#sample_type,
+            multisampled: #multisampled,
+            format: #format,
+            input_attachment_index: #index,
+            usage: support::ImageUsage::#usage,
+            _private: ()
+        }
+    }
+}
+
 fn binding(value: &Binding) -> TokenStream {
     let fields = binding_fields(value);
-    quote!(support::Binding { #fields, _private: () })
+    let image = optional(value.image.map(image_type));
+    quote!(support::Binding { #fields, image: #image, _private: () })
+}
+
+/// A slice of `support::Binding`, which names the constants where it can.
+pub(super) fn list(bindings: &[SetBinding], here: Here<'_>) -> TokenStream {
+    let each = bindings.iter().map(|entry| {
+        match entry.constant.as_ref().map(|(path, is_typed)| (here.path(path), is_typed)) {
+            Some((path, true)) => quote!(#path.as_binding()),
+            Some((path, false)) => path,
+            None => binding(&entry.value),
+        }
+    });
+    quote!(&[#(#each),*])
 }
 
 /// The fields that `PushConstantRange` and `PushConstant` have in common.
@@ -69,6 +109,17 @@ fn range(range: &PushRange) -> TokenStream {
 
 pub(super) fn resource(constant: &BindingConstant, here: Here<'_>) -> TokenStream {
     let (docs, name) = (docs(&constant.docs), ident(&constant.name));
+    if let Some(image) = constant.value.image {
+        let marker = if image.format.is_some() { quote!(StatedFormat) } else { quote!(AnyFormat) };
+        let fields = binding_fields(&constant.value);
+        let image = image_type(image);
+        return quote! {
+            #docs
+            pub const #name: support::ImageBinding<support::#marker> = support::ImageBinding {
+                #fields, image: #image, marker: ::core::marker::PhantomData
+            };
+        };
+    }
     let Some(ty) = &constant.contents else {
         let value = binding(&constant.value);
         return quote!(#docs pub const #name: support::Binding = #value;);
@@ -99,13 +150,7 @@ pub(super) fn push_constant(
 
 pub(super) fn set(set: &SetPlan, here: Here<'_>) -> TokenStream {
     let index = number(set.index);
-    let bindings = set.bindings.iter().map(|other| {
-        match other.constant.as_ref().map(|(path, is_buffer)| (here.path(path), is_buffer)) {
-            Some((path, true)) => quote!(#path.as_binding()),
-            Some((path, false)) => path,
-            None => binding(&other.value),
-        }
-    });
+    let bindings = list(&set.bindings, here);
     let is_late = set.bindings.iter().any(|binding| binding.slot.options.needs_update_after_bind());
     let late = is_late.then(|| quote!(.updated_after_bind()));
     let sizes = set.pool_sizes.iter().map(|total| {
@@ -122,7 +167,7 @@ pub(super) fn set(set: &SetPlan, here: Here<'_>) -> TokenStream {
     quote! {
         #index
         /// Its bindings, in order, merged over all stages.
-        pub const BINDINGS: &[support::Binding] = &[#(#bindings),*];
+        pub const BINDINGS: &[support::Binding] = #bindings;
         /// What one such set takes from a pool.
         pub const POOL_SIZES: &[support::PoolSize] = &[#(#sizes),*];
     }

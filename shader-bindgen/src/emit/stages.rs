@@ -1,7 +1,7 @@
 //! A stage's code, workgroups, vertex buffers and outputs.
 
 use super::{
-    bindings::stages,
+    bindings::{list, stages},
     overrides,
     tokens::{Here, doc, docs, ident, number, parsed},
 };
@@ -32,7 +32,14 @@ pub(super) fn stage(plan: &StagePlan, here: Here<'_>) -> TokenStream {
     let overrides = plan.overrides.as_ref().map(|declared| overrides::stage(declared, here));
     let buffers = plan.vertex_buffers.as_ref().map(|buffer| vertex_buffers(buffer, here));
     let outputs = plan.outputs.as_deref().map(outputs);
-    quote!(#code #entry #workgroup #overrides #buffers #outputs)
+    let bindings = plan.bindings.as_ref().map(|bindings| {
+        let bindings = list(bindings, here);
+        quote! {
+            /// The bindings that this stage declares, by set and binding.
+            pub const BINDINGS: &[support::Binding] = #bindings;
+        }
+    });
+    quote!(#code #entry #bindings #workgroup #overrides #buffers #outputs)
 }
 
 pub(super) fn spirv(code: &Code, here: Here<'_>) -> TokenStream {

@@ -13,6 +13,7 @@ pub(super) fn pieces(plan: &SupportPlan, here: Here<'_>) -> Vec<Piece> {
     let text = |text: &str| Piece::Text(text.into());
     let mut pieces = vec![
         text(include_str!("../../support/bindings.rs")),
+        text(include_str!("../../support/images.rs")),
         text(include_str!("../../support/stages.rs")),
         Piece::Text(with_derives(include_str!("../../support/data.rs"), plan)),
         text(include_str!("../../support/helpers.rs")),

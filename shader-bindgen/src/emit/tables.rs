@@ -1,7 +1,7 @@
 //! The parts of the `support` module that come from our tables of stages, kinds and formats.
 
 use super::tokens::{doc, ident};
-use crate::{model::stages::STAGES, model::vertex_format::Format};
+use crate::model::{image_type::IMAGE_ONLY_FORMATS, stages::STAGES, vertex_format::Format};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use spirv_reflect_core::DescriptorKind as Kind;
@@ -91,6 +91,9 @@ fn formats() -> Constants {
     let mut all = Constants::default();
     for format in Format::all() {
         all.add(&format.vulkan.0, format.vulkan.1, &format!("`{}`.", format.name));
+    }
+    for (name, value) in IMAGE_ONLY_FORMATS {
+        all.add(name, value, "A packed format of storage images.");
     }
     all
 }

@@ -5,6 +5,7 @@ use crate::{
     diagnostics::Report,
     model::{
         Shader,
+        image_type::ImageType,
         pipeline::{Block, Pipeline, Resource, StageId, overlap},
         shapes::Shapes,
     },
@@ -165,7 +166,13 @@ fn declare(
     let shell = shader.declarations.structure(block_name).filter(|_| is_shell);
     let mut comments = variable.into_iter().chain(shell).map(|found| &found.comment);
     let mut hints = variable.map(|found| shader.dialect.resource_hints(found)).unwrap_or_default();
-    hints.compares_depth |= descriptor.compares_depth;
+    let mut samplings = shader.module.entry_points().iter().flat_map(|entry| &entry.samplings);
+    hints.compares_depth |= descriptor.compares_depth
+        || samplings.any(|pair| pair.compares_depth && pair.texture == descriptor.id);
+    let image = match shader.module[descriptor.ty].kind {
+        TypeKind::Image(image) | TypeKind::SampledImage(image) => Some(image),
+        _ => None,
+    };
     let is_user = |id: &StageId| {
         ptr::eq(pipeline[*id].shader, shader)
             && pipeline[*id].entry.is_some_and(|entry| entry.uses(descriptor.id))
@@ -186,10 +193,8 @@ fn declare(
         is_disputed: false,
         block,
         is_register: shader.may_move(descriptor),
-        image: match shader.module[descriptor.ty].kind {
-            TypeKind::Image(image) | TypeKind::SampledImage(image) => Some(image),
-            _ => None,
-        },
+        image,
+        image_type: image.and_then(|image| ImageType::of(descriptor, image, hints)),
         hints,
         type_name,
         slot: None,
@@ -264,6 +269,10 @@ fn absorb(resource: &mut Resource, other: Resource) {
     resource.reads |= other.reads;
     resource.writes |= other.writes;
     resource.hints.compares_depth |= other.hints.compares_depth;
+    if other.image.is_some() {
+        let both = resource.image_type.zip(other.image_type);
+        resource.image_type = both.and_then(|(first, second)| first.serving(second));
+    }
     if resource.comment.is_empty() {
         resource.comment = other.comment;
     }

@@ -16,7 +16,7 @@ use crate::{
     },
     names::{Case, Namespace},
 };
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, mem};
 
 /// Returns the shared sets. `layout_groups` are the pipelines that share whole layouts.
 pub(super) fn share<'s>(
@@ -207,7 +207,10 @@ fn link_set<'s>(
 }
 
 fn join(member: &mut Pipeline<'_>, index: u32, set: &Pipeline<'_>) {
-    member.resources.retain(|resource| resource.set != index);
+    let resources = mem::take(&mut member.resources).into_iter();
+    let (shared, unshared): (Vec<_>, _) = resources.partition(|resource| resource.set == index);
+    member.resources = unshared;
+    member.shared_resources.extend(shared);
     let layout = &mut member.layout;
     layout.slots.retain(|slot| slot.set != index);
     layout.slots.extend(set.layout.slots.iter().cloned());

@@ -3,6 +3,7 @@
 use super::{
     ItemPath, ModulePath,
     enums::EnumPlan,
+    image_type::ImageType,
     overrides::{OverridesPlan, StageOverrides},
     pipeline::{BindingSlot, PushRange, VertexAttribute},
     types::{StructPlan, Ty},
@@ -105,6 +106,7 @@ pub(crate) struct Binding {
     pub stages: u32,
     pub reads: bool,
     pub writes: bool,
+    pub image: Option<ImageType>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -119,11 +121,11 @@ pub(crate) struct SetPlan {
     pub pool_sizes: Vec<Binding>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SetBinding {
     pub slot: BindingSlot,
     pub value: Binding,
-    /// The constant that equals `value`, and whether that is a `Buffer`.
+    /// The constant that equals `value`, and whether that is a `Buffer` or an `ImageBinding`.
     pub constant: Option<(ItemPath, bool)>,
     /// Its name in a struct that has a field for each binding.
     pub field: String,
@@ -143,6 +145,8 @@ pub(crate) struct StagePlan {
     pub spirv: Option<Code>,
     /// The source, for an API that compiles it itself.
     pub wgsl: Option<Code>,
+    /// Those that it declares, unless the set of one has no `BINDINGS`.
+    pub bindings: Option<Vec<SetBinding>>,
     pub workgroup: Option<Workgroup>,
     pub overrides: Option<StageOverrides>,
     /// For a vertex stage whose inputs can be fed.

@@ -7,6 +7,7 @@ mod derives;
 mod dialect;
 pub(crate) mod enums;
 mod file;
+pub(crate) mod image_type;
 pub(crate) mod items;
 pub(crate) mod overrides;
 mod path;

@@ -2,6 +2,7 @@
 
 use super::{
     BindingOptions, ModulePath, RayTracing, ResourceHints, Shader,
+    image_type::ImageType,
     shapes::{ShapeId, Shapes},
     vertex_format::Format,
 };
@@ -45,6 +46,8 @@ pub(crate) struct Pipeline<'s> {
     pub shapes: Shapes,
     /// Sorted by [`Resource::place`].
     pub resources: Vec<Resource>,
+    /// What it declares in the sets that it shares. Their items are the sets' own.
+    pub shared_resources: Vec<Resource>,
     pub push_blocks: Vec<PushBlock>,
     pub unbound_blocks: Vec<UnboundBlock>,
     pub standalone: StandaloneStructs,
@@ -116,6 +119,7 @@ impl<'s> Pipeline<'s> {
             stages: vec![first],
             shapes: Shapes::default(),
             resources: Vec::new(),
+            shared_resources: Vec::new(),
             push_blocks: Vec::new(),
             unbound_blocks: Vec::new(),
             standalone: StandaloneStructs::default(),
@@ -195,6 +199,8 @@ pub(crate) struct Resource {
     /// Its binding comes from a register, which in Direct3D each stage numbers by itself.
     pub is_register: bool,
     pub image: Option<Image>,
+    /// `None` also where its stages declare types that no one image has.
+    pub image_type: Option<ImageType>,
     pub hints: ResourceHints,
     /// Its type, for a resource that is not a block.
     pub type_name: String,

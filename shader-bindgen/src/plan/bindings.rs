@@ -87,13 +87,26 @@ pub(super) fn binding_of(resource: &Resource, pipeline: &Pipeline<'_>) -> Option
     let (&Resource { set, kind, reads, writes, .. }, binding) = (resource, resource.binding?);
     let slots = &pipeline.layout.slots;
     let slot = slots.binary_search_by_key(&(set, binding), |slot| (slot.set, slot.binding)).ok();
+    let is_compared = resource.slot.as_ref().is_some_and(|slot| slot.hints.compares_depth);
+    let image = resource.image_type.map(|image| if is_compared { image.compared() } else { image });
     Some(match slot.map(|index| &slots[index]).filter(|slot| slot.holds(kind)) {
-        Some(slot) => Binding { kind, is_mutable: false, reads, writes, ..slot.into() },
+        Some(slot) => Binding { kind, is_mutable: false, reads, writes, image, ..slot.into() },
         None => {
             let (count, stages) =
                 (resource.count.unwrap_or(0), pipeline.stage_flags(&resource.stages));
             let (is_dynamic, is_mutable) = (false, false);
-            Binding { set, binding, kind, is_dynamic, is_mutable, count, stages, reads, writes }
+            Binding {
+                set,
+                binding,
+                kind,
+                is_dynamic,
+                is_mutable,
+                count,
+                stages,
+                reads,
+                writes,
+                image,
+            }
         }
     })
 }
@@ -103,6 +116,17 @@ impl From<&BindingSlot> for Binding {
         let &BindingSlot { set, binding, kind, is_dynamic, stages, reads, writes, .. } = slot;
         let (count, is_mutable) =
             (slot.count.or(slot.bound).unwrap_or(0), slot.options.is_mutable());
-        Self { set, binding, kind, is_dynamic, is_mutable, count, stages, reads, writes }
+        Self {
+            set,
+            binding,
+            kind,
+            is_dynamic,
+            is_mutable,
+            count,
+            stages,
+            reads,
+            writes,
+            image: None,
+        }
     }
 }

@@ -133,7 +133,8 @@ fn plan_pipeline<'s>(
     let specializations = constants::plan_specializations(settings.code, modules);
     constants::plan_source_constants(settings.code, modules);
     let overrides = overrides::plan(settings, modules);
-    let stages = stages::plan(&specializations, overrides.as_ref(), &types, embedder, modules);
+    let stages =
+        stages::plan(&sets, &specializations, overrides.as_ref(), &types, embedder, modules);
     computed_constants::plan(settings.code, modules);
     let overrides = overrides.map(|planned| planned.plan);
 
@@ -171,6 +172,7 @@ fn reserve_names(modules: &mut PipelineModules<'_>) {
     for id in pipeline.stage_ids() {
         let constants = &mut modules.of(Some(id)).constants;
         constants.reserve(&["ENTRY_POINT", "ENTRY_POINT_NAME", "INDEX", "SPIRV", "STAGE", "WGSL"]);
+        constants.reserve(&["BINDINGS"]);
         constants.reserve(match pipeline[id].stage() {
             Some(Stage::Vertex) => &["VERTEX_BUFFERS"],
             Some(Stage::Fragment) => &["OUTPUTS"],

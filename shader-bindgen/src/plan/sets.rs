@@ -35,7 +35,10 @@ pub(super) fn plan(
             slots.iter().map(|slot| resources_on(slot, pipeline, names)).collect();
         let fields = field_names(slots, &declared, pipeline);
         let bindings = slots.iter().zip(declared).zip(fields).map(|((slot, declared), field)| {
-            let value = Binding::from(slot);
+            let mut images =
+                declared.iter().map(|(resource, _)| binding_of(resource, pipeline)?.image);
+            let image = images.next().filter(|first| images.all(|other| other == *first));
+            let value = Binding { image: image.flatten(), ..slot.into() };
             let equal =
                 declared.iter().find(|(resource, _)| binding_of(resource, pipeline) == Some(value));
             let mut blocks =
@@ -46,7 +49,9 @@ pub(super) fn plan(
             SetBinding {
                 slot: slot.clone(),
                 value,
-                constant: equal.map(|(resource, path)| (path.clone(), resource.block.is_some())),
+                constant: equal.map(|(resource, path)| {
+                    (path.clone(), resource.block.is_some() || value.image.is_some())
+                }),
                 field,
                 is_declared: !declared.is_empty(),
                 contents: contents.map(|id| types.contents(id)),

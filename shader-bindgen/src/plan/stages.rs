@@ -11,8 +11,8 @@ use crate::{
     model::{
         ItemPath,
         items::{
-            Digits, FragmentOutput, Item, Literal, Specialization, StagePlan, VertexBufferPlan,
-            Workgroup,
+            Digits, FragmentOutput, Item, Literal, SetBinding, SetPlan, Specialization, StagePlan,
+            VertexBufferPlan, Workgroup,
         },
         pipeline::{Pipeline, StageId, Usage, VertexElement, VertexInput},
         stage_variable_name,
@@ -21,10 +21,11 @@ use crate::{
     },
     names::Case,
 };
-use spirv_reflect_core::{EntryPoint, Stage};
-use std::rc::Rc;
+use spirv_reflect_core::{DescriptorKind, EntryPoint, Stage};
+use std::{collections::BTreeSet, rc::Rc};
 
 pub(super) fn plan(
+    sets: &[Rc<SetPlan>],
     specializations: &[Rc<Specialization>],
     overrides: Option<&PlannedOverrides<'_>>,
     types: &MemberTypes<'_>,
@@ -55,6 +56,7 @@ pub(super) fn plan(
                 .wgsl
                 .as_ref()
                 .and_then(|text| embedder.embed(stage, text.as_bytes(), "wgsl")),
+            bindings: bindings(id, pipeline, sets),
             workgroup: workgroup(id, pipeline, specializations),
             overrides: overrides.and_then(|overrides| overrides.of_stage(id, pipeline)),
             vertex_buffers,
@@ -65,6 +67,20 @@ pub(super) fn plan(
         plan
     });
     plans.collect()
+}
+
+fn bindings(id: StageId, pipeline: &Pipeline<'_>, sets: &[Rc<SetPlan>]) -> Option<Vec<SetBinding>> {
+    let places: BTreeSet<_> = (pipeline.resources.iter().chain(&pipeline.shared_resources))
+        .filter(|resource| resource.kind != DescriptorKind::AtomicCounter)
+        .filter(|resource| resource.stages.contains(&id))
+        .map(|resource| (resource.set, resource.binding))
+        .collect();
+    let at_place = |(index, binding): (u32, Option<u32>)| {
+        let set = sets.iter().find(|set| set.index == index && set.has_counts)?;
+        let position = set.bindings.binary_search_by_key(&binding?, |entry| entry.slot.binding);
+        Some(set.bindings[position.ok()?].clone())
+    };
+    places.into_iter().map(at_place).collect()
 }
 
 fn record(id: StageId, pipeline: &Pipeline<'_>, types: &MemberTypes<'_>) -> Option<Ty> {

@@ -47,6 +47,7 @@ impl Backend for Ash {
             (true, include_str!("support/common.rs")),
             (true, include_str!("support/descriptors.rs")),
             (true, include_str!("support/conversions.rs")),
+            (any(plan::has_images), include_str!("support/images.rs")),
             (true, include_str!("support/writes.rs")),
             (true, include_str!("support/sets.rs")),
             (true, include_str!("support/pieces.rs")),

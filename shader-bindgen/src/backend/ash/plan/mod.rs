@@ -148,6 +148,10 @@ fn whole_pipeline(
     items
 }
 
+pub(super) fn has_images(pipeline: &Pipeline<'_>) -> bool {
+    pipeline.resources.iter().any(|resource| resource.image_type.is_some())
+}
+
 pub(super) fn has_clashing_constants(pipeline: &Pipeline<'_>) -> bool {
     !clashing_owners(pipeline).is_empty()
 }

@@ -26,3 +26,12 @@ macro_rules! plain {
         }
     };
 }
+
+fn has_depth(format: vk::Format) -> bool {
+    let depth_and_stencil = vk::Format::D16_UNORM..=vk::Format::D32_SFLOAT_S8_UINT;
+    depth_and_stencil.contains(&format) && format != vk::Format::S8_UINT
+}
+
+fn has_stencil(format: vk::Format) -> bool {
+    (vk::Format::S8_UINT..=vk::Format::D32_SFLOAT_S8_UINT).contains(&format)
+}
