@@ -68,6 +68,15 @@ unsafe fn simulate(
     Ok(())
 }
 
+/// The shader gives the texture's shape and usage, and leaves its format to us.
+fn albedo(gpu: &Gpu) -> vk::ImageView {
+    let (side, format) = (scene::TEXTURE_SIZE, vk::Format::R8G8B8A8_UNORM);
+    let info = lit::ALBEDO.image_info([side, side, 1], format, vk::ImageUsageFlags::TRANSFER_DST);
+    let image = gpu.image_from(&info, |image, info| lit::ALBEDO.view_info(image, info));
+    gpu.fill(image, [side; 2], &scene::texels());
+    image.view
+}
+
 unsafe fn draw(
     gpu: &Gpu,
     pool: vk::DescriptorPool,
@@ -80,7 +89,7 @@ unsafe fn draw(
         camera: BufferRange::new(gpu.upload(&[scene::camera()]).handle, 0),
         lighting: BufferRange::new(gpu.upload(&[scene::LIGHTING]).handle, 0),
     };
-    let view = gpu.texture([scene::TEXTURE_SIZE; 2], &scene::texels()).view;
+    let view = albedo(gpu);
     let (layout, sampler) = (vk::ImageLayout::GENERAL, gpu.sampler());
     let material = api::Set1 { albedo: CombinedImageSampler { view, layout, sampler } };
     let buffers = [

@@ -1,7 +1,10 @@
 //! An instance, its messenger, and the physical device that is to be opened.
 
-use ash::{Entry, Instance, ext::debug_utils, vk};
-use std::{ffi::c_void, sync::Mutex};
+use ash::{Entry, Instance, ext::debug_utils, khr, vk};
+use std::{
+    ffi::{CStr, c_void},
+    sync::Mutex,
+};
 
 /// What the validation layer has said, in this whole process.
 pub(crate) static MESSAGES: Mutex<Vec<String>> = Mutex::new(Vec::new());
@@ -31,16 +34,29 @@ impl Adapter {
     pub fn new(validate: bool, version: u32) -> Result<Self, String> {
         // SAFETY: each call follows the Vulkan specification's rules for creating an instance.
         unsafe {
-            let entry = Entry::load().map_err(|error| format!("no Vulkan loader: {error}"))?;
-            let (layers, extensions) =
-                ([c"VK_LAYER_KHRONOS_validation".as_ptr()], [debug_utils::NAME.as_ptr()]);
+            let entry = load().map_err(|error| format!("no Vulkan loader: {error}"))?;
+            let (mut layers, mut extensions) = (Vec::new(), Vec::new());
+            if validate {
+                layers.push(c"VK_LAYER_KHRONOS_validation".as_ptr());
+                extensions.push(debug_utils::NAME.as_ptr());
+            }
+            let mut flags = vk::InstanceCreateFlags::empty();
+            let offered = entry.enumerate_instance_extension_properties(None).unwrap_or_default();
+            // The loader hides MoltenVK from those who do not ask for it.
+            if lists(&offered, khr::portability_enumeration::NAME) {
+                flags |= vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
+                extensions.push(khr::portability_enumeration::NAME.as_ptr());
+            }
+            // Under Vulkan 1.0, a device's portability subset depends on this.
+            if lists(&offered, khr::get_physical_device_properties2::NAME) {
+                extensions.push(khr::get_physical_device_properties2::NAME.as_ptr());
+            }
             let application = vk::ApplicationInfo::default().api_version(version);
-            let info = vk::InstanceCreateInfo::default().application_info(&application);
-            let info = if validate {
-                info.enabled_layer_names(&layers).enabled_extension_names(&extensions)
-            } else {
-                info
-            };
+            let info = vk::InstanceCreateInfo::default()
+                .flags(flags)
+                .application_info(&application)
+                .enabled_layer_names(&layers)
+                .enabled_extension_names(&extensions);
             let instance = entry
                 .create_instance(&info, None)
                 .map_err(|error| format!("no Vulkan instance: {error}"))?;
@@ -63,6 +79,21 @@ impl Adapter {
             Ok(Self { instance, physical, family, messenger, entry })
         }
     }
+}
+
+/// macOS does not search the folders in which the Vulkan SDK and Homebrew put the loader.
+unsafe fn load() -> Result<Entry, ash::LoadingError> {
+    let mut entry = unsafe { Entry::load() };
+    if cfg!(target_os = "macos") {
+        for path in ["/usr/local/lib/libvulkan.1.dylib", "/opt/homebrew/lib/libvulkan.1.dylib"] {
+            entry = entry.or_else(|error| unsafe { Entry::load_from(path) }.map_err(|_| error));
+        }
+    }
+    entry
+}
+
+pub(crate) fn lists(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
 }
 
 unsafe fn choose_device(instance: &Instance, version: u32) -> Option<(vk::PhysicalDevice, u32)> {

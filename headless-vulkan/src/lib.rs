@@ -86,7 +86,13 @@ impl Gpu {
         // SAFETY: the features are the device's own.
         unsafe {
             adapter.instance.get_physical_device_features2(adapter.physical, &mut all);
-            Self::open(adapter, vk::DeviceCreateInfo::default().push_next(&mut all))
+            let offered = adapter.instance.enumerate_device_extension_properties(adapter.physical);
+            let subset = [khr::portability_subset::NAME.as_ptr()];
+            let mut info = vk::DeviceCreateInfo::default().push_next(&mut all);
+            if adapter::lists(&offered.unwrap_or_default(), khr::portability_subset::NAME) {
+                info = info.enabled_extension_names(&subset);
+            }
+            Self::open(adapter, info)
         }
     }
 

@@ -168,14 +168,17 @@ impl Gpu {
 
     /// An RGBA texture in the `GENERAL` layout.
     pub fn texture(&self, size: [u32; 2], texels: &[[u8; 4]]) -> Image {
+        let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+        let image =
+            self.image(vk::Format::R8G8B8A8_UNORM, size, usage, vk::ImageAspectFlags::COLOR);
+        self.fill(image, size, texels);
+        image
+    }
+
+    /// Copies texels into a new RGBA image, and leaves it in the `GENERAL` layout.
+    pub fn fill(&self, image: Image, size: [u32; 2], texels: &[[u8; 4]]) {
         let (color, receiving) =
             (vk::ImageAspectFlags::COLOR, vk::ImageLayout::TRANSFER_DST_OPTIMAL);
-        let image = self.image(
-            vk::Format::R8G8B8A8_UNORM,
-            size,
-            vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST,
-            color,
-        );
         let staging = self.upload(texels);
         let barrier = vk::ImageMemoryBarrier::default()
             .image(image.handle)
@@ -203,7 +206,6 @@ impl Gpu {
                 .new_layout(vk::ImageLayout::GENERAL);
             transition(written);
         });
-        image
     }
 
     /// A sampler that takes the nearest texel.

@@ -32,9 +32,19 @@ impl ::core::ops::BitOr for Stages {
 
 impl ::core::fmt::Debug for Stages {
     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        let mut stages = (0..32).map(|bit| Self(1 << bit)).filter(|one| self.contains(*one));
-        f.write_str(stages.next().unwrap_or(Self::NONE).name())?;
-        stages.try_for_each(|stage| write!(f, " | {}", stage.name()))
+        if self.0 == 0 {
+            return f.write_str(self.name());
+        }
+        let mut separator = "";
+        for bit in 0..32 {
+            let stage = Self(1 << bit);
+            if self.contains(stage) {
+                f.write_str(separator)?;
+                f.write_str(stage.name())?;
+                separator = " | ";
+            }
+        }
+        Ok(())
     }
 }
 

@@ -294,7 +294,8 @@ unsafe fn images_are_made_from_their_bindings(gpu: &Gpu) {
         let info = storage.image_info([1; 3], no_more);
         let image = gpu.image_from(&info, |image, info| storage.view_info(image, info));
         gpu.make_general(image.handle, Aspect::COLOR);
-        let infos = [vk::DescriptorImageInfo::default().image_view(image.view).image_layout(layout)];
+        let infos =
+            [vk::DescriptorImageInfo::default().image_view(image.view).image_layout(layout)];
         let write = vk::WriteDescriptorSet::default()
             .dst_set(second.handle)
             .dst_binding(binding.binding)
@@ -309,6 +310,81 @@ unsafe fn images_are_made_from_their_bindings(gpu: &Gpu) {
     });
     assert_eq!(bytemuck::cast_slice::<_, u32>(result.bytes), [32, 27, 54, 9]);
     pipeline.destroy(device);
+}
+
+/// A set outlives the pipeline that it was made for, as long as one on the same layouts is left.
+unsafe fn pipelines_on_one_layout(gpu: &Gpu) {
+    use count::for_ash::*;
+    let (device, result) = (&gpu.device, gpu.buffer(4));
+    let sized = |workgroup_size_x| {
+        Options::default().specialization(count::Specialization { workgroup_size_x })
+    };
+    let first = create_pipeline(device, sized(2)).unwrap();
+    let pool = pool(gpu, &[count::set0::POOL_SIZES]);
+    let set = first.set_layout().create_set(device, pool, &[]).unwrap();
+    let invocations = |pipeline: &Pipeline| {
+        let before = result.bytes[0];
+        set.update(device, &[Set0::RESULT.write(BufferRange::whole(result.handle))]);
+        gpu.run(|commands| {
+            pipeline.bind(device, commands);
+            pipeline.bind_set(device, commands, set, &[]);
+            count::STEP.push(device, commands, pipeline.layout, &count::Step { by: 1 });
+            device.cmd_dispatch(commands, pipeline.workgroups_for([4, 1, 1])[0], 1, 1);
+        });
+        std::ptr::read_volatile(&result.bytes[0]) - before
+    };
+    let mut second = first.create_another(device, (), sized(3)).unwrap();
+    assert_eq!(invocations(&first), 4);
+    first.destroy(device);
+    assert_eq!(invocations(&second), 6);
+    second.recreate(device, (), sized(7)).unwrap();
+    assert_eq!(invocations(&second), 7);
+    let refusing = hooked(gpu, |table| table.create_compute_pipelines = no_pipeline);
+    assert!(second.recreate(&refusing, (), sized(9)).is_err());
+    assert_eq!(invocations(&second), 7);
+    second.destroy(device);
+}
+
+/// The shader writes only the first of two attachments.
+unsafe fn the_default_state_is_valid(gpu: &Gpu) {
+    let (colors, depth) = ([vk::Format::R8G8B8A8_UNORM; 2], vk::Format::D32_SFLOAT_S8_UINT);
+    let formats = |depth| {
+        let rendering = GraphicsState::rendering(&[], depth).rendering;
+        [rendering.depth_attachment_format, rendering.stencil_attachment_format]
+    };
+    assert_eq!(formats(depth), [depth; 2]);
+    assert_eq!(formats(vk::Format::D32_SFLOAT), [vk::Format::D32_SFLOAT, vk::Format::UNDEFINED]);
+    assert_eq!(formats(vk::Format::S8_UINT), [vk::Format::UNDEFINED, vk::Format::S8_UINT]);
+    let base = GraphicsState::rendering(&colors, depth);
+    let mut pipeline =
+        two::for_ash::create_pipeline(&gpu.device, &base, Options::default()).unwrap();
+    let state = GraphicsState { dynamic: &[vk::DynamicState::STENCIL_REFERENCE], ..base };
+    pipeline.recreate(&gpu.device, &state, Options::default()).unwrap();
+    pipeline.destroy(&gpu.device);
+}
+
+unsafe extern "system" fn only_the_subset(
+    _: vk::PhysicalDevice,
+    _: *const std::ffi::c_char,
+    count: *mut u32,
+    extensions: *mut vk::ExtensionProperties,
+) -> vk::Result {
+    count.write(1);
+    if !extensions.is_null() {
+        let subset =
+            vk::ExtensionProperties::default().extension_name(c"VK_KHR_portability_subset");
+        extensions.write(subset.unwrap());
+    }
+    vk::Result::SUCCESS
+}
+
+unsafe fn a_portability_subset_is_enabled(Adapter { instance, physical, .. }: &Adapter) {
+    let mut table = instance.fp_v1_0().clone();
+    table.enumerate_device_extension_properties = only_the_subset;
+    let (first, third) = (instance.fp_v1_1().clone(), instance.fp_v1_3().clone());
+    let portable = ash::Instance::from_parts_1_3(instance.handle(), table, first, third);
+    let enabled = Requirements::of_version(vk::API_VERSION_1_0).enable(&portable, *physical);
+    assert_eq!(enabled.extensions, [c"VK_KHR_portability_subset"]);
 }
 
 /// A function of the device that fails from its call with this number on.
@@ -362,11 +438,22 @@ unsafe fn a_failure_leaks_nothing(gpu: &Gpu) {
 }
 
 fn main() {
-    let adapter = Adapter::new(true, REQUIREMENTS.version()).unwrap();
+    let needed = REQUIREMENTS.and(&Requirements::DYNAMIC_RENDERING);
+    let adapter = Adapter::new(true, needed.version()).unwrap();
     unsafe {
-        assert_eq!(REQUIREMENTS.missing(&adapter.instance, adapter.physical).unwrap(), [""; 0]);
-        let mut enabled = REQUIREMENTS.enable(&adapter.instance, adapter.physical);
-        let gpu = Gpu::open(adapter, enabled.apply(Default::default())).unwrap();
+        a_portability_subset_is_enabled(&adapter);
+        assert_eq!(needed.missing(&adapter.instance, adapter.physical).unwrap(), [""; 0]);
+        let mut enabled = needed.enable(&adapter.instance, adapter.physical);
+        // The app chains three structs that the shaders need too.
+        let lines = vk::PhysicalDeviceFeatures::default().fill_mode_non_solid(true);
+        let mut core = vk::PhysicalDeviceFeatures2::default().features(lines);
+        let mut later = vk::PhysicalDeviceVulkan12Features::default().timeline_semaphore(true);
+        let mut buffers = vk::PhysicalDeviceDescriptorBufferFeaturesEXT::default();
+        let info = vk::DeviceCreateInfo::default().push_next(&mut core).push_next(&mut later);
+        let gpu = Gpu::open(adapter, enabled.apply(info.push_next(&mut buffers))).unwrap();
+        assert_eq!([core.features.fill_mode_non_solid, core.features.independent_blend], [1, 1]);
+        assert_eq!([later.timeline_semaphore, later.buffer_device_address], [1, 1]);
+        assert_eq!([buffers.descriptor_buffer, buffers.descriptor_buffer_capture_replay], [1, 0]);
         from_a_pool(&gpu);
         by_pushing(&gpu);
         from_a_buffer(&gpu);
@@ -375,6 +462,8 @@ fn main() {
         workgroups_follow_the_specialized_size(&gpu);
         each_stage_gets_its_own_constants(&gpu);
         images_are_made_from_their_bindings(&gpu);
+        pipelines_on_one_layout(&gpu);
+        the_default_state_is_valid(&gpu);
         a_failure_leaks_nothing(&gpu);
         assert_eq!(gpu.finish(), Vec::<String>::new());
     }

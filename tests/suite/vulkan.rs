@@ -139,8 +139,19 @@ fn requirements_are_enough_and_no_more() {
         ("zeroed.comp", &format!("{}shared uint s = {{}}; {out} {{ uint a; }}; void main() {{ a = s; }}", require("EXT_null_initializer"))),
         ("swap.comp", &format!("{}{out} {{ float a; }}; void main() {{ atomicExchange(a, 1.0); }}", require("EXT_shader_atomic_float"))),
         ("vendor.comp", &format!("{}{out} {{ uint a; }}; void main() {{ a = gl_SMCountNV; }}", require("NV_shader_sm_builtins"))),
+        ("modest.comp", "layout(local_size_x = 256) in; layout(push_constant) uniform P { float a[34]; };"),
+        ("huge.comp", &format!("layout(local_size_x = 1024, local_size_y = 1024) in;
+            layout(push_constant) uniform P {{ float a[2000]; }};
+            layout(set = 60, binding = 0) uniform texture2D unlimited[4];
+            shared vec4 tile[1000][100], unused[9]; shared uint sum; {out} {{ vec4 b; }};
+            void main() {{ b = tile[sum][0]; }}")),
+        ("chosen.comp", "layout(local_size_x = 1024, local_size_y = 1024, local_size_y_id = 0) in;"),
+        ("many.frag", "layout(binding = 0) uniform sampler2D a[50]; layout(binding = 1) uniform B { float x; } b[50];
+            layout(binding = 2) buffer C { float x; } c[50]; layout(binding = 3, r32f) uniform image2D d[50];
+            layout(binding = 4, input_attachment_index = 0) uniform subpassInput e[50];
+            layout(set = 1, binding = 0) uniform sampler2D late[];"),
     ]);
-    project.generate(|builder| builder.ash(true));
+    project.generate(|builder| builder.ash(true).bindless("late", 2_000_000_000));
     project.check(Vulkan, r#"
         use {ash::vk, headless_vulkan::*, support::for_ash::*};
         macro_rules! check { ($name:ident, $minor:literal, $expected:literal $(, $state:expr)?) => {{
@@ -177,6 +188,14 @@ fn requirements_are_enough_and_no_more() {
         if unsafe { adapter.instance.get_physical_device_properties(adapter.physical) }.vendor_id != 0x10de {
             assert_eq!(missing(&vendor::for_ash::REQUIREMENTS), ["shaderSMBuiltins", "VK_NV_shader_sm_builtins"]);
         }
+        assert_eq!(missing(&modest::for_ash::REQUIREMENTS), [""; 0]);
+        assert_eq!(missing(&chosen::for_ash::REQUIREMENTS), [""; 0]);
+        assert_eq!(missing(&huge::for_ash::REQUIREMENTS.and(&modest::for_ash::REQUIREMENTS)), [
+            "maxBoundDescriptorSets >= 61", "maxComputeSharedMemorySize >= 1600004",
+            "maxComputeWorkGroupInvocations >= 1048576", "maxPushConstantsSize >= 8000"]);
+        let lacking = missing(&many::for_ash::REQUIREMENTS);
+        assert!(lacking.contains(&"maxPerStageDescriptorUpdateAfterBindSampledImages >= 2000000050"), "{lacking:?}");
+        assert!(!lacking.iter().any(|name| name.starts_with("maxPerStageDescriptorSampledImages")));
         assert_eq!(missing(&Requirements::of_version(vk::make_api_version(0, 1, 99, 0))), ["a newer Vulkan"]);"#);
 
     let project = glsl(&[("a.comp", "layout(local_size_x_id = 0) in;")]);

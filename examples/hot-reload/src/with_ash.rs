@@ -13,7 +13,7 @@ use crate::{
 use ash::{prelude::VkResult, vk};
 use headless_vulkan::{Gpu, Target};
 use shader_bindgen::reload::PipelineCode;
-use std::mem::{self, ManuallyDrop};
+use std::mem::ManuallyDrop;
 
 pub struct Renderer<'gpu> {
     gpu: &'gpu Gpu,
@@ -26,7 +26,7 @@ pub struct Renderer<'gpu> {
 impl<'gpu> Renderer<'gpu> {
     pub fn new(gpu: &'gpu Gpu) -> VkResult<Self> {
         let (device, target) = (&gpu.device, Target::new(gpu, [1, 1]));
-        let pipeline = ManuallyDrop::new(create_pipeline(gpu, &target, Code::Embedded)?);
+        let pipeline = unsafe { api::create_pipeline(device, &state(&target), Options::default()) }?;
         let resources = api::Set0 { light: BufferRange::new(gpu.upload(&[LIGHT]).handle, 0) };
         let (sizes, flags) = (
             PoolSizes::new().with(glow::set0::POOL_SIZES, 1),
@@ -34,14 +34,14 @@ impl<'gpu> Renderer<'gpu> {
         );
         let pool = gpu.keep(unsafe { sizes.create_pool(device, flags) });
         let set = unsafe { pipeline.set_layout().create_set(device, pool, &resources.writes()) }?;
-        Ok(Self { gpu, target, pipeline, set })
+        Ok(Self { gpu, target, pipeline: ManuallyDrop::new(pipeline), set })
     }
 
-    /// The descriptor set stays, since the new pipeline's layout is the same.
+    /// The descriptor set stays, since the new pipeline is on the same layouts.
     pub fn take(&mut self, code: &PipelineCode) -> VkResult<()> {
-        let new = create_pipeline(self.gpu, &self.target, Code::Modules(&code.spirv()))?;
-        unsafe { mem::replace(&mut *self.pipeline, new).destroy(&self.gpu.device) };
-        Ok(())
+        let modules = code.spirv();
+        let options = Options::default().code(Code::Modules(&modules));
+        unsafe { self.pipeline.recreate(&self.gpu.device, &state(&self.target), options) }
     }
 
     pub fn draw(&self) -> [u8; 4] {
@@ -60,7 +60,6 @@ impl Drop for Renderer<'_> {
     }
 }
 
-fn create_pipeline(gpu: &Gpu, target: &Target<'_>, code: Code<'_>) -> VkResult<api::Pipeline> {
-    let state = GraphicsState::render_pass(target.pass, 0, 1).depth_test(vk::CompareOp::LESS);
-    unsafe { api::create_pipeline(&gpu.device, &state, Options::default().code(code)) }
+fn state(target: &Target<'_>) -> GraphicsState<'static> {
+    GraphicsState::render_pass(target.pass, 0, 1).depth_test(vk::CompareOp::LESS)
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     model::{
-        items::{Code, FragmentOutput, StagePlan, VertexBufferPlan, Workgroup},
+        items::{Code, FragmentOutput, StageBindings, StagePlan, VertexBufferPlan, Workgroup},
         pipeline::{ExistingField, VertexAttribute},
         vertex_format::Format,
     },
@@ -33,7 +33,10 @@ pub(super) fn stage(plan: &StagePlan, here: Here<'_>) -> TokenStream {
     let buffers = plan.vertex_buffers.as_ref().map(|buffer| vertex_buffers(buffer, here));
     let outputs = plan.outputs.as_deref().map(outputs);
     let bindings = plan.bindings.as_ref().map(|bindings| {
-        let bindings = list(bindings, here);
+        let bindings = match bindings {
+            StageBindings::OfSet(path) => here.path(path),
+            StageBindings::Listed(bindings) => list(bindings, here),
+        };
         quote! {
             /// The bindings that this stage declares, by set and binding.
             pub const BINDINGS: &[support::Binding] = #bindings;

@@ -19,7 +19,8 @@ impl Constants {
         let label = name.to_ascii_uppercase();
         let (name, value) = (ident(&label), Literal::i32_unsuffixed(value));
         self.items.extend(quote!(#docs pub const #name: Self = Self(#value);));
-        self.arms.extend(quote!(Self::#name => #label,));
+        // rustc checks a number in a pattern much faster than a constant.
+        self.arms.extend(quote!(#value => #label,));
     }
 
     fn of_type(self, owner: &str) -> TokenStream {
@@ -27,7 +28,7 @@ impl Constants {
         quote! {
             impl #owner {
                 #items
-                const fn name(self) -> &'static str { match self { #arms _ => "?", } }
+                const fn name(self) -> &'static str { match self.0 { #arms _ => "?", } }
             }
         }
     }

@@ -146,7 +146,7 @@ pub(crate) struct StagePlan {
     /// The source, for an API that compiles it itself.
     pub wgsl: Option<Code>,
     /// Those that it declares, unless the set of one has no `BINDINGS`.
-    pub bindings: Option<Vec<SetBinding>>,
+    pub bindings: Option<StageBindings>,
     pub workgroup: Option<Workgroup>,
     pub overrides: Option<StageOverrides>,
     /// For a vertex stage whose inputs can be fed.
@@ -155,6 +155,13 @@ pub(crate) struct StagePlan {
     pub outputs: Option<Vec<FragmentOutput>>,
     /// What a ray-tracing stage reads from its record in the shader binding table.
     pub record: Option<Ty>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum StageBindings {
+    /// All of one set, whose list has this path.
+    OfSet(ItemPath),
+    Listed(Vec<SetBinding>),
 }
 
 #[derive(Debug, PartialEq)]

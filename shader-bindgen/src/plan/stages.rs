@@ -11,8 +11,8 @@ use crate::{
     model::{
         ItemPath,
         items::{
-            Digits, FragmentOutput, Item, Literal, SetBinding, SetPlan, Specialization, StagePlan,
-            VertexBufferPlan, Workgroup,
+            Digits, FragmentOutput, Item, Literal, SetPlan, Specialization, StageBindings,
+            StagePlan, VertexBufferPlan, Workgroup,
         },
         pipeline::{Pipeline, StageId, Usage, VertexElement, VertexInput},
         stage_variable_name,
@@ -69,7 +69,7 @@ pub(super) fn plan(
     plans.collect()
 }
 
-fn bindings(id: StageId, pipeline: &Pipeline<'_>, sets: &[Rc<SetPlan>]) -> Option<Vec<SetBinding>> {
+fn bindings(id: StageId, pipeline: &Pipeline<'_>, sets: &[Rc<SetPlan>]) -> Option<StageBindings> {
     let places: BTreeSet<_> = (pipeline.resources.iter().chain(&pipeline.shared_resources))
         .filter(|resource| resource.kind != DescriptorKind::AtomicCounter)
         .filter(|resource| resource.stages.contains(&id))
@@ -80,7 +80,13 @@ fn bindings(id: StageId, pipeline: &Pipeline<'_>, sets: &[Rc<SetPlan>]) -> Optio
         let position = set.bindings.binary_search_by_key(&binding?, |entry| entry.slot.binding);
         Some(set.bindings[position.ok()?].clone())
     };
-    places.into_iter().map(at_place).collect()
+    let listed: Vec<_> = places.into_iter().map(at_place).collect::<Option<_>>()?;
+    Some(match sets.iter().find(|set| set.bindings == listed) {
+        Some(set) => StageBindings::OfSet(
+            pipeline.module.child(format!("set{}", set.index)).item("BINDINGS"),
+        ),
+        None => StageBindings::Listed(listed),
+    })
 }
 
 fn record(id: StageId, pipeline: &Pipeline<'_>, types: &MemberTypes<'_>) -> Option<Ty> {

@@ -52,6 +52,7 @@ impl Backend for Ash {
             (true, include_str!("support/sets.rs")),
             (true, include_str!("support/pieces.rs")),
             (true, include_str!("support/pipelines.rs")),
+            (true, include_str!("support/creation.rs")),
             (
                 any(|pipeline| pipeline.kind == PipelineKind::Graphics),
                 include_str!("support/graphics.rs"),

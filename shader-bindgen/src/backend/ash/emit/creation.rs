@@ -12,14 +12,10 @@ use crate::{
 use proc_macro2::TokenStream;
 use quote::quote;
 
-/// The flags of a set layout or of a pipeline, which have the same name.
-fn buffer_flag(all: &Sources) -> TokenStream {
-    if all.uses_descriptor_buffers { quote!(DESCRIPTOR_BUFFER_EXT) } else { quote!(empty()) }
-}
-
 /// The parameters that the sets need, and each set's `SetSource`.
 fn sources(all: &Sources, takes_shared: bool) -> (TokenStream, Vec<TokenStream>) {
-    let gap = buffer_flag(all);
+    let gap =
+        if all.uses_descriptor_buffers { quote!(DESCRIPTOR_BUFFER_EXT) } else { quote!(empty()) };
     let each = all.sets.iter().map(|source| {
         let Some(Source { layout, samplers, shared }) = source else {
             return (quote!(), quote!(gap(vk::DescriptorSetLayoutCreateFlags::#gap)));
@@ -53,109 +49,146 @@ pub(super) fn set_layouts(all: &Sources) -> TokenStream {
 }
 
 /// The tokens for a pipeline's specialization constants.
-#[derive(Default)]
 struct Specializing {
     definition: TokenStream,
-    /// The second argument of `Options`, with its comma.
-    argument: TokenStream,
+    ty: TokenStream,
+    /// They give `constants` to the stages in `specialized`.
     statements: TokenStream,
-    infos: TokenStream,
     /// The value that the first stage is made with.
     first: TokenStream,
 }
 
-fn specializing(constants: &Constants, here: Here<'_>) -> Specializing {
+fn specializing(constants: &Constants, here: Here<'_>) -> Option<Specializing> {
     match constants {
-        Constants::None => Specializing::default(),
+        Constants::None => None,
         Constants::Common(stages) => {
-            let stages = number(*stages);
-            Specializing {
+            let stages = (0..*stages).map(number);
+            Some(Specializing {
                 definition: TokenStream::new(),
-                argument: quote!(, super::Specialization),
-                statements: quote!(let data = options.constants.data();),
-                infos: quote!(Some(specialization_info(&data)); #stages),
-                first: quote!(options.constants),
-            }
+                ty: quote!(super::Specialization),
+                statements: quote!(specialized.give(&[#(#stages),*], &SPECIALIZATION_ENTRIES, &constants.data());),
+                first: quote!(constants),
+            })
         }
-        Constants::ByStage(stages) => by_stage(stages, here),
+        Constants::ByStage(stages) => Some(by_stage(stages, here)),
     }
 }
 
 fn by_stage(stages: &[Option<(ModulePath, String)>], here: Here<'_>) -> Specializing {
-    let (mut fields, mut data, mut infos) = (Vec::new(), Vec::new(), Vec::new());
-    for stage in stages {
-        let Some((module, name)) = stage else {
-            infos.push(quote!(None));
-            continue;
-        };
-        let (name, ty, at) =
-            (ident(name), here.path(&module.item("Specialization")), number(data.len()));
-        let (docs, info) = (
-            doc(format!("Those of `{name}`.")),
-            here.path(&api_module(module).item("specialization_info")),
-        );
-        fields.push(quote!(#docs pub #name: #ty,));
-        data.push(quote!(options.constants.#name.data()));
-        infos.push(quote!(Some(#info(&data.#at))));
+    let mut fields = TokenStream::new();
+    let mut statements = TokenStream::new();
+    for (index, stage) in stages.iter().enumerate() {
+        let Some((module, name)) = stage else { continue };
+        let docs = doc(format!("Those of `{name}`."));
+        let (name, index) = (ident(name), number(index));
+        let ty = here.path(&module.item("Specialization"));
+        let entries = here.path(&api_module(module).item("SPECIALIZATION_ENTRIES"));
+        fields.extend(quote!(#docs pub #name: #ty,));
+        statements.extend(quote!(specialized.give(&[#index], &#entries, &constants.#name.data());));
     }
     let first = stages[0].iter().map(|(_, name)| ident(name));
     Specializing {
         definition: quote! {
             /// The specialization constants of each stage.
             #[derive(Clone, Copy, Debug, Default, PartialEq)]
-            pub struct Specializations { #(#fields)* }
+            pub struct Specializations { #fields }
         },
-        argument: quote!(, Specializations),
-        statements: quote!(let data = (#(#data,)*);),
-        infos: quote!(#(#infos),*),
-        first: quote!(#(options.constants.#first)*),
+        ty: quote!(Specializations),
+        statements,
+        first: quote!(#(&constants.#first)*),
     }
 }
 
-/// The function that it stands for, its own parameters, and the call on the recipe.
-fn finish(kind: &Kind, here: Here<'_>) -> (&'static str, TokenStream, TokenStream) {
+/// The tokens that differ with the kind of pipeline.
+struct KindTokens {
+    /// The function that `create_pipeline` stands for.
+    function: &'static str,
+    parameters: TokenStream,
+    /// The value that those make, and its type.
+    state: TokenStream,
+    state_type: TokenStream,
+    /// Fields of the recipe.
+    fields: TokenStream,
+}
+
+fn kind_tokens(kind: &Kind, here: Here<'_>) -> KindTokens {
     match kind {
-        Kind::Compute => ("vkCreateComputePipelines", quote!(), quote!(compute(device))),
+        Kind::Compute => KindTokens {
+            function: "vkCreateComputePipelines",
+            parameters: quote!(),
+            state: quote!(()),
+            state_type: quote!(()),
+            fields: quote!(),
+        },
         Kind::Graphics { vertex, fragment } => {
-            let buffers = vertex.as_ref().map(|module| here.path(&module.item("VERTEX_BUFFERS")));
-            let buffers = buffers.map_or(quote!(None), |buffers| quote!(Some(#buffers)));
-            let outputs =
-                fragment.as_ref().map_or(quote!(&[]), |module| here.path(&module.item("OUTPUTS")));
-            let parameter = quote!(state: &support::for_ash::GraphicsState<'_>,);
-            (
-                "vkCreateGraphicsPipelines",
-                parameter,
-                quote!(graphics(device, state, #buffers, #outputs)),
-            )
+            let buffers = vertex.iter().map(|module| here.path(&module.item("VERTEX_BUFFERS")));
+            let outputs = fragment.iter().map(|module| here.path(&module.item("OUTPUTS")));
+            KindTokens {
+                function: "vkCreateGraphicsPipelines",
+                parameters: quote!(state: &support::for_ash::GraphicsState<'_>,),
+                state: quote!(state),
+                state_type: quote!(&'a support::for_ash::GraphicsState<'a>),
+                fields: quote!(#(vertex_buffers: Some(#buffers),)* #(outputs: #outputs,)*),
+            }
         }
-        Kind::RayTracing => (
-            "vkCreateRayTracingPipelinesKHR",
-            quote!(loader: &::ash::khr::ray_tracing_pipeline::Device, max_recursion_depth: u32,),
-            quote!(ray_tracing(device, loader, &RAY_TRACING_GROUPS, max_recursion_depth)),
-        ),
+        Kind::RayTracing => KindTokens {
+            function: "vkCreateRayTracingPipelinesKHR",
+            parameters: quote!(loader: &::ash::khr::ray_tracing_pipeline::Device, max_recursion_depth: u32,),
+            state: quote!((loader, max_recursion_depth)),
+            state_type: quote!((&'a ::ash::khr::ray_tracing_pipeline::Device, u32)),
+            fields: quote!(groups: &RAY_TRACING_GROUPS,),
+        },
     }
 }
 
 pub(super) fn pipeline(plan: &Creation, here: Here<'_>) -> TokenStream {
     let set_types = plan.sources.layouts().map(|layout| Names::of(layout).set_type);
     let (set_parameters, sets) = sources(&plan.sources, true);
-    let Specializing { definition, argument, statements, infos, first } =
-        specializing(&plan.constants, here);
-    let (function, parameters, call) = finish(&plan.kind, here);
-    let size = match &plan.workgroup {
-        None => quote!(None),
-        Some(WorkgroupSize::Fixed(size)) => {
-            let axes = size.map(number);
-            quote!(Some([#(#axes),*]))
+    let KindTokens { function, parameters, state, state_type, mut fields } =
+        kind_tokens(&plan.kind, here);
+    if let Some(WorkgroupSize::Fixed(size)) = &plan.workgroup {
+        let axes = size.map(number);
+        fields.extend(quote!(workgroup_size: Some([#(#axes),*]),));
+    }
+    if plan.sources.uses_descriptor_buffers {
+        fields.extend(quote!(flags: vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT,));
+    }
+    let specializing = specializing(&plan.constants, here);
+    let specialize = specializing.as_ref().map(|Specializing { ty, statements, first, .. }| {
+        let size = match &plan.workgroup {
+            Some(WorkgroupSize::Specialized(module)) => {
+                let function = here.path(&module.item("workgroup_size"));
+                quote!(specialized.workgroup_size = Some(#function(#first));)
+            }
+            _ => quote!(),
+        };
+        quote! {
+            fn specialize(constants: &#ty, specialized: &mut support::for_ash::Specialized) {
+                #statements
+                #size
+            }
         }
-        Some(WorkgroupSize::Specialized(module)) => {
-            let function = here.path(&module.item("workgroup_size"));
-            quote!(Some(#function(&#first)))
-        }
+    });
+    let (definition, constants, argument) = match &specializing {
+        Some(Specializing { definition, ty, .. }) => (Some(definition), ty.clone(), quote!(, #ty)),
+        None => (None, quote!(()), quote!()),
     };
-    let (flags, safety) = (buffer_flag(&plan.sources), safety(function));
+    let safety = safety(function);
     quote! {
         #(impl support::for_ash::HasSet<#set_types> for PipelineType {})*
+
+        impl support::for_ash::HasRecipe for PipelineType {
+            type State<'a> = #state_type;
+            type Constants = #constants;
+            const RECIPE: support::for_ash::Recipe = support::for_ash::Recipe {
+                stages: super::STAGES,
+                push_ranges: &PUSH_CONSTANT_RANGES,
+                #fields
+                ..support::for_ash::Recipe::EMPTY
+            };
+            #specialize
+        }
+
         /// The pipeline with its layout.
         pub type Pipeline = support::for_ash::Pipeline<PipelineType>;
         #definition
@@ -165,17 +198,7 @@ pub(super) fn pipeline(plan: &Creation, here: Here<'_>) -> TokenStream {
         pub unsafe fn create_pipeline(
             device: &::ash::Device, #set_parameters #parameters options: support::for_ash::Options<'_ #argument>
         ) -> VkResult<Pipeline> {
-            #statements
-            let recipe = support::for_ash::Recipe {
-                stages: super::STAGES,
-                sets: &[#(#sets),*],
-                push_ranges: &PUSH_CONSTANT_RANGES,
-                specializations: &[#infos],
-                workgroup_size: #size,
-                flags: vk::PipelineCreateFlags::#flags,
-                options: options.without_constants(),
-            };
-            unsafe { recipe.#call }
+            unsafe { Pipeline::create(device, &[#(#sets),*], #state, options) }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a device must have.
 
 use crate::{
-    backend::ash::requirements::{Need, NeedKind, Requirements},
+    backend::ash::requirements::{CORE, Need, NeedKind, Requirements},
     emit::tokens::{ident, number},
 };
 use proc_macro2::{Literal, TokenStream};
@@ -30,6 +30,19 @@ fn need(Need { name, kind, until }: &Need) -> TokenStream {
         NeedKind::Property { s_type, any_of, bits } => {
             let (place, bits) = (place(*s_type, any_of), number(*bits));
             quote!(Need::property(#name, #place, #bits))
+        }
+        NeedKind::Limit { owner, member, element, least } => {
+            let ty = format_ident!("PhysicalDevice{owner}");
+            let s_type = match *owner {
+                CORE => quote!(None),
+                _ => quote!(Some(<vk::#ty<'_> as vk::TaggedStructure>::STRUCTURE_TYPE)),
+            };
+            let lifetime = (*owner != CORE).then(|| quote!(<'_>));
+            let member = ident(member);
+            let beyond = (*element > 0).then(|| number(4 * element)).into_iter();
+            let offset = quote!(::core::mem::offset_of!(vk::#ty #lifetime, #member) #(+ #beyond)*);
+            let least = number(*least);
+            quote!(Need::limit(#name, #s_type, #offset, #least))
         }
     };
     let until = until.map(version).into_iter();

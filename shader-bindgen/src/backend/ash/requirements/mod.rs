@@ -1,12 +1,14 @@
-//! What a device must have for a pipeline: a Vulkan version, extensions and features.
+//! What a device must have for a pipeline: a Vulkan version, extensions, features and limits.
 
 mod block_layouts;
 mod code;
+mod limits;
 mod needs;
 mod registry;
 mod shaders;
+mod shared_memory;
 
-pub(super) use needs::{Need, NeedKind, Requirements};
+pub(super) use needs::{CORE, Need, NeedKind, Requirements};
 
 use crate::{
     diagnostics::{Problem, Report, WarningKind, code},
@@ -17,6 +19,7 @@ use spirv_reflect_core::{DescriptorKind, Stage};
 pub(super) fn of_pipeline(pipeline: &Pipeline<'_>, report: &mut Report) -> Requirements {
     let mut all = Requirements::default();
     add_layout(pipeline, &mut all);
+    limits::add(pipeline, &mut all);
     for (shader, name) in shaders::add(pipeline, &mut all) {
         let message = format!(
             "`REQUIREMENTS` leaves out {}, which Vulkan 1.4.341 does not list",
@@ -37,6 +40,7 @@ pub(super) fn of_all<'p>(pipelines: impl Iterator<Item = &'p Pipeline<'p>>) -> R
         pipelines.filter(|pipeline| matches!(pipeline.kind, Compute | Graphics | RayTracing))
     {
         add_layout(pipeline, &mut all);
+        limits::add(pipeline, &mut all);
         shaders::add(pipeline, &mut all);
     }
     all

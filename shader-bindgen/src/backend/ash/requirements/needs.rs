@@ -26,8 +26,35 @@ pub(crate) struct Need {
 #[derive(Debug, PartialEq)]
 pub(crate) enum NeedKind {
     Extension,
-    Feature { s_type: i32, any_of: Vec<usize> },
-    Property { s_type: i32, any_of: Vec<usize>, bits: u32 },
+    Feature {
+        s_type: i32,
+        any_of: Vec<usize>,
+    },
+    Property {
+        s_type: i32,
+        any_of: Vec<usize>,
+        bits: u32,
+    },
+    /// A member of `vk::PhysicalDevice{owner}`, or one element of it, is at least `least`.
+    Limit {
+        owner: &'static str,
+        member: String,
+        element: usize,
+        least: u32,
+    },
+}
+
+/// The owner of the limits of Vulkan 1.0.
+pub(crate) const CORE: &str = "Limits";
+
+/// A limit of devices.
+pub(super) struct Limit<'a> {
+    /// The struct that has it, as ash names it after `PhysicalDevice`.
+    pub owner: &'static str,
+    pub name: &'a str,
+    pub axis: Option<usize>,
+    /// What no device falls short of.
+    pub guaranteed: u64,
 }
 
 pub(super) fn row<T: Copy>(table: &[(&str, T)], key: &str) -> Option<T> {
@@ -62,6 +89,27 @@ impl Requirements {
                 self.add_members(word, words);
             }
         }
+    }
+
+    pub(super) fn add_limit(
+        &mut self,
+        Limit { owner, name, axis, guaranteed }: Limit<'_>,
+        used: u64,
+    ) {
+        if used <= guaranteed {
+            return;
+        }
+        let least = u32::try_from(used).unwrap_or(u32::MAX);
+        let index = axis.map(|axis| format!("[{axis}]")).unwrap_or_default();
+        let member = Case::Snake.convert(name);
+        let kind = NeedKind::Limit { owner, member, element: axis.unwrap_or(0), least };
+        self.insert(
+            &format!("{name}{index} of {least}"),
+            &format!("{name}{index} >= {least}"),
+            kind,
+        );
+        // Any other struct is asked for through a chain, which came with 1.1.
+        self.add(if owner == CORE { "1.0" } else { "1.1" });
     }
 
     /// Where two extensions have a member of one name, the row names the one that is meant.

@@ -1,9 +1,10 @@
 //! What a device must have to run a pipeline's shaders.
 
 use super::{
-    block_layouts,
+    block_layouts, limits,
     needs::{Requirements, row},
     registry::{CAPABILITIES, SPIRV_EXTENSIONS},
+    shared_memory,
 };
 use crate::model::{
     Shader,
@@ -35,6 +36,10 @@ pub(super) fn add<'s>(
             shader.spirv.as_ref().and_then(|bytes| spirv_reflect_core::reflect(bytes).ok());
         if let Some((spirv, module)) = shader.spirv.as_ref().zip(embedded.as_ref()) {
             super::code::add(spirv, module, all);
+            if matches!(module.entry_points(), [only] if only.stage == Stage::Compute) {
+                let bytes = shared_memory::least_bytes(spirv);
+                limits::add_core(all, "maxComputeSharedMemorySize", 1 << 14, bytes);
+            }
         }
         for module in embedded.iter().chain([&shader.module]) {
             unknown.extend(add_declared(module, all).into_iter().map(|name| (shader, name)));
@@ -91,6 +96,10 @@ fn add_entry_point(entry: &EntryPoint<'_>, module: &Module<'_>, all: &mut Requir
         Stage::Fragment if stores => all.add("fragmentStoresAndAtomics"),
         stage if stores && stage <= Stage::Geometry => all.add("vertexPipelineStoresAndAtomics"),
         _ => {}
+    }
+    // The default blend state masks the attachments that have no output, and no others.
+    if entry.stage == Stage::Fragment && entry.outputs.iter().any(|output| !output.is_built_in) {
+        all.add("independentBlend");
     }
     if entry.stage == Stage::Fragment
         && entry.outputs.iter().any(|output| output.io.index == Some(1))

@@ -3,7 +3,7 @@ extern crate alloc;
 use super::super::support::{self, Binding, PoolSizes, PushConstant, Stage, Tail};
 use ::ash::{Device, Instance, prelude::VkResult, vk};
 use ::core::{ffi::CStr, marker::PhantomData};
-use alloc::{borrow::Cow, vec::Vec};
+use alloc::{borrow::Cow, sync::Arc, vec::Vec};
 
 /// `Debug` by these fields, and `Copy` if asked for, whatever the type's parameters implement.
 macro_rules! plain {

@@ -139,7 +139,7 @@ impl DescriptorBuffers {
             && write.at.count > 1
             && self.properties.combined_image_sampler_descriptor_single_array == vk::FALSE;
         let mut scratch = Scratch::new();
-        let values = (0..).map_while(|index| write.values.get(index));
+        let values = (0..write.count as usize).map(|index| write.values.get(index));
         for (element, value) in (write.first as usize..).zip(values) {
             if !is_split {
                 unsafe { self.get(kind, value, &mut bytes[element * stride..][..size]) };

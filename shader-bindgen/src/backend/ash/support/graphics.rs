@@ -23,14 +23,34 @@ pub struct GraphicsState<'a> {
     pub dynamic: &'a [vk::DynamicState],
     /// The formats and views for dynamic rendering. A render pass ignores them.
     pub rendering: vk::PipelineRenderingCreateInfo<'a>,
-    pass: Option<(vk::RenderPass, u32, u32)>,
+    /// Where it draws, unless it uses dynamic rendering.
+    pub subpass: Option<Subpass>,
+}
+
+/// A subpass of a render pass.
+#[derive(Clone, Copy)]
+pub struct Subpass {
+    /// The render pass.
+    pub pass: vk::RenderPass,
+    /// The subpass's place in it.
+    pub index: u32,
+    /// How many colour attachments the subpass has.
+    pub colors: u32,
 }
 
 impl<'a> GraphicsState<'a> {
     /// For dynamic rendering, which needs [`Requirements::DYNAMIC_RENDERING`]. `depth` is
-    /// `UNDEFINED` if there is no depth attachment.
+    /// `UNDEFINED` if there is no depth attachment. If it has a stencil, it is also the stencil
+    /// attachment's format.
     pub fn rendering(colors: &'a [vk::Format], depth: vk::Format) -> Self {
-        let rendering = vk::PipelineRenderingCreateInfo::default();
+        let mut rendering =
+            vk::PipelineRenderingCreateInfo::default().color_attachment_formats(colors);
+        if has_depth(depth) {
+            rendering.depth_attachment_format = depth;
+        }
+        if has_stencil(depth) {
+            rendering.stencil_attachment_format = depth;
+        }
         Self {
             vertex_buffers: None,
             input_assembly: vk::PipelineInputAssemblyStateCreateInfo::default()
@@ -43,14 +63,15 @@ impl<'a> GraphicsState<'a> {
             depth_stencil: vk::PipelineDepthStencilStateCreateInfo::default(),
             blend: None,
             dynamic: &[],
-            rendering: rendering.color_attachment_formats(colors).depth_attachment_format(depth),
-            pass: None,
+            rendering,
+            subpass: None,
         }
     }
 
     /// For a subpass of a render pass, which has this many colour attachments.
     pub fn render_pass(pass: vk::RenderPass, subpass: u32, colors: u32) -> Self {
-        Self { pass: Some((pass, subpass, colors)), ..Self::rendering(&[], vk::Format::UNDEFINED) }
+        let subpass = Some(Subpass { pass, index: subpass, colors });
+        Self { subpass, ..Self::rendering(&[], vk::Format::UNDEFINED) }
     }
 
     /// With a depth test that also writes.
@@ -63,17 +84,21 @@ impl<'a> GraphicsState<'a> {
     fn attachments(
         &self,
         outputs: &[support::FragmentOutput],
-    ) -> Cow<'a, [vk::PipelineColorBlendAttachmentState]> {
-        let count = match self.pass {
-            Some((.., colors)) => colors,
+    ) -> Vec<vk::PipelineColorBlendAttachmentState> {
+        if let Some(given) = self.blend {
+            return given.to_vec();
+        }
+        let count = match self.subpass {
+            Some(subpass) => subpass.colors,
             None => self.rendering.color_attachment_count,
         };
-        let opaque = |location| {
-            let state = vk::PipelineColorBlendAttachmentState::default();
-            let is_written = outputs.iter().any(|output| output.location == location);
-            if is_written { state.color_write_mask(vk::ColorComponentFlags::RGBA) } else { state }
-        };
-        self.blend.map_or_else(|| (0..count).map(opaque).collect(), Cow::Borrowed)
+        let mut all = alloc::vec![vk::PipelineColorBlendAttachmentState::default(); count as usize];
+        for output in outputs {
+            if output.location < count {
+                all[output.location as usize].color_write_mask = vk::ColorComponentFlags::RGBA;
+            }
+        }
+        all
     }
 
     /// The viewport state, and all that is dynamic.
@@ -82,8 +107,10 @@ impl<'a> GraphicsState<'a> {
         let mut all = self.dynamic.to_vec();
         let mut count = |one: State, counted: State| {
             let is_counted = all.contains(&counted);
-            all.extend((!is_counted && !all.contains(&one)).then_some(one));
-            u32::from(!is_counted)
+            if !is_counted && !all.contains(&one) {
+                all.push(one);
+            }
+            if is_counted { 0 } else { 1 }
         };
         let viewport = vk::PipelineViewportStateCreateInfo::default()
             .viewport_count(count(State::VIEWPORT, State::VIEWPORT_WITH_COUNT))
@@ -92,75 +119,68 @@ impl<'a> GraphicsState<'a> {
     }
 }
 
-plain!(GraphicsState[] GraphicsState<'_> { pass });
+plain!(Subpass[] Subpass { pass, index, colors });
+plain!(GraphicsState[] GraphicsState<'_> { subpass });
 
 fn vertex_descriptions(
     buffers: &[support::VertexBuffer],
 ) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
-    let attributes =
-        buffers.iter().flat_map(|&support::VertexBuffer { binding, attributes, .. }| {
-            attributes.iter().map(
-                move |&support::VertexAttribute { location, format, offset, .. }| {
-                    vk::VertexInputAttributeDescription {
-                        location,
-                        binding,
-                        format: format.to_vk(),
-                        offset,
-                    }
-                },
-            )
-        });
-    (buffers.chunks(1).flat_map(vertex_bindings::<1>).collect(), attributes.collect())
+    let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
+    for &buffer in buffers {
+        let [description] = vertex_bindings(&[buffer]);
+        bindings.push(description);
+        for &support::VertexAttribute { location, format, offset, .. } in buffer.attributes {
+            let (binding, format) = (buffer.binding, format.to_vk());
+            attributes.push(vk::VertexInputAttributeDescription {
+                location,
+                binding,
+                format,
+                offset,
+            });
+        }
+    }
+    (bindings, attributes)
 }
 
-impl Recipe<'_> {
-    /// `vertex_buffers` is `None` for a mesh pipeline.
-    pub(in super::super) unsafe fn graphics<P>(
-        &self,
-        device: &Device,
-        state: &GraphicsState<'_>,
-        vertex_buffers: Option<&[support::VertexBuffer]>,
-        outputs: &[support::FragmentOutput],
-    ) -> VkResult<Pipeline<P>> {
-        let assembly = match self
-            .stages
-            .iter()
-            .any(|own| own.stage == support::Stages::TESSELLATION_CONTROL)
-        {
-            true => state.input_assembly.topology(vk::PrimitiveTopology::PATCH_LIST),
-            false => state.input_assembly,
-        };
-        let (attachments, (viewport, dynamic)) =
-            (state.attachments(outputs), state.dynamic_states());
+impl State for &GraphicsState<'_> {
+    const BIND_POINT: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
+
+    unsafe fn create(self, device: &Device, parts: &Parts<'_>) -> Created {
+        let recipe = parts.recipe;
+        let mut assembly = self.input_assembly;
+        for stage in recipe.stages {
+            if stage.stage == support::Stages::TESSELLATION_CONTROL {
+                assembly.topology = vk::PrimitiveTopology::PATCH_LIST;
+            }
+        }
+        let attachments = self.attachments(recipe.outputs);
+        let (viewport, dynamic) = self.dynamic_states();
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
-        let buffers = state.vertex_buffers.or(vertex_buffers).unwrap_or_default();
+        let buffers = self.vertex_buffers.or(recipe.vertex_buffers).unwrap_or_default();
         let (bindings, attributes) = vertex_descriptions(buffers);
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
-        let create: Create<'_> = &|stages, layout, flags| {
-            let mut rendering = state.rendering;
-            let mut info = vk::GraphicsPipelineCreateInfo::default()
-                .flags(flags)
-                .stages(stages)
-                .layout(layout)
-                .tessellation_state(&state.tessellation)
-                .viewport_state(&viewport)
-                .rasterization_state(&state.rasterization)
-                .multisample_state(&state.multisample)
-                .depth_stencil_state(&state.depth_stencil)
-                .color_blend_state(&blend)
-                .dynamic_state(&dynamic);
-            if vertex_buffers.is_some() {
-                info = info.vertex_input_state(&input).input_assembly_state(&assembly);
-            }
-            let info = match state.pass {
-                Some((pass, subpass, _)) => info.render_pass(pass).subpass(subpass),
-                None => info.push_next(&mut rendering),
-            };
-            unsafe { device.create_graphics_pipelines(self.options.cache, &[info], None) }
+        let mut rendering = self.rendering;
+        let mut info = vk::GraphicsPipelineCreateInfo::default()
+            .flags(parts.flags)
+            .stages(parts.stages)
+            .layout(parts.layout)
+            .tessellation_state(&self.tessellation)
+            .viewport_state(&viewport)
+            .rasterization_state(&self.rasterization)
+            .multisample_state(&self.multisample)
+            .depth_stencil_state(&self.depth_stencil)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic);
+        if recipe.vertex_buffers.is_some() {
+            info = info.vertex_input_state(&input).input_assembly_state(&assembly);
+        }
+        let info = match self.subpass {
+            Some(subpass) => info.render_pass(subpass.pass).subpass(subpass.index),
+            None => info.push_next(&mut rendering),
         };
-        unsafe { self.create(device, vk::PipelineBindPoint::GRAPHICS, create) }.map(typed)
+        unsafe { device.create_graphics_pipelines(parts.cache, &[info], None) }
     }
 }

@@ -1,22 +1,20 @@
-/// Creates `N` objects, or destroys those made and returns the error.
-fn create_all<T: Copy + Default, const N: usize>(
-    create: impl Fn(usize) -> VkResult<T>,
-    destroy: impl Fn(T),
-) -> VkResult<[T; N]> {
-    let mut all = [T::default(); N];
-    for index in 0..N {
-        all[index] =
-            create(index).inspect_err(|_| all[..index].iter().for_each(|made| destroy(*made)))?;
-    }
-    Ok(all)
-}
-
 pub(in super::super) unsafe fn create_set_layouts<const N: usize>(
     device: &Device,
     sets: [SetSource<'_>; N],
 ) -> VkResult<[vk::DescriptorSetLayout; N]> {
-    let destroy = |layout| unsafe { device.destroy_descriptor_set_layout(layout, None) };
-    create_all(|index| unsafe { sets[index].layout(device) }, destroy)
+    let mut layouts = [vk::DescriptorSetLayout::null(); N];
+    for index in 0..N {
+        match unsafe { sets[index].layout(device) } {
+            Ok(layout) => layouts[index] = layout,
+            Err(error) => {
+                for layout in &layouts[..index] {
+                    unsafe { device.destroy_descriptor_set_layout(*layout, None) };
+                }
+                return Err(error);
+            }
+        }
+    }
+    Ok(layouts)
 }
 
 pub(in super::super) unsafe fn create_pipeline_layout(
@@ -32,11 +30,36 @@ pub(in super::super) unsafe fn create_shader_modules<const N: usize>(
     device: &Device,
     stages: &[Stage],
 ) -> VkResult<[vk::ShaderModule; N]> {
-    let create = |index: usize| {
-        let info = vk::ShaderModuleCreateInfo::default().code(stages[index].code);
-        unsafe { device.create_shader_module(&info, None) }
-    };
-    create_all(create, |module| unsafe { device.destroy_shader_module(module, None) })
+    let mut modules = [vk::ShaderModule::null(); N];
+    unsafe { fill_modules(device, stages, &[], &mut modules) }?;
+    Ok(modules)
+}
+
+/// `code` replaces that of the stages, unless it is empty. After an error, no module is left.
+unsafe fn fill_modules(
+    device: &Device,
+    stages: &[Stage],
+    code: &[&[u32]],
+    modules: &mut [vk::ShaderModule],
+) -> VkResult<()> {
+    for index in 0..stages.len() {
+        let words = if code.is_empty() { stages[index].code } else { code[index] };
+        let info = vk::ShaderModuleCreateInfo::default().code(words);
+        match unsafe { device.create_shader_module(&info, None) } {
+            Ok(module) => modules[index] = module,
+            Err(error) => {
+                unsafe { destroy_modules(device, &modules[..index]) };
+                return Err(error);
+            }
+        }
+    }
+    Ok(())
+}
+
+unsafe fn destroy_modules(device: &Device, modules: &[vk::ShaderModule]) {
+    for module in modules {
+        unsafe { device.destroy_shader_module(*module, None) };
+    }
 }
 
 fn stage_info<'a>(
@@ -46,7 +69,7 @@ fn stage_info<'a>(
 ) -> vk::PipelineShaderStageCreateInfo<'a> {
     let info = vk::PipelineShaderStageCreateInfo::default().stage(stage.stage.to_vk());
     let info = info.module(module).name(stage.entry_point);
-    specialization.map_or(info, |values| info.specialization_info(values))
+    if let Some(values) = specialization { info.specialization_info(values) } else { info }
 }
 
 pub(in super::super) fn stages<'a, const N: usize>(

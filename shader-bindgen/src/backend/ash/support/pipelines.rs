@@ -17,7 +17,7 @@ pub enum Code<'a> {
 /// What any pipeline can be made with. `C` holds its specialization constants.
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a, C = ()> {
-    pub(in super::super) constants: C,
+    constants: C,
     code: Code<'a>,
     cache: vk::PipelineCache,
     flags: vk::PipelineCreateFlags,
@@ -47,10 +47,6 @@ impl<'a, C> Options<'a, C> {
     pub fn flags(self, flags: vk::PipelineCreateFlags) -> Self {
         Self { flags, ..self }
     }
-
-    pub(in super::super) fn without_constants(&self) -> Options<'a> {
-        Options { constants: (), code: self.code, cache: self.cache, flags: self.flags }
-    }
 }
 
 /// A pipeline of the type `P`, with its layout and the layouts of the sets that it does not share.
@@ -62,8 +58,8 @@ pub struct Pipeline<P> {
     pub layout: vk::PipelineLayout,
     /// Where it is bound.
     pub bind_point: vk::PipelineBindPoint,
-    /// Each with whether it is the pipeline's own.
-    set_layouts: Vec<(vk::DescriptorSetLayout, bool)>,
+    /// Each with whether it was made for the pipeline. All pipelines on these layouts hold the list.
+    set_layouts: Arc<Vec<(vk::DescriptorSetLayout, bool)>>,
     workgroup_size: Option<[u32; 3]>,
     pipeline: PhantomData<fn(P)>,
 }
@@ -114,115 +110,22 @@ impl<P> Pipeline<P> {
         }
     }
 
-    /// Destroys all that was created for it.
+    /// Destroys the pipeline, and its layouts unless another pipeline is still on them.
     ///
     /// # Safety
     ///
     /// As [`Device::destroy_pipeline`].
     pub unsafe fn destroy(self, device: &Device) {
         unsafe { device.destroy_pipeline(self.handle, None) };
+        let Some(set_layouts) = Arc::into_inner(self.set_layouts) else { return };
         unsafe { device.destroy_pipeline_layout(self.layout, None) };
-        for (layout, _) in self.set_layouts.into_iter().filter(|(_, is_own)| *is_own) {
-            unsafe { device.destroy_descriptor_set_layout(layout, None) };
+        for (layout, is_ours) in set_layouts {
+            if is_ours {
+                unsafe { device.destroy_descriptor_set_layout(layout, None) };
+            }
         }
     }
 }
 
 plain!(Options[C: ::core::fmt::Debug] Options<'_, C> { constants, cache });
 plain!(Pipeline[P] Pipeline<P> { handle, layout });
-
-/// What a pipeline's shaders say of it, and what the caller has added.
-pub(in super::super) struct Recipe<'a> {
-    pub stages: &'a [Stage],
-    pub sets: &'a [SetSource<'a>],
-    pub push_ranges: &'a [vk::PushConstantRange],
-    /// One for each stage, or none.
-    pub specializations: &'a [Option<vk::SpecializationInfo<'a>>],
-    pub workgroup_size: Option<[u32; 3]>,
-    pub flags: vk::PipelineCreateFlags,
-    pub options: Options<'a>,
-}
-
-type StageInfos<'a> = &'a [vk::PipelineShaderStageCreateInfo<'a>];
-type Created = Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
-type Create<'a> =
-    &'a dyn Fn(StageInfos<'_>, vk::PipelineLayout, vk::PipelineCreateFlags) -> Created;
-
-impl Recipe<'_> {
-    pub(in super::super) unsafe fn compute<P>(&self, device: &Device) -> VkResult<Pipeline<P>> {
-        let create: Create<'_> = &|stages, layout, flags| {
-            let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
-            unsafe {
-                device.create_compute_pipelines(self.options.cache, &[info.flags(flags)], None)
-            }
-        };
-        unsafe { self.create(device, vk::PipelineBindPoint::COMPUTE, create) }.map(typed)
-    }
-
-    /// Each stage with its code.
-    fn code(&self) -> Vec<(&Stage, &[u32])> {
-        let (stages, modules) = match self.options.code {
-            Code::Embedded => (self.stages, None),
-            Code::Stages(stages) => (stages, None),
-            Code::Modules(modules) => (self.stages, Some(modules)),
-        };
-        let fits = stages.iter().map(|own| own.stage).eq(self.stages.iter().map(|own| own.stage))
-            && modules.is_none_or(|modules| modules.len() == stages.len());
-        assert!(fits, "the code is not for this pipeline's stages");
-        let code = |at: usize| modules.map_or(stages[at].code, |modules| modules[at]);
-        stages.iter().enumerate().map(|(at, stage)| (stage, code(at))).collect()
-    }
-
-    /// After a failure, all that was made is gone again. The modules go in any case.
-    unsafe fn create(
-        &self,
-        device: &Device,
-        bind_point: vk::PipelineBindPoint,
-        create: Create<'_>,
-    ) -> VkResult<Pipeline<()>> {
-        let (handle, layout, set_layouts, pipeline) = Default::default();
-        let workgroup_size = self.workgroup_size;
-        let mut made =
-            Pipeline { handle, layout, bind_point, set_layouts, workgroup_size, pipeline };
-        let mut modules = Vec::new();
-        let result = unsafe { self.fill(device, &mut made, &mut modules, create) };
-        modules
-            .into_iter()
-            .for_each(|module| unsafe { device.destroy_shader_module(module, None) });
-        if let Err(error) = result {
-            unsafe { made.destroy(device) };
-            return Err(error);
-        }
-        Ok(made)
-    }
-
-    unsafe fn fill(
-        &self,
-        device: &Device,
-        made: &mut Pipeline<()>,
-        modules: &mut Vec<vk::ShaderModule>,
-        create: Create<'_>,
-    ) -> VkResult<()> {
-        let (code, mut stages) = (self.code(), Vec::new());
-        for set in self.sets {
-            let layout = unsafe { set.layout(device) }?;
-            made.set_layouts.push((layout, matches!(set, SetSource::Own(..))));
-        }
-        let set_layouts: Vec<_> = made.set_layouts.iter().map(|(layout, _)| *layout).collect();
-        made.layout = unsafe { create_pipeline_layout(device, &set_layouts, self.push_ranges) }?;
-        for (at, (stage, words)) in code.into_iter().enumerate() {
-            let info = vk::ShaderModuleCreateInfo::default().code(words);
-            modules.push(unsafe { device.create_shader_module(&info, None) }?);
-            let values = self.specializations.get(at).and_then(Option::as_ref);
-            stages.push(stage_info(stage, modules[at], values));
-        }
-        let created = create(&stages, made.layout, self.flags | self.options.flags);
-        made.handle = created.map_err(|(_, error)| error)?[0];
-        Ok(())
-    }
-}
-
-fn typed<P>(made: Pipeline<()>) -> Pipeline<P> {
-    let Pipeline { handle, layout, bind_point, set_layouts, workgroup_size, .. } = made;
-    Pipeline { handle, layout, bind_point, set_layouts, workgroup_size, pipeline: PhantomData }
-}

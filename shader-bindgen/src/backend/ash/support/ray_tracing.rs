@@ -27,26 +27,20 @@ pub(in super::super) const fn hit_group(
     }
 }
 
-impl Recipe<'_> {
-    pub(in super::super) unsafe fn ray_tracing<P>(
-        &self,
-        device: &Device,
-        loader: &::ash::khr::ray_tracing_pipeline::Device,
-        groups: &[GroupInfo],
-        max_recursion_depth: u32,
-    ) -> VkResult<Pipeline<P>> {
-        let create: Create<'_> = &|stages, layout, flags| {
-            let info = vk::RayTracingPipelineCreateInfoKHR::default().flags(flags).layout(layout);
-            let info = info
-                .stages(stages)
-                .groups(groups)
-                .max_pipeline_ray_recursion_depth(max_recursion_depth);
-            let at_once = vk::DeferredOperationKHR::null();
-            unsafe {
-                loader.create_ray_tracing_pipelines(at_once, self.options.cache, &[info], None)
-            }
-        };
-        unsafe { self.create(device, vk::PipelineBindPoint::RAY_TRACING_KHR, create) }.map(typed)
+/// The extension's loader, and the deepest recursion of rays.
+impl State for (&::ash::khr::ray_tracing_pipeline::Device, u32) {
+    const BIND_POINT: vk::PipelineBindPoint = vk::PipelineBindPoint::RAY_TRACING_KHR;
+
+    unsafe fn create(self, _: &Device, parts: &Parts<'_>) -> Created {
+        let (loader, max_recursion_depth) = self;
+        let info = vk::RayTracingPipelineCreateInfoKHR::default()
+            .flags(parts.flags)
+            .layout(parts.layout)
+            .stages(parts.stages)
+            .groups(parts.recipe.groups)
+            .max_pipeline_ray_recursion_depth(max_recursion_depth);
+        let at_once = vk::DeferredOperationKHR::null();
+        unsafe { loader.create_ray_tracing_pipelines(at_once, parts.cache, &[info], None) }
     }
 }
 

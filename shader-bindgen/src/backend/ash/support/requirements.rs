@@ -15,6 +15,9 @@ enum NeedKind {
     Feature(i32, &'static [usize]),
     /// Any of these members has these bits.
     Property(i32, &'static [usize], u32),
+    /// The number at this offset in a struct of properties, or else in the core limits, is at least
+    /// the last value.
+    Limit(Option<i32>, usize, u32),
 }
 
 impl Need {
@@ -33,6 +36,29 @@ impl Need {
         bits: u32,
     ) -> Self {
         Self { name, kind: NeedKind::Property(s_type, members, bits), until: u32::MAX }
+    }
+
+    const fn limit(
+        name: &'static CStr,
+        s_type: Option<vk::StructureType>,
+        offset: usize,
+        least: u32,
+    ) -> Self {
+        let s_type = if let Some(s_type) = s_type { Some(s_type.as_raw()) } else { None };
+        Self { name, kind: NeedKind::Limit(s_type, offset, least), until: u32::MAX }
+    }
+
+    /// Whether another need asks for more of the same limit.
+    fn is_below_one_of(&self, others: &[Self]) -> bool {
+        let NeedKind::Limit(s_type, offset, least) = self.kind else { return false };
+        for other in others {
+            if let NeedKind::Limit(other_type, other_offset, more) = other.kind {
+                if s_type == other_type && offset == other_offset && least < more {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     const fn until(self, version: u32) -> Self {
@@ -77,6 +103,30 @@ impl AnyStruct {
         found
     }
 
+    fn has_any(&self, members: &[usize], bits: u32) -> bool {
+        members.iter().any(|&member| self.members[member] & bits == bits)
+    }
+
+    /// Turns these features on in the chain's struct of the same type. Returns whether it has one.
+    unsafe fn merge_into(&self, mut link: *mut Self) -> bool {
+        // A link may be shorter than `Self`, so only single members are touched.
+        unsafe {
+            while !link.is_null() && (*link).s_type != self.s_type {
+                link = (*link).p_next.cast();
+            }
+            if link.is_null() {
+                return false;
+            }
+            let members = link.byte_add(::core::mem::offset_of!(Self, members)).cast::<u32>();
+            for index in 0..self.members.len() {
+                if self.members[index] == vk::TRUE {
+                    members.add(index).write(vk::TRUE);
+                }
+            }
+        }
+        true
+    }
+
     unsafe fn properties(instance: &Instance, device: vk::PhysicalDevice, s_type: i32) -> Self {
         let mut found = Self::new(s_type);
         let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut found);
@@ -105,7 +155,11 @@ fn core_members(features: &mut vk::PhysicalDeviceFeatures) -> &mut [u32] {
     members!(features, vk::PhysicalDeviceFeatures, robust_buffer_access..=inherited_queries)
 }
 
-/// The Vulkan version, extensions and features that pipelines need.
+fn lists(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    extensions.iter().any(|extension| extension.extension_name_as_c_str().ok() == Some(name))
+}
+
+/// The Vulkan version, extensions, features and limits that pipelines need.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Requirements {
     version: u32,
@@ -125,9 +179,13 @@ impl Requirements {
     /// All that either needs.
     #[must_use]
     pub fn and(&self, other: &Self) -> Self {
-        let more = other.needs.iter().filter(|need| !self.needs.contains(need));
-        let needs = self.needs.iter().chain(more).copied().collect();
-        Self { version: self.version.max(other.version), needs }
+        let mut needs = self.needs.to_vec();
+        for need in &*other.needs {
+            if !needs.contains(need) {
+                needs.push(*need);
+            }
+        }
+        Self { version: self.version.max(other.version), needs: Cow::Owned(needs) }
     }
 
     /// The least version, for the device and for the instance's `api_version`.
@@ -162,45 +220,64 @@ impl Requirements {
     ) -> VkResult<Vec<&'static str>> {
         const VERSIONS: [&str; 5] =
             ["Vulkan 1.0", "Vulkan 1.1", "Vulkan 1.2", "Vulkan 1.3", "Vulkan 1.4"];
-        if unsafe { instance.get_physical_device_properties(device) }.api_version < self.version {
+        let properties = unsafe { instance.get_physical_device_properties(device) };
+        if properties.api_version < self.version {
             let name = VERSIONS.get(vk::api_version_minor(self.version) as usize);
             return Ok([*name.unwrap_or(&"a newer Vulkan")].into());
         }
         let extensions = unsafe { instance.enumerate_device_extension_properties(device) }?;
-        let has_any = |found: AnyStruct, members: &[usize], bits| {
-            members.iter().any(|&member| found.members[member] & bits == bits)
-        };
-        let has = |need: &Need| match need.kind {
-            NeedKind::Extension => {
-                extensions.iter().any(|own| own.extension_name_as_c_str().ok() == Some(need.name))
+        let mut missing = Vec::new();
+        for need in self.needs() {
+            let is_met = match need.kind {
+                NeedKind::Extension => lists(&extensions, need.name),
+                NeedKind::Feature(s_type, members) => {
+                    unsafe { AnyStruct::features(instance, device, s_type) }
+                        .has_any(members, vk::TRUE)
+                }
+                NeedKind::Property(s_type, members, bits) => {
+                    unsafe { AnyStruct::properties(instance, device, s_type) }
+                        .has_any(members, bits)
+                }
+                NeedKind::Limit(None, offset, least) => {
+                    let limits = &raw const properties.limits;
+                    // SAFETY: the offset is that of a `u32` among the limits.
+                    least <= unsafe { limits.byte_add(offset).cast::<u32>().read() }
+                }
+                NeedKind::Limit(Some(s_type), offset, least) => {
+                    let found = unsafe { AnyStruct::properties(instance, device, s_type) };
+                    least
+                        <= found.members[(offset - ::core::mem::offset_of!(AnyStruct, members)) / 4]
+                }
+            };
+            if !is_met && !need.is_below_one_of(&self.needs) {
+                missing.push(need.name());
             }
-            NeedKind::Feature(s_type, members) => {
-                has_any(unsafe { AnyStruct::features(instance, device, s_type) }, members, vk::TRUE)
-            }
-            NeedKind::Property(s_type, members, bits) => {
-                has_any(unsafe { AnyStruct::properties(instance, device, s_type) }, members, bits)
-            }
-        };
-        Ok(self.needs().filter(|need| !has(need)).map(Need::name).collect())
+        }
+        Ok(missing)
     }
 
     /// The structs that enable all of it. Where any of several features will do, those that the
-    /// device has are enabled.
+    /// device has are enabled. So is `VK_KHR_portability_subset`, which Vulkan requires of a device
+    /// that offers it.
     ///
     /// # Safety
     ///
     /// As [`missing`](Self::missing).
     pub unsafe fn enable(&self, instance: &Instance, device: vk::PhysicalDevice) -> Enabled {
-        let extensions = self.extensions().collect();
+        let mut extensions: Vec<_> = self.extensions().collect();
+        let offered = unsafe { instance.enumerate_device_extension_properties(device) };
+        if lists(&offered.unwrap_or_default(), vk::KHR_PORTABILITY_SUBSET_NAME) {
+            extensions.push(vk::KHR_PORTABILITY_SUBSET_NAME);
+        }
         let mut enabled = Enabled { extensions, ..Enabled::default() };
         for need in self.needs() {
             let NeedKind::Feature(s_type, members) = need.kind else { continue };
-            let offered = unsafe { AnyStruct::features(instance, device, s_type) }.members;
-            // One that is missing is asked for all the same, so that creating the device fails.
-            let has_none = members.iter().all(|&member| offered[member] == vk::FALSE);
-            for &member in members.iter().filter(|&&member| has_none || offered[member] == vk::TRUE)
-            {
-                enabled.members(vk::StructureType::from_raw(s_type))[member] = vk::TRUE;
+            let offered = unsafe { AnyStruct::features(instance, device, s_type) };
+            for &member in members {
+                // One that is missing is asked for all the same, so that creating the device fails.
+                if offered.members[member] == vk::TRUE || !offered.has_any(members, vk::TRUE) {
+                    enabled.members(offered.s_type)[member] = vk::TRUE;
+                }
             }
         }
         enabled
@@ -246,33 +323,53 @@ impl Enabled {
             ),
             _ => {
                 let all = &mut self.of_extensions;
-                let at = all.iter().position(|own| own.s_type == s_type).unwrap_or(all.len());
-                all.extend((at == all.len()).then(|| AnyStruct::new(s_type.as_raw())));
+                let at = all.iter().position(|known| known.s_type == s_type).unwrap_or(all.len());
+                if at == all.len() {
+                    all.push(AnyStruct::new(s_type.as_raw()));
+                }
                 &mut all[at].members
             }
         }
     }
 
-    /// Adds all of it to `info`, whose own chain may have the structs of other extensions.
-    /// Panics if `info` has extensions or features already, which would be lost.
-    pub fn apply<'a>(&'a mut self, info: vk::DeviceCreateInfo<'a>) -> vk::DeviceCreateInfo<'a> {
+    /// Adds all of it to `info`. Where the chain of `info` has a struct of features that is needed
+    /// here too, the needed features are turned on in that struct.
+    /// Panics if `info` has extensions or features in its own fields, which would be lost.
+    pub fn apply<'a>(&'a mut self, mut info: vk::DeviceCreateInfo<'a>) -> vk::DeviceCreateInfo<'a> {
         let is_bare = info.enabled_extension_count == 0 && info.p_enabled_features.is_null();
         assert!(is_bare, "add the app's extensions and features to the fields of `Enabled`");
         self.chain = self.of_extensions.clone();
         for s_type in [
+            vk::StructureType::PHYSICAL_DEVICE_FEATURES_2,
             vk::StructureType::PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
             vk::StructureType::PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
             vk::StructureType::PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
         ] {
             let (mut copy, members) = (AnyStruct::new(s_type.as_raw()), self.members(s_type));
             copy.members[..members.len()].copy_from_slice(members);
-            self.chain.extend(copy.members.contains(&vk::TRUE).then_some(copy));
+            if copy.members.contains(&vk::TRUE) {
+                self.chain.push(copy);
+            }
         }
         self.extensions.sort();
         self.extensions.dedup();
-        self.names = self.extensions.iter().map(|name| name.as_ptr()).collect();
-        let info = info.enabled_extension_names(&self.names).enabled_features(&self.vulkan_1_0);
-        self.chain.iter_mut().fold(info, |info, features| info.push_next(features))
+        self.names.clear();
+        for name in &self.extensions {
+            self.names.push(name.as_ptr());
+        }
+        for features in &mut self.chain {
+            // SAFETY: `push_next` has borrowed each struct of the chain mutably, for as long as `info`.
+            if unsafe { features.merge_into(info.p_next.cast_mut().cast()) } {
+                continue;
+            }
+            info = match features.s_type {
+                vk::StructureType::PHYSICAL_DEVICE_FEATURES_2 => {
+                    info.enabled_features(&self.vulkan_1_0)
+                }
+                _ => info.push_next(features),
+            };
+        }
+        info.enabled_extension_names(&self.names)
     }
 }
 

@@ -61,15 +61,22 @@ impl SetInfo {
     /// The bound of its last binding, if that has a variable count.
     fn variable_bound(&self) -> Option<u32> {
         let variable = vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT;
-        let last = self.bindings.last().zip(self.binding_flags.last());
-        last.filter(|(_, flags)| flags.contains(variable)).map(|(own, _)| own.descriptor_count)
+        match (self.bindings, self.binding_flags) {
+            ([.., last], [.., flags]) if flags.contains(variable) => Some(last.descriptor_count),
+            _ => None,
+        }
     }
 
     fn dynamic_buffers(&self) -> usize {
         type Type = vk::DescriptorType;
-        let kinds = [Type::UNIFORM_BUFFER_DYNAMIC, Type::STORAGE_BUFFER_DYNAMIC];
-        let dynamic = self.bindings.iter().filter(|own| kinds.contains(&own.descriptor_type));
-        dynamic.map(|own| own.descriptor_count as usize).sum()
+        let mut count = 0;
+        for binding in self.bindings {
+            let kind = binding.descriptor_type;
+            if kind == Type::UNIFORM_BUFFER_DYNAMIC || kind == Type::STORAGE_BUFFER_DYNAMIC {
+                count += binding.descriptor_count as usize;
+            }
+        }
+        count
     }
 
     unsafe fn create(
@@ -77,15 +84,17 @@ impl SetInfo {
         device: &Device,
         samplers: &dyn ImmutableSamplers,
     ) -> VkResult<vk::DescriptorSetLayout> {
-        let bindings = self.bindings.iter().map(|own| match samplers.of_binding(own.binding) {
-            [] => *own,
-            samplers => {
-                vk::DescriptorSetLayoutBinding { p_immutable_samplers: samplers.as_ptr(), ..*own }
+        let mut bindings = self.bindings.to_vec();
+        for binding in &mut bindings {
+            let samplers = samplers.of_binding(binding.binding);
+            if !samplers.is_empty() {
+                binding.p_immutable_samplers = samplers.as_ptr();
             }
-        });
-        let bindings: Vec<_> = bindings.collect();
-        let list = |types| vk::MutableDescriptorTypeListEXT::default().descriptor_types(types);
-        let lists: Vec<_> = self.mutable_types.iter().copied().map(list).collect();
+        }
+        let mut lists = Vec::new();
+        for types in self.mutable_types {
+            lists.push(vk::MutableDescriptorTypeListEXT::default().descriptor_types(types));
+        }
         let mut mutable =
             vk::MutableDescriptorTypeCreateInfoEXT::default().mutable_descriptor_type_lists(&lists);
         let mut flags = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default()

@@ -7,6 +7,7 @@ pub trait Descriptor: Copy {
 }
 
 #[doc(hidden)]
+#[allow(missing_debug_implementations)]
 #[derive(Clone, Copy)]
 pub enum RawDescriptor {
     Buffer(vk::DescriptorBufferInfo),
@@ -18,6 +19,7 @@ pub enum RawDescriptor {
 }
 
 #[doc(hidden)]
+#[allow(missing_debug_implementations)]
 #[derive(Clone, Copy)]
 pub enum Descriptors<'a> {
     One(RawDescriptor),
@@ -32,18 +34,19 @@ pub enum Descriptors<'a> {
 }
 
 impl Descriptors<'_> {
-    fn get(&self, index: usize) -> Option<RawDescriptor> {
-        Some(match self {
-            Self::One(only) => return (index == 0).then_some(*only),
-            Self::Buffers(all) => all.get(index)?.raw(),
-            Self::Images(all) => all.get(index)?.raw(),
-            Self::Samplers(all) => all.get(index)?.raw(),
-            Self::Combined(all) => all.get(index)?.raw(),
-            Self::Views(all) => all.get(index)?.raw(),
-            Self::Structures(all) => all.get(index)?.raw(),
-            Self::Addresses(all) => RawDescriptor::Address(*all.get(index)?),
-            Self::StructureAddresses(all) => all.get(index)?.raw(),
-        })
+    /// `index` is below the count of the write that has them.
+    fn get(self, index: usize) -> RawDescriptor {
+        match self {
+            Self::One(only) => only,
+            Self::Buffers(all) => all[index].raw(),
+            Self::Images(all) => all[index].raw(),
+            Self::Samplers(all) => all[index].raw(),
+            Self::Combined(all) => all[index].raw(),
+            Self::Views(all) => all[index].raw(),
+            Self::Structures(all) => all[index].raw(),
+            Self::Addresses(all) => RawDescriptor::Address(all[index]),
+            Self::StructureAddresses(all) => all[index].raw(),
+        }
     }
 }
 
@@ -166,8 +169,6 @@ pub struct Update<'a> {
     write: Write<'a, ()>,
 }
 
-plain!(RawDescriptor[] RawDescriptor {});
-plain!(Descriptors[] Descriptors<'_> {});
 plain!(Copy, Slot[S, D] Slot<S, D> { at });
 plain!(Copy, Write[S] Write<'_, S> { at, first, count });
 
@@ -244,15 +245,17 @@ fn with_vk_writes<'a>(
 ) {
     let [mut writes, mut buffers, mut images, mut views, mut structures] = [0_usize; 5];
     for Update { write, .. } in updates.clone() {
+        if write.count == 0 {
+            continue;
+        }
         let total = match write.values.get(0) {
-            Some(RawDescriptor::Buffer(_)) => &mut buffers,
-            Some(RawDescriptor::Image(_)) => &mut images,
-            Some(RawDescriptor::View(_)) => &mut views,
-            Some(RawDescriptor::Structure(_)) => &mut structures,
-            Some(RawDescriptor::Address(_)) => {
+            RawDescriptor::Buffer(_) => &mut buffers,
+            RawDescriptor::Image(_) => &mut images,
+            RawDescriptor::View(_) => &mut views,
+            RawDescriptor::Structure(_) => &mut structures,
+            RawDescriptor::Address(_) => {
                 panic!("an address can only be written to a descriptor buffer")
             }
-            None => continue,
         };
         *total += write.count as usize;
         writes += 1;
@@ -270,12 +273,16 @@ fn with_vk_writes<'a>(
     room!(all: vk::WriteDescriptorSet<'_> = writes);
     let mut written = 0;
     for Update { set, write } in updates {
+        if write.count == 0 {
+            continue;
+        }
         macro_rules! placed {
             ($room:ident, $kind:ident) => {{
-                let (claimed, mut index) = (claim(&mut $room, write.count as usize), 0);
-                while let Some(RawDescriptor::$kind(value)) = write.values.get(index) {
-                    claimed[index] = value;
-                    index += 1;
+                let claimed = claim(&mut $room, write.count as usize);
+                for index in 0..claimed.len() {
+                    if let RawDescriptor::$kind(value) = write.values.get(index) {
+                        claimed[index] = value;
+                    }
                 }
                 claimed
             }};
@@ -283,15 +290,15 @@ fn with_vk_writes<'a>(
         let base = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(write.at.binding);
         let base = base.dst_array_element(write.first).descriptor_type(write.at.kind.to_vk());
         all[written] = match write.values.get(0) {
-            Some(RawDescriptor::Buffer(_)) => base.buffer_info(placed!(buffers, Buffer)),
-            Some(RawDescriptor::Image(_)) => base.image_info(placed!(images, Image)),
-            Some(RawDescriptor::View(_)) => base.texel_buffer_view(placed!(views, View)),
-            Some(RawDescriptor::Structure(_)) => {
+            RawDescriptor::Buffer(_) => base.buffer_info(placed!(buffers, Buffer)),
+            RawDescriptor::Image(_) => base.image_info(placed!(images, Image)),
+            RawDescriptor::View(_) => base.texel_buffer_view(placed!(views, View)),
+            RawDescriptor::Structure(_) => {
                 let link = &mut claim(&mut links, 1)[0];
                 *link = link.acceleration_structures(placed!(structures, Structure));
                 base.descriptor_count(write.count).push_next(link)
             }
-            _ => continue,
+            RawDescriptor::Address(_) => continue,
         };
         written += 1;
     }
