@@ -383,19 +383,30 @@ fn constants_are_the_same_in_every_profile_and_under_the_shaders_own_flags() {
     require!(tools::dxc());
     let header = "enum class Mode { On = 3 };\n#define BIT(n) (1u << (n))\n#define LIT BIT(2)\n\
         #ifdef __hlsl_dx_compiler\nstatic const float2 UP = float2(0, 1);\n#endif";
-    // The semantic has the name of a constant, and is no bit field's width for that.
-    let source = "#include \"common.hlsli\"\nstatic const uint NORMAL = 4;
-        struct V { float4 normal : NORMAL; };
-        float4 main(V v) : SV_Position { return v.normal; }";
+    let source = "#include \"common.hlsli\"
+        float4 main(float4 normal : NORMAL) : SV_Position { return normal; }";
     let project = Project::with(&[("[$$é]/common.hlsli", header), ("[$$é]/a.vs.hlsl", source)]);
     for flag in ["-fvk-invert-y", "-WX", "-Zi"] {
         let rust = project.generate(|builder| {
             let builder = builder.debug_info(flag == "-WX").optimize(flag == "-fvk-invert-y");
             builder.tool_flag(Tool::Dxc, flag)
         });
-        assert_contains!(rust, "struct Mode", "LIT: u32 = 4;", "UP: [f32; 2]", "NORMAL: u32 = 4;");
+        assert_contains!(rust, "struct Mode", "LIT: u32 = 4;", "UP: [f32; 2]");
         assert_eq!(project.warnings(), "", "{flag}");
     }
+}
+
+#[test]
+fn a_semantic_with_the_name_of_a_constant_is_no_bit_fields_width() {
+    require!(tools::dxc());
+    let source = "static const uint NORMAL = 4;
+        struct V { float4 normal : NORMAL; };
+        float4 main(V v) : SV_Position { return v.normal; }";
+    let project = Project::with(&[("a.vs.hlsl", source)]);
+    // DXC itself warns of the name.
+    let rust = project.generate(|builder| builder.allow(shader_bindgen::WarningKind::Compiler));
+    assert_contains!(rust, "NORMAL: u32 = 4;");
+    assert_eq!(project.warnings(), "");
 }
 
 #[test]

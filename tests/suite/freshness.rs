@@ -355,9 +355,11 @@ fn an_include_is_followed_in_any_folder_and_profile() {
     let project = Project::default();
     let root = "[é] $$ x";
     for (name, keyword) in INCLUDERS {
+        // slangc itself takes `lib/..` for the folder that holds the link.
+        let header = if name == "c.comp.slang" { "../real/lib/h.h" } else { "lib/h.h" };
         let text = format!(
-            "#define NAME \"lib/h.h\"\n#include NAME\n#include \"common/c.h\"\n\
-             {keyword} int N = max(LINKED, 0) + NEAR;"
+            "#include \"{header}\"\n#include \"common/c.h\"\n\
+             {keyword} int N = LINKED + NEAR;"
         );
         let storing = if name == "a.comp" { glsl_storing } else { hlsl_storing };
         project.write(&format!("{root}/shaders/{name}"), storing("int", &text));

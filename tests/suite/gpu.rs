@@ -87,12 +87,14 @@ fn every_cases_layout_is_created_without_a_message() {
     require!(device());
     let project = Project::copy_of("tests/cases");
     // The lone fragment shaders get a vertex shader, so that they have layouts.
+    // It feeds none of them, which does not matter to a layout.
     project.write("shaders/plain.vert", "#version 450\nvoid main() {}");
     let lone = ["kernel.frag", "words.frag", "walk.frag", "heap.frag", "lamp.frag.hlsl"];
     project.generate(|builder| {
         lone.iter()
             .fold(builder, |builder, file| builder.pipeline(&file[..4], ["plain.vert", file]))
             .ash(true)
+            .allow(shader_bindgen::WarningKind::StageInterface)
             .array_bound("flats", 8)
     });
     // `classic::globals` needs 11 sets, which few devices have; `classic::loose` is for OpenGL.
