@@ -16,6 +16,8 @@ fn capped(spirv: &[u8]) -> String {
         );
         let output = Command::new("sh")
             .args(["-c", &script])
+            // naga's panics are caught, but printing a backtrace for one would pass the cap.
+            .env_remove("RUST_BACKTRACE")
             .current_dir(project.path(""))
             .output()
             .unwrap();

@@ -114,6 +114,19 @@ fn only_what_collides_moves() {
 }
 
 #[test]
+fn a_sampler_is_not_combined_with_a_texture_that_another_samples() {
+    require!(compilers());
+    let source = "Texture2D shadow : register(t0); Texture2D albedo : register(t1);
+        SamplerState smooth : register(s0); SamplerComparisonState compare : register(s1);
+        float4 main(float2 uv : TEXCOORD0) : SV_Target {
+            return albedo.Sample(smooth, uv) * shadow.SampleCmp(compare, uv, 0.5);
+        }";
+    let project = Project::with(&[("hlsl.ps.hlsl", source), ("slang.frag.slang", source)]);
+    project.generate(|builder| builder.ash(true).strict(true));
+    assert_eq!(embedded_bindings(&project), [[0, 1, 300, 301]; 2]);
+}
+
+#[test]
 fn a_written_or_shifted_binding_stays() {
     require!(compilers());
     let macros = "#define AT(n) [[vk::binding(n)]]\n#define FIRST AT(0)\n";

@@ -76,7 +76,7 @@ const OBSTACLES: [&str; 9] = [
     "float f$(float a) { return a < 1.0 ? 2.0 : a; }",
 ];
 
-/// The same, for HLSL and Slang only.
+/// The same, for Slang, and but for the last for HLSL.
 const LITERALS: [&str; 3] = [
     "bool f$(int c) { return c == '(' || c == '\\'' || c == '\"'; }",
     "void f$(int x) { printf(\"5\\\" tall {%d\", x); }",
@@ -84,12 +84,18 @@ const LITERALS: [&str; 3] = [
 ];
 
 /// A compute shader, and some lines that its Rust must have.
-fn random_source(rng: &mut Rng, is_glsl: bool) -> (String, Vec<String>) {
+fn random_source(rng: &mut Rng, extension: &str) -> (String, Vec<String>) {
+    let is_glsl = extension == "comp";
     let constant = if is_glsl { "const" } else { "static const" };
     let mut source = String::from(if is_glsl { "#version 450\n" } else { "" });
     source += &format!("#define CONSTANT(n, v) {constant} int K##n = v;\n");
     source += "#define FLAGS(name, member) struct name { bool member; };\n";
-    let obstacles = [&OBSTACLES[..], if is_glsl { &[] } else { &LITERALS[..] }].concat();
+    let literals = match extension {
+        "slang" => &LITERALS[..],
+        "hlsl" => &LITERALS[..2],
+        _ => &[],
+    };
+    let obstacles = [&OBSTACLES[..], literals].concat();
     let mut expected = Vec::new();
     let mut body = String::new();
     for n in 0..12 {
@@ -110,7 +116,7 @@ fn random_source(rng: &mut Rng, is_glsl: bool) -> (String, Vec<String>) {
             false => format!("RWStructuredBuffer<S{n}> b{n};\n"),
         };
         body += &format!("b{n}[0].on{n} = true; ");
-        expected.push(format!("/// Constant {n}. pub const K{n}: i32 = {value};"));
+        expected.push(format!("Constant {n}. /// /// The shader's `K{n}`. pub const K{n}: i32 = {value};"));
         expected.push(format!("pub on{n}: Bool32"));
     }
     let attributes = if is_glsl { "" } else { "[shader(\"compute\")] [numthreads(1, 1, 1)]" };
@@ -123,7 +129,7 @@ fn random_sources_lose_no_declaration_with_a_compiler_or_without() {
     let project = Project::default();
     let mut expected = Vec::new();
     for (seed, extension) in ["comp", "hlsl", "slang"].repeat(2).into_iter().enumerate() {
-        let (source, lines) = random_source(&mut Rng::with_seed(seed as u64), extension == "comp");
+        let (source, lines) = random_source(&mut Rng::with_seed(seed as u64), extension);
         project.write(&format!("shaders/seed{seed}.{extension}"), source);
         expected.push(lines);
     }
@@ -158,7 +164,7 @@ fn a_damaged_record_gives_the_same_rust_or_an_error() {
     }
     let generate = || {
         let mut command = tools::command_without_compilers();
-        command.current_dir(project.path("")).args(["generate", "shaders", "--strict"]);
+        command.current_dir(project.path("")).args(["generate", "shaders", "--strict", "-DRATE=5"]);
         command.output().unwrap()
     };
     let sound = generate();

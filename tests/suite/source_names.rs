@@ -4,7 +4,7 @@ use end_to_end::{assert_contains, project::Project, require, rustc::Libraries, t
 use shader_bindgen::{BlockLayout, Tool};
 
 #[test]
-fn the_names_that_dxc_loses_stand_beside_its_own() {
+fn the_names_that_dxc_loses_come_from_the_source() {
     require!(tools::dxc());
     let header = "typedef struct { uint k; } Key;
         typedef struct { uint k; } Twin;
@@ -26,13 +26,13 @@ fn the_names_that_dxc_loses_stand_beside_its_own() {
     project.generate(|builder| builder.types("types.hlsli").strict(true));
     project.check(
         Libraries::Plain,
-        "let _: [a::RwStructuredBuffer; 2] = [a::Key { k: 1 }, types::Key::ZERO];
-        let _: [a::Tag; 2] = [a::Tagged::ZERO, types::Tagged { key: a::Key::ZERO }];
-        let _: [a::ParamsEffects; 2] = [a::FxParams::ZERO, types::FxParams { gain: 1.0 }];
-        let _: [a::ParamsWidgets; 2] = [a::UiParams::ZERO, types::UiParams::ZERO];
+        "let _: [a::Key; 2] = [a::Key { k: 1 }, types::Key::ZERO];
+        let _: [a::Tagged; 2] = [a::Tagged::ZERO, types::Tagged { key: a::Key::ZERO }];
+        let _: [a::FxParams; 2] = [a::FxParams::ZERO, types::FxParams { gain: 1.0 }];
+        let _: [a::UiParams; 2] = [a::UiParams::ZERO, types::UiParams::ZERO];
         assert_eq!(types::Twin { k: 2 }.k, 2);
-        let derived = types::Derived::ZERO.with_base(a::Base { a: 3.0 });
-        assert_eq!([derived.base().a, derived.at_0.a], [3.0; 2]);",
+        let derived = types::Derived { base: a::Base { a: 3.0 }, b: 4.0 };
+        assert_eq!(bytemuck::cast::<_, [f32; 2]>(derived), [3.0, 4.0]);",
     );
 }
 

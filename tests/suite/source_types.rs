@@ -64,7 +64,7 @@ fn what_sources_declare_reaches_rust_with_or_without_a_compiler() {
         let _: (scene::LightKind, scene::MaterialFlags) = (scene::P::ZERO.kind, scene::P::ZERO.flags);
         let _: kinds::FxPostMode = *kinds::FxPostPass::ZERO.stack[1];
         let _: (kinds::Finish, kinds::Side) = (kinds::Surface::ZERO.finish, kinds::EntryPointParams::ZERO.side);
-        let _: (plain::FxMode, plain::Access) = (plain::Pass::ZERO.mode, plain::Pass::ZERO.access);",
+        let _: (plain::FxMode, plain::Access) = (plain::FxPass::ZERO.mode, plain::FxPass::ZERO.access);",
     );
 
     project.builder().refresh_spirv().unwrap();
@@ -192,12 +192,11 @@ fn what_has_no_rust_form_is_named_with_the_reason() {
         enum Color { NAMES(NAME) }
         [shader(\"compute\")] [numthreads(1, 1, 1)] void main() {}",
     )]);
-    project.generate(|builder| builder.strict(true));
+    assert_contains!(project.generate(|builder| builder.strict(true)), "GREEN: Self = Self(1);");
     assert_contains!(
         project.warnings(),
         "`SUN` is not generated: the compiler leaves its value to the GPU [left-out]",
         "`DEFAULT_LIGHT` is not generated: it is a constant of a struct type",
-        "`Color` lacks the values whose names a macro writes",
     );
     assert_contains!(
         project.error(|builder| builder.strict(true).types("lit.slang")),

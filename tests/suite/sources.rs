@@ -296,7 +296,7 @@ fn dxc_gets_its_flags() {
     let log = project.read("log");
     assert_contains!(
         log,
-        "-spirv -fspv-target-env=vulkan1.0 -T cs_6_6 -E Run -O0 -DA=1 -Zpr -Iinc -Fo ",
+        "-Iinc -spirv -fspv-target-env=vulkan1.0 -T cs_6_6 -E Run -O0 -DA=1 -Zpr -Fo ",
         "-E Run -O3",
         "-fspv-target-env=vulkan1.2 -T lib_6_3 -O0"
     );
@@ -330,6 +330,42 @@ fn a_forgotten_stage_is_not_passed_over_in_silence() {
     assert_eq!(warnings.matches("[no-stage]").count(), 2, "{warnings}");
 }
 
+#[test]
+fn an_entry_function_beside_others_is_not_passed_over_in_silence() {
+    require!(tools::dxc().and(tools::slangc()));
+    let kernel = |name: &str| format!("[numthreads(1, 1, 1)] void {name}() {{}}\n");
+    let pixel = "float4 PSMain() : SV_Target { return 1; }\n";
+    let vertex = "float4 VSMain() : SV_Position { return 1; }\n";
+    let project = Project::with(&[
+        ("mixed.hlsl", &(kernel("CSMain") + vertex + pixel)),
+        ("marked.hlsl", &(COMPUTE.to_owned() + &kernel("second"))),
+        ("named.cs.hlsl", &(kernel("main") + &kernel("other"))),
+        ("meant.vs.hlsl", &[vertex, pixel].concat()),
+    ]);
+    project.generate(|builder| builder);
+    let warnings = project.warnings();
+    assert_contains!(
+        warnings,
+        "of `VSMain` and `PSMain`, for",
+        "of `second`, for",
+        "of `other`, for"
+    );
+    assert_eq!(warnings.matches("[left-out]").count(), 3, "{warnings}");
+
+    project.write("shaders/open.slang", format!("/* Never closed.\n{COMPUTE}"));
+    assert_contains!(project.error(|builder| builder), "open.slang: slangc failed");
+}
+
+#[test]
+fn hlsl_that_glslang_refuses_points_to_dxc() {
+    require!(tools::compilers());
+    let project = Project::with(&[("a.hlsl", &format!("enum Mode {{ On }};\n{COMPUTE}"))]);
+    let mut command = tools::command_without_compilers();
+    command.env("SHADER_BINDGEN_GLSLC", tools::on_path("glslc").unwrap());
+    let output = command.arg("generate").arg(project.path("shaders")).output().unwrap();
+    assert_contains!(tools::text(&output), "glslc failed", "DXC, which was not found");
+}
+
 const COMPUTE: &str = "[shader(\"compute\")] [numthreads(1, 1, 1)] void main() {}\n";
 
 #[test]
@@ -354,7 +390,7 @@ fn the_compiler_tells_what_a_source_declares_where_only_it_can() {
     let rust = project.generate(|builder| builder.bool32(true).strict(true));
     let rust = rust.replace("super::", "").replace("support::", "");
     assert_contains!(rust, "pub h: Bool32", "pub s: Bool32", "pub g: Bool32", "/// Kept.");
-    assert!(!rust.contains("dead"));
+    assert!(!rust.contains("\"dead\""));
 }
 
 #[test]

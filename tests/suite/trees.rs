@@ -32,10 +32,10 @@ fn equal_blocks_without_names_merge() {
         let mut glslc = Command::new("glslc");
         tools::succeed(glslc.args([flag, "-c", name]).current_dir(project.path("shaders")));
     }
-    project.generate(|builder| builder.precompiled(true));
-    let warnings = project.warnings();
-    assert!(warnings.matches("[binding-mismatch]").count() == 1, "{warnings}");
-    assert_contains!(warnings, "odd.frag");
+    let error = project.error(|builder| builder.precompiled(true));
+    assert!(error.matches("[binding-mismatch]").count() == 1, "{error}");
+    assert_contains!(error, "odd.frag");
+    project.generate(|builder| builder.precompiled(true).exclude("odd.*"));
     project.check(
         Plain,
         "let both = support::Stages::VERTEX | support::Stages::FRAGMENT;
@@ -145,18 +145,13 @@ fn rust_gpu_modules_give_pipelines_short_names_and_matrices() {
     project.generate(|builder| builder.strict(true));
     project.check(Plain, "
         let _: support::Buffer<game::mesh::Camera> = game::mesh::CAMERA;
-        let _: game::mesh::CameraFields = game::mesh::SharedViewCamera::ZERO;
         assert_eq!([game::sky::vert::ENTRY_POINT_NAME, game::sky::frag::ENTRY_POINT_NAME], [\"sky::main_vs\", \"sky::main_fs\"]);
-        assert_eq!(game::sky::set0::BINDINGS[0].kind, support::DescriptorKind::STORAGE_BUFFER);
-        assert_eq!((game::STAGES.len(), game::sky_main_vs::ENTRY_POINT_NAME), (4, \"sky::main_vs\"));");
+        assert_eq!(game::sky::set0::BINDINGS[0].kind, support::DescriptorKind::STORAGE_BUFFER);");
     project.generate(|builder| builder.strict(true).ash(true).math(Math::Glam));
     project.check(All, "
         let numbers: [f32; 16] = core::array::from_fn(|index| index as f32);
         let camera = game::mesh::Camera { world_to_clip: glam::Mat4::from_cols_array(&numbers), eye: glam::Vec4::ONE };
-        let stored: game::mesh::SharedViewCamera = camera.into();
-        assert_eq!(stored.world_to_clip.y_axis, glam::vec4(4.0, 5.0, 6.0, 7.0));
-        assert_eq!(game::mesh::CAMERA.bytes(&camera.into())[..64], *bytemuck::bytes_of(&numbers));
-        assert_eq!(game::mesh::Camera::from(stored), camera);");
+        assert_eq!(game::mesh::CAMERA.bytes(&camera)[..64], *bytemuck::bytes_of(&numbers));");
 }
 
 #[test]

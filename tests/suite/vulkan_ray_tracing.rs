@@ -16,16 +16,9 @@ fn a_stages_name_outlives_the_coming_of_other_files() {
     require!(tools::compilers());
     let project = Project::copy_of("tests/vulkan/rays");
     let rust = project.generate(|it| it.strict(true).pipeline("rt", ["*"]));
-    assert_contains!(
-        rust,
-        "as emissive;",
-        "rchit_2 as glass;",
-        "rchit_3 as opaque;",
-        "rgen as path;"
-    );
-    assert_contains!(rust, "from `glass.rchit`.\n    #[doc(hidden)]\n    pub mod rchit_2");
+    assert_contains!(rust, "mod emissive {", "mod glass {", "mod opaque {", "mod path {");
     let rust = project.generate(|it| it.strict(true).pipeline("rt", ["*"]).exclude("emissive.*"));
-    assert_contains!(rust, "rchit as glass;", "rchit_2 as opaque;");
+    assert_contains!(rust, "mod glass {", "mod opaque {");
     assert!(!rust.contains("pub mod ray_tracing"), "the named pipeline is enough");
 }
 
@@ -83,7 +76,7 @@ fn folders_form_pipelines_with_groups_and_tables() {
         assert_eq!(size_of_record(all::for_ash::METAL_HIT), 4);
         assert_eq!(size_of_record(all::for_ash::LEAF_HIT), 0);
         fn size_of_record<P, R>(_: support::for_ash::Group<P, R>) -> usize { size_of::<R>() }
-        let _ = (stems::glass::rchit::SPIRV, stems::path::for_ash::RAY_TRACING_GROUPS);
+        let _ = (rays::glass_rchit::SPIRV, rays::path::SPIRV);
 
         // Each handle is its group's index, plus one, in every byte.
         use rays::for_ash::*;

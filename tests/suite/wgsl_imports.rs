@@ -125,8 +125,8 @@ fn every_form_of_wesl_path_finds_its_item() {
         import package::passed::C; import {{engine::E}};
         @if(OFF) import package::nowhere::F; @else import package::sizes::deep::F;
         const SUM = RENAMED + B + C + sizes::deep::D + E + F + super::near::G;
-        @group(0) @binding(0) var<uniform> uniform: f32;
-        {MAIN} {{ let sizes = sizes::A; let A = sizes + package::sizes::A; _ = uniform; }}"
+        @group(0) @binding(0) var<uniform> level: f32;
+        {MAIN} {{ let sizes = sizes::A; let A = sizes + package::sizes::A; _ = level; }}"
     );
     let project = Project::with(&[
         ("post/a.wesl", &root),
@@ -139,7 +139,7 @@ fn every_form_of_wesl_path_finds_its_item() {
     project.write("engine/sizes.wesl", "const H = 16;");
     let engine = |builder: Builder| builder.wgsl_package("engine", project.path("engine"));
     let rust = project.generate(|builder| engine(builder).strict(true).wgpu(true).optimize(true));
-    assert_contains!(rust, "pub const SUM: i32 = 127;", "pub const UNIFORM");
+    assert_contains!(rust, "pub const SUM: i32 = 127;", "pub const LEVEL");
 
     project.write("shaders/passed.wesl", "import super::sizes::deep::C;");
     assert_contains!(project.error(engine), "`package::passed` only imports `C`", "@publish");

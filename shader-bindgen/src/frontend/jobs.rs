@@ -1,12 +1,13 @@
 //! From files to what must be compiled: which are shaders, which are includes and which are stored.
 
+mod forgotten;
 mod source;
 
 use super::{
     generics, headers,
     job::Job,
     parallel::parallel_map,
-    scan::{Function, LONGEST_MACRO_CHAIN, MOST_MACRO_TOKENS, Scan},
+    scan::{LONGEST_MACRO_CHAIN, MOST_MACRO_TOKENS, Scan},
     stored::{SourceInputs, claim_spirv},
     wgsl,
     workspace::Workspace,
@@ -14,7 +15,7 @@ use super::{
 use crate::{
     config::{CompileSettings, Language, glob},
     diagnostics::{Problem, Warning, WarningKind, code},
-    model::{File, stages::StageNames},
+    model::File,
 };
 use std::{
     collections::HashSet,
@@ -22,14 +23,9 @@ use std::{
     sync::Arc,
 };
 
-const NAME_THE_STAGE: &str = "name the stage in the file's name, as in `x.frag.glsl` or \
-    `x.ps.hlsl`, or write `[shader(\"vertex\")]` or `[shader(\"pixel\")]` before each entry \
-    function of HLSL and Slang, or `#pragma shader_stage(fragment)` in GLSL. \
-    `.stage_entry_point(..)` or `--entry-point` does the same by glob";
-
 pub(super) fn nothing_to_compile(first_source: &Path) -> Problem {
     let message = "no shaders found: a source without a stage counts as an include";
-    Problem::new(first_source, message, NAME_THE_STAGE)
+    Problem::new(first_source, message, forgotten::NAME_THE_STAGE)
 }
 
 #[derive(Default)]
@@ -81,8 +77,11 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
     pass_over_optional_sources(&mut plan);
     plan.source_inputs = SourceInputs::of(&plan.jobs);
     if !plan.jobs.is_empty() || !plan.modules.is_empty() {
-        warn_of_forgotten_sources(&mut plan, &included);
+        let alone = plan.stageless.iter().filter(|(file, _)| !included.has(file));
+        plan.warnings.extend(forgotten::sources(alone, &plan.modules));
     }
+    let by_source = plan.jobs.chunk_by(|a, b| a.file.path == b.file.path);
+    plan.warnings.extend(by_source.filter_map(forgotten::functions));
     add_headers(&mut plan, files, workspace);
     plan.warnings.extend(plan.jobs.iter().filter_map(|job| oversized_macros(&job.scan)));
     if plan.jobs.is_empty() && plan.modules.is_empty() && !plan.warnings.is_empty() {
@@ -198,36 +197,6 @@ fn unfound_functions(sources: &[&File], jobs: &[Job], settings: &CompileSettings
         }
     }
     problems
-}
-
-/// A source without a stage is an include. But one that has an entry function, that nothing
-/// includes and that has no `.spv` was meant to be compiled.
-fn warn_of_forgotten_sources(plan: &mut Plan, included: &Included<'_>) {
-    let stem = |file: &File| {
-        let real_path = file.path.canonicalize().unwrap_or_else(|_| file.path.clone());
-        real_path.with_file_name(&file.name.stem)
-    };
-    let mut stored_stems = None;
-    for (file, scan) in &plan.stageless {
-        if !scan.functions().any(|function| is_entry(function, file)) || included.has(file) {
-            continue;
-        }
-        let stored: &HashSet<_> =
-            stored_stems.get_or_insert_with(|| plan.modules.iter().map(stem).collect());
-        if !stored.contains(&stem(file)) {
-            let message = "it has an entry function but no stage, so it is not compiled";
-            let problem = Problem::new(&file.path, message, NAME_THE_STAGE);
-            plan.warnings.push(Warning::new(WarningKind::NoStage, problem));
-        }
-    }
-}
-
-fn is_entry(function: &Function, file: &File) -> bool {
-    let name = function.name.to_ascii_lowercase();
-    let last_word = name.rsplit_once('_').and_then(|(_, word)| StageNames::parse(word));
-    let names_a_stage = StageNames::in_function_name(&name).or(last_word).is_some()
-        || file.name.stage_in_stem().is_some();
-    name == "main" || function.looks_like_entry && names_a_stage
 }
 
 fn oversized_macros(scan: &Scan) -> Option<Warning> {

@@ -108,6 +108,7 @@ impl SetUsage {
         use DescriptorKind::{CombinedImageSampler, SampledImage};
         let (movable, fixed, combined) = Default::default();
         let mut usage = Self { set, movable, fixed, combined };
+        let strangers = textures_of_other_samplers(set, stages);
         for PipelineStage { shader, entry, .. } in stages.iter().flat_map(|stage| stage.forms()) {
             let is_used = |found: &&Descriptor<'_>| entry.is_some_and(|entry| entry.uses(found.id));
             for descriptor in shader.module.descriptors().iter().filter(is_used) {
@@ -121,6 +122,7 @@ impl SetUsage {
                 };
                 if combines_samplers
                     && matches!(descriptor.kind, SampledImage | CombinedImageSampler)
+                    && !strangers.contains(&register.number)
                 {
                     usage.combined.insert(register.number);
                 }
@@ -166,6 +168,28 @@ impl SetUsage {
         });
         moves.collect()
     }
+}
+
+/// The numbers of the textures that are sampled, but never with the sampler of their own number.
+/// As one combined image sampler, such a texture would be given the wrong sampler.
+fn textures_of_other_samplers(set: u32, stages: &[&PipelineStage<'_>]) -> HashSet<u32> {
+    let mut sampled = HashSet::new();
+    let mut paired = HashSet::new();
+    for PipelineStage { shader, entry, .. } in stages.iter().flat_map(|stage| stage.forms()) {
+        let in_set = shader.module.descriptors().iter().filter_map(|descriptor| {
+            let register = Register::of(descriptor).filter(|register| register.set == set)?;
+            Some((descriptor.id, register.number))
+        });
+        let numbers: HashMap<_, _> = in_set.collect();
+        for sampling in entry.iter().flat_map(|entry| &entry.samplings) {
+            let Some(&texture) = numbers.get(&sampling.texture) else { continue };
+            sampled.insert(texture);
+            if numbers.get(&sampling.sampler) == Some(&texture) {
+                paired.insert(texture);
+            }
+        }
+    }
+    &sampled - &paired
 }
 
 fn apply(moves: &Moves, shader: &mut Shader) -> Result<(), Error> {

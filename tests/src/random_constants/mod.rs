@@ -101,6 +101,7 @@ impl Judge {
         let wrong_first = differences.iter().min_by_key(|difference| difference.is_missing());
         let Some(first) = wrong_first else { return Ok(equal) };
         let all: String = differences.iter().map(|it| format!("  {it}\n")).collect();
+        eprintln!("Seed {seed} has failed, and its sources are being cut down:\n{all}");
         Err(format!("seed {seed}:\n{all}{}", self.explain(seed, first)))
     }
 

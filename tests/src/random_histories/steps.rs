@@ -73,7 +73,8 @@ impl Step {
             }
             Self::Precompile { path, text } => {
                 let mut slangc = Command::new(&compiler.path);
-                slangc.arg(project.write("elsewhere/m.slang", text));
+                // The module names its source by a path from the working folder.
+                slangc.current_dir(project.path("")).arg(project.write("elsewhere/m.slang", text));
                 tools::succeed(slangc.arg("-o").arg(project.path(path)));
                 Ok(())
             }

@@ -6,7 +6,7 @@
 use super::setup::Setup;
 use crate::frontend::{
     job::Edit,
-    scan::{Mark, ModuleId, Scan, SourceModule},
+    scan::{Mark, ModuleId, Scan, SourceFile, SourceModule},
 };
 use std::collections::BTreeSet;
 
@@ -58,7 +58,13 @@ impl ProbeText<'_> {
         let scan = self.scan();
         let mut edits = vec![Edit::insert(&scan.files[0], 0, self.setup.before_source.clone())];
         let marks: BTreeSet<_> = self.questions.iter().filter_map(|asked| asked.mark).collect();
-        edits.extend(marks.into_iter().map(|mark| mark_edit(scan, mark)));
+        edits.extend(marks.iter().map(|mark| mark_edit(scan, *mark)));
+        if scan.mentions("__LINE__") {
+            let marked: BTreeSet<_> = marks.iter().map(|mark| mark.file).collect();
+            edits.extend(
+                marked.into_iter().flat_map(|file| lines_after_branches(&scan.files[file])),
+            );
+        }
 
         let asked = self.questions.iter().flat_map(|question| self.importers(question.module));
         let modules: BTreeSet<_> = asked.chain([ModuleId::SOURCE]).map(|id| id.0).collect();
@@ -175,6 +181,25 @@ fn mark_edit(scan: &Scan, mark: Mark) -> Edit {
         text += &format!("#line {}\n", line_number(&file.text[..mark.offset]));
     }
     Edit::insert(file, mark.offset, text)
+}
+
+/// A mark in a dead branch adds lines too, and its own `#line` is skipped. So each branch is
+/// followed by one.
+fn lines_after_branches(file: &SourceFile) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    let mut previous = "";
+    let mut ends_branch = false;
+    for (word, place) in file.tokens() {
+        ends_branch |= previous == "#" && matches!(word, "elif" | "else" | "endif");
+        // The end of a directive is a token without text.
+        if ends_branch && word.is_empty() {
+            let next_line = line_number(&file.text[..place.start]).saturating_add(1);
+            edits.push(Edit::insert(file, place.start, format!("\n#line {next_line}")));
+            ends_branch = false;
+        }
+        previous = word;
+    }
+    edits
 }
 
 /// The number of the line in which a text ends, as its own `#line` directives make it.

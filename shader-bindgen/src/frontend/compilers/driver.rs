@@ -48,6 +48,7 @@ pub(super) enum Refusal {
     /// The compiler was built without SPIR-V.
     NoSpirv,
     MissingInclude,
+    EndlessIncludes,
     MissingEntry,
     /// It gave no verdict, though the text may be what it crashed on.
     Crashed,

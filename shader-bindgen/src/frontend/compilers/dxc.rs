@@ -70,6 +70,7 @@ impl Driver for Dxc {
             (Refusal::UnknownTarget, &["unknown shader module", "invalid profile"]),
             (Refusal::UnknownTarget, &["target environment"]),
             (Refusal::MissingInclude, &["file not found"]),
+            (Refusal::EndlessIncludes, &["nested too deeply"]),
         ];
         Refusal::by_phrase(errors, phrases)
     }

@@ -218,7 +218,10 @@ impl<'a> Invocation<'a> {
         }
         let refusal = driver(tool).refusal(&errors);
         let message = format!("{} failed\n{said}", tool.keyword());
-        let problem = Problem::new(file, message, messages::advice(self.job, refusal));
+        let problem = match (refusal, &self.job.scan.pragma_once_cycle) {
+            (Refusal::EndlessIncludes, Some(cycle)) => cycle.clone(),
+            _ => Problem::new(file, message, messages::advice(tool, self.job, refusal)),
+        };
         RunError::Rejected(Rejection { messages, problem, refusal })
     }
 

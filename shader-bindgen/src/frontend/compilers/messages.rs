@@ -1,6 +1,6 @@
 //! Turning what a compiler printed into our messages.
 
-use super::driver::Refusal;
+use super::{driver::Refusal, tools::stands_in_for_dxc};
 use crate::{
     config::{Language, Tool},
     frontend::job::Job,
@@ -59,7 +59,7 @@ pub(super) fn errors(output: &str) -> String {
 }
 
 /// A likely cause of a refusal, which the compiler cannot know.
-pub(super) fn advice(job: &Job, refusal: Refusal) -> String {
+pub(super) fn advice(tool: Tool, job: &Job, refusal: Refusal) -> String {
     let label = &job.file.label;
     if job.scan.files[0].text.starts_with("version https://git-lfs") {
         return "this is a Git LFS pointer; run `git lfs pull`".into();
@@ -81,6 +81,12 @@ pub(super) fn advice(job: &Job, refusal: Refusal) -> String {
             "if it is only included by other shaders, leave it out with `.exclude({label:?})` or \
              `--exclude`"
         ),
+        _ if stands_in_for_dxc(tool, job) => {
+            format!(
+                "it knows less of HLSL than DXC, which was not found: {}",
+                Tool::Dxc.install_advice()
+            )
+        }
         _ => String::new(),
     }
 }

@@ -42,6 +42,7 @@ pub(super) fn for_each_token(text: &str, syntax: &Syntax, mut visit: impl FnMut(
     let mut starts_line = true;
     // Line ends since the last token or comment.
     let mut breaks = 1;
+    let mut has_endless_comment = false;
     let mut at = 0;
     while at <= bytes.len() {
         let start = at;
@@ -59,8 +60,14 @@ pub(super) fn for_each_token(text: &str, syntax: &Syntax, mut visit: impl FnMut(
                 in_directive = false;
                 starts_line = true;
             }
+            // Such a comment must not hide an entry point, or no compiler would report it.
+            [b'/', b'*', ..] if has_endless_comment => at += 2,
             [b'/', b'/' | b'*', ..] => {
-                at = comment_end(bytes, start, syntax);
+                let Some(end) = comment_end(bytes, start, syntax) else {
+                    has_endless_comment = true;
+                    continue;
+                };
+                at = end;
                 match &mut last {
                     Some(last) if breaks == 0 && above.is_empty() => last.after = start..at,
                     _ if above.is_empty() || breaks > 1 => above = start..at,
@@ -180,26 +187,26 @@ pub(super) fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 
-fn comment_end(bytes: &[u8], start: usize, syntax: &Syntax) -> usize {
+fn comment_end(bytes: &[u8], start: usize, syntax: &Syntax) -> Option<usize> {
     let nests = !syntax.has_preprocessor;
     let mut at = start + 2;
     if bytes[start + 1] == b'/' {
         while at < bytes.len() && (bytes[at] != b'\n' || bytes[at - 1] == b'\\' && !nests) {
             at += 1;
         }
-        return at;
+        return Some(at);
     }
     let mut depth = 1;
     while at + 1 < bytes.len() {
         match (bytes[at], bytes[at + 1]) {
-            (b'*', b'/') if depth == 1 => return at + 2,
+            (b'*', b'/') if depth == 1 => return Some(at + 2),
             (b'*', b'/') => (depth, at) = (depth - 1, at + 1),
             (b'/', b'*') if nests => (depth, at) = (depth + 1, at + 1),
             _ => {}
         }
         at += 1;
     }
-    bytes.len()
+    None
 }
 
 /// The lines of some comments, without their markers, and without rulers such as `// -----`.

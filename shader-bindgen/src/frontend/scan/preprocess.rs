@@ -407,7 +407,8 @@ impl Preprocessor<'_> {
         let mut unconditional = (self.stack.iter().rev())
             .take_while(|frame| frame.conditions.is_empty() && frame.is_live.is_some());
         if unconditional.any(|frame| frame.source.id() == source.id()) {
-            let message = "its includes form a cycle, and glslang does not heed `#pragma once`";
+            let message =
+                "its includes form a cycle, and this compiler does not heed `#pragma once`";
             self.out.pragma_once_cycle = self.cycle(source, message);
         }
     }
