@@ -116,7 +116,9 @@ fn random_source(rng: &mut Rng, extension: &str) -> (String, Vec<String>) {
             false => format!("RWStructuredBuffer<S{n}> b{n};\n"),
         };
         body += &format!("b{n}[0].on{n} = true; ");
-        expected.push(format!("Constant {n}. /// /// The shader's `K{n}`. pub const K{n}: i32 = {value};"));
+        expected.push(format!(
+            "Constant {n}. /// /// The shader's `K{n}`. pub const K{n}: i32 = {value};"
+        ));
         expected.push(format!("pub on{n}: Bool32"));
     }
     let attributes = if is_glsl { "" } else { "[shader(\"compute\")] [numthreads(1, 1, 1)]" };

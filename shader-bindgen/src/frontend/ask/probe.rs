@@ -14,6 +14,10 @@ use spirv_reflect_core::Stage;
 /// How often a probe may fail before it is given up. glslang stops at its first syntax error.
 const MOST_FAILURES: u32 = 100;
 
+/// How often a probe that crashes is tried with more padding, before a question is blamed. DXC 1.6
+/// writes past a buffer for each new form of `printf`, and crashes if that lies at a block's end.
+const MOST_PADDING: usize = 2;
+
 /// Gives the probe's SPIR-V and the refusals. It takes one run unless a question is refused.
 pub(super) fn run(
     compilation: Compilation<'_>,
@@ -23,14 +27,19 @@ pub(super) fn run(
     let mut answers = Answers::default();
     let mut remaining: Vec<_> = questions.iter().collect();
     let mut failures = 0;
+    let mut crashes = 0;
     while !remaining.is_empty() {
-        let text = ProbeText { setup, questions: &remaining };
+        let text = ProbeText { setup, questions: &remaining, padding: crashes };
         let rejection = match compile(compilation, &text) {
             Ok(probe) => return Ok(Answers { probe, ..answers }),
             Err(RunError::Rejected(rejection)) if failures < MOST_FAILURES => rejection,
             Err(error) => return Err(error),
         };
         failures += 1;
+        if rejection.is_crash() && crashes < MOST_PADDING {
+            crashes += 1;
+            continue;
+        }
 
         let refused_before = answers.refusals.len();
         for (line, reason) in errors(&rejection.messages) {

@@ -51,6 +51,8 @@ pub(super) struct AddedFunction {
 pub(super) struct ProbeText<'a> {
     pub setup: &'a Setup,
     pub questions: &'a [&'a Question],
+    /// How many more times than once the sentinel is printed.
+    pub padding: usize,
 }
 
 impl ProbeText<'_> {
@@ -132,9 +134,10 @@ impl ProbeText<'_> {
             ModuleId::SOURCE => ("", self.entry_functions()),
             _ => (visibility(self.scan(), &self.scan().modules[module.0]), String::new()),
         };
+        let sentinels = format!("{print}(\"{SENTINEL}\");").repeat(1 + self.padding);
         format!(
             "\n\n{declarations}{before_prints}#undef {print}\n\
-             {visibility} void {}() {{ {print}(\"{SENTINEL}\");\n{body}{body_without_macros}}}\n\
+             {visibility} void {}() {{ {sentinels}\n{body}{body_without_macros}}}\n\
              {entry_functions}",
             print_function(module)
         )
