@@ -99,7 +99,7 @@ impl<'a> Invocation<'a> {
         profile: Profile,
     ) -> Result<Self, Problem> {
         // The copies need room below the scratch folder.
-        let is_short = |folder: &&Path| folder.as_os_str().len() < LONG_PATH / 2;
+        let is_short = |folder: &&Path| !cfg!(windows) || folder.as_os_str().len() < LONG_PATH / 2;
         let scratch = Scratch::new(workspace.cache_dir.as_deref().filter(is_short))?;
         let staged = Staged::new(compiler.tool, job, edits, profile.debug_info, &scratch)?;
         Ok(Self { compiler, job, workspace, profile, scratch, staged })

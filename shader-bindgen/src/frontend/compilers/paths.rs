@@ -8,7 +8,7 @@ use std::{
 
 /// On Windows, DXC opens no path that is longer than 259 characters. This leaves some room for
 /// the `..` in an include's name.
-pub(super) const LONG_PATH: usize = if cfg!(windows) { 220 } else { usize::MAX };
+pub(super) const LONG_PATH: usize = 220;
 
 /// The path as an argument of a tool.
 pub(super) fn for_tool(tool: Tool, path: &Path) -> PathBuf {

@@ -176,7 +176,7 @@ impl<'a> Expressions<'a> {
     }
 
     /// What a value is whose type this word names, perhaps as a macro.
-    fn type_of(&self, word: &'a String) -> Option<Named> {
+    fn type_of(&self, word: &'a str) -> Option<Named> {
         let words = self.possible_words(word)?;
         let of_type = |word: &&str| match *word {
             _ if is_matrix(word) => Some(Named::Matrix),
