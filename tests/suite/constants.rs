@@ -399,11 +399,11 @@ fn constants_are_the_same_in_every_profile_and_under_the_shaders_own_flags() {
 #[test]
 fn a_semantic_with_the_name_of_a_constant_is_no_bit_fields_width() {
     require!(tools::dxc());
-    let source = "static const uint NORMAL = 4;
+    let source = "static\u{a0}const uint\u{a0}NORMAL = 4;
         struct V { float4 normal : NORMAL; };
         float4 main(V v) : SV_Position { return v.normal; }";
     let project = Project::with(&[("a.vs.hlsl", source)]);
-    // DXC itself warns of the name.
+    // DXC itself warns of the name, and of the no-break spaces.
     let rust = project.generate(|builder| builder.allow(shader_bindgen::WarningKind::Compiler));
     assert_contains!(rust, "NORMAL: u32 = 4;");
     assert_eq!(project.warnings(), "");

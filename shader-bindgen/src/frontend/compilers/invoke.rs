@@ -105,7 +105,11 @@ impl<'a> Invocation<'a> {
         Ok(Self { compiler, job, workspace, profile, scratch, staged })
     }
 
-    pub fn compile(&self, flags: Vec<String>) -> Result<Accepted, RunError> {
+    pub fn compile(&self, mut flags: Vec<String>) -> Result<Accepted, RunError> {
+        // DXC 1.9 crashes as it puts any other name into debug information.
+        if self.compiler.tool == Tool::Dxc && !self.has_only_ascii_paths() {
+            flags.retain(|flag| flag != "-Zi");
+        }
         let driver = driver(self.compiler.tool);
         let spirv_file = self.argument(&self.scratch.file("out.spv"));
         let depfile = self.argument(&self.scratch.file("out.d"));
@@ -164,6 +168,12 @@ impl<'a> Invocation<'a> {
         // A source's own `#line` may name anything.
         files.retain(|path| self.workspace.disk().locate(path).is_ok());
         Ok(Preprocessed { text, files })
+    }
+
+    fn has_only_ascii_paths(&self) -> bool {
+        let mut given = self.staged.include_dirs.iter().chain([&self.staged.source]);
+        let mut included = self.job.scan.files.iter().flat_map(|file| &file.include_names);
+        given.all(|path| path.as_os_str().is_ascii()) && included.all(|name| name.is_ascii())
     }
 
     fn argument(&self, path: &Path) -> PathBuf {

@@ -49,7 +49,8 @@ pub(super) fn for_each_token(text: &str, syntax: &Syntax, mut visit: impl FnMut(
         let mut found = None;
         match bytes[at..] {
             [b' ' | b'\t' | 0x0b | 0x0c, ..] => at += 1,
-            [b'\\', b'\n', ..] => at += 2,
+            // Text from a web page has no-break spaces, which DXC takes for plain ones.
+            [b'\\', b'\n', ..] | [0xc2, 0xa0, ..] => at += 2,
             [b'\n', ..] | [] => {
                 if in_directive {
                     let kind = Kind::DirectiveEnd;
@@ -109,7 +110,10 @@ fn token(bytes: &[u8], starts_line: bool, syntax: &Syntax) -> (Kind, usize) {
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(bytes)),
         [first, ..] if is_in_word(first) => {
             let mut length = 1;
-            while length < bytes.len() && is_in_word(bytes[length]) {
+            while length < bytes.len()
+                && is_in_word(bytes[length])
+                && !matches!(bytes[length..], [0xc2, 0xa0, ..])
+            {
                 length += 1;
             }
             (Kind::Word, length)
