@@ -175,7 +175,11 @@ unsafe fn from_slangs_heap(gpu: &Gpu) {
     gpu.run(|commands| {
         pipeline.bind(device, commands);
         pipeline.bind_set(device, commands, set, &[]);
-        let handles = heap::Handles { result: [7, 0], image: [99, 0], how: [3, 0] };
+        let handles = heap::Handles {
+            result: support::StorageBufferHandle::new(7),
+            image: support::SampledImageHandle::new(99),
+            how: support::SamplerHandle::new(3),
+        };
         heap::HANDLES.push(device, commands, pipeline.layout, &handles);
         device.cmd_dispatch(commands, 1, 1, 1);
     });
@@ -222,6 +226,50 @@ unsafe fn workgroups_follow_the_specialized_size(gpu: &Gpu) {
         device.cmd_dispatch(commands, pipeline.workgroups_for([100, 1, 1])[0], 1, 1);
     });
     assert_eq!(result.bytes[0], 128);
+    pipeline.destroy(device);
+}
+
+unsafe fn the_app_chooses_a_length(gpu: &Gpu) {
+    use taps::for_ash::*;
+    let device = &gpu.device;
+    let result = gpu.buffer(4);
+    // The header, and then more elements than the shader's default.
+    let kernel = gpu.upload(&[[10.0_f32; 4], [1.0; 4], [2.0; 4], [3.0; 4], [4.0; 4], [5.0; 4]]);
+    assert_eq!(taps::KERNEL.size_for(5), Some(kernel.bytes.len()));
+    let options = Options::default().specialization(taps::Specialization { taps: 5 });
+    let pipeline = create_pipeline(device, options).unwrap();
+    let writes = [
+        Set0::KERNEL.write(BufferRange::with_tail(kernel.handle, 0, 5)),
+        Set0::RESULT.write(BufferRange::whole(result.handle)),
+    ];
+    let pool = pool(gpu, &[taps::set0::POOL_SIZES]);
+    let set = pipeline.set_layout().create_set(device, pool, &writes).unwrap();
+    gpu.run(|commands| {
+        pipeline.bind(device, commands);
+        pipeline.bind_set(device, commands, set, &[]);
+        device.cmd_dispatch(commands, 1, 1, 1);
+    });
+    assert_eq!(floats(&result), [150.0]);
+    pipeline.destroy(device);
+}
+
+unsafe fn a_default_is_what_the_shader_constructs(gpu: &Gpu) {
+    use tone::for_ash::*;
+    let device = &gpu.device;
+    let result = gpu.buffer(16);
+    let pipeline = create_pipeline(device, Options::default()).unwrap();
+    let writes = [
+        Set0::TONE.write(BufferRange::new(gpu.upload(&[tone::Tone::default()]).handle, 0)),
+        Set0::AGREES.write(BufferRange::whole(result.handle)),
+    ];
+    let pool = pool(gpu, &[tone::set0::POOL_SIZES]);
+    let set = pipeline.set_layout().create_set(device, pool, &writes).unwrap();
+    gpu.run(|commands| {
+        pipeline.bind(device, commands);
+        pipeline.bind_set(device, commands, set, &[]);
+        device.cmd_dispatch(commands, 1, 1, 1);
+    });
+    assert_eq!(floats(&result), [1.0; 4]);
     pipeline.destroy(device);
 }
 
@@ -460,6 +508,8 @@ fn main() {
         from_slangs_heap(&gpu);
         one_set_for_two_pipelines(&gpu);
         workgroups_follow_the_specialized_size(&gpu);
+        the_app_chooses_a_length(&gpu);
+        a_default_is_what_the_shader_constructs(&gpu);
         each_stage_gets_its_own_constants(&gpu);
         images_are_made_from_their_bindings(&gpu);
         pipelines_on_one_layout(&gpu);

@@ -1,7 +1,7 @@
 //! Enums, bit fields, constants of any shape, byte-address structs, generics, and `types`.
 
 use end_to_end::{assert_contains, project::Project, require, rustc::Libraries, tools};
-use shader_bindgen::{BlockLayout, Builder, Permutations, TargetEnv};
+use shader_bindgen::{BlockLayout, Builder, Math, Permutations, TargetEnv};
 
 fn compilers() -> Result<(), String> {
     tools::compilers().and(tools::slangc()).and(tools::dxc()).map(drop)
@@ -69,6 +69,115 @@ fn what_sources_declare_reaches_rust_with_or_without_a_compiler() {
 
     project.builder().refresh_spirv().unwrap();
     assert_eq!(without_compilers(&project, &["--typed-enums"]), typed);
+}
+
+const DEFAULTS: &str = "
+    use grade::{Curve, Grade, Packed};
+    let value = grade::GradeFields::from(Grade::default());
+    assert_eq!((value.exposure, value.gamma, value.none, value.weights), (1.0, -2.2, 0.0, [1.0, 2.0]));
+    assert_eq!(<[f32; 3]>::from(value.tint), [1.0, 0.5, 3.0]);
+    assert_eq!(<[f32; 4]>::from(value.lift), [0.5; 4]);
+    let turn: [[f32; 4]; 4] = bytemuck::pod_read_unaligned(
+        &bytemuck::bytes_of(&Grade::DEFAULT)[std::mem::offset_of!(Grade, turn)..][..64]);
+    assert_eq!(turn[..2], [[0.0, 2.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0]]);
+    let curves = [value.inherited, value.each[1], value.given].map(|curve| (curve.toe, curve.steps));
+    assert_eq!(curves, [(0.25, 0), (0.25, 0), (4.0, -5)]);
+    assert_eq!([bytemuck::cast::<_, u32>(value.mode), bytemuck::cast(value.is_on)], [5, 1]);
+    assert_eq!((Packed::DEFAULT.low(), Packed::DEFAULT.high(), grade::FxFog::DEFAULT.density), (3, -1, 4.0));
+    assert_eq!((Curve::ZERO.toe, grade::RangeInt::DEFAULT.width, grade::Loose::DEFAULT.amount), (0.0, 2.0, 9.0));
+
+    let value = bloom::BloomFields::from(bloom::Bloom::DEFAULT);
+    assert_eq!((value.threshold, value.levels, value.none), (1.0, 4, 0.0));
+    assert_eq!(<[f32; 2]>::from(value.offsets[1]), [3.0, 4.0]);
+    assert_eq!(bloom::Globals::DEFAULT.strength, 0.75);
+
+    use support::*;
+    let handles = grade::HandlesFields::from(grade::Handles::ZERO);
+    let _: ([SampledImageHandle; 2], SamplerHandle) = (handles.pictures, handles.how);
+    let _: (CombinedImageSamplerHandle, StorageImageHandle) = (handles.both, handles.target);
+    let _: (UniformBufferHandle, StorageBufferHandle) = (handles.curve, handles.curves);
+    let _: (UniformTexelBufferHandle, StorageTexelBufferHandle) = (handles.texels, handles.written);
+    assert_eq!(<[u32; 2]>::from(handles.plain), [0, 0]);
+    assert_eq!(grade::LISTED.bytes(&[SampledImageHandle::new(7)]), [7, 0, 0, 0, 0, 0, 0, 0]);
+";
+
+#[test]
+fn initialisers_give_defaults_and_handles_have_types() {
+    require!(compilers());
+    let project = Project::copy_of("tests/types/initializers");
+    let code = project.generate(|builder| builder);
+    assert!(!project.warnings().contains("DEFAULT"), "{}", project.warnings());
+    let shear = "assert_eq!(value.shear, [[1.0, 4.0], [2.0, 5.0], [3.0, 6.0]]);";
+    project.check(Libraries::Plain, &format!("{DEFAULTS}{shear}"));
+    project.builder().refresh_spirv().unwrap();
+    assert_eq!(without_compilers(&project, &[]), code);
+
+    for math in [Math::Glam, Math::Mint, Math::Nalgebra] {
+        project.generate(|builder| builder.math(math).typed_enums(true).bool32(true));
+        project.check(Libraries::All, DEFAULTS);
+    }
+}
+
+#[test]
+fn a_default_that_is_not_known_is_absent() {
+    require!(compilers());
+    let shader = |members: &str, after: &str| {
+        format!(
+            "#define LEVEL 1\nstruct Tone {{ {members} }}\n{after}\nStructuredBuffer<Tone> tones;
+            RWStructuredBuffer<float> result;
+            [shader(\"compute\")] [numthreads(1, 1, 1)] void main() {{ result[0] = tones[0].gain; }}"
+        )
+    };
+    let project = Project::with(&[
+        ("one.slang", &shader("float gain = 1;", "")),
+        ("two.slang", &shader("float gain = 2;", "")),
+        ("unfolded.slang", &shader("float gain = normalize(float2(1, 2)).x;", "")),
+        ("redefined.slang", &shader("float gain = LEVEL; int a;", "#undef LEVEL\n#define LEVEL 2")),
+        ("bits.slang", &shader("float gain; uint low : 4 = 3; Texture2D.Handle table;", "")),
+        ("permuted.slang", &shader("float gain = QUALITY; uint b;", "")),
+    ]);
+    let qualities = Permutations::new().values("QUALITY", [1, 2]);
+    project.generate(|builder| builder.permutations("permuted.slang", qualities));
+    assert_contains!(
+        project.warnings(),
+        "unfolded.slang: `Tone` gets neither `DEFAULT` nor `Default`",
+        "value: the compiler leaves its value to the GPU",
+        "value: it names a macro that is defined again",
+        "value: the bits of `low` cannot be told",
+        "value: stages or permutations give it different values",
+    );
+    project.check(
+        Libraries::Plain,
+        "assert_eq!([one::Tone::DEFAULT.gain, two::Tone::DEFAULT.gain], [1.0, 2.0]);",
+    );
+    let errors = project.compile_error(Libraries::Plain, "unfolded::Tone::default();");
+    assert_contains!(errors, "named `default`");
+}
+
+#[test]
+fn a_runtime_length_sizes_only_the_end_of_a_buffer() {
+    require!(compilers());
+    let glsl = |blocks: &str| {
+        format!(
+            "#version 450\nlayout(constant_id = 3) const uint N = 2;\n{blocks}\nvoid main() {{}}"
+        )
+    };
+    let kernel = glsl("layout(binding = 0) uniform Kernel { float taps[N * 2]; };");
+    let project = Project::with(&[("a.comp", &kernel)]);
+    project.generate(|builder| builder.runtime_length("N"));
+    project.check(
+        Libraries::Plain,
+        "assert_eq!(a::KERNEL.size_for(2 * a::Specialization { n: 4 }.n as usize), Some(128));",
+    );
+    for blocks in [
+        "layout(binding = 0) buffer Kernel { float taps[N]; float after; };",
+        "layout(binding = 0) uniform texture2D images[N];",
+        "layout(push_constant) uniform Kernel { float taps[N]; };",
+    ] {
+        project.write("shaders/a.comp", glsl(blocks));
+        let error = project.error(|builder| builder.runtime_length("N"));
+        assert_contains!(error, "a.comp: `runtime_length` names `N`", "the last member");
+    }
 }
 
 fn without_compilers(project: &Project, flags: &[&str]) -> String {

@@ -22,6 +22,7 @@ fn engine(builder: Builder) -> Builder {
         .descriptor_buffers("buffered")
         .bindless("buffered::images", 8)
         .bindless("slang_resource_heap", 100)
+        .runtime_length("TAPS")
         .visible_to("count::result", ["all"])
         .visible_to("count::step", ["vertex"])
 }

@@ -36,7 +36,7 @@ fn place_pillars(device: &Device, encoder: &mut CommandEncoder) -> Buffer<[rippl
     let pipeline = Pipeline::new(device, &scene::RIPPLE);
 
     let pass = &mut encoder.begin_compute_pass(&Default::default());
-    pipeline.set(pass, &Set0 { pillars: pillars.range() }.create(device));
+    pipeline.set(pass, &pipeline.create_group0(device, &Set0 { pillars: pillars.range() }));
     pipeline.dispatch(pass, [ripple::SIDE, ripple::SIDE, 1]);
     pillars
 }
@@ -90,15 +90,15 @@ fn glazed_group(device: &Device) -> glazed::for_wgpu::BindGroup1 {
 }
 
 fn tiled_group(device: &Device, queue: &Queue) -> tiled::for_wgpu::BindGroup1 {
-    use wgpu::{AddressMode::Repeat, TextureUsages, util::DeviceExt};
-    let texture = target::describe([2, 2], target::COLOUR, TextureUsages::TEXTURE_BINDING);
+    use tiled::for_wgpu::Set1;
+    use wgpu::AddressMode::Repeat;
     let texels = scene::TILES.as_flattened();
-    let tiles = device.create_texture_with_data(queue, &texture, Default::default(), texels);
+    let tiles =
+        Set1::TILES.with_format(target::COLOUR).create_with_data(device, queue, [2, 2], texels);
     let repeating = &device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: Repeat,
         address_mode_v: Repeat,
         ..Default::default()
     });
-    tiled::for_wgpu::Set1 { tiles: &tiles.create_view(&Default::default()), repeating }
-        .create(device)
+    Set1 { tiles: &tiles.view, repeating }.create(device)
 }

@@ -17,8 +17,7 @@ pub struct Target {
 
 impl Target {
     pub fn new(device: &Device) -> Self {
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let create = |format| device.create_texture(&describe([WIDTH, HEIGHT], format, usage));
+        let create = |format| device.create_texture(&describe(format));
         Self { colour: create(COLOUR), depth: create(DEPTH) }
     }
 
@@ -69,19 +68,15 @@ fn cleared_to<V>(value: V) -> wgpu::Operations<V> {
     wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }
 }
 
-pub fn describe(
-    [width, height]: [u32; 2],
-    format: TextureFormat,
-    usage: TextureUsages,
-) -> wgpu::TextureDescriptor<'static> {
+fn describe(format: TextureFormat) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d { width: WIDTH, height: HEIGHT, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage,
+        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
         view_formats: &[],
         texture_binding_view_dimension: None,
     }

@@ -199,6 +199,21 @@ options! {
         }),
     }
 
+    /// Lets the app choose a specialization constant that sizes the array at the end of a buffer.
+    ///
+    /// The constant becomes a field of `Specialization`, and the array is generated as if it had no
+    /// length. The constant is named as for [`specialize`](Self::specialize).
+    pub fn runtime_length(constant: impl Into<String>) {
+        field: runtime_lengths: Rules<()>,
+        set: |rules| rules.add(constant, ()),
+        must_match: "give a specialization constant's name or id",
+        flag: Flag::text(
+            "NAME",
+            "Let the app choose the constant that sizes a buffer's last array",
+            |builder, name| Ok(builder.runtime_length(name)),
+        ),
+    }
+
     /// Stops a compiler that has run this long on one shader. The default is five minutes.
     pub fn compile_timeout(limit: Duration) {
         field: compile_timeout: Option<Duration>,

@@ -3,7 +3,9 @@
 pub(crate) mod basic_traits;
 mod bindings;
 mod convert;
+mod defaults;
 mod enums;
+mod handles;
 mod overrides;
 mod permutations;
 mod serde;

@@ -3,13 +3,14 @@
 use super::{
     basic_traits::{Fields, copy_and_debug},
     convert::{to_plain, to_stored},
+    defaults,
     enums::accessors,
     serde,
     tokens::{Here, doc, docs, ident, number, parsed},
 };
 use crate::model::{
     ItemPath,
-    types::{Field, StructPlan, Ty},
+    types::{Field, StructDefault, StructPlan, Ty},
 };
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -130,12 +131,23 @@ fn inherent_impl(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     });
     let body = if plan.has_twin() { quote!(Self { #(#fields),* }) } else { quote!(fields) };
     let tail = plan.tail.as_ref().map(|element| tail_methods(&here.ty(element)));
+    let default = match &plan.default {
+        StructDefault::Fields(fields) => {
+            let value = defaults::structure(&quote!(Self), fields, here);
+            quote! {
+                /// The values of its members' initialisers, and zeroes for the rest.
+                pub const DEFAULT: Self = #value;
+            }
+        }
+        _ => quote!(),
+    };
     let views = plan.is_huge().then(views);
     let bit_fields = plan.bit_fields.iter().map(accessors);
     quote! {
         impl #name {
             /// All zeroes.
             pub const ZERO: Self = support::zeroed();
+            #default
             /// From every member, by name.
             pub const fn new(fields: #twin) -> Self { #body }
             #tail
@@ -193,12 +205,17 @@ fn trait_impls(plan: &StructPlan) -> TokenStream {
             unsafe impl ::bytemuck::Pod for #name {}
         }
     });
-    // `Self::ZERO` would have rustc evaluate that constant, used or not.
+    let default = match plan.default {
+        // `Self::ZERO` would have rustc evaluate that constant, used or not.
+        StructDefault::Zero => Some(quote!(support::zeroed())),
+        StructDefault::Fields(_) => Some(quote!(Self::DEFAULT)),
+        StructDefault::Unknown { .. } => None,
+    };
+    let default =
+        default.map(|value| quote!(impl Default for #name { fn default() -> Self { #value } }));
     quote! {
         #basics
-        impl Default for #name {
-            fn default() -> Self { support::zeroed() }
-        }
+        #default
         #pod
     }
 }

@@ -1,6 +1,7 @@
 //! The `support` module: fixed text from `support/`, and what depends on the plan.
 
 use super::{
+    handles,
     stages::{format, workgroup_functions},
     tables,
     tokens::{Here, number, parsed},
@@ -26,6 +27,9 @@ pub(super) fn pieces(plan: &SupportPlan, here: Here<'_>) -> Vec<Piece> {
     ];
     pieces.extend(plan.workgroup_sizes.iter().map(|size| Piece::Items(workgroup_functions(*size))));
     pieces.extend(plan.has_byte_buffers.then(|| text(include_str!("../../support/any_bytes.rs"))));
+    for (kind, derives) in &plan.handles {
+        pieces.push(Piece::Items(handles::definition(*kind, derives)));
+    }
     if !plan.vertex_fields.is_empty() {
         pieces.push(text(include_str!("../../support/vertex_fields.rs")));
         pieces.push(Piece::Items(vertex_field_impls(plan, here)));

@@ -7,10 +7,11 @@ use crate::{
         items::{self, Digits},
         types::Ty,
     },
-    names::is_keyword,
+    names::{Case, is_keyword},
 };
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
+use spirv_reflect_core::DescriptorKind;
 
 /// For names from a [`Namespace`](crate::names::Namespace), or our own.
 pub(crate) fn ident(name: &str) -> Ident {
@@ -35,6 +36,11 @@ pub(crate) fn literal(value: &items::Literal) -> TokenStream {
         Digits::Plain(digits) => parsed(digits),
         Digits::Bits(bits) => parsed(&format!("{}::from_bits({bits:#x})", value.ty)),
     }
+}
+
+/// The name in `support` of the type for one kind of descriptor handle.
+pub(super) fn handle_name(kind: DescriptorKind) -> Ident {
+    ident(&format!("{}Handle", Case::Camel.convert(kind.name())))
 }
 
 /// One line of rustdoc.
@@ -78,6 +84,10 @@ impl Here<'_> {
             Ty::RowMajor(rows) => {
                 let rows = self.ty(rows);
                 quote!(support::RowMajor<#rows>)
+            }
+            Ty::Handle(kind) => {
+                let name = handle_name(*kind);
+                quote!(support::#name)
             }
             Ty::Pointer(pointee) => {
                 let pointee =

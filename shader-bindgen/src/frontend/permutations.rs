@@ -7,9 +7,10 @@
 use crate::{
     config::{FEWER, PermutationSettings, Rules, Variant, glob},
     diagnostics::{Problem, Report},
-    model::{Compilation, File, Marks, Shader},
+    model::{Compilation, File, Marks, Shader, source_types::InitialValue},
     names::Case,
 };
+use spirv_reflect_core::TypeId;
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
     path::Path,
@@ -136,6 +137,7 @@ pub(crate) fn gather(
         others.sort_by(|a, b| a.permutation.cmp(&b.permutation));
         let mut first = others.remove(0);
         drop_varying_constants(&mut first, &others);
+        others.iter().for_each(|other| dispute_varying_initializers(&mut first, other));
         // The others keep the marks in their labels, from which their embedded files are named.
         gathered.push(Shader { label, other_permutations: others, ..first });
     }
@@ -185,6 +187,39 @@ fn drop_varying_constants(first: &mut Shader, others: &[Shader]) {
     first.types.enums.retain(|known| !varying.contains(&known.name));
     first.declarations.valueless_names.extend(varying.iter().cloned());
     first.varying_constants = varying.into_iter().collect();
+}
+
+/// A struct's `DEFAULT` would otherwise be wrong for the other permutation.
+fn dispute_varying_initializers(first: &mut Shader, other: &Shader) {
+    let mut disputed = Vec::new();
+    for (giver, taker) in [(&*first, other), (other, &*first)] {
+        let initialized =
+            giver.types.structs.iter().filter(|(_, in_source)| !in_source.initializers.is_empty());
+        for (&ty, in_source) in initialized {
+            let name = giver.struct_name(ty);
+            for same in structs_named(taker, name) {
+                let members = taker.module.as_struct(same).map_or(&[][..], |found| &found.members);
+                let values =
+                    taker.types.structs.get(&same).map(|in_source| &in_source.initializers);
+                for (member, value) in &in_source.initializers {
+                    let is_stored = members
+                        .iter()
+                        .any(|found| found.name == **member && found.offset.is_some());
+                    if is_stored && values.and_then(|values| values.get(member)) != Some(value) {
+                        disputed.extend(structs_named(first, name).map(|ty| (ty, member.clone())));
+                    }
+                }
+            }
+        }
+    }
+    for (ty, member) in disputed {
+        let in_source = first.types.structs.entry(ty).or_default();
+        in_source.initializers.insert(member, InitialValue::disputed());
+    }
+}
+
+fn structs_named<'s>(shader: &'s Shader, name: &'s str) -> impl Iterator<Item = TypeId> + 's {
+    shader.module.types().map(|(ty, _)| ty).filter(move |&ty| shader.struct_name(ty) == name)
 }
 
 /// Each constant's name, and its value as text that can be compared.

@@ -25,6 +25,13 @@ impl Shader {
             module = super::spirv_file::reflect(&file.path, &plain)?;
         }
 
+        let runtime_lengths = settings.runtime_lengths.iter().filter_map(|rule| {
+            let id = named_constant(&rule.key, file, &module)?;
+            rule.matched();
+            Some(id)
+        });
+        let runtime_lengths = runtime_lengths.collect();
+
         Ok(Self {
             path: file.path.clone(),
             label: file.shader_label(),
@@ -37,6 +44,7 @@ impl Shader {
             declarations: Declarations::default(),
             types: Default::default(),
             specialized,
+            runtime_lengths,
             vertex_parameters: Vec::new(),
             may_lack_unused: false,
             with_unused: None,
@@ -63,6 +71,14 @@ fn place(label: &str, name: &FileName, module: &Module<'_>) -> Vec<String> {
     place
 }
 
+/// The id of the specialization constant that a setting names, if this file has it.
+fn named_constant(key: &str, file: &File, module: &Module<'_>) -> Option<u32> {
+    let (files, name) = key.rsplit_once("::").unwrap_or(("*", key));
+    let mut constants = module.spec_constants().iter();
+    let found = constants.find(|found| found.name == name || found.id.to_string() == name)?;
+    glob::matches(files, &file.label).then_some(found.id)
+}
+
 /// Makes the builder's values the modules' defaults. Returns each id set.
 fn specialize(
     file: &File,
@@ -73,20 +89,17 @@ fn specialize(
 ) -> Result<Vec<u32>, Problem> {
     let mut specialized = Vec::new();
     for rule @ Rule { key, value, .. } in settings.specializations.iter() {
-        let (files, name) = key.rsplit_once("::").unwrap_or(("*", key));
-        let found =
-            module.spec_constants().iter().find(|c| c.name == name || c.id.to_string() == name);
-        let (Some(constant), true) = (found, glob::matches(files, &file.label)) else { continue };
-        if let Err(error) = set_default(plain, constant.id, Value::Int(*value)) {
+        let Some(id) = named_constant(key, file, module) else { continue };
+        if let Err(error) = set_default(plain, id, Value::Int(*value)) {
             let help = format!("change `.specialize({key:?}, {value})`");
             return Err(Problem::new(&file.path, error.kind().to_string(), help));
         }
         if let Some(optimized) = &mut optimized {
             // The optimiser may have dropped the constant.
-            let _ = set_default(optimized, constant.id, Value::Int(*value));
+            let _ = set_default(optimized, id, Value::Int(*value));
         }
         rule.matched();
-        specialized.push(constant.id);
+        specialized.push(id);
     }
     Ok(specialized)
 }

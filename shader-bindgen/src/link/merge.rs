@@ -1,7 +1,10 @@
 //! One block from the declarations of two stages.
 
-use crate::model::shapes::{Matrix, Member, Origin, Shape, ShapeId, Shapes, Struct};
-use std::collections::HashSet;
+use crate::model::{
+    shapes::{Matrix, Member, Origin, Shape, ShapeId, Shapes, Struct},
+    source_types::StructInSource,
+};
+use std::collections::{BTreeSet, HashSet};
 
 /// One block that serves both, if their members agree wherever they overlap.
 pub(super) fn merge_blocks(shapes: &mut Shapes, a: ShapeId, b: ShapeId) -> Option<ShapeId> {
@@ -77,10 +80,11 @@ fn union(shapes: &mut Shapes, a: ShapeId, b: ShapeId) -> Option<ShapeId> {
         return None;
     }
     let (found, origin) = sides[0];
-    Some(shapes.add_struct(
-        Struct { members, ..found.clone() },
-        Origin { member_comments, ..origin.clone() },
-    ))
+    let mut origin = Origin { member_comments, ..origin.clone() };
+    origin
+        .in_source
+        .merge(StructInSource { source_names: BTreeSet::new(), ..sides[1].1.in_source.clone() });
+    Some(shapes.add_struct(Struct { members, ..found.clone() }, origin))
 }
 
 #[cfg(test)]

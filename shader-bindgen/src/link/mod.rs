@@ -72,6 +72,7 @@ pub(crate) fn link<'s>(
 fn link_stages(pipeline: &mut Pipeline<'_>, settings: LinkSettings<'_>, report: &mut Report) {
     let mut importer = Importer::new(settings.code);
     let declared = permutations::with_all_interfaces(pipeline, |pipeline| {
+        specialization::check_runtime_lengths(pipeline, report);
         pipeline.resources =
             resources::link(pipeline, |_| true, settings.keeps_unused, &mut importer, report);
         pipeline.push_blocks =

@@ -1,7 +1,13 @@
 //! Specialization constants, merged over a pipeline's stages.
 
-use crate::model::pipeline::{Pipeline, PipelineStage, SpecConstant, SpecializationGroup};
-use spirv_reflect_core::{EntryPoint, Module, TypeId, TypeKind};
+use crate::{
+    diagnostics::{Problem, Report, code},
+    model::{
+        Shader,
+        pipeline::{Pipeline, PipelineStage, SpecConstant, SpecializationGroup},
+    },
+};
+use spirv_reflect_core::{Descriptor, TypeId, TypeKind};
 use std::collections::HashSet;
 
 pub(super) fn link(pipeline: &Pipeline<'_>) -> Vec<SpecializationGroup> {
@@ -35,12 +41,9 @@ fn constants_of(stage: &PipelineStage<'_>) -> Vec<SpecConstant> {
     let axes = stage.entry.and_then(|entry| entry.workgroup_size);
     let axes = axes.as_ref().map_or(&[][..], |axes| axes);
 
-    let mut frozen: HashSet<_> =
-        module.spec_ids_of_types(host_types(module, stage.entry)).into_iter().collect();
+    let mut frozen = needed_by_host(stage, |descriptor| vec![descriptor.declared_type]);
     frozen.extend(&shader.specialized);
-    // We do not repeat the shader's arithmetic at run time.
-    let computed_axes = axes.iter().filter(|axis| axis.spec_id.is_none());
-    frozen.extend(computed_axes.flat_map(|axis| module.spec_ids_of_operand(axis)));
+    frozen.retain(|id| !shader.runtime_lengths.contains(id));
 
     let mut declared: Vec<_> = module.spec_constants().iter().collect();
     declared.sort_by_key(|constant| (constant.id, constant.name.is_empty()));
@@ -61,10 +64,46 @@ fn constants_of(stage: &PipelineStage<'_>) -> Vec<SpecConstant> {
     constants.collect()
 }
 
-/// Every type that generated code lays out or counts.
-fn host_types(module: &Module<'_>, entry: Option<&EntryPoint<'_>>) -> Vec<TypeId> {
-    let mut types: Vec<_> =
-        module.descriptors().iter().map(|descriptor| descriptor.declared_type).collect();
+/// Reports each constant that `runtime_length` names, and on which more than a buffer's size depends.
+pub(super) fn check_runtime_lengths(pipeline: &Pipeline<'_>, report: &mut Report) {
+    for stage in pipeline.stages.iter().filter(|stage| !stage.shader.runtime_lengths.is_empty()) {
+        let shader = stage.shader;
+        let needed = needed_by_host(stage, |buffer| without_final_length(shader, buffer));
+        for constant in shader.module.spec_constants() {
+            if shader.runtime_lengths.contains(&constant.id) && needed.contains(&constant.id) {
+                let message = format!(
+                    "`runtime_length` names {} (id {}), but generated code depends on its value",
+                    code(&constant.name),
+                    constant.id
+                );
+                let help = "let it size only an array that is the last member of a uniform or \
+                            storage buffer, and use another constant for the rest";
+                report.error(Problem::new(&shader.path, message, help));
+            }
+        }
+    }
+}
+
+/// The types in a descriptor, with the element in place of the array that ends its block.
+fn without_final_length(shader: &Shader, descriptor: &Descriptor<'_>) -> Vec<TypeId> {
+    let module = &shader.module;
+    let block = module.as_struct(descriptor.declared_type);
+    let members = block.into_iter().flat_map(|block| block.members_by_offset());
+    let mut types: Vec<_> = members.map(|member| member.ty).collect();
+    let Some(last) = types.last_mut() else { return vec![descriptor.declared_type] };
+    if let TypeKind::Array(array) = &module[*last].kind {
+        *last = array.element;
+    }
+    types
+}
+
+/// The ids on which generated code depends. `types_of` gives the types that count in a descriptor.
+fn needed_by_host(
+    stage: &PipelineStage<'_>,
+    types_of: impl Fn(&Descriptor<'_>) -> Vec<TypeId>,
+) -> HashSet<u32> {
+    let module = &stage.shader.module;
+    let mut types: Vec<_> = module.descriptors().iter().flat_map(types_of).collect();
     types.extend(
         module.push_constants().iter().chain(module.shader_records()).map(|block| block.ty),
     );
@@ -72,11 +111,16 @@ fn host_types(module: &Module<'_>, entry: Option<&EntryPoint<'_>>) -> Vec<TypeId
     types.extend(
         module.types().filter(|(_, ty)| matches!(ty.kind, TypeKind::Pointer(_))).map(|(id, _)| id),
     );
-    if let Some(entry) = entry {
+    if let Some(entry) = stage.entry {
         types.extend(entry.heap_accesses.iter().map(|access| access.ty));
         for variable in entry.host_variables() {
             types.push(variable.ty);
         }
     }
-    types
+    let mut needed: HashSet<_> = module.spec_ids_of_types(types).into_iter().collect();
+    // We do not repeat the shader's arithmetic at run time.
+    let axes = stage.entry.and_then(|entry| entry.workgroup_size).into_iter().flatten();
+    let computed_axes = axes.filter(|axis| axis.spec_id.is_none());
+    needed.extend(computed_axes.flat_map(|axis| module.spec_ids_of_operand(&axis)));
+    needed
 }

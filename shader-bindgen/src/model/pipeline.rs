@@ -164,6 +164,13 @@ impl<'s> Pipeline<'s> {
         resource.kind == DescriptorKind::StorageBuffer && resource.stages.iter().any(is_declared_so)
     }
 
+    /// What its elements stand for, if it is a buffer of descriptor handles.
+    pub fn handles_in(&self, resource: &Resource) -> Option<DescriptorKind> {
+        let name = resource.names[0].rsplit('.').next()?;
+        let mut stages = resource.stages.iter();
+        stages.find_map(|&id| self[id].shader.types.handle_buffers.get(name).copied())
+    }
+
     /// As `VkShaderStageFlags`.
     pub fn stage_flags(&self, stages: &[StageId]) -> u32 {
         stages.iter().filter_map(|&id| self[id].stage()).fold(0, |all, stage| all | stage.vk_flag())

@@ -8,7 +8,11 @@ use super::{
     types::{Derives, Ty},
     vertex_format::Format,
 };
-use std::{collections::BTreeSet, rc::Rc};
+use spirv_reflect_core::DescriptorKind;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 pub(crate) struct Plan<'s> {
     /// In the order of their paths, so that each follows its parent.
@@ -56,6 +60,8 @@ pub(crate) struct EmbeddedFile {
 pub(crate) struct SupportPlan {
     pub derives_pod: bool,
     pub has_byte_buffers: bool,
+    /// Each kind of descriptor handle that is in use, with what its type derives.
+    pub handles: BTreeMap<DescriptorKind, Derives>,
     /// serde is derived, and some array is one that it has no impl for.
     pub adapts_arrays_to_serde: bool,
     /// What each of its data types derives, by the type's name.

@@ -8,7 +8,7 @@ use super::{
     values::ComputedConstant,
 };
 use crate::config::AxisValue;
-use spirv_reflect_core::{Descriptor, EntryPoint, LayoutHashes, Module, TypeId};
+use spirv_reflect_core::{Descriptor, DescriptorKind, EntryPoint, LayoutHashes, Module, TypeId};
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
     path::PathBuf,
@@ -33,6 +33,8 @@ pub(crate) struct Shader {
     pub types: SourceTypes,
     /// The specialization ids that the builder has set.
     pub specialized: Vec<u32>,
+    /// Those that the app sets, although they size the array at the end of a buffer.
+    pub runtime_lengths: Vec<u32>,
     /// The parameters of its vertex entry functions, where the language has such.
     pub vertex_parameters: Vec<VertexParameter>,
     /// Its compiler drops the resources that are not used, and the user has not asked to keep that.
@@ -65,6 +67,8 @@ pub(crate) struct SourceTypes {
     pub structs: HashMap<TypeId, StructInSource>,
     /// The variables and members that are byte-address buffers.
     pub byte_buffers: HashSet<String>,
+    /// The variables and members that are buffers of descriptor handles, with what those stand for.
+    pub handle_buffers: HashMap<String, DescriptorKind>,
     /// A module whose [`STRUCT_BUFFER`](super::source_types::STRUCT_BUFFER)s hold a header's structs, or else those that the shader
     /// moves through byte-address buffers.
     pub layouts: Option<Box<Shader>>,
@@ -76,6 +80,13 @@ impl Shader {
         entry: &'s EntryPoint<'_>,
     ) -> impl Iterator<Item = &'s VertexParameter> {
         self.vertex_parameters.iter().filter(|parameter| parameter.entry == *entry.name)
+    }
+
+    /// Whether the app chooses the length of an array in this type, by a specialization constant.
+    pub fn has_runtime_length(&self, ty: TypeId) -> bool {
+        let is_chosen = |id: &u32| self.runtime_lengths.contains(id);
+        !self.runtime_lengths.is_empty()
+            && self.module.spec_ids_of_types([ty]).iter().any(is_chosen)
     }
 
     /// The source's name for a struct; empty for another type, or one that the compiler made up.

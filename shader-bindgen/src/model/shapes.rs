@@ -233,8 +233,8 @@ impl Shapes {
 
     pub fn add_struct(&mut self, found: Struct, origin: Origin) -> ShapeId {
         let id = self.add(Shape::Struct(found));
-        let names = origin.in_source.source_names.clone();
-        self.origins.entry(id).or_insert(origin).in_source.source_names.extend(names);
+        let in_source = origin.in_source.clone();
+        self.origins.entry(id).or_insert(origin).in_source.merge(in_source);
         id
     }
 

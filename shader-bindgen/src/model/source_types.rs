@@ -1,6 +1,6 @@
 //! The types that a source declares and its SPIR-V forgets.
 
-use spirv_reflect_core::Scalar;
+use spirv_reflect_core::{DescriptorKind, Scalar};
 use std::collections::{BTreeSet, HashMap};
 
 /// How the buffers start that were declared only to learn a struct's layout.
@@ -44,6 +44,45 @@ pub(crate) struct StructInSource {
     /// The enum of each member that is declared as one.
     pub enums: HashMap<String, String>,
     pub bit_fields: Vec<BitField>,
+    /// What each member that is one of Slang's descriptor handles stands for.
+    pub handles: HashMap<String, DescriptorKind>,
+    /// The value of each member that has an initialiser.
+    pub initializers: HashMap<String, InitialValue>,
+}
+
+impl StructInSource {
+    /// Adds what another stage says of the same struct.
+    pub fn merge(&mut self, other: Self) {
+        self.source_names.extend(other.source_names);
+        for (member, kind) in other.handles {
+            self.handles.entry(member).or_insert(kind);
+        }
+        for (member, value) in other.initializers {
+            let known = self.initializers.entry(member).or_insert_with(|| value.clone());
+            if *known != value {
+                *known = InitialValue::disputed();
+            }
+        }
+    }
+}
+
+/// What a compiler makes of an initialiser.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum InitialValue {
+    /// With its bits.
+    Number(Scalar, u64),
+    /// A vector, an array, or the rows of a matrix.
+    List(Vec<Self>),
+    /// A struct's members, by name.
+    Members(HashMap<String, Self>),
+    /// With the reason.
+    Unknown(String),
+}
+
+impl InitialValue {
+    pub fn disputed() -> Self {
+        Self::Unknown("stages or permutations give it different values".into())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

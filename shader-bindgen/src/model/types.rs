@@ -1,7 +1,8 @@
 //! Rust types and structs, with every name, pad byte and size settled.
 
-use super::{ItemPath, enums::Accessors};
+use super::{ItemPath, enums::Accessors, values::Literal};
 use crate::config::Math;
+use spirv_reflect_core::DescriptorKind;
 
 pub(crate) use super::derives::Derives;
 
@@ -35,6 +36,8 @@ pub(crate) enum Ty {
     /// By the path of its definition.
     Enum(ItemPath),
     Pointer(Option<Box<Ty>>),
+    /// One of Slang's descriptor handles.
+    Handle(DescriptorKind),
     Slice(Box<Ty>),
     /// A header, then any number of elements.
     Tail(ItemPath, Box<Ty>),
@@ -124,6 +127,7 @@ pub(crate) struct StructPlan {
     pub packed: Option<u64>,
     pub fields: Vec<Field>,
     pub bit_fields: Vec<Accessors>,
+    pub default: StructDefault,
     /// The element of the runtime array that follows it.
     pub tail: Option<Ty>,
     /// The user's type that stands for it.
@@ -176,4 +180,33 @@ pub(crate) struct Field {
     /// `None` for a gap.
     pub ty: Option<Ty>,
     pub docs: Vec<String>,
+}
+
+/// What `Default` gives for a struct.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum StructDefault {
+    /// No member has an initialiser, however deep inside.
+    Zero,
+    /// The fields that are not zero in its `DEFAULT`.
+    Fields(Vec<FieldValue>),
+    /// It has no default, because a member's value is not known for this reason.
+    Unknown { member: String, why: String },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FieldValue {
+    pub name: String,
+    pub ty: Ty,
+    pub value: StoredValue,
+}
+
+/// A value in the order in which its type stores it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum StoredValue {
+    Number(Literal),
+    List(Vec<Self>),
+    /// The fields of a struct that are not zero.
+    Fields(Vec<FieldValue>),
+    /// The `DEFAULT` of a struct, or of each struct in an array.
+    Default,
 }

@@ -31,7 +31,7 @@ pub(super) fn plan(
             add_aliases(plan, &resource.block_names, *owner, modules);
         }
         let Some(value) = binding_of(resource, pipeline) else { continue };
-        let mut contents = resource.block.map(|block| types.contents(block.shape));
+        let mut contents = types.in_buffer(resource, pipeline);
         if pipeline.is_byte_buffer(resource) {
             contents = Some(Ty::Scalar(ANY_BYTES));
         }

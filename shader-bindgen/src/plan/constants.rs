@@ -48,7 +48,8 @@ fn specialization(
     for ((constant, wanted), mut name) in constants.iter().zip(wanted).zip(fields) {
         let &SpecConstant { id, scalar, value, bits, is_frozen, .. } = constant;
         let frozen = if is_frozen {
-            " Generated code depends on it, so it is always sent with this value."
+            " Generated code depends on it, so it is always sent with this value. If it only sizes \
+             the array that ends a buffer, the builder's `runtime_length` lets the app choose it."
         } else {
             ""
         };

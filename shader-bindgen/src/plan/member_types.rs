@@ -10,11 +10,12 @@ use crate::{
     config::{CodeSettings, Math},
     model::{
         ItemPath,
+        pipeline::{Pipeline, Resource},
         shapes::{Matrix, Member, PointeeId, Role, RuntimeArray, Shape, ShapeId, Shapes, Struct},
         types::{MathType, Ty},
     },
 };
-use spirv_reflect_core::Scalar;
+use spirv_reflect_core::{DescriptorKind, Scalar};
 use std::collections::BTreeMap;
 
 /// A Rust type with its size and alignment.
@@ -89,7 +90,12 @@ impl<'a> MemberTypes<'a> {
             if member.offset % measured.alignment != 0 {
                 allowed = allowed.min(power_in(member.offset));
             }
-            members.push(Measured { ty: self.with_enum(measured.ty, id, member), ..measured });
+            let handle = self
+                .shapes
+                .origin(id)
+                .and_then(|origin| origin.in_source.handles.get(&member.name));
+            let ty = with_handles(self.with_enum(measured.ty, id, member), handle.copied());
+            members.push(Measured { ty, ..measured });
         }
         let packed = (allowed < natural).then_some(allowed);
         StructLayout { size: chosen.size, packed, alignment: natural.min(allowed), members }
@@ -188,6 +194,11 @@ impl<'a> MemberTypes<'a> {
         }
     }
 
+    /// What a resource holds, if it is a buffer.
+    pub fn in_buffer(&self, resource: &Resource, pipeline: &Pipeline<'_>) -> Option<Ty> {
+        Some(with_handles(self.contents(resource.block?.shape), pipeline.handles_in(resource)))
+    }
+
     /// The element type of the runtime array that a shape is or ends in.
     pub fn tail(&self, id: ShapeId) -> Option<Ty> {
         self.shapes.runtime_array(id).map(|array| self.element(array.element, array.stride, 0))
@@ -234,6 +245,18 @@ impl<'a> MemberTypes<'a> {
             false => Ty::Slice(Box::new(element())),
         })
     }
+}
+
+/// A type with a descriptor handle of this kind in place of each pair of integers.
+fn with_handles(ty: Ty, kind: Option<DescriptorKind>) -> Ty {
+    let Some(kind) = kind else { return ty };
+    ty.map(&|layer| match layer {
+        Ty::Array(lane, 2) if *lane == Ty::Scalar("u32") => Ty::Handle(kind),
+        Ty::Math(_) | Ty::Adapted(..) => Ty::Handle(kind),
+        // mint's vectors are wrapped only to make them `Pod`.
+        Ty::Padded { inner, pad: 0, .. } => *inner,
+        other => other,
+    })
 }
 
 fn repeat(

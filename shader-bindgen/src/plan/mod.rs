@@ -6,6 +6,7 @@ mod block_names;
 mod computed_constants;
 mod constants;
 mod conversions;
+mod defaults;
 mod derives;
 mod embed;
 mod enums;
@@ -75,8 +76,15 @@ pub(crate) fn plan<'s>(
         .into_iter()
         .map(|pipeline| plan_pipeline(pipeline, settings, &mut modules, &mut embedder))
         .unzip();
-    let declared = headers.iter().flat_map(|header| headers::plan(header, settings, &mut modules));
-    let definitions = share::Definitions::of(structs.concat(), declared.collect());
+    let declared = headers.iter().map(|header| headers::plan(header, settings, &mut modules));
+    let declared: Vec<_> = declared.collect();
+    let definitions = share::Definitions::of(structs.concat(), declared.concat());
+    let owners = pipelines.iter().map(|pipeline| &pipeline.linked).chain(&headers);
+    for (owner, plans) in owners.zip(structs.iter().chain(&declared)) {
+        for plan in plans.iter().filter(|plan| definitions.of_path(&plan.path).path == plan.path) {
+            defaults::warn_if_unknown(plan, &owner.stages[0].shader.path, report);
+        }
+    }
     definitions.add_types_module(&mut modules, &settings.code.shared_types, report);
     let modules = modules.finish();
     let support = support::plan(&modules, &pipelines, &definitions, settings.code);
@@ -109,8 +117,8 @@ fn plan_pipeline<'s>(
     bindings::plan(&block_names, &structs, &types, modules);
     let sets = sets::plan(&block_names, &structs, &types, modules);
     shared_sets::reexport(modules);
-    let blocks = pipeline.resources.iter().map(|resource| resource.block);
-    let contents = blocks.map(|block| Some(types.contents(block?.shape))).collect();
+    let contents = pipeline.resources.iter().map(|resource| types.in_buffer(resource, &pipeline));
+    let contents = contents.collect();
     let standalone = standalone_structs::plan(&enums, settings.code, modules);
     let structs = structs.into_values().chain(standalone).collect();
     if pipeline.kind == PipelineKind::SharedSet {

@@ -54,7 +54,9 @@ pub(super) fn plan(
                 }),
                 field,
                 is_declared: !declared.is_empty(),
-                contents: contents.map(|id| types.contents(id)),
+                contents: contents.and_then(|_| {
+                    declared.iter().find_map(|(resource, _)| types.in_buffer(resource, pipeline))
+                }),
                 struct_size: whole_struct.map(|plan| plan.size),
             }
         });

@@ -12,7 +12,7 @@ use crate::{
         ItemPath, ModulePath,
         items::Item,
         plan::Module,
-        types::{StructPlan, Ty},
+        types::{FieldValue, StoredValue, StructDefault, StructPlan, Ty},
     },
 };
 use std::{
@@ -132,7 +132,25 @@ fn own_features<'p>(plan: &'p StructPlan, named: &'p StructPlan) -> impl Hash + 
         fields.collect::<Vec<_>>(),
         plan.bit_fields.iter().map(|bit_field| &bit_field.bits).collect::<Vec<_>>(),
         plan.tail.as_ref().map(anonymous),
+        match &plan.default {
+            StructDefault::Zero => None,
+            StructDefault::Fields(fields) => Some(without_types(fields)),
+            StructDefault::Unknown { .. } => Some("unknown".into()),
+        },
     )
+}
+
+/// Values as text that is equal wherever their structs are defined.
+fn without_types(fields: &[FieldValue]) -> String {
+    fn text(value: &StoredValue) -> String {
+        match value {
+            StoredValue::Number(literal) => format!("{:?}", literal.digits),
+            StoredValue::List(items) => items.iter().map(text).collect(),
+            StoredValue::Fields(fields) => format!("({})", without_types(fields)),
+            StoredValue::Default => "default".into(),
+        }
+    }
+    fields.iter().map(|field| format!("{}={},", field.name, text(&field.value))).collect()
 }
 
 /// For each struct, the index of the first that equals it.

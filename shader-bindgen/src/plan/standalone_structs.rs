@@ -101,10 +101,7 @@ impl Planner<'_> {
         modules: &PipelineModules<'_>,
     ) -> Structs {
         let types = &MemberTypes::new(self.shapes, self.sizes, names, self.enums, self.settings);
-        let plan = |(&id, name)| {
-            Some((id, structs::one(id, name, self.shapes, types, self.settings, modules.names)?))
-        };
-        names.iter().filter_map(plan).collect()
+        structs::all(names, self.shapes, types, self.settings, modules.names)
     }
 
     /// The structs that the pipeline has already, field for field.

@@ -2,6 +2,7 @@
 
 use super::{
     bit_fields,
+    defaults::Defaults,
     derives::derives,
     member_types::MemberTypes,
     modules::{PipelineModules, docs},
@@ -27,11 +28,10 @@ pub(super) fn plan(
     settings: &CodeSettings,
     modules: &mut PipelineModules<'_>,
 ) -> Structs {
-    let (shapes, mut structs) = (&modules.pipeline.shapes, Structs::new());
-    for (&id, name) in names {
-        let Some(plan) = one(id, name, shapes, types, settings, modules.names) else { continue };
-        modules.add(name.owner, Item::Struct(plan.clone()));
-        structs.insert(id, plan);
+    let shapes = &modules.pipeline.shapes;
+    let structs = all(names, shapes, types, settings, modules.names);
+    for (id, plan) in &structs {
+        modules.add(names[id].owner, Item::Struct(plan.clone()));
     }
     add_merged_names(shapes, &structs, modules);
     structs
@@ -74,10 +74,27 @@ pub(super) fn aliases(
     [Item::Alias { name, docs, target: target.path.clone() }].into_iter().chain(twin)
 }
 
+/// Plans parts first, since a struct's default builds on theirs.
+pub(super) fn all(
+    struct_names: &BTreeMap<ShapeId, StructName>,
+    shapes: &Shapes,
+    types: &MemberTypes<'_>,
+    settings: &CodeSettings,
+    names: &NameSettings,
+) -> Structs {
+    let mut structs = Structs::new();
+    for (&id, name) in struct_names {
+        let plan = one(id, name, &structs, shapes, types, settings, names);
+        structs.extend(plan.map(|plan| (id, plan)));
+    }
+    structs
+}
+
 /// `None` for a shape that is no struct.
-pub(super) fn one(
+fn one(
     id: ShapeId,
     name: &StructName,
+    parts: &Structs,
     shapes: &Shapes,
     types: &MemberTypes<'_>,
     settings: &CodeSettings,
@@ -98,6 +115,11 @@ pub(super) fn one(
         size: layout.size,
         packed: layout.packed,
         bit_fields,
+        default: Defaults { shapes, parts, settings }.of(
+            &found.members,
+            &origin.in_source,
+            &fields,
+        ),
         fields: with_gaps(fields, layout.size),
         tail: types.tail(id),
         foreign: (!name.is_of_vertex_buffer)

@@ -46,6 +46,13 @@ pub(super) fn plan(
         workgroup_sizes: workgroups.map(|workgroup| workgroup.size).collect(),
         derives_pod: settings.derive_pod,
         has_byte_buffers: used.contains(&&Ty::Scalar(ANY_BYTES)),
+        handles: used
+            .iter()
+            .filter_map(|ty| match ty {
+                Ty::Handle(kind) => Some((*kind, derives(settings.derives.clone(), settings))),
+                _ => None,
+            })
+            .collect(),
         adapts_arrays_to_serde: settings.derives.iter().any(|path| is_serde(path))
             && used.iter().any(|ty| ty.is_long_array() || matches!(ty, Ty::Trimmed { .. })),
         derives: data_type_derives(&used, settings),

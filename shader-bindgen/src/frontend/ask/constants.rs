@@ -1,6 +1,7 @@
-//! From printed values to constants, or to the reason why a value is none.
+//! From printed values to constants and initial values, or to the reason why a value is none.
 
 use super::{
+    initializers::Initialized,
     machine::{Printed, Prints, Program, Source, Type, Value},
     subjects::{Kind, Subject},
 };
@@ -8,6 +9,7 @@ use crate::{
     frontend::scan::{ModuleId, is_matrix, types::Place},
     model::{
         Constant,
+        source_types::InitialValue,
         values::{ComputedConstant, Nested, Number},
     },
 };
@@ -145,6 +147,49 @@ pub(super) fn computed(
         comment.push("A matrix is given by its columns.".into());
     }
     Ok(ComputedConstant { name: subject.name.clone(), value: numbers, comment })
+}
+
+/// The value of a member's initialiser. `None` if its text is dead.
+pub(super) fn initial_value(
+    found: Initialized<'_>,
+    place: Place,
+    printed: Option<&Printed>,
+    refusal: Option<&String>,
+    program: &Program,
+) -> Option<InitialValue> {
+    let why = match (printed, refusal, found.obstacle) {
+        (None, None, _) if place.mark.is_some() => return None,
+        (_, _, Some(obstacle)) => obstacle.into(),
+        (None, None, _) => "no compiler was found, and no record has its value".into(),
+        (None, Some(said), _) => {
+            format!("the compiler refuses it at the end of the source: {said}")
+        }
+        (Some(Printed { ty, value, .. }), ..) => match known(value, *ty, program) {
+            Some(value) => return Some(value),
+            None => match value.source() {
+                Some(Source::Input) => "it depends on a buffer or another input".into(),
+                Some(Source::Specialization) => Reason::SPECIALIZED.why.into(),
+                None => Reason::UNFOLDED.why.into(),
+            },
+        },
+    };
+    Some(InitialValue::Unknown(why))
+}
+
+/// `None` unless every number in it is known.
+fn known(value: &Value, ty: u32, program: &Program) -> Option<InitialValue> {
+    let parts = match value {
+        &Value::Number(scalar, bits) => return Some(InitialValue::Number(scalar, bits)),
+        Value::List(parts) => (0..).zip(parts.iter()),
+        _ => return None,
+    };
+    let parts = parts.map(|(index, part)| known(part, program.part(ty, index)?.0, program));
+    let parts: Vec<_> = parts.collect::<Option<_>>()?;
+    if !matches!(program.types.get(&ty)?, Type::Struct(_)) {
+        return Some(InitialValue::List(parts));
+    }
+    let names = (0..).map(|index| program.member_name(ty, index).into());
+    Some(InitialValue::Members(names.zip(parts).collect()))
 }
 
 /// Only its bits tell a half's value.

@@ -12,10 +12,17 @@ use super::{
 use crate::{
     config::CompileSettings,
     diagnostics::{Problem, Warning},
-    frontend::{job::Job, scan::Lookup},
+    frontend::{
+        job::Job,
+        scan::{Lookup, types::Declarator},
+    },
     model::{File, MatrixTerms, Shader, VertexParameter, source_types::Enum},
 };
-use std::collections::HashSet;
+use spirv_reflect_core::DescriptorKind;
+use std::{
+    collections::{HashMap, HashSet},
+    mem::take,
+};
 
 /// Adds the answers to a shader that has the scanner's declarations, and returns the warnings about
 /// what it still lacks. `answers` is `None` if neither a compiler nor a record could give any.
@@ -31,9 +38,9 @@ pub(crate) fn add_answers(
     let valueless = job.scan.constant_names.iter().filter(|name| !valued.contains(name));
     shader.declarations.valueless_names = valueless.cloned().collect();
     shader.declarations.constants = given.constants.clone();
+    add_unused(shader, &job.file, given, settings)?;
     let warnings = add_probed(shader, job, given, answers.is_some())?;
 
-    add_unused(shader, &job.file, given, settings)?;
     shader.may_lack_unused = drops_unused(job) && !settings.keep_unused;
     for entry in vertex_entries(&shader.module).filter(|_| job.header.is_none()) {
         let is_told = shader.vertex_parameters.iter().any(|told| told.entry == entry.name);
@@ -71,24 +78,27 @@ fn add_probed(
         return Ok(Vec::new());
     }
     let lookup = &Lookup::new(&job.scan.types);
-    let Subjects { all: mut subjects, mut omissions, .. } = Subjects::of(job, lookup, &known);
+    let Subjects { all: mut subjects, mut omissions, .. } =
+        Subjects::of(job, shader, lookup, &known);
     subjects.retain(|subject| !subject.is_guess);
     let swaps_matrices = shader.dialect.matrix_terms() == MatrixTerms::Swapped;
-    let findings = reader::read(&subjects, answers, swaps_matrices);
+    let mut findings = reader::read(&subjects, answers, swaps_matrices);
 
-    for (place, found) in findings.enums {
+    for (place, found) in take(&mut findings.enums) {
         shader.types.enums.push(Enum { is_included: !subjects::is_wanted(job, place), ..found });
     }
-    for (place, constant) in findings.constants {
+    for (place, constant) in take(&mut findings.constants) {
         if subjects::is_wanted(job, place) {
             shader.computed_constants.push(constant);
         }
     }
     shader.types.byte_buffers = byte_buffers(job, lookup);
-    let match_structs = |shader: &Shader| {
-        source_structs::match_with(shader, lookup, &findings.bit_fields, &findings.structs)
-    };
+    shader.types.handle_buffers = handle_buffers(job, lookup);
+    let match_structs = |shader: &Shader| source_structs::match_with(shader, lookup, &findings);
     shader.types.structs = match_structs(shader);
+    if let Some(with_unused) = &mut shader.with_unused {
+        with_unused.types.structs = match_structs(with_unused);
+    }
     // A header's probe has a buffer of each of its structs.
     let has_header_structs = job.header.is_some() && !findings.structs.is_empty();
     let layouts =
@@ -124,14 +134,28 @@ fn describing(
     Ok(Box::new(Shader { dialect: shader.dialect, declarations, ..other }))
 }
 
-/// The names of the variables and members that are byte-address buffers.
-fn byte_buffers(job: &Job, lookup: &Lookup<'_>) -> HashSet<String> {
+/// Those that may be resources.
+fn variables_and_members(job: &Job) -> impl Iterator<Item = &Declarator> {
     let types = &job.scan.types;
     let members = types.all(|outline| &outline.structs).flat_map(|(found, _)| &found.members);
     let all = types.all(|outline| &outline.variables).map(|(found, _)| found).chain(members);
-    let buffers = all.filter(|found| {
-        !found.is_scalar
-            && lookup.resolve(&found.ty, &found.scope).name.last().ends_with("ByteAddressBuffer")
+    all.filter(|found| !found.is_scalar)
+}
+
+/// The names of the variables and members that are byte-address buffers.
+fn byte_buffers(job: &Job, lookup: &Lookup<'_>) -> HashSet<String> {
+    let buffers = variables_and_members(job).filter(|found| {
+        lookup.resolve(&found.ty, &found.scope).name.last().ends_with("ByteAddressBuffer")
     });
     buffers.map(|found| found.name.clone()).collect()
+}
+
+/// The kind of handle in each variable or member that is a buffer of descriptor handles.
+fn handle_buffers(job: &Job, lookup: &Lookup<'_>) -> HashMap<String, DescriptorKind> {
+    let buffers = variables_and_members(job).filter_map(|found| {
+        let buffer = lookup.resolve(&found.ty, &found.scope).name;
+        let element = buffer.arguments.first().filter(|_| buffer.last().ends_with("Buffer"))?;
+        Some((found.name.clone(), lookup.handle_kind(element, &found.scope)?))
+    });
+    buffers.collect()
 }

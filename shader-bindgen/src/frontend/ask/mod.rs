@@ -1,6 +1,6 @@
 //! Questions to a compiler about what its SPIR-V does not tell.
 //!
-//! The scanner nominates the [`subjects`]: constants, enums, bit fields and structs. One [`probe`]
+//! The scanner nominates the [`subjects`]: constants, enums, bit fields, initialisers and structs. One [`probe`]
 //! asks about all of them, and about the vertex [`inputs`] that the compiler dropped. It is the
 //! source with a function that prints each subject, so the [`machine`] finds the answers in its
 //! SPIR-V. [`Answers`] is all that the cache and a record keep, and [`declarations`] adds it to a
@@ -10,6 +10,7 @@ mod answers;
 mod byte_layouts;
 mod constants;
 mod declarations;
+mod initializers;
 mod inputs;
 mod machine;
 mod probe;
@@ -80,9 +81,14 @@ fn probe_answers(
 
     // The cache's own key covers the sources, from which the questions follow.
     let key = Hash::NEW.add(setup.layout().map_or("", |layout| layout.keyword()).as_bytes());
+    let keeps_unused = compilation.workspace.settings.keep_unused;
+    let key = key.add(&[keeps_unused.into()]);
     let text = compilation.cached("answers", compiled, key, || -> Result<_, RunError> {
         let lookup = Lookup::new(&job.scan.types);
-        let subjects = Subjects::of(job, &lookup, &known).all;
+        let mut subjects = Subjects::of(job, shader, &lookup, &known).all;
+        if !keeps_unused {
+            subjects::drop_idle_initializers(&mut subjects, shader);
+        }
         let has_echoes = !echoes.is_empty();
         let questions = [questions::about(&subjects, &setup), echoes].concat();
         let mut answers = probe::run(compilation, &setup, &questions)?;

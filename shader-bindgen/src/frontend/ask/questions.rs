@@ -15,7 +15,7 @@ pub(super) fn about(subjects: &[Subject<'_>], setup: &Setup) -> Vec<Question> {
     numbered.map(|(binding, subject)| question(subject, binding, setup)).collect()
 }
 
-/// The code that precedes a print, and what is printed.
+/// The code that precedes a print, and what is printed unless that code prints.
 #[derive(Default)]
 struct Code {
     declaration: String,
@@ -25,7 +25,13 @@ struct Code {
 
 fn question(subject: &Subject<'_>, binding: usize, setup: &Setup) -> Question {
     let name = &subject.name;
+    let print = |operands: &str| format!("{}(\"{}\", {operands});", setup.print, subject.label);
     let code = match &subject.kind {
+        Kind::Initializer(found) => {
+            let function = format!("shader_bindgen_initializer_{binding}");
+            let (declaration, statements) = found.code(&function, print);
+            Code { declaration, statements, ..Code::default() }
+        }
         // A literal without a type loses bits when it is printed as it is, so its casts follow it.
         Kind::Macro(_) if setup.has_untyped_literals => Code {
             operands: format!("({name}), (int64_t)({name}), (float)({name})"),
@@ -57,7 +63,11 @@ fn question(subject: &Subject<'_>, binding: usize, setup: &Setup) -> Question {
     Question {
         label: subject.label.clone(),
         declaration,
-        statements: format!("{statements} {}(\"{}\", {operands});", setup.print, subject.label),
+        statements: if operands.is_empty() {
+            statements
+        } else {
+            format!("{statements} {}", print(&operands))
+        },
         module: subject.place.module,
         mark: subject.place.mark,
         needs_macro: subject.is_macro().then(|| name.clone()),

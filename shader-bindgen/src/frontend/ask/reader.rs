@@ -4,6 +4,7 @@ use super::{
     answers::{Answers, CRASH},
     byte_layouts::LayoutModule,
     constants::{self, Reason, number, retain_visible},
+    initializers::Initialized,
     machine::{self, Printed, Program, Value},
     subjects::{Kind, Omission, Subject, qualified},
 };
@@ -13,7 +14,7 @@ use crate::{
         types::{Declarator, Place, SourceEnum, SourceEnumerator, SourceStruct, TypeName},
     },
     model::{
-        source_types::{BitField, Enum, Enumerator, STRUCT_BUFFER},
+        source_types::{BitField, Enum, Enumerator, InitialValue, STRUCT_BUFFER},
         values::{ComputedConstant, Nested},
     },
 };
@@ -60,6 +61,8 @@ pub(super) struct Findings<'a> {
     pub enums: Vec<(Place, Enum)>,
     pub constants: Vec<(Place, ComputedConstant)>,
     pub bit_fields: Vec<(&'a SourceStruct, BitField)>,
+    /// Those that are live.
+    pub initializers: Vec<(Initialized<'a>, InitialValue)>,
     /// The struct in each buffer of the layouts' module, by the buffer's name.
     pub structs: Vec<(String, TypeName)>,
     /// A module with the layouts in byte-address buffers.
@@ -99,6 +102,19 @@ pub(super) fn read<'a>(
         findings: Findings::default(),
     };
     for subject in subjects {
+        // One without a value is missed only once its struct turns out to be generated.
+        if let Kind::Initializer(found) = subject.kind {
+            let printed = prints.get(&subject.label).and_then(|printed| printed.first());
+            let value = constants::initial_value(
+                found,
+                subject.place,
+                printed,
+                answers.refusals.get(&subject.label),
+                program,
+            );
+            reader.findings.initializers.extend(value.map(|value| (found, value)));
+            continue;
+        }
         let omission = match prints.get(&subject.label) {
             Some(printed) => {
                 let reason = reader.subject(subject, printed).err();

@@ -1,45 +1,47 @@
-//! Matching a module's structs with the source's, for enums, bit fields and the names that it lacks.
+//! Matching a module's structs with the source's, for what only the source says of them.
 
+use super::reader::Findings;
 use crate::{
+    diagnostics::code,
     frontend::scan::{
         Lookup, Resolved,
         types::{Declarator, SourceStruct, StructKind, TypeName},
     },
     model::{
         Shader, Wrapper,
-        source_types::{BitField, StructInSource},
+        source_types::{BitField, InitialValue, StructInSource},
     },
     names::Case,
 };
 use spirv_reflect_core::{Member, Struct, TypeId, TypeKind};
 use std::collections::{HashMap, HashSet};
 
-/// What the source adds to each struct of a module. `buffers` has the types of those buffers that
-/// the source does not declare.
+/// What the source adds to each struct of a module.
 pub(super) fn match_with(
     shader: &Shader,
     lookup: &Lookup<'_>,
-    bit_fields: &[(&SourceStruct, BitField)],
-    buffers: &[(String, TypeName)],
+    findings: &Findings<'_>,
 ) -> HashMap<TypeId, StructInSource> {
     let mut matcher = StructMatcher {
         shader,
         lookup,
-        bit_fields,
+        findings,
         followed: HashMap::new(),
         matched: HashMap::new(),
     };
-    matcher.follow(matcher.declared_types(buffers));
+    matcher.follow(matcher.declared_types(&findings.structs));
     for (ty, found) in matcher.structs() {
-        let enums = matcher.member_types(ty, found).filter(|(_, resolved)| resolved.is_enum);
-        let enums: HashMap<_, _> =
-            enums.map(|(member, ty)| (member.name.to_string(), ty.name.to_string())).collect();
-        let bit_fields = matcher.bit_fields_of(ty, found);
-        if !enums.is_empty() || !bit_fields.is_empty() {
-            let declared = matcher.matched.entry(ty).or_default();
-            declared.enums = enums;
-            declared.bit_fields = bit_fields;
+        let mut in_source = matcher.matched.remove(&ty).unwrap_or_default();
+        for (member, resolved) in matcher.member_types(ty, found) {
+            if resolved.is_enum {
+                in_source.enums.insert(member.name.to_string(), resolved.name.to_string());
+            } else if let Some(kind) = lookup.handle_kind(&resolved.name, &[]) {
+                in_source.handles.insert(member.name.to_string(), kind);
+            }
         }
+        in_source.bit_fields = matcher.bit_fields_of(ty, found);
+        in_source.initializers = matcher.initializers_of(ty, found, &in_source.bit_fields);
+        matcher.matched.insert(ty, in_source);
     }
     matcher.matched
 }
@@ -47,7 +49,7 @@ pub(super) fn match_with(
 struct StructMatcher<'a> {
     shader: &'a Shader,
     lookup: &'a Lookup<'a>,
-    bit_fields: &'a [(&'a SourceStruct, BitField)],
+    findings: &'a Findings<'a>,
     /// The structs that declarations lead to, whatever the compiler calls them.
     followed: HashMap<TypeId, Vec<&'a SourceStruct>>,
     matched: HashMap<TypeId, StructInSource>,
@@ -102,8 +104,7 @@ impl<'a> StructMatcher<'a> {
 
     /// A member's declaration, if all that the struct may be agree on its type.
     fn member(&self, ty: TypeId, name: &str) -> Option<&'a Declarator> {
-        let compiled = self.shader.struct_name(ty);
-        if !compiled.is_empty() && self.shader.owner_in_source(compiled).is_empty() {
+        if self.holds_variables(ty) {
             return self.lookup.variable(name);
         }
         let members = self.sources(ty).into_iter().flat_map(|source| &source.members);
@@ -117,20 +118,63 @@ impl<'a> StructMatcher<'a> {
         self.lookup.resolve(&declared.ty, &declared.scope).name
     }
 
-    /// DXC leaves out namespaces, so only its members can tell which struct of a name it is.
-    fn bit_fields_of(&self, ty: TypeId, found: &Struct<'_>) -> Vec<BitField> {
+    /// Whether it is the block in which a compiler gathers the uniforms that are in no other.
+    fn holds_variables(&self, ty: TypeId) -> bool {
+        let compiled = self.shader.struct_name(ty);
+        !compiled.is_empty() && self.shader.owner_in_source(compiled).is_empty()
+    }
+
+    /// The path of the one struct that it is. DXC leaves out namespaces, so its members must tell.
+    fn source_path(&self, ty: TypeId, found: &Struct<'_>) -> Option<&'a [String]> {
         let mut sources = self.sources(ty);
         if sources.len() > 1 {
             sources.retain(|source| has_members_of(found, source));
         }
-        let is_its = |owner: &SourceStruct| {
-            !sources.is_empty() && sources.iter().all(|source| source.path == owner.path)
-        };
+        let path = &sources.first()?.path;
+        sources.iter().all(|source| source.path == *path).then_some(path)
+    }
+
+    fn initializers_of(
+        &self,
+        ty: TypeId,
+        found: &Struct<'_>,
+        bit_fields: &[BitField],
+    ) -> HashMap<String, InitialValue> {
+        if self.findings.initializers.is_empty() {
+            return HashMap::new();
+        }
+        let path = self.source_path(ty, found);
+        let initializers =
+            self.findings.initializers.iter().filter(|(declared, _)| match declared.owner {
+                Some(owner) => path == Some(&owner.path),
+                None => self.holds_variables(ty),
+            });
+        let mut values = HashMap::new();
+        for (declared, value) in initializers {
+            let name = &declared.member.name;
+            let has_place = found.members.iter().any(|member| member.name == **name)
+                || bit_fields.iter().any(|field| field.name == *name);
+            if has_place || declared.member.width.is_none() {
+                values.insert(name.clone(), value.clone());
+                continue;
+            }
+            let why = format!("the bits of {} cannot be told", code(name));
+            for storage in found.members.iter().filter(|member| member.name.starts_with('$')) {
+                values.insert(storage.name.to_string(), InitialValue::Unknown(why.clone()));
+            }
+        }
+        values
+    }
+
+    fn bit_fields_of(&self, ty: TypeId, found: &Struct<'_>) -> Vec<BitField> {
+        let path = self.source_path(ty, found);
+        let is_its = |owner: &SourceStruct| path == Some(&owner.path);
         let is_packed =
             |field: &BitField| field.member != field.name || field.width < field.scalar.bits.into();
         let has_member =
             |field: &BitField| found.members.iter().any(|member| member.name == field.member);
         let fields = self
+            .findings
             .bit_fields
             .iter()
             .filter(|(owner, field)| is_its(owner) && is_packed(field) && has_member(field));

@@ -1,6 +1,9 @@
 //! What the compiler is asked about a source.
 
-use super::machine::Prints;
+use super::{
+    initializers::{Initialized, stored_members},
+    machine::Prints,
+};
 use crate::{
     diagnostics::code,
     frontend::{
@@ -24,6 +27,7 @@ pub(super) enum Kind<'a> {
     Imported,
     Macro(&'a ConstantMacro),
     BitField(&'a SourceStruct, &'a Declarator),
+    Initializer(Initialized<'a>),
     /// A struct that passes through a byte-address buffer.
     Loaded(TypeName),
     /// A struct of a header.
@@ -122,6 +126,21 @@ pub(super) fn need_probe(subjects: &[Subject<'_>], prints: &Prints, folded: &[Co
     })
 }
 
+/// Drops the initialisers of members that no buffer holds, unless the probe lays out standalone structs.
+pub(super) fn drop_idle_initializers(subjects: &mut Vec<Subject<'_>>, shader: &Shader) {
+    if subjects.iter().any(|subject| matches!(subject.kind, Kind::Loaded(_) | Kind::Struct(_))) {
+        return;
+    }
+    let stored = stored_members(shader);
+    subjects.retain(|subject| match subject.kind {
+        // A bit field is stored under another name.
+        Kind::Initializer(Initialized { member, .. }) => {
+            member.width.is_some() || stored.contains(&*member.name)
+        }
+        _ => true,
+    });
+}
+
 pub(super) struct Subjects<'a> {
     job: &'a Job,
     lookup: &'a Lookup<'a>,
@@ -133,7 +152,12 @@ pub(super) struct Subjects<'a> {
 
 impl<'a> Subjects<'a> {
     /// `known` names the constants that have answers already.
-    pub fn of(job: &'a Job, lookup: &'a Lookup<'a>, known: &HashSet<&str>) -> Self {
+    pub fn of(
+        job: &'a Job,
+        shader: &Shader,
+        lookup: &'a Lookup<'a>,
+        known: &HashSet<&str>,
+    ) -> Self {
         let mut subjects =
             Self { job, lookup, counts: HashMap::new(), all: Vec::new(), omissions: Vec::new() };
         subjects.enums();
@@ -145,6 +169,10 @@ impl<'a> Subjects<'a> {
             subjects.header_structs()
         } else {
             subjects.loaded_structs()
+        }
+        for (found, place) in Initialized::all(job, shader) {
+            let scope = found.owner.map_or(&found.member.scope, |owner| &owner.path);
+            subjects.add(Kind::Initializer(found), qualified(scope, &found.member.name), place);
         }
         subjects
     }

@@ -26,6 +26,7 @@ pub(super) fn unasked(subjects: &[Subject<'_>]) -> Option<Omission> {
     const MOST_NAMED: usize = 3;
     let is_missed = |subject: &&Subject<'_>| {
         subject.place.mark.is_none()
+            && !matches!(subject.kind, Kind::Initializer(_))
             && !matches!(subject.kind, Kind::Macro(found) if found.expansion.is_doubtful)
     };
     let mut names: Vec<_> =

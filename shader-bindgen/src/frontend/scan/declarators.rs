@@ -3,9 +3,9 @@
 use super::{
     lex::Kind,
     tokens::{Token, angle_change, before, inside, outermost},
-    types::{Declarator, TypeName, scalar_type},
+    types::{Declarator, Initializer, TypeName, scalar_type},
 };
-use std::collections::HashMap;
+use std::{collections::HashMap, ptr};
 
 /// The type that starts `tokens`, and how many of them it takes.
 pub(super) fn type_name(tokens: &[Token<'_>]) -> Option<(TypeName, usize)> {
@@ -49,6 +49,11 @@ impl TypeParser<'_, '_> {
             if !std::mem::take(&mut self.owes_close) && !self.take(&[">"]) {
                 self.owes_close = self.take(&[">>"]);
                 self.owes_close.then_some(())?;
+            }
+            // As in Slang's `Texture2D<float4>.Handle`.
+            let is_handle = self.tokens.get(self.at + 1).is_some_and(|next| next.text == "Handle");
+            if is_handle && self.take(&["::", "."]) && self.take(&["Handle"]) {
+                ty.path.push("Handle".into());
             }
         }
         Some(ty)
@@ -167,10 +172,45 @@ pub(super) fn declarator(
         ty,
         width: after_colons.next().and_then(<[_]>::first).map(|token| token.text.into()),
         is_initialized: left.len() < item.len(),
+        initializer: None,
         is_decorated: named[..type_at].iter().any(|token| matches!(token.text, "[" | "(")),
         comment: Vec::new(),
         run: named[name_at].run,
     })
+}
+
+/// That of one declarator. `item` has its outermost tokens, and `all` every token of its statement.
+pub(super) fn initializer(item: &[Token<'_>], all: &[Token<'_>]) -> Option<Initializer> {
+    let left = before(item, "=");
+    let whole = |outer: &Token<'_>| {
+        let start = all.iter().position(|token| ptr::eq(token.span, outer.span));
+        start.and_then(|start| all.get(start..start + outer.length)).unwrap_or_default()
+    };
+    let value: Vec<_> = item.get(left.len() + 1..)?.iter().flat_map(whole).collect();
+    // Attributes have brackets too, but come before any word.
+    let after_attributes = before(left, ":").iter().skip_while(|token| !token.is_word());
+    let brackets = after_attributes.filter(|token| token.text == "[").flat_map(whole);
+    let words = value.iter().filter(|token| token.is_word());
+    Some(Initializer {
+        dimensions: on_one_line(brackets),
+        text: on_one_line(value.iter().copied()),
+        words: words.map(|token| token.text.into()).collect(),
+        last_run: value.last()?.run,
+    })
+}
+
+/// Tokens that touch in the source touch here too, since they may be one operator.
+fn on_one_line<'a, 't: 'a>(tokens: impl Iterator<Item = &'a Token<'t>>) -> String {
+    let mut text = String::new();
+    let mut end = None;
+    for token in tokens {
+        if end.is_some_and(|end| end != token.span.text.start) {
+            text.push(' ');
+        }
+        text += token.text;
+        end = Some(token.span.text.end);
+    }
+    text
 }
 
 /// The argument of each `name<argument>`, and of each `.Store(address, value)` as if that named

@@ -1,6 +1,7 @@
 //! Which declaration a name in a source stands for.
 
 use super::types::{Declarator, ScannedTypes, SourceEnum, SourceStruct, StructKind, TypeName};
+use spirv_reflect_core::DescriptorKind;
 use std::collections::HashMap;
 
 #[derive(Clone, Copy)]
@@ -104,6 +105,21 @@ impl<'a> Lookup<'a> {
         nearest.or(fitting.first().filter(|_| fitting.len() == 1)).map(|found| **found)
     }
 
+    /// What a type stands for, if it is Slang's `DescriptorHandle<T>` or `T.Handle`.
+    pub fn handle_kind(&self, name: &TypeName, scope: &[String]) -> Option<DescriptorKind> {
+        let Resolved { name, structure: None, is_enum: false } = self.resolve(name, scope) else {
+            return None;
+        };
+        let resource = match name.path.split_last()? {
+            (last, []) if last == "DescriptorHandle" => name.arguments.first()?.clone(),
+            (last, owner) if last == "Handle" => {
+                self.resolve(&TypeName { path: owner.into(), arguments: Vec::new() }, scope).name
+            }
+            _ => return None,
+        };
+        descriptor_kind(resource.last())
+    }
+
     /// The first member, at any depth, that is a texture or another resource.
     pub fn resource_in(&self, found: &'a SourceStruct) -> Option<&'a Declarator> {
         const PARTS: [&str; 6] =
@@ -127,4 +143,22 @@ impl<'a> Lookup<'a> {
         }
         None
     }
+}
+
+/// For the name of one of Slang's resource types.
+fn descriptor_kind(resource: &str) -> Option<DescriptorKind> {
+    let writable =
+        ["RW", "W", "RasterizerOrdered"].iter().find_map(|word| resource.strip_prefix(word));
+    Some(match (writable.unwrap_or(resource), writable.is_some()) {
+        ("SamplerState" | "SamplerComparisonState", _) => DescriptorKind::Sampler,
+        ("RaytracingAccelerationStructure", _) => DescriptorKind::AccelerationStructure,
+        ("ConstantBuffer", _) => DescriptorKind::UniformBuffer,
+        ("Buffer", false) => DescriptorKind::UniformTexelBuffer,
+        ("Buffer", true) => DescriptorKind::StorageTexelBuffer,
+        (name, _) if name.ends_with("Buffer") => DescriptorKind::StorageBuffer,
+        (name, false) if name.starts_with("Sampler") => DescriptorKind::CombinedImageSampler,
+        (name, false) if name.contains("Texture") => DescriptorKind::SampledImage,
+        (name, true) if name.starts_with("Texture") => DescriptorKind::StorageImage,
+        _ => return None,
+    })
 }

@@ -2,7 +2,10 @@
 
 use super::{conditions, lex::depth_change, lex::is_name, pieces::Definition, types::Mark};
 use crate::hash::Hash;
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 /// One `#define` that may have been live, or a definition on the command line.
 pub(super) struct Defined {
@@ -60,6 +63,29 @@ pub(super) struct Macros {
 impl Macros {
     pub fn new(unread_flags: Vec<String>) -> Self {
         Self { unread_flags, ..Self::default() }
+    }
+
+    /// The names that may stand for one thing at the end of the module, and for another before it.
+    pub fn changing_names(&self) -> HashSet<&str> {
+        let is_redefined = |found: &Macro| {
+            let mut bodies = found.history.iter().map(|defined| &defined.definition.body);
+            // Definitions that are all under conditions are taken for alternatives.
+            found.history.iter().any(|defined| defined.mark.is_none())
+                && bodies.next().is_some_and(|first| bodies.any(|body| body != first))
+        };
+        let redefined = self.by_name.iter().filter(|(_, found)| is_redefined(found));
+        let mut names: HashSet<_> = redefined.map(|(name, _)| name.as_str()).collect();
+        let mut count = 0;
+        while names.len() > count {
+            count = names.len();
+            for (name, found) in &self.by_name {
+                let mut words = found.history.iter().flat_map(|defined| &defined.definition.body);
+                if words.any(|word| names.contains(word.as_str())) {
+                    names.insert(name);
+                }
+            }
+        }
+        names
     }
 
     pub fn is_in_flags(&self, name: &str) -> bool {

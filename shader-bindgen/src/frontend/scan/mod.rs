@@ -38,7 +38,7 @@ use crate::{
 };
 use preprocess::{Expansions, Run};
 use preprocessed::read_again;
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 use tokens::Token;
 use types::{Fault, Outline, ScannedTypes};
 
@@ -53,6 +53,8 @@ pub(crate) struct Scan {
     pub macros: Vec<ConstantMacro>,
     /// Those that expand to too much to be asked about.
     pub oversized_macros: Vec<ConstantMacro>,
+    /// Those that an initialiser may mean otherwise than the end of its module does.
+    pub changing_macros: HashSet<String>,
     /// Every top-level constant and plain macro that may be live.
     pub constant_names: Vec<String>,
     /// The argument of `#pragma shader_stage`.
@@ -153,7 +155,11 @@ impl Scanner {
         let names =
             constants.filter(|found| found.scope.is_empty()).map(|found| found.name.clone());
         let maps_registers = options.unread_flags.iter().any(|flag| maps_registers(flag));
+        let has_initializers = types.initialized().next().is_some();
+        let modules = expanded.macros.iter().filter(|_| has_initializers);
+        let changing_macros = modules.flat_map(|macros| macros.changing_names());
         Scan {
+            changing_macros: changing_macros.map(String::from).collect(),
             files: expanded.files,
             modules: expanded.modules,
             constant_names: names.chain(macro_names).collect(),

@@ -2,7 +2,8 @@
 
 use super::{
     declarators::{
-        declarator, declarators, generic_arguments, generic_parameters, list_items, type_name,
+        declarator, declarators, generic_arguments, generic_parameters, initializer, list_items,
+        type_name,
     },
     lex::{Kind, starts_type_or_block},
     syntax::Syntax,
@@ -31,12 +32,19 @@ pub(super) fn parse(
     let is_plain = |found: &SourceStruct| {
         found.kind != StructKind::Generic
             && !found.may_lose_name()
-            && found.members.iter().all(|member| member.width.is_none())
+            && found
+                .members
+                .iter()
+                .all(|member| member.width.is_none() && member.initializer.is_none())
     };
     let says_more = !enums.is_empty()
         || !structs.iter().all(is_plain)
         || constants.iter().any(|constant| !constant.is_scalar || !constant.scope.is_empty())
-        || tokens.iter().any(|token| token.text.ends_with("ByteAddressBuffer"));
+        || variables.iter().any(|variable| variable.initializer.is_some())
+        || tokens.iter().any(|token| {
+            token.text.ends_with("ByteAddressBuffer")
+                || matches!(token.text, "Handle" | "DescriptorHandle")
+        });
     Outline { declared: Arc::new(parser.declared), variables, says_more, ..parser.outline }
 }
 
@@ -366,7 +374,8 @@ impl Parser<'_> {
             return Vec::new();
         }
         let mut variables = Vec::new();
-        for mut found in declarators(outer, &scope.path) {
+        for (mut found, item) in declarators(outer, &scope.path).into_iter().zip(list_items(outer))
+        {
             let declared = Declared {
                 type_words: [found.qualifiers.clone(), found.ty.words()].concat(),
                 is_unsized: found.is_unsized,
@@ -389,6 +398,9 @@ impl Parser<'_> {
             } else if is_constant && found.is_initialized && scope.parameters.is_empty() {
                 self.outline.constants.push(found);
             } else if !found.has("static") && !found.ty.path.is_empty() {
+                if self.syntax.constants_are_static {
+                    found.initializer = initializer(item, head).map(Box::new);
+                }
                 variables.push(found);
             }
         }

@@ -135,10 +135,25 @@ pub(crate) struct Declarator {
     /// The token after its colon: a bit field's width, or a semantic.
     pub width: Option<String>,
     pub is_initialized: bool,
+    /// For a member or a uniform of HLSL or Slang. Constants are asked for by name instead.
+    pub initializer: Option<Box<Initializer>>,
     /// It has an attribute or a layout, which may make it specializable.
     pub is_decorated: bool,
     pub comment: Vec<String>,
     pub run: usize,
+}
+
+/// What it takes to declare a variable with a member's value.
+#[derive(Clone)]
+pub(crate) struct Initializer {
+    /// The brackets of an array.
+    pub dimensions: String,
+    /// What follows the `=`, on one line.
+    pub text: String,
+    /// The names in that text.
+    pub words: Vec<String>,
+    /// The run in which the text ends.
+    pub last_run: usize,
 }
 
 impl Declarator {
@@ -258,6 +273,22 @@ impl ScannedTypes {
     /// Whether there is anything to ask or to note. Most sources have nothing.
     pub fn says_more(&self) -> bool {
         self.outlines.iter().any(|(outline, _)| outline.says_more)
+    }
+
+    /// Each member and uniform that has an initialiser, after its struct or block if it has one.
+    pub fn initialized(
+        &self,
+    ) -> impl Iterator<Item = (Option<&SourceStruct>, &Declarator, &[Place])> {
+        let outlines = self.outlines.iter().filter(|(outline, _)| outline.says_more);
+        let all = outlines.flat_map(|(outline, places)| {
+            let members = outline
+                .structs
+                .iter()
+                .flat_map(|owner| owner.members.iter().map(move |member| (Some(owner), member)));
+            let variables = outline.variables.iter().map(|variable| (None, variable));
+            members.chain(variables).map(move |(owner, found)| (owner, found, &places[..]))
+        });
+        all.filter(|(_, found, _)| found.initializer.is_some())
     }
 
     /// The items of one kind, each with the places that its runs stand for.

@@ -138,7 +138,7 @@ impl TypeImport<'_> {
                 Shape::Vector { scalar: self.scalar(vector.scalar, site)?, lanes: vector.lanes }
             }
             TypeKind::Matrix(matrix) => self.matrix(matrix, site)?,
-            TypeKind::Array(array) => return self.array(array, site),
+            TypeKind::Array(array) => return self.array(ty, array, site),
             TypeKind::Pointer(pointer) => self.pointer(pointer, site.name),
             TypeKind::Struct(declared) => {
                 let is_cramped = found.size.is_some_and(|size| u64::from(size) > site.room);
@@ -222,7 +222,7 @@ impl TypeImport<'_> {
         Ok(Shape::Matrix(Matrix { scalar, vectors, lanes, stride, rows, in_source_terms }))
     }
 
-    fn array(&mut self, array: &reflect::Array, site: Site<'_>) -> Imported {
+    fn array(&mut self, ty: TypeId, array: &reflect::Array, site: Site<'_>) -> Imported {
         let stride = self.decorated(array.stride, site.name, "ArrayStride")?;
         let Some(element) = self.shape(array.element, Site { room: stride, ..site })? else {
             return Ok(None);
@@ -230,6 +230,13 @@ impl TypeImport<'_> {
         self.check_stride(site.name, stride, element)?;
         let length = match array.length {
             ArrayLength::Runtime => None,
+            // `specialization::check_runtime_lengths` reports one that ends no buffer.
+            _ if site.room > u32::MAX.into()
+                && self.shader.has_runtime_length(ty)
+                && !self.shader.has_runtime_length(array.element) =>
+            {
+                None
+            }
             ArrayLength::Fixed(0) | ArrayLength::Specialized(0) => return Ok(None),
             ArrayLength::Fixed(length) => Some(length.into()),
             ArrayLength::Specialized(length) => {
