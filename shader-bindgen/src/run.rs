@@ -3,7 +3,7 @@
 use crate::{
     backend::{self, Backend},
     config::{Builder, ReportSettings, Settings},
-    diagnostics::{Error, Listener, Report},
+    diagnostics::{Error, Listener, Report, Warning},
     emit::{self, AnyModule},
     files,
     frontend::{self, Profile, discover, permutations},
@@ -26,7 +26,7 @@ impl Builder {
     pub fn generate(&self) -> Result<(), Error> {
         let settings = self.settings();
         let destination = Destination::of(&settings.output)?;
-        Ok(destination.write(&build(settings, Some(&destination), &mut |_, _| {})?)?)
+        Ok(destination.write(&build(settings, Some(&destination))?)?)
     }
 
     /// Writes nothing, and fails if [`generate`](Self::generate) would change the output.
@@ -37,7 +37,7 @@ impl Builder {
     pub fn check(&self) -> Result<(), Error> {
         let settings = self.settings();
         let destination = Destination::of(&settings.output)?;
-        Ok(destination.check(&build(settings, Some(&destination), &mut |_, _| {})?)?)
+        Ok(destination.check(&build(settings, Some(&destination))?)?)
     }
 
     /// Returns the Rust code, without the items that embed SPIR-V or WGSL.
@@ -46,7 +46,7 @@ impl Builder {
     ///
     /// As [`generate`](Self::generate).
     pub fn generate_string(&self) -> Result<String, Error> {
-        Ok(build(self.settings(), None, &mut |_, _| {})?.rust)
+        Ok(build(self.settings(), None)?.rust)
     }
 
     /// Compiles each source to a `.spv` beside it, for machines that have no compiler.
@@ -88,20 +88,27 @@ impl Builder {
     }
 }
 
-fn report_to(settings: &ReportSettings) -> Report {
+pub(crate) fn report_to(settings: &ReportSettings) -> Report {
     let listener = settings.listener.clone().unwrap_or_else(|| Listener::new(output::tell_cargo));
     Report::new(listener, settings.strict, settings.allowed.clone())
 }
 
-/// `observe` is shown the draft of the plan, and the modules for graphics APIs.
-pub(crate) fn build(
+/// Is shown the draft of the plan, the modules for graphics APIs, and the warnings.
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Plan<'_>, &[AnyModule], &[Warning]);
+
+fn build(settings: Settings, destination: Option<&Destination>) -> Result<Output, Error> {
+    let report = &mut report_to(&settings.reporting);
+    build_observed(settings, destination, report, &mut |_, _, _| {})
+}
+
+pub(crate) fn build_observed(
     mut settings: Settings,
     destination: Option<&Destination>,
-    observe: &mut dyn FnMut(&Plan<'_>, &[AnyModule]),
+    report: &mut Report,
+    observe: Observer<'_>,
 ) -> Result<Output, Error> {
     let reloads = destination.is_some() && settings.reloads();
     let recorder = reloads.then(|| Recorder::start(&mut settings)).transpose()?;
-    let report = &mut report_to(&settings.reporting);
     complete(&mut settings, report);
     report.checkpoint()?;
     let settings = &settings;
@@ -124,9 +131,10 @@ pub(crate) fn build(
         design(&shaders, &moved, Scope::Whole, settings, &backends, embedding.as_ref(), report)?;
     report.extend(settings.unmatched());
     report.checkpoint()?;
-    observe(&draft.plan, &api_modules);
-    let snapshot =
-        recorder.map(|recorder| recorder.finish(profile, &draft.plan, &api_modules)).transpose()?;
+    observe(&draft.plan, &api_modules, &report.warnings);
+    let snapshot = recorder
+        .map(|recorder| recorder.finish(profile, &draft.plan, &api_modules, &report.warnings))
+        .transpose()?;
     let snapshot_path = snapshot.as_ref().zip(embedding).map(|(file, to)| to.path_of(&file.name));
     let reload = settings.reloading.is_wanted().then(|| emit::reload(snapshot_path.as_deref()));
 

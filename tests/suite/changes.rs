@@ -277,3 +277,31 @@ fn edits_that_keep_every_size_still_break() {
         assert_eq!(breaking(&stripped(&old), &stripped(&new)).is_empty(), needs_names, "{to}");
     }
 }
+
+#[test]
+fn an_attachments_index_and_a_geometry_input_break_and_an_entry_points_name_does_not() {
+    require!(tools::compilers());
+    let fragment = "#version 450\nlayout(location = 0) out vec4 pixel;
+        layout(binding = 0, input_attachment_index = 0) uniform subpassInput before;
+        void main() { pixel = subpassLoad(before); }";
+    let geometry =
+        "#version 450\nlayout(lines) in;\nlayout(points, max_vertices = 1) out;\nvoid main() {}";
+    let primitive = "geometry entry point main: input primitive InputLines -> Triangles";
+    for (name, source, from, to, expected) in [
+        ("x.frag", fragment, "index = 0", "index = 2", &["before: input attachment 0 -> 2"][..]),
+        ("x.geom", geometry, "lines", "triangles", &[primitive]),
+        ("x.geom", geometry, "points", "line_strip", &[]),
+    ] {
+        let (old, new) = (from_source(name, source), from_source(name, &source.replace(from, to)));
+        assert_eq!(breaking(&old, &new), expected);
+    }
+    let old = from_source("x.geom", geometry);
+    let renamed = raw::rewrite(&old, |mut instruction| {
+        if instruction.op() == Some(raw::Op::EntryPoint) {
+            instruction.set_string(2, "grow");
+        }
+        Some(instruction)
+    });
+    let change = diff(&reflect(&old).unwrap(), &reflect(&renamed).unwrap()).remove(0);
+    assert_eq!((&*change.description, change.breaking), ("renamed to grow", false));
+}

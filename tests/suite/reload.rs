@@ -3,19 +3,21 @@
 use end_to_end::{
     assert_contains, files_in,
     project::Project,
-    reloading::{self, Live, News, random_edits, summary},
+    reloading::{
+        self, Live, News,
+        random_edits::{self, Setup, with_running},
+        summary,
+    },
     repository, require,
     rustc::Libraries,
     tools,
 };
-use shader_bindgen::{
-    Builder, Permutations, Tool,
-    reload::{Outcome, Reloader},
-};
+use shader_bindgen::{Builder, Permutations, Tool, reload::Reloader};
 use std::{
     fs,
     io::{BufRead, BufReader},
     process::{Child, Command, Stdio},
+    sync::mpsc::{self, Receiver},
     thread,
     time::Duration,
 };
@@ -58,7 +60,7 @@ fn each_outcome_is_told_and_a_later_save_recovers() {
         said(&news),
         "needs a rebuild",
         "Light.radius: offset 12 -> 16",
-        "Light.range is new"
+        "Light.range: added at offset 12"
     );
     // New code is no better while the struct differs.
     assert_eq!(summary(&live.edit("fill.comp", "+ 1", "+ 654321")), "fill::comp needs a rebuild");
@@ -85,49 +87,127 @@ fn under_strict_a_warning_stops_only_its_own_pipeline() {
     assert_contains!(said(&live.news()), "needs a rebuild\n    the file `lit.frag` is gone");
 }
 
+/// Each edit stays, so that the later ones are made on top of it.
 #[test]
-fn no_change_to_the_rust_fits() {
-    require!(tools::compilers().and(tools::slangc()));
+fn everyday_edits_reach_the_running_app_in_each_language() {
+    require!(crate::gpu::device().and(tools::slangc()).and(tools::dxc()));
+    for language in ["glsl", "hlsl", "slang", "wgsl"] {
+        let result = with_running(Setup::plain(language), 0, |running| {
+            let everyday = ["texture", "input", "pi", "ambient", "output", "entry", "red"];
+            for place in
+                everyday.into_iter().filter(|&place| (language, place) != ("glsl", "entry"))
+            {
+                let news = running.save(place, if place == "red" { 2 } else { 1 });
+                running.judge(place, &news)?;
+                if place == "ambient" {
+                    let line = "AMBIENT: value 0.1 -> 0.25";
+                    assert_eq!(news["lit"].tuned_constants(), [line], "{language}");
+                    assert_contains!(said(&news), "Rust has the old value until it is rebuilt");
+                }
+            }
+            Ok(())
+        });
+        assert!(result.unwrap_or_else(|fault| panic!("{fault}")).fits >= 6);
+    }
+}
+
+#[test]
+fn a_refusal_names_what_has_changed() {
+    require!(tools::compilers());
+    let vertex = "layout(binding = 0) uniform View { mat4 to_clip; } view;
+        layout(location = 0) in vec3 position;\nlayout(location = 0) out vec2 uv;
+        void main() { uv = position.xy; gl_Position = view.to_clip[3]; }";
+    let fragment = "layout(binding = 1) uniform sampler2D t;
+        layout(binding = 2, rgba8) writeonly uniform image2D image;
+        layout(binding = 3, input_attachment_index = 0) uniform subpassInput before;
+        layout(constant_id = 0) const float BIAS = 0.5;\nconst int STEPS = 4;
+        layout(location = 0) in vec2 uv;\nlayout(location = 0) out vec4 pixel;
+        void main() { imageStore(image, ivec2(0), subpassLoad(before)); pixel = vec4(uv.x, BIAS, 0, 1); }";
+    let geometry = "layout(lines) in;\nlayout(points, max_vertices = 1) out;\nvoid main() {}";
     let project = Project::default();
-    for path in files_in(&repository("tests/reload"), "") {
-        let text = fs::read_to_string(&path).unwrap().replace("}}}", "} }}").replace("{{", "}}");
-        let first: String = text.split("}}").flat_map(|piece| piece.split('|').next()).collect();
-        project.write(&format!("shaders/{}", path.file_name().unwrap().to_str().unwrap()), first);
+    let files = [("lit.vert", vertex), ("lit.frag", fragment), ("fur.geom", geometry)];
+    for (name, text) in files.into_iter().chain([("fur.vert", "void main() {}")]) {
+        project.write(&format!("shaders/{name}"), format!("#version 450\n{text}"));
     }
-    // Its enum is a re-export of the other's.
-    project.write("shaders/others.slang", project.read("shaders/modes.slang"));
-    let live = Live::start(project, |builder| builder.ash(true).wgpu(true));
+    let live = Live::start(project, |builder| builder.ash(true));
+    let uses_view = "layout(binding = 0) uniform View { mat4 to_clip; } view;
+        void main() { pixel = view.to_clip[0];";
+    // Each edit to a file starts from the text that was built, so none needs to be taken back.
+    let built = ["lit.vert", "lit.frag", "fur.geom"]
+        .map(|name| (name, live.project.read(&format!("shaders/{name}"))));
     for (file, old, new, expected) in [
-        ("light.glsl", "near; float far", "far; float near", "Light.far: offset 20 -> 16"),
-        ("light.glsl", "GAIN 1.5", "GAIN 2.5", "GAIN: value 1.5 -> 2.5"),
-        ("lit.frag", "constant_id = 0", "constant_id = 9", "Specialization.bias: id 0 -> 9"),
-        ("skin.comp", "vec3 place", "vec4 place", "Vertex: size 24 -> 28"),
-        ("skin.comp", "x = 64", "x = 32", "WORKGROUP_SIZE: value [64, 1, 1] -> [32, 1, 1]"),
+        (1, "sampler2D", "samplerCube", "t: type sampler2D -> samplerCube"),
+        (1, "sampler2D", "usampler2D", "t: type sampler2D -> usampler2D"),
+        (1, "sampler2D", "sampler2DMS", "t: type sampler2D -> sampler2DMS"),
+        (1, "rgba8", "rgba32f", "image: format Rgba8 -> Rgba32f"),
+        (1, "index = 0", "index = 1", "before: input attachment 0 -> 1"),
+        (1, "writeonly", "", "image: now needs to be read"),
+        (1, "constant_id = 0", "constant_id = 9", "BIAS: id 0 -> 9"),
+        (1, "STEPS = 4", "STEPS = 5", "STEPS: value 4 -> 5"),
+        (1, "void main() {", uses_view, "view: now needs to be visible to the fragment stage"),
+        (1, "main() {", "main() { double d = double(uv.x);", "a device with shaderFloat64"),
+        (1, "in vec2 uv", "in vec3 uv", "`lit` does not compile"),
+        (0, "{ mat4", "{ layout(row_major) mat4", "View.to_clip: order ColMajor -> RowMajor"),
+        (0, "in vec3", "in vec4", "input position: format float32x3 -> float32x4"),
         (
-            "lit.vert",
-            "in vec3 position",
-            "in vec4 position",
-            "input 0: format float32x3 -> float32x4",
+            2,
+            "(lines)",
+            "(triangles)",
+            "geometry stage: primitive InputLines and OutputPoints -> Triangles",
         ),
-        ("lit.vert", "camera.view *", "mat4(2) *", "`camera`: used by (vert"),
-        (
-            "lit.frag",
-            "void main() {",
-            "void main() { double d = double(passed.x);",
-            "REQUIREMENTS has changed",
-        ),
-        ("blur.wgsl", "@id(1)", "@id(2)", "has changed"),
     ] {
-        assert_contains!(said(&live.edit(file, old, new)), "needs a rebuild", expected);
-        assert!(!said(&live.edit(file, new, old)).contains("needs a rebuild"));
+        for (at, (name, text)) in built.iter().enumerate() {
+            let (path, text) =
+                (format!("shaders/{name}"), text.replace(old, if at == file { new } else { old }));
+            if live.project.read(&path) != text {
+                live.project.write(&path, text);
+            }
+        }
+        let news = live.news();
+        assert!(news[&built[file].0[..3]].code_for(&built[file].0[..3]).is_none(), "{new}");
+        assert_contains!(said(&news), expected);
     }
-    let swapped =
-        live.project.read("shaders/modes.slang").replace("Add, Multiply", "Multiply, Add");
-    live.project.write("shaders/modes.slang", &swapped);
-    live.project.write("shaders/others.slang", &swapped);
-    let news = live.news();
-    assert_eq!(summary(&news), "modes::comp needs a rebuild, others::comp needs a rebuild");
-    assert_contains!(news["others::comp"].to_string(), "Blend::ADD: value 0 -> 1");
+}
+
+#[test]
+fn an_enum_changes_only_if_it_is_tunable() {
+    require!(tools::slangc());
+    let source = "enum Blend { Add, Multiply };\nenum Side { Left, Right };
+        RWStructuredBuffer<int> data;
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { data[0] = int(Blend.Add); }";
+    let project = Project::with(&[("modes.slang", source)]);
+    let typo =
+        project.builder().cache_dir(project.path("cache")).reload_always(true).tunable("Sides");
+    assert_contains!(
+        typo.generate().unwrap_err().to_string(),
+        "names \"Sides\", which matches nothing"
+    );
+    let live = Live::start(project, |builder| builder.tunable("modes::Side"));
+    let news = live.edit("modes.slang", "Left, Right", "Left, Middle, Right");
+    assert_eq!(news["modes::comp"].tuned_constants(), ["Side::Right: value 1 -> 2"]);
+    let news = live.edit("modes.slang", "Add, Multiply", "Multiply, Add");
+    assert_contains!(said(&news), "needs a rebuild", "Blend::Add: value 0 -> 1");
+}
+
+#[test]
+fn wgsl_keeps_to_the_names_and_the_layout_that_wgpu_was_given() {
+    let source = "@group(0) @binding(0) var<storage, read_write> data: vec4f;
+        @group(0) @binding(1) var image: texture_2d<f32>;
+        @group(0) @binding(2) var smoothly: sampler;\noverride gain = 1.0;
+        @compute @workgroup_size(1) fn clear() { data = vec4f(gain); }
+        @compute @workgroup_size(1) fn copy() { data = textureLoad(image, vec2(0), 0); _ = smoothly; }";
+    let live = Live::start(Project::with(&[("sim.wgsl", source)]), |builder| builder.wgpu(true));
+    // These pipelines are named after their entry points.
+    let news = live.edit("sim.wgsl", "fn copy", "fn fetch");
+    assert_eq!(summary(&news), "sim::clear fits, sim::copy fits");
+    assert_eq!(news["sim::copy"].code_for("sim::copy").unwrap().wgsl(), [source]);
+
+    let sampling = "textureSampleLevel(image, smoothly, vec2(0.5), 0)";
+    let news = live.edit("sim.wgsl", "textureLoad(image, vec2(0), 0)", sampling);
+    assert_eq!(summary(&news), "sim::clear fits, sim::copy needs a rebuild");
+    assert_contains!(said(&news), "image in for_wgpu: now needs a filterable texture");
+    let news = live.edit("sim.wgsl", "override gain", "const gain");
+    assert_contains!(news["sim::clear"].to_string(), "override gain: removed");
 }
 
 #[test]
@@ -147,7 +227,7 @@ fn a_header_of_types_and_a_shared_set_count_for_those_that_have_them() {
     live.edit("common.h", "float b, a;", "float a;");
     assert_eq!(summary(&live.edit("other.comp", "own = 1", "own = 2")), "other::comp fits");
     let news = live.edit("other.comp", "binding = 1", "binding = 2");
-    assert_eq!(summary(&news), "fill::comp needs a rebuild, other::comp needs a rebuild");
+    assert_eq!(summary(&news), "other::comp needs a rebuild");
     assert_contains!(said(&news), "binding 1 -> 2");
 }
 
@@ -161,7 +241,11 @@ fn a_pipeline_reloads_without_those_that_it_shares_with() {
         assert_eq!(summary(&live.edit("alone.comp", "{}", "{ barrier(); }")), "alone::comp fits");
         assert_eq!(summary(&live.edit("fill.comp", "+ 1", "+ 2")), "fill::comp fits");
         let news = live.edit("fill.comp", "binding = 0", "binding = 1");
-        assert_eq!(summary(&news), "alone::comp needs a rebuild, fill::comp needs a rebuild");
+        assert_eq!(summary(&news), "fill::comp needs a rebuild");
+        // The layout has the buffer for both, so the other may start to use it.
+        live.edit("fill.comp", "binding = 1", "binding = 0");
+        live.project.write("shaders/alone.comp", FILL);
+        assert_eq!(summary(&live.news()), "alone::comp fits");
     }
 }
 
@@ -389,31 +473,27 @@ fn a_dev_build_reloads_from_any_folder_and_a_release_build_holds_no_path() {
 }
 
 #[test]
-fn random_edits_fit_exactly_when_their_rust_is_the_same() {
-    require!(tools::compilers());
-    for seed in [0, 5] {
-        let tally = random_edits::check(seed, 20, |_| {}).unwrap_or_else(|fault| panic!("{fault}"));
-        assert!(tally.fits > 2 && tally.rebuilds > 2, "{tally:?}");
+fn random_edits_that_fit_give_what_a_fresh_build_does() {
+    require!(crate::gpu::device().and(tools::dxc()));
+    for (seed, edits) in [(3, 24), (1, 12), (2, 8)] {
+        let tally = random_edits::check(seed, edits).unwrap_or_else(|fault| panic!("{fault}"));
+        assert!(tally.fits > 2, "{tally:?}");
     }
-    let lenient =
-        |news: &mut News| news.retain(|_, own| !matches!(own.outcome(), Outcome::NeedsRebuild(_)));
-    assert_contains!(
-        random_edits::check(0, 20, lenient).unwrap_err(),
-        "is accepted, though its Rust differs"
-    );
+    // News of an earlier save stands for a reloader that hands out the wrong code.
+    let tampered = with_running(Setup::plain("wgsl"), 0, |running| {
+        let earlier = running.save("ambient", 1);
+        running.save("index", 1);
+        running.judge("index", &earlier)
+    });
+    assert_contains!(tampered.unwrap_err(), "and a fresh build");
 }
 
 #[test]
 fn the_command_keeps_its_output_up_to_date() {
     require!(tools::compilers());
     let project = two_pipelines();
-    let mut command = tools::command();
-    command
-        .args(["generate", "shaders", "-o", "shaders/out.rs", "--watch"])
-        .current_dir(project.path(""));
-    let mut running = Running(command.stderr(Stdio::piped()).spawn().unwrap());
-    let mut lines = BufReader::new(running.0.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let mut until = |wanted: &str| assert!(lines.any(|line| line.contains(wanted)), "{wanted}");
+    let mut watching = Watching::start(&project, &["-o", "shaders/out.rs"]);
+    let mut until = |wanted: &str| watching.until(wanted);
     let is_current = || {
         let builder = Builder::new(project.path("shaders")).on_event(|_| {});
         builder.output(project.path("shaders/out.rs")).check().is_ok()
@@ -436,11 +516,86 @@ fn the_command_keeps_its_output_up_to_date() {
     assert!(is_current());
 }
 
-struct Running(Child);
+#[cfg(unix)]
+#[test]
+fn the_command_follows_links_and_waits_for_what_is_missing() {
+    require!(tools::compilers());
+    let source = |value: u32| format!("#version 450\nconst int K = {value};\nvoid main() {{}}\n");
+    let project = Project::with(&[("b.wgsl", "@compute @workgroup_size(1) fn main() {}")]);
+    project.write("engine/a.comp", source(1));
+    project.write("lib/sub/other.h", "");
+    std::os::unix::fs::symlink("../engine/a.comp", project.path("shaders/a.comp")).unwrap();
+    let mut watching = Watching::start(&project, &["-I", "lib", "-o", "out.rs"]);
+    watching.until("is up to date");
+    project.write("engine/a.comp", source(2));
+    watching.until("K: value 1 -> 2");
 
-impl Drop for Running {
+    // The system tells nothing of a file that is written under another name, in another folder.
+    fs::create_dir(project.path("far")).unwrap();
+    fs::hard_link(project.path("engine/a.comp"), project.path("far/a")).unwrap();
+    project.write("far/a", source(3));
+    watching.until("K: value 2 -> 3");
+
+    for (name, path) in [("sub/h.h", "lib/sub/h.h"), ("../later/deep/h.h", "later/deep/h.h")] {
+        project.write("engine/a.comp", format!("{}#include \"{name}\"\n", source(3)));
+        watching.until(name);
+        project.write(path, "");
+        watching.until("wrote");
+    }
+    fs::remove_dir_all(project.path("later")).unwrap();
+    watching.until("../later/deep/h.h");
+    project.write("later/deep/h.h", "");
+    watching.until("wrote");
+
+    project.write(
+        "shaders/b.wgsl",
+        "#import oil::seed\n@compute @workgroup_size(1) fn main() { seed(); }",
+    );
+    watching.until("b.wgsl");
+    project.write("lib/sub/any.wgsl", "#define_import_path oil\nfn seed() {}");
+    watching.until("`b::comp` has new code");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_command_rests_while_its_cache_lies_among_the_shaders() {
+    require!(tools::compilers());
+    let project = Project::with(&[("a.comp", "#version 450\nfirst")]);
+    project.script("glslc", "echo \"$@\" >> log\nexec glslc \"$@\"");
+    let flags = ["-o", "out.rs", "--cache-dir", "shaders/cache", "--tool", "glslc=./glslc"];
+    let mut watching = Watching::start(&project, &flags);
+    watching.until("first");
+    // A run that starts another would show in the log within this time.
+    thread::sleep(Duration::from_secs(1));
+    assert_eq!(project.read("log").matches("a.comp").count(), 1);
+}
+
+/// The command with `--watch`, which ends when this is dropped.
+struct Watching {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Watching {
+    fn start(project: &Project, flags: &[&str]) -> Self {
+        let mut command = tools::command();
+        command.args(["generate", "shaders", "--watch"]).args(flags).current_dir(project.path(""));
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
+        let printed = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+        thread::spawn(move || printed.into_iter().try_for_each(|line| sender.send(line)));
+        Self { child, lines }
+    }
+
+    #[track_caller]
+    fn until(&mut self, wanted: &str) {
+        while !self.lines.recv_timeout(Duration::from_secs(120)).expect(wanted).contains(wanted) {}
+    }
+}
+
+impl Drop for Watching {
     fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
+        let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
 

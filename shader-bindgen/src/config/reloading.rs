@@ -1,6 +1,6 @@
 //! Options for reloading shaders in a running app.
 
-use super::{Settings, options};
+use super::{Rules, Settings, options};
 use std::env;
 
 options! {
@@ -25,6 +25,16 @@ options! {
         field: always: bool,
         set: |is_on| *is_on = reload_always,
         flag: None,
+    }
+
+    /// Lets the named integer constant, enum or enum value change while the app runs, as a float
+    /// may. Rust keeps the old value until it is rebuilt, so it must not count or index with it.
+    pub fn tunable(name: impl Into<String>) {
+        field: tunable: Rules<()>,
+        set: |rules| rules.add(name, ()),
+        flag: Flag::text("NAME", "Let an integer or enum constant change without a rebuild", |builder, name| {
+            Ok(builder.tunable(name))
+        }),
     }
 }
 

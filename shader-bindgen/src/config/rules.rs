@@ -71,7 +71,7 @@ impl<V> Rules<V> {
         self.matching(|key| names.iter().any(|name| selects(key, module, name.as_ref()))).pop()
     }
 
-    pub(super) fn unmatched(&self, method: &str, help: &str) -> Vec<Problem> {
+    pub fn unmatched(&self, method: &str, help: &str) -> Vec<Problem> {
         let unmatched = self.iter().filter(|rule| !rule.has_matched.load(Ordering::Relaxed));
         let message = |key| format!("`{method}` names {key:?}, which matches nothing");
         unmatched.map(|rule| Problem::in_settings(message(&rule.key), help)).collect()

@@ -1,7 +1,7 @@
 //! Where the steps of a run report to.
 
 use super::{Error, Event, Problem, Warning, WarningKind};
-use std::{collections::HashSet, fmt, mem, sync::Arc};
+use std::{collections::HashSet, fmt, mem, path::PathBuf, sync::Arc};
 
 /// Receives the events of a run, from any thread.
 #[derive(Clone)]
@@ -26,6 +26,10 @@ impl fmt::Debug for Listener {
 /// Collects errors until a checkpoint, and passes warnings on at once.
 pub(crate) struct Report {
     pub listener: Listener,
+    /// Those that were passed on.
+    pub warnings: Vec<Warning>,
+    /// The files and folders that the compilers read or looked for, whether or not they exist.
+    pub inputs: Vec<PathBuf>,
     warnings_are_errors: bool,
     allowed: Vec<WarningKind>,
     errors: Vec<Problem>,
@@ -35,7 +39,8 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn new(listener: Listener, warnings_are_errors: bool, allowed: Vec<WarningKind>) -> Self {
-        Self { listener, warnings_are_errors, allowed, errors: Vec::new(), said: HashSet::new() }
+        let (warnings, inputs, errors, said) = Default::default();
+        Self { listener, warnings, inputs, warnings_are_errors, allowed, errors, said }
     }
 
     /// One that tells nobody, for a step whose problems are known already.
@@ -82,6 +87,7 @@ impl Report {
             self.error(warning.problem);
         } else if self.said.insert(warning.to_string()) {
             self.listener.tell(Event::Warning(&warning));
+            self.warnings.push(warning);
         }
     }
 

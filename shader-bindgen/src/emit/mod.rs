@@ -20,7 +20,7 @@ mod values;
 pub(crate) use bindings::stage_union;
 
 use crate::model::{
-    ModulePath, Piece,
+    Commitment, ModulePath, Piece,
     items::Item,
     plan::{Module, SupportPlan},
     types::{StructPlan, Ty},
@@ -33,6 +33,12 @@ use tokens::{Here, docs, ident, literal, parsed};
 /// Planned items that know their tokens.
 pub(crate) trait Emit {
     fn emit(&self, here: Here<'_>) -> TokenStream;
+
+    /// What an API's item settles, beyond what the plan says.
+    #[cfg_attr(not(feature = "reload"), allow(dead_code))]
+    fn commitments(&self) -> Vec<Commitment> {
+        Vec::new()
+    }
 }
 
 /// A module of the plan's own items, or of a graphics API's.

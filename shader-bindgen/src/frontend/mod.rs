@@ -32,10 +32,12 @@ mod workspace;
 
 pub(crate) use job::Profile;
 pub(crate) use stored::Refresh;
+#[cfg(feature = "reload")]
+pub(crate) use wgsl::rename::rename_functions as rename_wgsl_functions;
 
 use crate::{
     config::{CompileSettings, InputSettings},
-    diagnostics::{Event, Listener, Report, Warning, WarningKind},
+    diagnostics::{Event, Report, Warning, WarningKind},
     frontend::{compilers::Scratch, parallel::parallel_map},
     model::{File, Shader},
 };
@@ -118,7 +120,7 @@ fn run_jobs(
 
 /// Tells what the results depend on, and reports their warnings after the given ones.
 fn pass_on(mut warnings: Vec<Warning>, loaded: &mut [Loaded], report: &mut Report) {
-    tell_paths(loaded.iter().flat_map(|job| &job.side.paths), &report.listener);
+    tell_paths(loaded.iter().flat_map(|job| &job.side.paths), report);
     warnings.extend(loaded.iter_mut().flat_map(|job| job.side.warnings.drain(..)));
     for warning in ask::without_repeats(warnings) {
         report.pass_on(warning);
@@ -166,14 +168,15 @@ fn attempt(files: &[File], workspace: &Workspace<'_>, purpose: Purpose) -> (Plan
 
 /// To cargo a missing path has always changed, so its parent stands for it. A folder that holds
 /// the working directory is left out: it is the package or the workspace, not a folder of shaders.
-fn tell_paths<'a>(paths: impl Iterator<Item = &'a PathBuf>, listener: &Listener) {
+fn tell_paths<'a>(paths: impl Iterator<Item = &'a PathBuf>, report: &mut Report) {
     let here = Path::new(".").canonicalize().unwrap_or_default();
     let mut told = HashSet::new();
     for path in paths.filter(|path| told.insert(*path)) {
+        report.inputs.push(path.clone());
         let existing =
             path.ancestors().take(2).find_map(|path| Some((path, path.canonicalize().ok()?)));
         if let Some((path, _)) = existing.filter(|(_, real)| !here.starts_with(real)) {
-            listener.tell(Event::ReadsPath(path));
+            report.listener.tell(Event::ReadsPath(path));
         }
     }
 }

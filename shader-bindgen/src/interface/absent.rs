@@ -2,7 +2,7 @@
 
 use crate::{
     config::Settings,
-    diagnostics::Problem,
+    diagnostics::{Problem, Warning},
     emit::AnyModule,
     frontend::Profile,
     model::plan::{EmbeddedFile, Plan},
@@ -23,6 +23,7 @@ impl Recorder {
         _: Profile,
         _: &Plan<'_>,
         _: &[AnyModule],
+        _: &[Warning],
     ) -> Result<EmbeddedFile, Problem> {
         match self {}
     }

@@ -3,7 +3,7 @@
 use super::Interface;
 use crate::{
     config::Settings,
-    diagnostics::{Problem, code},
+    diagnostics::{Problem, Warning, code},
     emit::AnyModule,
     frontend::{
         Profile,
@@ -15,7 +15,7 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 /// The text starts with this. Any release may generate other Rust, so each reads only its own.
-const FORMAT: &str = concat!("shader-bindgen ", env!("CARGO_PKG_VERSION"), ", snapshot 1: ");
+const FORMAT: &str = concat!("shader-bindgen ", env!("CARGO_PKG_VERSION"), ", snapshot 2: ");
 
 /// The features on which the generated Rust depends.
 const FEATURES: [(&str, bool); 4] = [
@@ -48,11 +48,17 @@ impl Recorder {
         profile: Profile,
         draft: &Plan<'_>,
         api_modules: &[AnyModule],
+        warnings: &[Warning],
     ) -> Result<EmbeddedFile, Problem> {
-        let interface = Interface::of(draft, api_modules);
+        let reloading = &self.0.reloading;
+        let interface = Interface::of(draft, api_modules, warnings, reloading);
+        let help = "give a constant's or an enum's name, such as \"STEPS\" or \"lit::STEPS\"";
+        if let Some(problem) = reloading.tunable.unmatched("tunable", help).pop() {
+            return Err(problem);
+        }
         // An edit to a shader's code alone must leave the name, and so the Rust file, as it is.
-        let hashes = interface.modules.values().map(|module| module.hash);
-        let name = format!("reload-{:016x}.txt", hashes.fold(Hash::NEW, Hash::add_number).0);
+        let names = interface.pipelines.keys().map(String::as_bytes);
+        let name = format!("reload-{:016x}.txt", names.fold(Hash::NEW, Hash::add).0);
         let features =
             FEATURES.iter().filter(|(_, is_on)| *is_on).map(|feature| feature.0.into()).collect();
         let snapshot = Snapshot {

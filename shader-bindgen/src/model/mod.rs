@@ -1,6 +1,7 @@
 //! The data that passes between the steps of a run. It imports none of them.
 
 mod binding_options;
+mod commitment;
 mod compilation;
 mod declarations;
 mod derives;
@@ -30,6 +31,7 @@ pub(crate) mod vertex_format;
 
 pub(crate) use crate::config::stages;
 pub(crate) use binding_options::BindingOptions;
+pub(crate) use commitment::Commitment;
 pub(crate) use compilation::{Compilation, Marks};
 pub(crate) use declarations::{Constant, Declarations, Declared};
 pub(crate) use dialect::{Dialect, MatrixTerms, ResourceHints};

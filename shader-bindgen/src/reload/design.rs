@@ -2,7 +2,7 @@
 
 use super::update::{PipelineCode, StageCode};
 use crate::{
-    Error, Event, Warning, WarningKind,
+    Error, Warning, WarningKind,
     backend::Backend,
     config::{ReportSettings, Settings},
     diagnostics::{Listener, Report},
@@ -15,10 +15,8 @@ use crate::{
     plan::Embedding,
     run::{self, Scope},
 };
-use std::{
-    collections::HashMap,
-    sync::mpsc::{self, Receiver},
-};
+use spirv_reflect_core::raw;
+use std::collections::HashMap;
 
 /// What some shaders come to.
 #[derive(Default)]
@@ -29,57 +27,44 @@ pub(super) struct Design {
 }
 
 impl Design {
+    /// Its pipelines have the names that they have in `built`.
     pub fn of(
         mut shaders: Vec<&Shader>,
         scope: Scope,
         settings: &Settings,
         backends: &[Box<dyn Backend>],
+        built: &Interface,
     ) -> Result<Self, Error> {
         shaders.sort_by(|a, b| a.label.cmp(&b.label));
         // `strict` is applied to each pipeline later, so that its warnings stop no other.
-        let (mut report, warnings) = collecting_report(&settings.reporting, false);
-        let embedding = Embedding { folder: String::new(), checked_in: false };
+        let mut report = quiet_report(&settings.reporting, false);
+        let embedding = Some(&Embedding { folder: String::new(), checked_in: false });
         let moved = MovedShaders::default();
-        let (draft, api_modules) = run::design(
-            &shaders,
-            &moved,
-            scope,
-            settings,
-            backends,
-            Some(&embedding),
-            &mut report,
-        )?;
+        let (draft, api_modules) =
+            run::design(&shaders, &moved, scope, settings, backends, embedding, &mut report)?;
         report.checkpoint()?;
+        let warnings = report.warnings;
+        let mut interface =
+            Interface::of(&draft.plan, &api_modules, &warnings, &settings.reloading);
         let pipelines = draft.plan.pipelines.iter().map(|pipeline| &pipeline.linked);
-        let pipelines = pipelines.filter(|pipeline| pipeline.kind != PipelineKind::SharedSet);
-        Ok(Self {
-            code: pipelines
-                .map(|pipeline| (pipeline.module.to_string(), code_of(pipeline)))
-                .collect(),
-            interface: Interface::of(&draft.plan, &api_modules),
-            warnings: warnings.try_iter().collect(),
-        })
-    }
-
-    /// Whether the two differ in nothing but code.
-    pub fn has_rust_of(&self, other: &Self) -> bool {
-        self.interface.modules == other.interface.modules && self.warnings == other.warnings
+        let mut code: HashMap<_, _> = pipelines
+            .filter(|pipeline| pipeline.kind != PipelineKind::SharedSet)
+            .map(|pipeline| (pipeline.module.to_string(), code_of(pipeline)))
+            .collect();
+        for (name, built_name) in interface.renamed_since(built) {
+            let pipeline = interface.pipelines.remove(&name).unwrap_or_default();
+            interface.pipelines.insert(built_name.clone(), pipeline);
+            let of_pipeline = code.remove(&name).unwrap_or_default();
+            code.insert(built_name, of_pipeline);
+        }
+        Ok(Self { interface, code, warnings })
     }
 }
 
-/// A report, and the warnings that it passes on. A stored `.spv` is bound to be stale after an edit.
-pub(super) fn collecting_report(
-    settings: &ReportSettings,
-    is_strict: bool,
-) -> (Report, Receiver<Warning>) {
-    let (sender, warnings) = mpsc::channel();
-    let listener = Listener::new(move |event| {
-        if let Event::Warning(warning) = event {
-            let _ = sender.send(warning.clone());
-        }
-    });
+/// One that only collects. A stored `.spv` is bound to be stale after an edit.
+pub(super) fn quiet_report(settings: &ReportSettings, is_strict: bool) -> Report {
     let allowed = settings.allowed.iter().copied().chain([WarningKind::StaleSpirv]).collect();
-    (Report::new(listener, is_strict, allowed), warnings)
+    Report::new(Listener::new(|_| {}), is_strict, allowed)
 }
 
 fn code_of(pipeline: &Pipeline<'_>) -> PipelineCode {
@@ -92,9 +77,8 @@ fn code_of(pipeline: &Pipeline<'_>) -> PipelineCode {
 }
 
 fn stage_code(PipelineStage { shader, .. }: &PipelineStage<'_>) -> StageCode {
-    let words = shader.spirv.as_deref().unwrap_or_default().chunks_exact(4);
     StageCode {
-        spirv: words.map(|word| u32::from_le_bytes([word[0], word[1], word[2], word[3]])).collect(),
+        spirv: raw::words(shader.spirv.as_deref().unwrap_or_default()).collect(),
         wgsl: shader.wgsl.clone().unwrap_or_default(),
     }
 }

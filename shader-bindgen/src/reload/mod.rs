@@ -17,9 +17,10 @@
 //! # Ok::<(), shader_bindgen::Error>(())
 //! ```
 //!
-//! New code *fits* when the Rust that it would generate, comments and code aside, is the Rust that
-//! the program was built with. Only such code is handed out.
+//! New code *fits* when the bytes, layouts and resources of the running program serve it. Only such
+//! code is handed out.
 
+mod adapt;
 mod design;
 mod session;
 mod update;
@@ -36,7 +37,7 @@ use std::{
     thread,
     time::{Duration, Instant, SystemTime},
 };
-use watch::{Changes, Stopper, Watch};
+use watch::{Stopper, Watch};
 
 /// Watches the shaders, and compiles those that a save reaches on a thread of its own, with the
 /// build's settings and cache. It stops when it is dropped.
@@ -52,8 +53,8 @@ impl Reloader {
     ///
     /// # Errors
     ///
-    /// When the shaders are not where the build found them, the system cannot watch files, or the
-    /// build had another version of this crate or more of its features.
+    /// When the shaders are not where the build found them, or the build had another version of
+    /// this crate or more of its features.
     // An optimised build whose constant is empty then links none of the rest.
     #[inline]
     pub fn new(reload: &str) -> Result<Self, Error> {
@@ -66,9 +67,10 @@ impl Reloader {
             let help = "build the program again here, or run it without a reloader";
             return Err(Problem::new(path, "the build's shaders are not here", help).into());
         }
-        let ((watch, stopper), (sender, updates)) = (Watch::new()?, mpsc::channel());
+        let (watch, stopper) = Watch::new(&snapshot.settings, &[]);
+        let (sender, updates) = mpsc::channel();
         let worker = thread::Builder::new().name("shader reloader".into()).stack_size(8 << 20);
-        worker.spawn(move || work(Session::new(snapshot), watch, &sender)).map_err(|error| {
+        worker.spawn(move || work(snapshot, watch, &sender)).map_err(|error| {
             Problem::in_settings(format!("cannot start the reloader's thread: {error}"), "")
         })?;
         Ok(Self { running: Some((updates, stopper)) })
@@ -90,14 +92,16 @@ impl Reloader {
 
 /// New code is sent at once. Bad news waits for a moment, since a half-written file or a switch of
 /// branch that is under way soon makes it untrue.
-fn work(mut session: Session, mut watch: Watch, sender: &Sender<Update>) {
+fn work(snapshot: Snapshot, mut watch: Watch, sender: &Sender<Update>) {
     const MOMENT: Duration = Duration::from_millis(100);
     let (mut held, mut deadline) = (BTreeMap::new(), None);
-    let mut next = Some(Changes::unknown());
-    while let Some(changes) = next {
+    watch.start(&snapshot.settings);
+    let mut session = Session::new(snapshot);
+    let mut changed = None;
+    loop {
         let start = SystemTime::now();
-        let (mut updates, folders) = session.refresh(changes);
-        updates.extend(watch.follow(folders, start).into_iter().map(Update::of_problem));
+        let (updates, paths) = session.refresh(changed);
+        watch.follow(paths, start);
         for update in updates {
             held.remove(update.pipeline());
             if let Outcome::Fits(_) = update.outcome() {
@@ -112,6 +116,7 @@ fn work(mut session: Session, mut watch: Watch, sender: &Sender<Update>) {
                 let _ = sender.send(update);
             }
         }
-        next = watch.wait(deadline);
+        let Some(paths) = watch.wait(deadline) else { return };
+        changed = Some(paths);
     }
 }

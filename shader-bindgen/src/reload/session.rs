@@ -2,9 +2,8 @@
 
 use super::{
     Update,
-    design::{Design, collecting_report},
+    design::{Design, quiet_report},
     verdicts::{Judge, Told},
-    watch::{Changes, is_editors_file},
 };
 use crate::{
     Error,
@@ -17,8 +16,7 @@ use crate::{
         discover,
         reuse::{LoadSettings, Replaced, Source, Sources},
     },
-    interface::{Interface, Snapshot},
-    model::Shader,
+    interface::{Interface, Snapshot, compare},
     run::{self, Scope},
 };
 use std::{
@@ -37,8 +35,6 @@ pub(super) struct Session {
     design: Design,
     fault: Option<Error>,
     told: Told,
-    /// The folders that were searched for shaders.
-    folders: HashSet<PathBuf>,
     /// Files that turned out to be nothing to any shader.
     bystanders: HashSet<PathBuf>,
 }
@@ -46,7 +42,7 @@ pub(super) struct Session {
 impl Session {
     pub fn new(Snapshot { mut settings, variables, profile, interface, .. }: Snapshot) -> Self {
         // The build has passed these checks.
-        let report = &mut collecting_report(&settings.reporting, false).0;
+        let report = &mut quiet_report(&settings.reporting, false);
         run::complete(&mut settings, report);
         Self {
             backends: backend::enabled(&settings, report),
@@ -58,57 +54,54 @@ impl Session {
             design: Design::default(),
             fault: None,
             told: Told::default(),
-            folders: HashSet::new(),
             bystanders: HashSet::new(),
         }
     }
 
-    /// The news after some changes, and folders that must be watched from now on.
-    pub fn refresh(&mut self, mut changes: Changes) -> (Vec<Update>, BTreeSet<PathBuf>) {
-        changes.paths.retain(|path| self.may_matter(path));
-        if changes.is_known && changes.paths.is_empty() {
+    /// The news after some files have changed, and the paths that must be watched from now on.
+    /// `None` stands for any change, as at the start.
+    pub fn refresh(&mut self, changed: Option<HashSet<PathBuf>>) -> (Vec<Update>, Vec<PathBuf>) {
+        let is_known = changed.is_some();
+        let is_edit = |path: &PathBuf| path.is_file() && self.sources.is_read(path);
+        let (edited, mut others): (HashSet<_>, HashSet<_>) =
+            changed.into_iter().flatten().partition(is_edit);
+        others.retain(|path| self.may_matter(path));
+        let are_edits = is_known && others.is_empty();
+        if are_edits && edited.is_empty() {
             return Default::default();
         }
-        let are_edits = changes.is_known
-            && changes.paths.iter().all(|path| path.is_file() && self.sources.is_read(path));
         let settings = LoadSettings {
             compiling: &self.settings.compiling,
             permuting: &self.settings.permuting,
             toolchain: &self.toolchain,
             profile: self.profile,
         };
-        let replaced = are_edits.then(|| self.sources.load_readers(&changes.paths, settings));
+        let replaced = are_edits.then(|| self.sources.load_readers(&edited, settings));
         let Some(replaced) = replaced.flatten() else {
-            let report = &mut collecting_report(&self.settings.reporting, false).0;
-            let files;
-            (files, self.folders) = discover::search(&self.settings.input, None, report);
+            let report = &mut quiet_report(&self.settings.reporting, false);
+            let (files, searched) = discover::search(&self.settings.input, None, report);
             self.sources.load_all(files, settings, report);
-            self.note_bystanders(changes.paths);
+            self.note_bystanders(others);
             self.design_all();
-            return (self.updates(None), self.all_folders());
+            let paths =
+                searched.into_iter().chain(self.sources.by_path.values().flat_map(paths_of));
+            let paths = paths.collect();
+            return (self.updates(None), paths);
         };
-        let has_same_rust = self.fault.is_none() && self.take_code_if_rust_stays(&replaced);
-        if !has_same_rust {
+        let is_settled = self.fault.is_none() && self.design_alone_if_they_fit(&replaced);
+        if !is_settled {
             self.design_all();
         }
-        let folders = replaced.keys().flat_map(|path| folders_of(&self.sources.by_path[path]));
-        let folders = folders.collect();
-        (self.updates(has_same_rust.then_some(&replaced)), folders)
+        let paths =
+            replaced.keys().flat_map(|path| paths_of(&self.sources.by_path[path])).collect();
+        (self.updates(is_settled.then_some(&replaced)), paths)
     }
 
     fn may_matter(&self, path: &Path) -> bool {
-        let has_failures =
-            || self.sources.by_path.values().any(|source| !source.problems.is_empty());
-        let is_new = || !self.bystanders.contains(path) || has_failures();
         self.sources.found.contains(path)
             || self.sources.is_read(path)
-            || !is_editors_file(path)
-                && if path.exists() { is_new() } else { self.was_folder(path) }
-    }
-
-    fn was_folder(&self, path: &Path) -> bool {
-        let mut read = self.sources.by_path.values().flat_map(|source| source.reads.keys());
-        self.folders.contains(path) || read.any(|file| file.starts_with(path))
+            || path.exists() && !self.bystanders.contains(path)
+            || self.sources.by_path.values().any(|source| !source.problems.is_empty())
     }
 
     /// A log or a texture that lies among the shaders then costs one search, and not one each time.
@@ -119,58 +112,53 @@ impl Session {
         self.bystanders.retain(|path| !sources.is_read(path));
     }
 
-    fn all_folders(&self) -> BTreeSet<PathBuf> {
-        let searched = self.settings.input.paths.iter().chain(&self.folders).cloned();
-        searched.chain(self.sources.by_path.values().flat_map(folders_of)).collect()
+    fn design(&self, sources: Vec<&Source>, scope: Scope) -> Result<Design, Error> {
+        let shaders = sources.into_iter().flat_map(|source| &source.shaders).collect();
+        Design::of(shaders, scope, &self.settings, &self.backends, &self.built)
     }
 
     fn design_all(&mut self) {
-        let shaders = self.sources.by_path.values().flat_map(|source| &source.shaders);
-        match Design::of(shaders.collect(), Scope::Whole, &self.settings, &self.backends) {
+        match self.design(self.sources.by_path.values().collect(), Scope::Whole) {
             Ok(design) => (self.design, self.fault) = (design, None),
             Err(error) => self.fault = Some(error),
         }
     }
 
-    /// Plans only the pipelines of some sources, with their old shaders and with their new ones.
-    /// If both give the same Rust, then so does the whole, which takes no more from a pipeline
-    /// than its Rust shows.
-    fn take_code_if_rust_stays(&mut self, replaced: &Replaced) -> bool {
-        let Interface { pipelines, .. } = &self.design.interface;
-        let is_new = |path: &PathBuf| replaced.get(path).is_some_and(Option::is_some);
-        let reached = pipelines.iter().filter(|(_, pipeline)| pipeline.sources.iter().any(is_new));
-        let names: Vec<_> = reached.map(|(name, _)| name.clone()).collect();
-        let paths: BTreeSet<_> = names.iter().flat_map(|name| &pipelines[name].sources).collect();
-        let part = |shaders: Vec<&Shader>| {
-            Design::of(shaders, Scope::Part, &self.settings, &self.backends).ok()
+    /// Plans only the pipelines of some sources. If they fitted before and still do, they have asked
+    /// nothing new of what they share with others, so the rest of the design stands.
+    fn design_alone_if_they_fit(&mut self, replaced: &Replaced) -> bool {
+        let reached = |interface: &Interface| -> Vec<String> {
+            let is_new = |path: &PathBuf| replaced.get(path).is_some_and(Option::is_some);
+            let all = interface.pipelines.iter();
+            let reached = all.filter(|(_, pipeline)| pipeline.sources.iter().any(is_new));
+            reached.map(|(name, _)| name.clone()).collect()
         };
-        let now =
-            |path: &Path| self.sources.by_path.get(path).map_or(&[][..], |source| &source.shaders);
-        let before =
-            |path: &Path| replaced.get(path).and_then(Option::as_deref).unwrap_or(now(path));
-        let old = part(paths.iter().flat_map(|path| before(path)).collect());
-        let new = part(paths.iter().flat_map(|path| now(path)).collect());
-        let Some((old, mut new)) = old.zip(new).filter(|(old, new)| new.has_rust_of(old)) else {
-            return false;
+        let whole = &self.design.interface;
+        let names = reached(whole);
+        let paths: BTreeSet<_> =
+            names.iter().flat_map(|name| whole.pipelines[name].sources.clone()).collect();
+        let sources = paths.iter().filter_map(|path| self.sources.by_path.get(path));
+        let Ok(mut part) = self.design(sources.collect(), Scope::Part) else { return false };
+        let fits = |name: &String| {
+            let [before, after] = [whole, &part.interface].map(|all| &all.pipelines[name]);
+            let built = self.built.pipelines.get(name);
+            before.sources == after.sources
+                && [before, after].iter().all(|new| compare(built, Some(new)).misfits.is_empty())
         };
-        // Without their neighbours, pipelines may get other names, which settings would miss, or
-        // other bindings for their registers.
-        let is_as_in_whole = |name: &String| {
-            let whole = &pipelines[name];
-            new.interface.pipelines.get(name).is_some_and(|part| part.sources == whole.sources)
-                && old
-                    .interface
-                    .pipelines
-                    .get(name)
-                    .is_some_and(|part| part.code_hash == whole.code_hash)
-        };
-        if !names.iter().all(is_as_in_whole) {
+        // Without their neighbours, pipelines may get other names and other warnings.
+        if reached(&part.interface) != names
+            || !names.iter().all(fits)
+            || !part.warnings.iter().all(|warning| self.design.warnings.contains(warning))
+        {
             return false;
         }
+        self.design.warnings.retain(|warning| {
+            part.warnings.contains(warning)
+                || warning.file().is_none_or(|file| !paths.contains(file))
+        });
         for name in names {
-            let hash = new.interface.pipelines[&name].code_hash;
-            self.design.code.extend(new.code.remove_entry(&name));
-            self.design.interface.pipelines.entry(name).or_default().code_hash = hash;
+            self.design.code.extend(part.code.remove_entry(&name));
+            self.design.interface.pipelines.extend(part.interface.pipelines.remove_entry(&name));
         }
         true
     }
@@ -187,7 +175,6 @@ impl Session {
     }
 }
 
-fn folders_of(source: &Source) -> impl Iterator<Item = PathBuf> {
-    let of_files = source.reads.keys().filter_map(|file| file.parent());
-    of_files.map(Into::into).chain(source.folders.iter().cloned())
+fn paths_of(source: &Source) -> impl Iterator<Item = PathBuf> {
+    source.folders.iter().chain(source.reads.keys()).cloned()
 }

@@ -11,6 +11,7 @@ use std::{fmt, sync::Arc};
 pub struct Update {
     pub(super) pipeline: String,
     pub(super) outcome: Outcome,
+    pub(super) tuned: Vec<String>,
     pub(super) warnings: Vec<Warning>,
 }
 
@@ -18,11 +19,11 @@ pub struct Update {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// They fit the Rust that the program was built with, and this is their code.
+    /// The program's bytes, layouts and resources serve them, and this is their code.
     Fits(PipelineCode),
-    /// They do not compile, or the build would refuse them.
+    /// They do not compile, their stages disagree, or the build would refuse them.
     DoesNotCompile(Error),
-    /// They would generate other Rust. Each line is a change, such as
+    /// They need what the program was not built with. Each line is a change, such as
     /// `Light.radius: offset 12 -> 16`.
     NeedsRebuild(Vec<String>),
 }
@@ -47,6 +48,12 @@ impl Update {
         }
     }
 
+    /// The constants that the new code has other values for than Rust has until it is rebuilt, in
+    /// lines such as `AMBIENT: value 0.1 -> 0.2`.
+    pub fn tuned_constants(&self) -> &[String] {
+        &self.tuned
+    }
+
     /// What the build would warn of in the pipeline's files.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
@@ -55,7 +62,12 @@ impl Update {
     pub(super) fn of_problem(problem: Problem) -> Self {
         let file = problem.file.as_ref().map(|file| file.display().to_string());
         let outcome = Outcome::DoesNotCompile(problem.into());
-        Self { pipeline: file.unwrap_or_default(), outcome, warnings: Vec::new() }
+        Self {
+            pipeline: file.unwrap_or_default(),
+            outcome,
+            tuned: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 }
 
@@ -73,6 +85,9 @@ impl fmt::Display for Update {
                     write!(f, "\n    and {} more", changes.len() - MOST_LINES)?;
                 }
             }
+        }
+        for line in &self.tuned {
+            write!(f, "\n    {line}; Rust has the old value until it is rebuilt")?;
         }
         self.warnings.iter().try_for_each(|warning| write!(f, "\nwarning: {warning}"))
     }

@@ -2,7 +2,8 @@
 
 use super::{
     Outcome, Update,
-    design::{Design, collecting_report},
+    adapt::adapted,
+    design::{Design, quiet_report},
 };
 use crate::{
     Error, Warning,
@@ -10,7 +11,7 @@ use crate::{
     diagnostics::Problem,
     frontend::reuse::{Replaced, Sources},
     hash::Hash,
-    interface::Interface,
+    interface::{Interface, compare, is_disagreement},
 };
 use std::{
     collections::{BTreeSet, HashMap},
@@ -46,7 +47,7 @@ pub(super) struct Judge<'a> {
 struct Subject<'a> {
     name: &'a String,
     sources: BTreeSet<&'a PathBuf>,
-    modules: BTreeSet<&'a String>,
+    headers: BTreeSet<&'a String>,
 }
 
 impl<'a> Judge<'a> {
@@ -75,27 +76,27 @@ impl<'a> Judge<'a> {
     fn subject(&self, name: &'a String) -> Subject<'a> {
         let forms = || self.interfaces().filter_map(|interface| interface.pipelines.get(name));
         let mut sources: BTreeSet<_> = forms().flat_map(|form| &form.sources).collect();
-        let mut modules: BTreeSet<_> = forms().flat_map(|form| &form.modules).collect();
-        let own: Vec<_> =
+        let mut headers = BTreeSet::new();
+        let of_stages: Vec<_> =
             sources.iter().filter_map(|path| self.sources.by_path.get(*path)).collect();
         // The app may fill a buffer with a header's struct that the pipeline's own Rust lacks.
         for (header, module) in self.interfaces().flat_map(|interface| &interface.headers) {
             let real = header.canonicalize().unwrap_or_default();
-            if own.iter().any(|source| source.reads.contains_key(&real)) {
+            if of_stages.iter().any(|source| source.reads.contains_key(&real)) {
                 sources.insert(header);
-                modules.insert(module);
+                headers.insert(module);
             }
         }
-        Subject { name, sources, modules }
+        Subject { name, sources, headers }
     }
 
     fn update(&self, subject: &Subject<'_>, told: &mut Told) -> Option<Update> {
         let (name, inputs) = (subject.name, self.inputs(subject));
         let last = told.pipelines.get(name);
-        let (outcome, warnings) =
-            self.outcome(subject, last.is_some_and(|earlier| earlier.inputs != inputs));
+        let update = self.judged(subject, last.is_some_and(|earlier| earlier.inputs != inputs));
+        let outcome = update.as_ref().map(Update::outcome);
         let code_in = |interface: &Interface| interface.pipelines.get(name)?.code_hash;
-        let objection = outcome.as_ref().filter(|outcome| !matches!(outcome, Outcome::Fits(_)));
+        let objection = outcome.filter(|outcome| !matches!(outcome, Outcome::Fits(_)));
         let verdict = Verdict {
             inputs,
             code: code_in(&self.design.interface),
@@ -110,7 +111,7 @@ impl<'a> Judge<'a> {
         if outcome.is_some() || last.is_none() {
             told.pipelines.insert(name.clone(), verdict);
         }
-        is_news.then_some(Update { pipeline: name.clone(), outcome: outcome?, warnings })
+        update.filter(|_| is_news)
     }
 
     fn inputs(&self, subject: &Subject<'_>) -> u64 {
@@ -122,25 +123,27 @@ impl<'a> Judge<'a> {
     }
 
     /// There is none while a fault elsewhere keeps an untouched pipeline from being planned.
-    fn outcome(&self, subject: &Subject<'_>, is_edited: bool) -> (Option<Outcome>, Vec<Warning>) {
-        let is_own = |problem: &Problem| {
+    fn judged(&self, subject: &Subject<'_>, is_edited: bool) -> Option<Update> {
+        let is_here = |problem: &Problem| {
             problem.file.as_ref().is_some_and(|file| subject.sources.contains(file))
         };
-        let (mut report, warnings) = collecting_report(self.reporting, self.reporting.strict);
+        let mut report = quiet_report(self.reporting, self.reporting.strict);
         for source in subject.sources.iter().filter_map(|path| self.sources.by_path.get(*path)) {
             report.extend(source.problems.iter().cloned());
             source.warnings.iter().for_each(|warning| report.pass_on(warning.clone()));
         }
-        report.extend(self.sources.problems.iter().filter(|problem| is_own(problem)).cloned());
-        let of_design = self.design_warnings().filter(|warning| is_own(&warning.problem));
+        report.extend(self.sources.problems.iter().filter(|problem| is_here(problem)).cloned());
+        let of_design = self.design_warnings().filter(|warning| is_here(&warning.problem));
         of_design.for_each(|warning| report.pass_on(warning.clone()));
-        let outcome = match (report.checkpoint(), self.fault) {
-            (Err(error), _) => Some(Outcome::DoesNotCompile(error)),
-            (_, Some(fault)) => (is_edited || fault.problems.iter().any(is_own))
-                .then(|| Outcome::DoesNotCompile(fault.clone())),
-            _ => Some(self.compare(subject)),
+        let (outcome, tuned) = match (report.checkpoint(), self.fault) {
+            (Err(error), _) => (Outcome::DoesNotCompile(error), Vec::new()),
+            (_, Some(fault)) if is_edited || fault.problems.iter().any(is_here) => {
+                (Outcome::DoesNotCompile(fault.clone()), Vec::new())
+            }
+            (_, Some(_)) => return None,
+            _ => self.compared(subject, &mut report.warnings),
         };
-        (outcome, warnings.try_iter().collect())
+        Some(Update { pipeline: subject.name.clone(), outcome, tuned, warnings: report.warnings })
     }
 
     /// Those of an earlier design may no longer hold.
@@ -148,18 +151,46 @@ impl<'a> Judge<'a> {
         self.design.warnings.iter().filter(|_| self.fault.is_none())
     }
 
-    fn compare(&self, Subject { name, modules, .. }: &Subject<'_>) -> Outcome {
-        match self.built.changes(&self.design.interface, name, modules) {
-            changes if changes.is_empty() => {
-                Outcome::Fits(self.design.code.get(*name).cloned().unwrap_or_default())
-            }
-            changes => Outcome::NeedsRebuild(changes),
+    /// The outcome, and the constants that differ in code that fits. Warnings that are the cause of
+    /// a refusal move into that.
+    fn compared(
+        &self,
+        subject: &Subject<'_>,
+        warnings: &mut Vec<Warning>,
+    ) -> (Outcome, Vec<String>) {
+        let versions = |name: &String| {
+            [self.built, &self.design.interface].map(|interface| interface.pipelines.get(name))
+        };
+        let [built, new] = versions(subject.name);
+        let mut comparison = compare(built, new);
+        if comparison.stages_disagree && warnings.iter().any(is_disagreement) {
+            let causes = warnings.iter().filter(|warning| is_disagreement(warning));
+            let problems = causes.map(|warning| warning.problem.clone()).collect();
+            warnings.retain(|warning| !is_disagreement(warning));
+            return (Outcome::DoesNotCompile(Error { problems }), Vec::new());
+        }
+        for &header in subject.headers.iter().filter(|header| **header != subject.name) {
+            let [built @ Some(_), new @ Some(_)] = versions(header) else { continue };
+            let of_header = compare(built, new);
+            comparison
+                .misfits
+                .extend(of_header.misfits.iter().map(|line| format!("{header}::{line}")));
+            let tuned = of_header.tuned.into_iter().filter(|line| !comparison.tuned.contains(line));
+            comparison.tuned.extend(tuned.collect::<Vec<_>>());
+        }
+        if !comparison.misfits.is_empty() {
+            return (Outcome::NeedsRebuild(comparison.misfits), Vec::new());
+        }
+        let code = self.design.code.get(subject.name).cloned().unwrap_or_default();
+        match adapted(&code, &comparison) {
+            Ok(code) => (Outcome::Fits(code), comparison.tuned),
+            Err(misfit) => (Outcome::NeedsRebuild(vec![misfit]), Vec::new()),
         }
     }
 
     fn strays(&self) -> Vec<Problem> {
         let of_sources = self.sources.by_path.values().flat_map(|source| &source.problems);
-        let report = &mut collecting_report(self.reporting, self.reporting.strict).0;
+        let report = &mut quiet_report(self.reporting, self.reporting.strict);
         self.design_warnings().for_each(|warning| report.pass_on(warning.clone()));
         let refusal = report.checkpoint().err();
         let of_design = self.fault.into_iter().chain(&refusal).flat_map(|error| &error.problems);

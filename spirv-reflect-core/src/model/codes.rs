@@ -68,6 +68,40 @@ code! {
     }
 }
 
+impl ExecutionModeKind {
+    /// In a tessellation stage, `Triangles` is what a patch is divided into.
+    pub(crate) fn is_input_primitive(self) -> bool {
+        use spirv::ExecutionMode::*;
+        matches!(
+            spirv::ExecutionMode::from_u32(self.0),
+            Some(
+                InputPoints
+                    | InputLines
+                    | InputLinesAdjacency
+                    | Triangles
+                    | InputTrianglesAdjacency
+            )
+        )
+    }
+
+    pub(crate) fn is_output_primitive(self) -> bool {
+        use spirv::ExecutionMode::*;
+        matches!(
+            spirv::ExecutionMode::from_u32(self.0),
+            Some(
+                Quads
+                    | Isolines
+                    | PointMode
+                    | OutputPoints
+                    | OutputLineStrip
+                    | OutputTriangleStrip
+                    | OutputLinesEXT
+                    | OutputTrianglesEXT
+            )
+        )
+    }
+}
+
 code! {
     /// The language that a module was compiled from.
     SourceLanguage(SourceLanguage) {

@@ -58,6 +58,15 @@ impl<'a> EntryPoint<'a> {
         }
     }
 
+    /// The execution modes that say which primitives it takes or makes, such as `InputLines`, sorted.
+    pub fn primitives(&self) -> Vec<ExecutionModeKind> {
+        let kinds = self.execution_modes.iter().map(|mode| mode.kind);
+        let mut found: Vec<_> =
+            kinds.filter(|kind| kind.is_input_primitive() || kind.is_output_primitive()).collect();
+        found.sort();
+        found
+    }
+
     /// Whether it declares this descriptor, block or loose uniform.
     ///
     /// From SPIR-V 1.4 on, an entry point lists its resources. Before, all in the module count.

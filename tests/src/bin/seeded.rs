@@ -38,8 +38,8 @@ fn main() -> ExitCode {
             })
         }
         (Some("edits"), Some(first), Some(count)) => run(first, count, |seed| {
-            let tally = random_edits::check(seed, EDITS_PER_SEED, |_| {})?;
-            println!("seed {seed}: {tally:?}");
+            let tally = random_edits::check(seed, EDITS_PER_SEED)?;
+            println!("seed {seed}, {:?}: {tally:?}", random_edits::Setup::of_seed(seed));
             Ok(tally.edits)
         }),
         _ => {

@@ -1,6 +1,8 @@
 //! A reloader over a throwaway project, and a way to know that it has said all that it will.
 
+mod app;
 pub mod random_edits;
+mod templates;
 
 use crate::{files_in, project::Project};
 use shader_bindgen::{

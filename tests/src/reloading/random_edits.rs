@@ -1,16 +1,21 @@
-//! Random edits, after each of which the reloader's verdict is compared with the generated Rust.
+//! Edits to the shaders of a running app. After each that fits, the app must draw or compute with
+//! its old sets and buffers what an app of a fresh build does.
 
-use super::{Live, News};
-use crate::{files_in, project::Project, repository};
+use super::{
+    Live, News,
+    app::{App, stages_of},
+    templates::{Templates, Verdict},
+};
+use crate::{files_in, project::Project};
+use headless_vulkan::Gpu;
 use shader_bindgen::{
     Builder,
-    reload::{Outcome, Update},
+    reload::{Outcome, PipelineCode},
 };
-use std::{collections::BTreeMap, fs, mem};
+use spirv_reflect_core::{diff, raw, reflect};
+use std::{collections::BTreeMap, fs};
 
-/// Each pipeline with its module and the stem of its files.
-const PIPELINES: [(&str, &str); 4] =
-    [("lit", "lit"), ("skin::comp", "skin"), ("blur::comp", "blur"), ("modes::comp", "modes")];
+const PIPELINES: [&str; 2] = ["lit", "sum::comp"];
 
 #[derive(Debug, Default)]
 pub struct Tally {
@@ -20,196 +25,197 @@ pub struct Tally {
     pub failures: usize,
 }
 
-/// A file whose text alternates between fixed pieces and places with several spellings.
-struct Template {
-    name: String,
-    places: Vec<Vec<String>>,
-    chosen: Vec<usize>,
-}
-
-impl Template {
-    fn all() -> Vec<Self> {
-        let folder = repository("tests/reload");
-        let files = files_in(&folder, "").into_iter().filter(|path| !path.ends_with("README.md"));
-        let template = |path: std::path::PathBuf| {
-            let text =
-                fs::read_to_string(&path).unwrap().replace("}}}", "} }}").replace("{{", "}}");
-            let pieces = text.split("}}").map(|piece| piece.split('|').map(Into::into).collect());
-            let places: Vec<_> = pieces.collect();
-            let name = format!("shaders/{}", path.strip_prefix(&folder).unwrap().display());
-            Self { name, chosen: vec![0; places.len()], places }
-        };
-        files.map(template).collect()
-    }
-
-    fn text(&self) -> String {
-        self.places.iter().zip(&self.chosen).map(|(spellings, &at)| &*spellings[at]).collect()
-    }
-
-    /// In one of the ways of editors.
-    fn save(&self, project: &Project, random: &mut fastrand::Rng) {
-        let (text, path) = (self.text(), project.path(&self.name));
-        match random.u8(..6) {
-            0 => {
-                return fs::rename(project.write(&format!("{}.x7", self.name), text), path)
-                    .unwrap();
-            }
-            1 => fs::rename(&path, format!("{}~", path.display())).unwrap(),
-            2 => drop(project.write(&self.name, &text[..text.len() / 2])),
-            _ => {}
-        }
-        project.write(&self.name, text);
-    }
-}
-
-/// What a seed's project is built with.
-#[derive(Clone, Copy)]
-struct Setup {
-    has_slang: bool,
-    shares_a_set: bool,
-    is_optimized: bool,
+/// What a project is built with.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    pub language: &'static str,
+    pub shares_a_set: bool,
+    pub is_optimized: bool,
 }
 
 impl Setup {
+    pub fn plain(language: &'static str) -> Self {
+        Self { language, shares_a_set: false, is_optimized: false }
+    }
+
+    /// The quicker a language's compiler is, the more seeds it gets.
+    pub fn of_seed(seed: u64) -> Self {
+        let languages = ["wgsl", "hlsl", "glsl", "wgsl", "hlsl", "glsl", "slang"];
+        Self {
+            language: languages[(seed % 7) as usize],
+            shares_a_set: seed % 2 == 1,
+            is_optimized: seed % 3 == 2,
+        }
+    }
+
     fn configure(self, builder: Builder) -> Builder {
-        let builder = builder.ash(true).wgpu(true).optimize(self.is_optimized);
-        let builder = if self.has_slang { builder } else { builder.exclude("modes.slang") };
-        if self.shares_a_set { builder.share_set("frame", 0) } else { builder }
-    }
-
-    /// The groups of pipelines whose Rust depends on no other's.
-    fn groups(self) -> Vec<&'static [(&'static str, &'static str)]> {
-        let (glsl, others) = PIPELINES[..3 + usize::from(self.has_slang)].split_at(2);
-        glsl.chunks(1 + usize::from(self.shares_a_set)).chain(others.chunks(1)).collect()
+        let builder = builder.optimize(self.is_optimized);
+        if self.shares_a_set { builder.share_set_among("frame", 0, PIPELINES) } else { builder }
     }
 }
 
-/// What the generator makes of one group of pipelines.
-struct Generated {
-    rust: String,
-    code: Vec<Vec<u8>>,
-}
-
-fn generate(project: &Project, setup: Setup, group: &[(&str, &str)]) -> Option<Generated> {
-    let (stem, is_shared) = (group[0].1, group.len() > 1);
+/// The modules that a build embeds.
+fn built_modules(project: &Project, configure: impl FnOnce(Builder) -> Builder) -> Vec<Vec<u8>> {
     let builder = project.builder().cache_dir(project.path("cache"));
-    let builder = builder.reload(true).output(project.path(&format!("{stem}/out.rs")));
-    let others = PIPELINES.iter().filter(|own| !group.contains(own));
-    let builder = others.fold(builder, |builder, (_, stem)| builder.exclude(format!("{stem}.*")));
-    Setup { shares_a_set: is_shared, ..setup }.configure(builder).generate().ok()?;
-    let code = files_in(&project.path(&format!("{stem}/out.embedded")), "");
-    Some(Generated {
-        rust: without_comments_and_code(&project.read(&format!("{stem}/out.rs"))),
-        code: code.iter().map(|path| fs::read(path).unwrap()).collect(),
+    configure(builder).output(project.path("fresh/out.rs")).generate().unwrap();
+    let paths = files_in(&project.path("fresh/out.embedded"), ".spv");
+    paths.iter().map(|path| fs::read(path).unwrap()).collect()
+}
+
+/// A project with its reloader, and an app for each pipeline that was made before any edit.
+pub struct Running<'gpu> {
+    gpu: &'gpu Gpu,
+    setup: Setup,
+    live: Live,
+    templates: Templates,
+    built: Vec<Vec<u8>>,
+    apps: BTreeMap<&'static str, App<'gpu>>,
+    random: fastrand::Rng,
+    pub tally: Tally,
+}
+
+/// Fails as `edit` does, or if the validation layer has said anything.
+pub fn with_running(
+    setup: Setup,
+    seed: u64,
+    edit: impl FnOnce(&mut Running<'_>) -> Result<(), String>,
+) -> Result<Tally, String> {
+    let gpu = Gpu::new(true)?;
+    let (project, templates) = (Project::default(), Templates::of(setup.language));
+    for (name, text) in templates.texts() {
+        project.write(&format!("shaders/{name}"), text);
+    }
+    let built = built_modules(&project, |builder| setup.configure(builder).optimize(false));
+    let live = Live::start(project, |builder| {
+        setup.configure(builder).ash(true).wgpu(setup.language == "wgsl").tunable("STEPS")
+    });
+    let app = |name| (name, App::new(&gpu, &stages_of(&built, name != "lit")));
+    let apps = PIPELINES.map(app).into();
+    let (random, tally) = (fastrand::Rng::with_seed(seed), Tally::default());
+    let mut running = Running { gpu: &gpu, setup, live, templates, built, apps, random, tally };
+    let result = edit(&mut running).map(|()| std::mem::take(&mut running.tally));
+    drop(running);
+    match gpu.finish().first() {
+        Some(message) => {
+            Err(format!("seed {seed}, {setup:?}: the validation layer says {message}"))
+        }
+        None => result.map_err(|fault| format!("seed {seed}, {setup:?}: {fault}")),
+    }
+}
+
+pub fn check(seed: u64, edits: usize) -> Result<Tally, String> {
+    with_running(Setup::of_seed(seed), seed, |running| {
+        for _ in 0..edits {
+            let (place, spelling) = running.random_edit();
+            let news = running.save(&place, spelling);
+            running.judge(&place, &news)?;
+        }
+        Ok(())
     })
 }
 
-fn without_comments_and_code(rust: &str) -> String {
-    let lines = rust.lines().map(str::trim).filter(|line| !line.starts_with("//"));
-    let text: String = lines.flat_map(str::split_whitespace).collect();
-    text.split('"').filter(|piece| !piece.starts_with("out.embedded/")).collect()
-}
-
-/// `tamper` may change what the reloader has said, to show that the check can fail.
-pub fn check(seed: u64, edits: usize, tamper: fn(&mut News)) -> Result<Tally, String> {
-    let setup = Setup {
-        has_slang: seed % 8 == 7,
-        shares_a_set: seed % 2 == 1,
-        is_optimized: seed % 3 == 2,
-    };
-    let (mut random, mut templates) = (fastrand::Rng::with_seed(seed), Template::all());
-    templates.retain(|own| setup.has_slang || !own.name.ends_with(".slang"));
-    let project = Project::default();
-    templates.iter().for_each(|own| drop(project.write(&own.name, own.text())));
-    let (live, groups) = (Live::start(project, |builder| setup.configure(builder)), setup.groups());
-    let built: Vec<_> =
-        groups.iter().map(|own| generate(&live.project, setup, own).unwrap()).collect();
-    let (mut verdicts, mut tally) = (BTreeMap::new(), Tally::default());
-    while tally.edits < edits {
-        let saved = change(&mut templates, &mut random);
-        saved.iter().for_each(|&at| templates[at].save(&live.project, &mut random));
-        let mut news = live.news();
-        tamper(&mut news);
-        tally.count(&news);
-        verdicts.extend(news);
-        for (group, built) in groups.iter().zip(&built) {
-            let updates: Vec<_> = group.iter().map(|(name, _)| verdicts.get(*name)).collect();
-            compare(built, generate(&live.project, setup, group), &updates).map_err(|fault| {
-                let texts: Vec<_> = templates.iter().map(Template::text).collect();
-                format!(
-                    "seed {seed}, edit {}: {group:?} {fault}\n{updates:#?}\n{}",
-                    tally.edits,
-                    texts.join("\n")
-                )
-            })?;
+impl Running<'_> {
+    /// What is refused is mostly taken back at once, so that most edits reach the device.
+    fn random_edit(&mut self) -> (String, usize) {
+        let places = &self.templates.places;
+        let refused =
+            places.iter().find(|(_, place)| place.verdicts[place.chosen] != Verdict::Fits);
+        if let Some((name, _)) = refused.filter(|_| self.random.u8(..8) > 0) {
+            return (name.clone(), 0);
         }
-    }
-    Ok(tally)
-}
-
-/// Respells one place, or goes back to the start. Returns which files differ now.
-fn change(templates: &mut [Template], random: &mut fastrand::Rng) -> Vec<usize> {
-    let is_changed = |own: &Template| own.chosen.iter().any(|&at| at != 0);
-    let changed: Vec<_> = (0..templates.len()).filter(|&at| is_changed(&templates[at])).collect();
-    if !changed.is_empty() && random.u8(..4) == 0 {
-        changed.iter().for_each(|&at| templates[at].chosen.fill(0));
-        return changed;
-    }
-    loop {
-        let file = random.usize(..templates.len());
-        let place = random.usize(..templates[file].places.len());
-        let spelling = random.usize(..templates[file].places[place].len());
-        if mem::replace(&mut templates[file].chosen[place], spelling) != spelling {
-            return vec![file];
+        // Red hides all else, so it does not stay for long either.
+        if places["red"].chosen != 0 && self.random.u8(..3) == 0 {
+            return ("red".into(), 0);
         }
+        let (name, place) = self.random.choice(places).unwrap();
+        let count = place.verdicts.len();
+        (name.clone(), (place.chosen + self.random.usize(1..count)) % count)
     }
-}
 
-/// A pipeline without an update still has the code that it was built with.
-fn compare(
-    built: &Generated,
-    now: Option<Generated>,
-    updates: &[Option<&Update>],
-) -> Result<(), &'static str> {
-    let outcomes = || updates.iter().flatten().map(|update| update.outcome());
-    let fails = outcomes().any(|own| matches!(own, Outcome::DoesNotCompile(_)));
-    let fits = outcomes().all(|own| matches!(own, Outcome::Fits(_)));
-    let Some(now) = now else {
-        return if fails { Ok(()) } else { Err("does not compile, and that was not said") };
-    };
-    match (fits, now.rust == built.rust) {
-        _ if fails => return Err("is said not to compile, but does"),
-        (true, false) => return Err("is accepted, though its Rust differs"),
-        (false, true) => return Err("is refused, though its Rust is the same"),
-        (false, false) => return Ok(()),
-        (true, true) => {}
-    }
-    let mut known = built.code.clone();
-    for outcome in outcomes() {
-        let Outcome::Fits(code) = outcome else { continue };
-        let spirv = code.spirv().into_iter().map(|words| bytemuck::cast_slice(words).to_vec());
-        let given: Vec<_> = spirv.chain(code.wgsl().into_iter().map(Into::into)).collect();
-        if !given.iter().all(|own: &Vec<u8>| own.is_empty() || now.code.contains(own)) {
-            return Err("has code that a build would not embed");
+    /// Respells a place, and saves its files in one of the ways of editors.
+    pub fn save(&mut self, place: &str, spelling: usize) -> News {
+        let project = &self.live.project;
+        let before = self.templates.texts();
+        self.templates.places.get_mut(place).unwrap().chosen = spelling;
+        for (name, text) in
+            self.templates.texts().iter().filter(|(name, text)| before[*name] != **text)
+        {
+            let name = format!("shaders/{name}");
+            let path = project.path(&name);
+            match self.random.u8(..6) {
+                0 => {
+                    fs::rename(project.write(&format!("{name}.x7"), text), path).unwrap();
+                    continue;
+                }
+                1 => fs::rename(&path, format!("{}~", path.display())).unwrap(),
+                2 => drop(project.write(&name, &text[..text.len() / 2])),
+                _ => {}
+            }
+            project.write(&name, text);
         }
-        known.extend(given);
+        self.live.news()
     }
-    if now.code.iter().all(|own| known.contains(own)) {
+
+    /// Checks what was said after a place was respelled.
+    pub fn judge(&mut self, place: &str, news: &News) -> Result<(), String> {
+        self.tally.edits += 1;
+        let pipeline = self.templates.places[place].pipeline;
+        let expected = self.templates.verdict(pipeline);
+        // A compiler may drop all that an early return skips, and then no change to that counts.
+        let may_be_dropped = pipeline == "lit" && self.templates.places["red"].chosen == 2;
+        let result = match (news.get(pipeline).map(|update| update.outcome()), expected) {
+            (Some(Outcome::Fits(code)), Verdict::Fits) => self.run(pipeline, code),
+            (Some(Outcome::Fits(code)), _) if may_be_dropped => self.run(pipeline, code),
+            (Some(Outcome::NeedsRebuild(_)), Verdict::NeedsRebuild) => {
+                self.tally.rebuilds += 1;
+                Ok(())
+            }
+            (Some(Outcome::DoesNotCompile(_)), Verdict::DoesNotCompile) => {
+                self.tally.failures += 1;
+                Ok(())
+            }
+            (Some(Outcome::NeedsRebuild(_)), Verdict::DoesNotCompile) if may_be_dropped => Ok(()),
+            _ => Err(format!("should be told as {expected:?}")),
+        };
+        result.map_err(|fault| {
+            let said: String = news.values().map(|update| format!("{update}\n")).collect();
+            let texts: String = self.templates.texts().into_values().collect();
+            format!(
+                "edit {}, of `{place}`: `{pipeline}` {fault}\n{said}\n{texts}",
+                self.tally.edits
+            )
+        })
+    }
+
+    fn run(&mut self, pipeline: &'static str, code: &PipelineCode) -> Result<(), String> {
+        self.tally.fits += 1;
+        let is_compute = pipeline != "lit";
+        for ((_, old), new) in stages_of(&self.built, is_compute).into_iter().zip(code.spirv()) {
+            let changes =
+                diff(&reflect(old).unwrap(), &reflect(bytemuck::cast_slice(new)).unwrap());
+            if let Some(change) = changes.iter().find(|change| change.breaking) {
+                return Err(format!("is accepted, but `diff` calls this breaking: {change}"));
+            }
+        }
+        let result = self.apps.get_mut(pipeline).unwrap().run(&code.spirv());
+
+        // The other pipeline may not compile at the moment.
+        let other = if is_compute { "lit.*" } else { "sum.*" };
+        let fresh = |is_optimized| {
+            built_modules(&self.live.project, |builder| {
+                builder.exclude(other).optimize(is_optimized)
+            })
+        };
+        let named = fresh(false);
+        let embedded = if self.setup.is_optimized { fresh(true) } else { named.clone() };
+        let stages = stages_of(&embedded, is_compute);
+        let words: Vec<Vec<_>> =
+            stages.iter().map(|(_, bytes)| raw::words(bytes).collect()).collect();
+        let mut app = App::new(self.gpu, &stages_of(&named, is_compute));
+        let expected = app.run(&words.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        if result != expected || expected.iter().all(|&byte| byte == 0) {
+            return Err(format!("gives {result:?}, and a fresh build {expected:?}"));
+        }
         Ok(())
-    } else {
-        Err("has code that was not sent")
-    }
-}
-
-impl Tally {
-    fn count(&mut self, news: &News) {
-        self.edits += 1;
-        for update in news.values() {
-            *match update.outcome() {
-                Outcome::Fits(_) => &mut self.fits,
-                Outcome::NeedsRebuild(_) => &mut self.rebuilds,
-                _ => &mut self.failures,
-            } += 1;
-        }
     }
 }

@@ -3,6 +3,7 @@
 mod advice;
 mod binding_types;
 mod buffer_sizes;
+mod commitments;
 mod emit;
 mod features;
 mod filtering;

@@ -14,6 +14,8 @@ mod dialect;
 mod flavor;
 mod minify;
 mod outline;
+#[cfg(feature = "reload")]
+pub(super) mod rename;
 mod scopes;
 mod translation;
 

@@ -21,10 +21,11 @@ pub(super) fn compare(old: &Module<'_>, new: &Module<'_>, changes: &mut Changes)
         let subject = format!("{} entry point {}", either.stage.name(), either.name);
         match pairing {
             Pairing::Kept(before, after) => {
-                changes.compare(&subject, "name", &before.name, &after.name);
+                changes.compare_names(&subject, &before.name, &after.name);
                 changes.compare(&subject, "stage", before.stage.name(), after.stage.name());
                 changes.compare(&subject, "workgroup size", workgroup(before), workgroup(after));
                 compare_workgroup_ids(&subject, before, after, changes);
+                compare_input_primitive(&subject, before, after, changes);
                 compare_locations((old, before), (new, after), changes);
                 compare_visibility(&subject, (old, before), (new, after), changes);
             }
@@ -38,6 +39,22 @@ fn workgroup(entry: &EntryPoint<'_>) -> String {
     match entry.workgroup_size {
         Some([x, y, z]) => format!("{}x{}x{}", x.value, y.value, z.value),
         None => "none".into(),
+    }
+}
+
+/// What a geometry stage takes must suit the topology that the host draws with.
+fn compare_input_primitive(
+    subject: &str,
+    old: &EntryPoint<'_>,
+    new: &EntryPoint<'_>,
+    changes: &mut Changes,
+) {
+    let input = |entry: &EntryPoint<'_>| {
+        let mut modes = entry.primitives().into_iter();
+        modes.find(|mode| entry.stage == Stage::Geometry && mode.is_input_primitive())
+    };
+    if let (Some(old), Some(new)) = (input(old), input(new)) {
+        changes.compare(subject, "input primitive", old, new);
     }
 }
 

@@ -21,8 +21,8 @@ use types::TypeQueue;
 ///
 /// Things are paired by name where both modules have it, and otherwise by place, so a stripped
 /// module compares with a named one. What `new` drops or renames is not breaking: the old host
-/// code still drives it correctly. Structs that the shader reaches by casting a device address are
-/// compared too.
+/// code still drives it correctly, once it asks for a renamed entry point by its new name. Structs
+/// that the shader reaches by casting a device address are compared too.
 pub fn diff(old: &Module<'_>, new: &Module<'_>) -> Vec<Change> {
     let mut differ = Differ {
         old: &Version { module: old, hashes: old.layout_hashes() },
@@ -119,6 +119,8 @@ impl<'m> Differ<'m> {
         changes.compare(&subject, "binding", or_none(old.binding), or_none(new.binding));
         changes.compare(&subject, "count", count(old), count(new));
         if !changes.compare(&subject, "kind", old.kind.name(), new.kind.name()) {
+            let [before, after] = [old, new].map(|found| or_none(found.input_attachment_index));
+            changes.compare(&subject, "input attachment", before, after);
             if new.access.write && !old.access.write {
                 changes.note(&subject, "read-only -> writable", true);
             }

@@ -12,10 +12,19 @@ pub(super) use requirements::union_of_requirements;
 
 use super::plan::AshItem;
 use crate::emit::{Emit, tokens::Here};
+use crate::model::Commitment;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 impl Emit for AshItem {
+    fn commitments(&self) -> Vec<Commitment> {
+        match self {
+            AshItem::Requirements(requirements) => vec![requirements.commitment()],
+            AshItem::Creation(_) => vec![Commitment::Pipeline],
+            _ => Vec::new(),
+        }
+    }
+
     fn emit(&self, here: Here<'_>) -> TokenStream {
         match self {
             AshItem::Imports => quote! {

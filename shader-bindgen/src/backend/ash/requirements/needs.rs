@@ -4,7 +4,7 @@ use super::registry::{
     CORE_SINCE, DEPENDENCIES, FLOAT_CONTROLS_PROPERTIES, STRUCTS, SUBGROUP_OPERATIONS,
     SUBGROUP_PROPERTIES,
 };
-use crate::names::Case;
+use crate::{model::Commitment, names::Case};
 use std::collections::BTreeMap;
 
 #[derive(Debug, Default, PartialEq)]
@@ -133,6 +133,16 @@ impl Requirements {
     fn insert(&mut self, key: &str, word: &str, kind: NeedKind) {
         let need = Need { name: word.replace('|', " or "), kind, until: row(CORE_SINCE, word) };
         self.needs.insert(Case::Screaming.convert(key), need);
+    }
+
+    pub fn commitment(&self) -> Commitment {
+        let versions = (1..=self.minor_version).map(|minor| format!("Vulkan 1.{minor}"));
+        let needs = self.needs.values().map(|need| need.name.clone());
+        let in_core = CORE_SINCE.iter().filter(|(_, since)| *since <= self.minor_version);
+        Commitment::Device {
+            needed: versions.chain(needs).collect(),
+            implied: in_core.map(|(name, _)| name.to_string()).collect(),
+        }
     }
 
     /// Drops what its version has made needless.

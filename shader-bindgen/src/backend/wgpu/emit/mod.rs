@@ -13,6 +13,10 @@ use crate::emit::{Emit, tokens::Here};
 use proc_macro2::TokenStream;
 
 impl Emit for WgpuItem {
+    fn commitments(&self) -> Vec<crate::model::Commitment> {
+        super::commitments::of(self)
+    }
+
     fn emit(&self, here: Here<'_>) -> TokenStream {
         match self {
             WgpuItem::Group(group) => groups::definition(group, here),
