@@ -42,10 +42,10 @@ fn members(id: ShapeId, shapes: &Shapes) -> Vec<Part> {
     let named = |name: &str| Part { label: format!("{}.{name}", found.name), ..Part::used(name) };
     let plain = found.members.iter().map(|member| {
         let part = named(&member.name).at(Place::Offset(start + member.offset));
-        let enumeration = origin.notes.enums.get(&member.name).map_or("none", String::as_str);
+        let enumeration = origin.in_source.enums.get(&member.name).map_or("none", String::as_str);
         with_type(part, "type", member.shape, shapes, origin.dialect).with("enum", enumeration)
     });
-    let bit_fields = origin.notes.bit_fields.iter().map(|field| {
+    let bit_fields = origin.in_source.bit_fields.iter().map(|field| {
         let bits = format!("{}..{} of {}", field.shift, field.shift + field.width, field.member);
         named(&field.name).with("type", origin.dialect.scalar(field.scalar)).with("bits", bits)
     });
@@ -95,7 +95,7 @@ pub(super) fn without_bindings(pipeline: &Pipeline<'_>) -> Vec<Part> {
         let part = Part::used(format!("pointer to {}", name(shape))).with("step", stride);
         parts.push(holding(part, shape, shapes, dialect));
     }
-    parts.extend(further_structs(pipeline));
+    parts.extend(standalone(pipeline));
     parts
 }
 
@@ -117,9 +117,9 @@ fn push_constants(pipeline: &Pipeline<'_>) -> Part {
     all
 }
 
-pub(super) fn further_structs(pipeline: &Pipeline<'_>) -> Vec<Part> {
-    let shapes = &pipeline.further.shapes;
-    let parts = pipeline.further.roots.iter().filter_map(|&(id, stride)| {
+pub(super) fn standalone(pipeline: &Pipeline<'_>) -> Vec<Part> {
+    let shapes = &pipeline.standalone.shapes;
+    let parts = pipeline.standalone.roots.iter().filter_map(|&(id, stride)| {
         let (found, origin) = shapes.struct_with_origin(id)?;
         let mut part = Part::optional(format!("struct {}", found.name));
         if let Some(stride) = stride {

@@ -90,7 +90,7 @@ impl Interface {
             let found = interface.pipelines.entry(module.clone()).or_default();
             found.sources.insert(shader.path.clone());
             found.parts.extend(constants::of_source(&header.stages[0], settings));
-            found.parts.extend(blocks::further_structs(header));
+            found.parts.extend(blocks::standalone(header));
             interface.headers.push((shader.path.clone(), module));
         }
         interface

@@ -11,10 +11,11 @@ use std::{
 
 const SAVES: usize = 21;
 
-/// Three structs and no constant, so that a save needs one run of the compiler.
-fn source(index: usize, gain: usize) -> String {
+/// Three structs. Without a constant a save needs one run of the compiler, and with one it needs two.
+fn source(index: usize, gain: usize, has_constant: bool) -> String {
+    let constant = if has_constant { format!("const float GAIN = {gain};") } else { String::new() };
     format!(
-        "#version 450\nlayout(local_size_x = 64) in;\n\
+        "#version 450\nlayout(local_size_x = 64) in;\n{constant}\n\
          struct Particle{index} {{ vec3 position; float age; vec3 velocity; }};\n\
          layout(set = 0, binding = 0) uniform Forces{index} {{ mat4 field; vec3 wind; float step; }} forces;\n\
          layout(set = 1, binding = 0) buffer Swarm{index} {{ uint count; Particle{index} all[]; }} swarm;\n\
@@ -35,7 +36,7 @@ fn timed(work: impl FnOnce()) -> Duration {
 
 fn start(folder: &Path, count: usize) -> Reloader {
     for index in 0..count {
-        write(folder, &format!("shaders/s{index}.comp"), source(index, 0));
+        write(folder, &format!("shaders/s{index}.comp"), source(index, 0, false));
     }
     let builder = Builder::new(folder.join("shaders")).output(folder.join("shaders.rs"));
     let builder = builder.cache_dir(folder.join("cache")).ash(true).debug_info(true);
@@ -47,29 +48,32 @@ fn start(folder: &Path, count: usize) -> Reloader {
 
 pub fn after_a_save() {
     let glslc = env::var_os("SHADER_BINDGEN_GLSLC").unwrap_or("glslc".into());
-    println!("from a save to new code, against the one compile that it needs; medians of {SAVES}");
+    println!("from a save to new code, against one run of the compiler; medians of {SAVES}");
     for count in [10, 1000] {
         let folder = tempfile::tempdir().unwrap();
         let (reloader, file) = (start(folder.path(), count), folder.path().join("shaders/s3.comp"));
-        let save = |gain| {
-            fs::write(&file, source(3, gain)).unwrap();
+        let save = |gain, has_constant| {
+            fs::write(&file, source(3, gain, has_constant)).unwrap();
             let update = reloader.wait(Duration::from_secs(600)).unwrap();
             assert!(update.code_for("s3::comp").is_some(), "{update}");
         };
         let mut compile = Command::new(&glslc);
         compile.arg("-g").arg(&file).arg("-o").arg(folder.path().join("alone.spv"));
-        let first = timed(|| save(1));
+        let first = timed(|| save(1, false));
         // The reloader may look at all files once more after its start, and this waits for that.
-        save(2);
-        let both =
-            |gain| (timed(|| save(gain)), timed(|| assert!(compile.status().unwrap().success())));
-        let (ours, compiler): (Vec<_>, Vec<_>) = (3..3 + SAVES).map(both).unzip();
-        let (ours, compiler) = (median(ours), median(compiler));
-        println!(
-            "  among {count}: {ours:.0} ms against {compiler:.0}, which is {:.2} of the budget of 1.5 \
-             times that and 50 ms; a save at the app's start takes {:.2} s",
-            ours / (1.5 * compiler + 50.0),
-            first.as_secs_f64()
-        );
+        save(2, false);
+        println!("  among {count}, a save at the app's start takes {:.2} s", first.as_secs_f64());
+        for (has_constant, edit) in [(false, "an edit to code"), (true, "a tuned constant")] {
+            let both = |gain| {
+                let ours = timed(|| save(gain, has_constant));
+                (ours, timed(|| assert!(compile.status().unwrap().success())))
+            };
+            let (ours, compiler): (Vec<_>, Vec<_>) = (3..3 + SAVES).map(both).unzip();
+            let (ours, compiler) = (median(ours), median(compiler));
+            println!(
+                "    {edit}: {ours:.0} ms against {compiler:.0}, or {:.2} times",
+                ours / compiler
+            );
+        }
     }
 }

@@ -216,7 +216,7 @@ impl<'gpu> App<'gpu> {
         let (gpu, device) = (self.gpu, &self.gpu.device);
         let constants = BTreeMap::from_iter(self.constants.iter().copied());
         let values: Vec<_> = constants.values().copied().collect();
-        let entry = |(at, &constant_id)| vk::SpecializationMapEntry {
+        let entry = |(at, &constant_id): (u32, _)| vk::SpecializationMapEntry {
             constant_id,
             offset: 4 * at,
             size: 4,
