@@ -33,7 +33,7 @@ pub fn compile_file(path: &Path, flags: &[&str]) -> Option<Vec<u8>> {
     let mut command = Command::new(current.unwrap_or("glslangValidator".into()));
     command.args(["-V", "--target-env", env]).args(flags);
     match path.extension()?.to_str()? {
-        "vert" | "frag" | "comp" => {}
+        "vert" | "geom" | "frag" | "comp" => {}
         "hlsl" => drop(command.args(["-D", "-e", hlsl_entry(name)])),
         "spvasm" => {
             command = Command::new("spirv-as");

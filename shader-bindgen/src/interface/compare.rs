@@ -5,7 +5,7 @@ use super::{
     part::{Part, Place},
     stages::StageInterface,
 };
-use crate::diagnostics::code;
+use crate::{diagnostics::code, model::vertex_format::Format};
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
     mem,
@@ -36,6 +36,8 @@ pub(crate) struct StageMatch {
     pub built_entry_name: String,
     /// Where the app feeds what the new code has at each place.
     pub inputs: BTreeMap<Place, Place>,
+    /// All that the app feeds, by location.
+    pub attributes: Vec<(u32, &'static Format)>,
 }
 
 /// `None` stands for a pipeline that is not there.
@@ -107,6 +109,7 @@ impl Comparison {
                 entry_name: stage.entry_name.clone(),
                 built_entry_name: old.entry_name.clone(),
                 inputs,
+                attributes: old.attributes(),
             });
         }
         let added = left.iter().map(|&index| format!("{}: added", new.stages[index].part.label));

@@ -85,11 +85,13 @@ impl<'p> Declaration<'p> {
         pipeline.stage_ids().filter(is_among).collect()
     }
 
-    /// Those on its binding in some of the owner's stages, each with its name.
-    fn descriptors(self, ids: &[StageId]) -> Vec<(&'p Descriptor<'static>, String)> {
+    /// Those on its binding, each with its name. A shared set may have thousands of stages, so the
+    /// first stands for those that are not the pipeline's.
+    fn descriptors(self, pipeline: &'p Pipeline<'p>) -> Vec<(&'p Descriptor<'static>, String)> {
         let Resource { set, binding, .. } = *self.resource;
+        let stages = pipeline.stages.iter().chain([&self.owner[self.resource.stages[0]]]);
         let mut found = Vec::new();
-        for PipelineStage { shader, .. } in ids.iter().flat_map(|&id| self.owner[id].forms()) {
+        for PipelineStage { shader, .. } in stages.flat_map(PipelineStage::forms) {
             for descriptor in shader.module.descriptors() {
                 if (descriptor.set.unwrap_or(0), descriptor.binding) == (set, binding) {
                     found.push((descriptor, shader.resource_name(&descriptor.name)));
@@ -101,9 +103,9 @@ impl<'p> Declaration<'p> {
 
     /// As one pipeline sees it. A sampler on a texture's binding is a part of its own, since it
     /// stays in use when the texture goes.
-    fn parts(self, pipeline: &Pipeline<'_>) -> Vec<Part> {
+    fn parts(self, pipeline: &'p Pipeline<'p>) -> Vec<Part> {
         let Self { resource, owner } = self;
-        let mut part = self.with_type(self.binding(pipeline));
+        let mut part = self.with_type(self.binding(pipeline), pipeline);
         part.need(resource.reads.then_some("to be read"));
         part.need(resource.writes.then_some("to be written"));
         if resource.kind == DescriptorKind::Sampler {
@@ -117,7 +119,7 @@ impl<'p> Declaration<'p> {
         }
         let mut parts = vec![part];
         if resource.kind == DescriptorKind::CombinedImageSampler {
-            for (descriptor, name) in self.descriptors(&resource.stages) {
+            for (descriptor, name) in self.descriptors(pipeline) {
                 if descriptor.kind == DescriptorKind::Sampler && parts.len() == 1 {
                     let named = Part { label: name.clone(), names: vec![name], ..parts[0].clone() };
                     parts.push(Part { properties: Vec::new(), ..named }.with("type", "sampler"));
@@ -154,7 +156,7 @@ impl<'p> Declaration<'p> {
         part
     }
 
-    fn with_type(self, part: Part) -> Part {
+    fn with_type(self, part: Part, pipeline: &'p Pipeline<'p>) -> Part {
         let resource = self.resource;
         let mut part = match resource.block {
             Some(_) => {
@@ -173,7 +175,7 @@ impl<'p> Declaration<'p> {
             };
         }
         if resource.kind == DescriptorKind::InputAttachment {
-            let descriptors = self.descriptors(&resource.stages);
+            let descriptors = self.descriptors(pipeline);
             let index = descriptors.iter().find_map(|(found, _)| found.input_attachment_index);
             part = part.with("input attachment", index.unwrap_or(0));
         }

@@ -10,6 +10,7 @@ use crate::{
         pipeline::{Pipeline, PipelineStage, StageId, VertexElement, VertexSource},
         plan::PipelinePlan,
         stage_variable_name,
+        vertex_format::Format,
     },
 };
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,18 @@ pub(super) struct StageInterface {
     /// The label of its shader.
     pub file: String,
     pub part: Part,
+}
+
+impl StageInterface {
+    /// The location and the format of each attribute in the app's vertex buffers.
+    pub fn attributes(&self) -> Vec<(u32, &'static Format)> {
+        let each = self.part.members.iter().filter_map(|part| {
+            let Place::Input { location } = part.place? else { return None };
+            let (_, format) = part.properties.iter().find(|(what, _)| what == "format")?;
+            Some((location, Format::named(format)?))
+        });
+        each.collect()
+    }
 }
 
 pub(super) fn of(
@@ -95,8 +108,9 @@ fn inputs(pipeline: &Pipeline<'_>, id: StageId) -> Vec<Part> {
         }
     };
     let semantics = &stage.shader.declarations.semantics;
-    let mut known = variables.iter().filter_map(|variable| semantics.get(&variable.id)).peekable();
-    let may_shift = known.peek().is_some() && known.all(|semantic| !semantic.has_location);
+    let mut known = variables.iter().filter_map(|variable| semantics.get(&variable.id));
+    let may_shift =
+        stage.shader.dialect.has_registers() && known.all(|semantic| !semantic.has_location);
     for part in &mut parts {
         part.rules.may_shift = may_shift;
     }

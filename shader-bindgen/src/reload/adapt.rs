@@ -1,6 +1,9 @@
 //! Giving new code the names and places by which the running app knows it.
 
-use super::update::{PipelineCode, StageCode};
+use super::{
+    idle_inputs::with_every_input,
+    update::{PipelineCode, StageCode},
+};
 use crate::{
     diagnostics::code,
     frontend::rename_wgsl_functions,
@@ -15,12 +18,6 @@ use std::collections::BTreeMap;
 
 /// Code that fits, in the order of the build's stages. An error is a line that says what does not fit.
 pub(super) fn adapted(new: &PipelineCode, comparison: &Comparison) -> Result<PipelineCode, String> {
-    let is_as_built = |(index, stage): (usize, &StageMatch)| {
-        stage.index == index && !is_renamed(stage) && stage.inputs.is_empty()
-    };
-    if comparison.bindings.is_empty() && comparison.stages.iter().enumerate().all(is_as_built) {
-        return Ok(new.clone());
-    }
     let permutations = new.permutations.iter().map(|stages| {
         let each = comparison.stages.iter();
         each.map(|stage| adapted_stage(&stages[stage.index], stage, comparison)).collect()
@@ -51,7 +48,11 @@ fn adapted_stage(
     let failure = |error| format!("{} cannot be given its old places: {error}", code(&stage.file));
     let moved = with_built_places(&bytes, &of_file, &comparison.bindings).map_err(failure)?;
     let module = reflect(&bytes).map_err(failure)?;
-    let named = with_built_names(&moved, module.entry_points(), &of_file)?;
+    let mut named = with_built_names(&moved, module.entry_points(), &of_file)?;
+    if !stage.attributes.is_empty() {
+        named =
+            with_every_input(named, &stage.built_entry_name, &stage.attributes).map_err(failure)?;
+    }
     Ok(StageCode { spirv: raw::words(&named).collect(), wgsl })
 }
 

@@ -22,6 +22,7 @@
 
 mod adapt;
 mod design;
+mod idle_inputs;
 mod session;
 mod update;
 mod verdicts;

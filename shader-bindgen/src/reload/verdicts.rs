@@ -182,7 +182,8 @@ impl<'a> Judge<'a> {
             return (Outcome::NeedsRebuild(comparison.misfits), Vec::new());
         }
         let code = self.design.code.get(subject.name).cloned().unwrap_or_default();
-        match adapted(&code, &comparison) {
+        let is_as_built = built.map(|it| it.code_hash) == new.map(|it| it.code_hash);
+        match if is_as_built { Ok(code) } else { adapted(&code, &comparison) } {
             Ok(code) => (Outcome::Fits(code), comparison.tuned),
             Err(misfit) => (Outcome::NeedsRebuild(vec![misfit]), Vec::new()),
         }

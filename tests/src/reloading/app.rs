@@ -211,6 +211,18 @@ impl<'gpu> App<'gpu> {
         }
     }
 
+    /// An optimiser drops the inputs that are not read, and the layer warns if they are fed.
+    pub fn feed_only_the_inputs_of(&mut self, vertex_module: &[u8]) {
+        let module = reflect(vertex_module).unwrap();
+        let entries = module.entry_points().iter().filter(|entry| entry.stage == Stage::Vertex);
+        let locations: Vec<_> =
+            entries.flat_map(|entry| &entry.inputs).map(|input| input.io.location).collect();
+        self.vertices.retain(|(attribute, _)| locations.contains(&Some(attribute.location)));
+        for (binding, (attribute, _)) in (0..).zip(&mut self.vertices) {
+            attribute.binding = binding;
+        }
+    }
+
     /// Draws or dispatches with a module for each stage, and returns the pixels or the results.
     pub fn run(&mut self, code: &[&[u32]]) -> Vec<u8> {
         let (gpu, device) = (self.gpu, &self.gpu.device);

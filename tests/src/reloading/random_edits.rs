@@ -212,6 +212,7 @@ impl Running<'_> {
         let words: Vec<Vec<_>> =
             stages.iter().map(|(_, bytes)| raw::words(bytes).collect()).collect();
         let mut app = App::new(self.gpu, &stages_of(&named, is_compute));
+        app.feed_only_the_inputs_of(stages[0].1);
         let expected = app.run(&words.iter().map(Vec::as_slice).collect::<Vec<_>>());
         if result != expected || expected.iter().all(|&byte| byte == 0) {
             return Err(format!("gives {result:?}, and a fresh build {expected:?}"));
