@@ -54,13 +54,14 @@ fn add(commitment: Commitment, api: &mut Part, neutral: &PipelineInterface) {
         }
         Commitment::Binding { set, binding, stages, traits, bytes } => {
             let place = Some(Place::Binding { set, binding });
-            let resources = neutral.parts.iter().chain(&neutral.shared_parts);
-            for resource in resources.filter(|resource| resource.place == place) {
+            let declared = neutral.parts.iter().map(|part| (part, part.rules.is_used));
+            let resources = declared.chain(neutral.shared_parts.iter().map(|part| (part, false)));
+            for (resource, is_used) in resources.filter(|(part, _)| part.place == place) {
                 let label = format!("{} in {}", resource.label, api.label);
                 let mut entry = Part { label, names: resource.names.clone(), ..Part::default() };
                 entry.offer(traits.iter().cloned().chain(visibility(stages)));
                 entry.offers.insert("bytes".into(), bytes);
-                if resource.rules.is_used {
+                if is_used {
                     // The resource's own part says so if the layout lacks it altogether.
                     let users = visibility(stages).filter(|need| resource.needs.contains_key(need));
                     entry.need(traits.iter().cloned().chain(users));

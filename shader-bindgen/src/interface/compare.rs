@@ -127,10 +127,10 @@ impl Comparison {
         let is_gone = |part: &Part| !part.names.iter().any(|name| names.contains(name));
         // A compiler that numbers places itself closes the gap that a part leaves.
         let has_gap = built.iter().any(|old| {
-            let is_it = |part: &Part| part.shares_a_name_with(old);
-            old.place.is_some()
-                && !others.iter().any(is_it)
-                && !new.iter().any(|part| is_it(part) && part.rules.is_used >= old.rules.is_used)
+            let is_there = |part: &Part| {
+                part.shares_a_name_with(old) && part.rules.is_used >= old.rules.is_used
+            };
+            old.place.is_some() && !new.iter().chain(others).any(is_there)
         });
 
         let mut pairs = Vec::new();

@@ -51,7 +51,7 @@ pub(crate) struct PipelineInterface {
     pub code_hash: Option<u64>,
     stages: Vec<StageInterface>,
     parts: Vec<Part>,
-    /// The resources that its layout has for the sake of other pipelines.
+    /// The resources of all pipelines that share its sets or its layout.
     shared_parts: Vec<Part>,
     /// How often its stages disagree. A build may go on with some of that.
     disagreements: usize,

@@ -6,10 +6,10 @@ use super::{
 };
 use crate::model::{
     ModulePath,
-    pipeline::{Pipeline, PipelineKind, PipelineStage, Resource, StageId},
+    pipeline::{Layout, Pipeline, PipelineKind, Resource, StageId},
     plan::PipelinePlan,
 };
-use spirv_reflect_core::{Descriptor, DescriptorKind};
+use spirv_reflect_core::DescriptorKind;
 use std::collections::{BTreeMap, HashMap};
 
 /// Where to find the resources of a layout that pipelines share.
@@ -51,61 +51,27 @@ impl<'p> Sharing<'p> {
         sharing
     }
 
-    /// Those that a pipeline declares, and those that its layout has besides.
-    pub fn resources_of(&self, pipeline: &'p Pipeline<'p>) -> (Vec<Part>, Vec<Part>) {
+    /// Those that a pipeline declares, and those of all that share its sets or its layout.
+    pub fn resources_of(&self, pipeline: &Pipeline<'_>) -> (Vec<Part>, Vec<Part>) {
         let layout = &pipeline.layout;
+        let declared = pipeline.resources.iter().chain(&pipeline.shared_resources);
+        let declared = declared.map(|resource| Declaration { resource, owner: pipeline });
         let sets = layout.shared_sets.values().filter_map(|home| self.sets.get(home));
-        let (mut declared, mut shared) = (Vec::new(), Vec::new());
-        for found in declarations(pipeline).chain(sets.flat_map(|set| declarations(set))) {
-            let is_declared = !found.stages_in(&found.resource.stages, pipeline).is_empty();
-            if is_declared { &mut declared } else { &mut shared }.extend(found.parts(pipeline));
-        }
-        let of_sharers = layout.first_sharer.iter().filter_map(|first| self.layouts.get(first));
-        for found in of_sharers.flat_map(BTreeMap::values) {
-            let place = found.resource.place();
-            if pipeline.resources.iter().all(|resource| resource.place() != place) {
-                shared.extend(found.parts(pipeline));
-            }
-        }
-        (declared, shared)
+        let sharers = layout.first_sharer.iter().filter_map(|first| self.layouts.get(first));
+        let of_sharers = sharers.flat_map(BTreeMap::values).copied();
+        let shared = sets.flat_map(|set| declarations(set)).chain(of_sharers);
+        (
+            declared.flat_map(|found| found.parts(layout)).collect(),
+            shared.flat_map(|found| found.parts(layout)).collect(),
+        )
     }
 }
 
-impl<'p> Declaration<'p> {
-    /// The stages of a pipeline that are among some of the owner's.
-    fn stages_in(self, ids: &[StageId], pipeline: &Pipeline<'_>) -> Vec<StageId> {
-        let is_same = |a: &PipelineStage<'_>, b: &PipelineStage<'_>| {
-            let name = |stage: &PipelineStage<'_>| stage.entry.map(|entry| entry.name.to_string());
-            a.stage() == b.stage()
-                && a.shader.path.as_os_str() == b.shader.path.as_os_str()
-                && name(a) == name(b)
-        };
-        let is_among =
-            |id: &StageId| ids.iter().any(|&at| is_same(&self.owner[at], &pipeline[*id]));
-        pipeline.stage_ids().filter(is_among).collect()
-    }
-
-    /// Those on its binding, each with its name. A shared set may have thousands of stages, so the
-    /// first stands for those that are not the pipeline's.
-    fn descriptors(self, pipeline: &'p Pipeline<'p>) -> Vec<(&'p Descriptor<'static>, String)> {
-        let Resource { set, binding, .. } = *self.resource;
-        let stages = pipeline.stages.iter().chain([&self.owner[self.resource.stages[0]]]);
-        let mut found = Vec::new();
-        for PipelineStage { shader, .. } in stages.flat_map(PipelineStage::forms) {
-            for descriptor in shader.module.descriptors() {
-                if (descriptor.set.unwrap_or(0), descriptor.binding) == (set, binding) {
-                    found.push((descriptor, shader.resource_name(&descriptor.name)));
-                }
-            }
-        }
-        found
-    }
-
-    /// As one pipeline sees it. A sampler on a texture's binding is a part of its own, since it
-    /// stays in use when the texture goes.
-    fn parts(self, pipeline: &'p Pipeline<'p>) -> Vec<Part> {
+impl Declaration<'_> {
+    /// A sampler on a texture's binding is a part of its own, since it stays when the texture goes.
+    fn parts(self, layout: &Layout) -> Vec<Part> {
         let Self { resource, owner } = self;
-        let mut part = self.with_type(self.binding(pipeline), pipeline);
+        let mut part = self.with_type(self.binding(layout));
         part.need(resource.reads.then_some("to be read"));
         part.need(resource.writes.then_some("to be written"));
         if resource.kind == DescriptorKind::Sampler {
@@ -117,29 +83,40 @@ impl<'p> Declaration<'p> {
             let dialect = owner[resource.stages[0]].shader.dialect;
             part = blocks::holding(part, block.shape, &owner.shapes, dialect);
         }
-        let mut parts = vec![part];
-        if resource.kind == DescriptorKind::CombinedImageSampler {
-            for (descriptor, name) in self.descriptors(pipeline) {
-                if descriptor.kind == DescriptorKind::Sampler && parts.len() == 1 {
-                    let named = Part { label: name.clone(), names: vec![name], ..parts[0].clone() };
-                    parts.push(Part { properties: Vec::new(), ..named }.with("type", "sampler"));
-                }
-            }
+        let sampler = self.sampler_name().map(|name| {
+            let named = Part { label: name.clone(), names: vec![name], ..part.clone() };
+            Part { properties: Vec::new(), ..named }.with("type", "sampler")
+        });
+        [part].into_iter().chain(sampler).collect()
+    }
+
+    fn sampler_name(self) -> Option<String> {
+        /// A shared set may have thousands of stages, and is looked at for each of its pipelines.
+        const MOST_STAGES: usize = 16;
+        let Resource { set, binding, kind, ref stages, .. } = *self.resource;
+        if kind != DescriptorKind::CombinedImageSampler {
+            return None;
         }
-        parts
+        stages.iter().take(MOST_STAGES).find_map(|&id| {
+            let shader = self.owner[id].shader;
+            let sampler = shader.module.descriptors().iter().find(|found| {
+                found.kind == DescriptorKind::Sampler
+                    && (found.set.unwrap_or(0), found.binding) == (set, binding)
+            })?;
+            Some(shader.resource_name(&sampler.name))
+        })
     }
 
     /// Its names and its place, and what the layout says of that place.
-    fn binding(self, pipeline: &Pipeline<'_>) -> Part {
+    fn binding(self, layout: &Layout) -> Part {
         let resource = self.resource;
-        let users = self.stages_in(&resource.users, pipeline);
         let is_wgsl = |&id: &StageId| self.owner[id].shader.wgsl.is_some();
         let mut part = Part { names: resource.names.clone(), ..Part::optional(&resource.names[0]) };
         part.place = resource.binding.map(|binding| Place::Binding { set: resource.set, binding });
-        part.rules.is_used = !users.is_empty();
+        part.rules.is_used = !resource.users.is_empty();
         part.rules.may_shift = resource.is_register && !resource.stages.iter().any(is_wgsl);
 
-        let mut slots = pipeline.layout.slots.iter();
+        let mut slots = layout.slots.iter();
         let slot = slots.find(|slot| {
             (slot.set, Some(slot.binding)) == (resource.set, resource.binding)
                 && slot.holds(resource.kind)
@@ -149,14 +126,14 @@ impl<'p> Declaration<'p> {
             let count = slot.count.or(slot.bound).unwrap_or(u32::MAX);
             part.offers.insert("descriptors".into(), count.into());
         }
-        part.need(visibility(pipeline.stage_flags(&users)));
+        part.need(visibility(self.owner.stage_flags(&resource.users)));
         if let Some(length) = resource.indexed_length.filter(|_| part.rules.is_used) {
             part.need_amount("descriptors", length.into());
         }
         part
     }
 
-    fn with_type(self, part: Part, pipeline: &'p Pipeline<'p>) -> Part {
+    fn with_type(self, part: Part) -> Part {
         let resource = self.resource;
         let mut part = match resource.block {
             Some(_) => {
@@ -174,11 +151,9 @@ impl<'p> Declaration<'p> {
                 _ => part.with("format", image.format),
             };
         }
-        if resource.kind == DescriptorKind::InputAttachment {
-            let descriptors = self.descriptors(pipeline);
-            let index = descriptors.iter().find_map(|(found, _)| found.input_attachment_index);
-            part = part.with("input attachment", index.unwrap_or(0));
+        match resource.image_type.and_then(|image| image.input_attachment_index) {
+            Some(index) => part.with("input attachment", index),
+            None => part,
         }
-        part
     }
 }
