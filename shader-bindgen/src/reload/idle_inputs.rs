@@ -25,21 +25,19 @@ pub(super) fn with_every_input(
     for &(location, format) in attributes {
         // An input of 64 bits would need a capability.
         if format.scalar.bits < 64 && slots.iter().all(|slot| slot.location != location) {
-            spirv = with_input(&spirv, entry_name, location, format.feeds);
+            spirv = with_input(&spirv, entry_name, location, format);
         }
     }
     Ok(spirv)
 }
 
-fn with_input(spirv: &[u8], entry_name: &str, location: u32, kind: ScalarKind) -> Vec<u8> {
-    let new =
-        |op: Op, operands: &[u32]| Instruction { opcode: op as u16, operands: operands.into() };
-    let variable = raw::words(&spirv[BOUND]).sum::<u32>();
-    let (pointer, spare) = (variable + 1, variable + 2);
-    let scalar = match kind {
-        ScalarKind::Float => new(Op::TypeFloat, &[spare, 32]),
-        _ => new(Op::TypeInt, &[spare, 32, u32::from(kind == ScalarKind::Int)]),
-    };
+fn instruction(op: Op, operands: &[u32]) -> Instruction {
+    Instruction { opcode: op as u16, operands: operands.into() }
+}
+
+fn with_input(spirv: &[u8], entry_name: &str, location: u32, format: &Format) -> Vec<u8> {
+    let bound = raw::words(&spirv[BOUND]).sum::<u32>();
+    let [variable, pointer, scalar, vector, new_bound] = [0, 1, 2, 3, 4].map(|step| bound + step);
     let mut all: Vec<_> = raw::instructions(spirv).collect();
     for entry in all.iter_mut().filter(|found| found.op() == Some(Op::EntryPoint)) {
         if entry.operands[0] == ExecutionModel::Vertex as u32 && entry.string(2).0 == entry_name {
@@ -47,16 +45,26 @@ fn with_input(spirv: &[u8], entry_name: &str, location: u32, kind: ScalarKind) -
         }
     }
 
-    // A module may declare a scalar type only once.
-    let is_it = |found: &&Instruction| {
-        found.opcode == scalar.opcode && found.operands.get(1..) == scalar.operands.get(1..)
+    // A module may declare a scalar or a vector type only once.
+    let mut globals = Vec::new();
+    let mut declare = |op: Op, operands: &[u32]| {
+        let mut alike = all.iter().filter(|found| found.op() == Some(op));
+        let declared = alike.find(|found| found.operands[1..] == operands[1..]);
+        if declared.is_none() {
+            globals.push(instruction(op, operands));
+        }
+        declared.map_or(operands[0], |found| found.operands[0])
     };
-    let declared = all.iter().find(is_it).map(|found| found.operands[0]);
+    let mut ty = match format.feeds {
+        ScalarKind::Float => declare(Op::TypeFloat, &[scalar, 32]),
+        kind => declare(Op::TypeInt, &[scalar, 32, u32::from(kind == ScalarKind::Int)]),
+    };
+    if format.lanes > 1 {
+        ty = declare(Op::TypeVector, &[vector, ty, format.lanes]);
+    }
     let input = StorageClass::Input as u32;
-    let globals = declared.is_none().then_some(scalar).into_iter().chain([
-        new(Op::TypePointer, &[pointer, input, declared.unwrap_or(spare)]),
-        new(Op::Variable, &[pointer, variable, input]),
-    ]);
+    globals.push(instruction(Op::TypePointer, &[pointer, input, ty]));
+    globals.push(instruction(Op::Variable, &[pointer, variable, input]));
     let functions = all.iter().position(|found| found.op() == Some(Op::Function));
     let functions = functions.unwrap_or(all.len());
     all.splice(functions..functions, globals);
@@ -66,10 +74,13 @@ fn with_input(spirv: &[u8], entry_name: &str, location: u32, kind: ScalarKind) -
         found.op() == Some(Op::Decorate) || types.contains(&found.opcode)
     };
     let annotations = all.iter().position(is_annotation_or_type).unwrap_or(functions);
-    all.insert(annotations, new(Op::Decorate, &[variable, Decoration::Location as u32, location]));
+    all.insert(
+        annotations,
+        instruction(Op::Decorate, &[variable, Decoration::Location as u32, location]),
+    );
 
     let mut changed = raw::rewrite(spirv, |_| None);
-    changed[BOUND].copy_from_slice(&(spare + 1).to_le_bytes());
+    changed[BOUND].copy_from_slice(&new_bound.to_le_bytes());
     all.iter().for_each(|instruction| instruction.write_to(&mut changed));
     changed
 }
