@@ -54,6 +54,7 @@ impl Shader {
             permutation: file.compilation.permutation.clone(),
             other_permutations: Vec::new(),
             varying_constants: Vec::new(),
+            moved_registers: Default::default(),
             only_in: file.compilation.pipeline_variant.as_ref().map(|variant| variant.name.clone()),
         })
     }

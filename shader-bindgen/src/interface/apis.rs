@@ -1,9 +1,6 @@
 //! The parts for what ash's and wgpu's modules settle.
 
-use super::{
-    PipelineInterface,
-    part::{Part, Place, visibility},
-};
+use super::part::{Part, Place, visibility};
 use crate::{
     emit::AnyModule,
     model::{Commitment, pipeline::Pipeline},
@@ -24,7 +21,7 @@ impl<'m> ApiModules<'m> {
 
     /// One for each API's module that has a layout or a pipeline. An app can have used no other,
     /// so it does not matter what one needs that only new code would get.
-    pub fn parts(&self, pipeline: &Pipeline<'_>, neutral: &PipelineInterface) -> Vec<Part> {
+    pub fn parts(&self, pipeline: &Pipeline<'_>, declared: &[Part], shared: &[Part]) -> Vec<Part> {
         let homes = pipeline.stages.iter().map(|stage| &stage.module).chain([&pipeline.module]);
         let homes: BTreeSet<_> = homes.collect();
         let mut parts = BTreeMap::new();
@@ -33,14 +30,14 @@ impl<'m> ApiModules<'m> {
             for commitment in module.items.iter().flat_map(|item| item.commitments()) {
                 let part = parts.entry(name.clone()).or_insert_with(|| Part::optional(&name));
                 part.rules.must_stay = true;
-                add(commitment, part, neutral);
+                add(commitment, part, declared, shared);
             }
         }
         parts.into_values().collect()
     }
 }
 
-fn add(commitment: Commitment, api: &mut Part, neutral: &PipelineInterface) {
+fn add(commitment: Commitment, api: &mut Part, declared: &[Part], shared: &[Part]) {
     match commitment {
         Commitment::Device { needed, implied } => {
             let of_device = |name| format!("a device with {name}");
@@ -54,8 +51,8 @@ fn add(commitment: Commitment, api: &mut Part, neutral: &PipelineInterface) {
         }
         Commitment::Binding { set, binding, stages, traits, bytes } => {
             let place = Some(Place::Binding { set, binding });
-            let declared = neutral.parts.iter().map(|part| (part, part.rules.is_used));
-            let resources = declared.chain(neutral.shared_parts.iter().map(|part| (part, false)));
+            let declared = declared.iter().map(|part| (part, part.rules.is_used));
+            let resources = declared.chain(shared.iter().map(|part| (part, false)));
             for (resource, is_used) in resources.filter(|(part, _)| part.place == place) {
                 let label = format!("{} in {}", resource.label, api.label);
                 let mut entry = Part { label, names: resource.names.clone(), ..Part::default() };

@@ -168,7 +168,9 @@ impl Comparison {
                 self.misfits.push(format!("{}: renamed to {}", old.label, new.names[0]));
             }
             if let (Some(home), Some(place)) = (old.place, new.place) {
-                let has_shifted = has_gap && new.rules.may_shift && place < home;
+                let compiled = old.compiled_place.zip(new.compiled_place);
+                let has_shifted =
+                    compiled.is_some_and(|(before, now)| now == before || has_gap && now < before);
                 // Code is moved by its places, so all that is used on one must go the same way.
                 let is_alone = !new.rules.is_used || *homes.entry(place).or_insert(home) == home;
                 if !has_shifted || !is_alone {

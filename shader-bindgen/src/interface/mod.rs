@@ -73,7 +73,7 @@ impl Interface {
                 continue;
             }
             let mut found = PipelineInterface::of(planned, &sharing, settings);
-            let of_apis = api_modules.parts(pipeline, &found);
+            let of_apis = api_modules.parts(pipeline, &found.parts, &found.shared_parts);
             found.parts.extend(of_apis);
             let is_here = |warning: &&Warning| {
                 is_disagreement(warning)

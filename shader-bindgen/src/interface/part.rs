@@ -12,6 +12,9 @@ pub(super) struct Part {
     /// Two versions of a part are known by a name that both have, or else by their place.
     pub names: Vec<String>,
     pub place: Option<Place>,
+    /// Where the compiler has put it, if the source does not fix its place. An edit to another part
+    /// can then shift it.
+    pub compiled_place: Option<Place>,
     pub rules: Rules,
     /// What must stay as it is, where both versions have it.
     pub properties: Vec<(String, String)>,
@@ -31,8 +34,6 @@ pub(super) struct Rules {
     pub must_stay: bool,
     /// The app is still right with the old properties.
     pub is_tunable: bool,
-    /// The source does not state its place, so the place shifts when another part goes.
-    pub may_shift: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -114,7 +114,13 @@ impl Declaration<'_> {
         let mut part = Part { names: resource.names.clone(), ..Part::optional(&resource.names[0]) };
         part.place = resource.binding.map(|binding| Place::Binding { set: resource.set, binding });
         part.rules.is_used = !resource.users.is_empty();
-        part.rules.may_shift = resource.is_register && !resource.stages.iter().any(is_wgsl);
+        if resource.is_register && !resource.stages.iter().any(is_wgsl) {
+            let set = resource.set;
+            let mut moves = self.owner[resource.stages[0]].shader.moved_registers.iter();
+            let moved = moves.find(|(from, to)| (from.set, Some(**to)) == (set, resource.binding));
+            let number = moved.map(|(from, _)| from.number).or(resource.binding);
+            part.compiled_place = number.map(|binding| Place::Binding { set, binding });
+        }
 
         let mut slots = layout.slots.iter();
         let slot = slots.find(|slot| {

@@ -112,7 +112,7 @@ fn inputs(pipeline: &Pipeline<'_>, id: StageId) -> Vec<Part> {
     let may_shift =
         stage.shader.dialect.has_registers() && known.all(|semantic| !semantic.has_location);
     for part in &mut parts {
-        part.rules.may_shift = may_shift;
+        part.compiled_place = part.place.filter(|_| may_shift);
     }
     parts
 }

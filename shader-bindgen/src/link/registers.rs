@@ -209,6 +209,7 @@ fn apply(moves: &Moves, shader: &mut Shader) -> Result<(), Error> {
         shader.spirv = Some(patch.to_bytes());
     }
     shader.module.rebind(new_binding);
+    shader.moved_registers.clone_from(moves);
     let related = shader.other_permutations.iter_mut().chain(shader.with_unused.as_deref_mut());
     related.into_iter().try_for_each(|other| apply(moves, other))
 }

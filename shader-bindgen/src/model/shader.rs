@@ -1,7 +1,7 @@
 //! A shader once it is SPIR-V, with what its source and its file name add.
 
 use super::{
-    Declarations, Dialect, FixedBindings, VertexParameter,
+    Declarations, Dialect, FixedBindings, Register, VertexParameter,
     overrides::Overrides,
     source_names::is_descriptor_heap,
     source_types::{Enum, StructInSource},
@@ -10,7 +10,7 @@ use super::{
 use crate::config::AxisValue;
 use spirv_reflect_core::{Descriptor, DescriptorKind, EntryPoint, LayoutHashes, Module, TypeId};
 use std::{
-    collections::{BTreeSet, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     path::PathBuf,
 };
 
@@ -52,6 +52,8 @@ pub(crate) struct Shader {
     pub other_permutations: Vec<Shader>,
     /// The constants that it has lost, because those others have other values.
     pub varying_constants: Vec<String>,
+    /// The binding that each register has been moved to, so that it collides with no other.
+    pub moved_registers: BTreeMap<Register, u32>,
     /// The variant of a named pipeline for which alone it was compiled.
     pub only_in: Option<String>,
 }
