@@ -2,7 +2,7 @@
 
 use super::{
     PipelineInterface,
-    part::{Part, Place},
+    part::{Class, Part, Place},
     stages::StageInterface,
 };
 use crate::{diagnostics::code, model::vertex_format::Format};
@@ -11,6 +11,9 @@ use std::{
     mem,
     path::PathBuf,
 };
+
+/// The place that the app has for what new code has at another.
+pub(crate) type Moves = BTreeMap<(Place, Class), Place>;
 
 #[derive(Default)]
 pub(crate) struct Comparison {
@@ -22,8 +25,7 @@ pub(crate) struct Comparison {
     pub tuned: Vec<String>,
     /// What became of each stage of the build.
     pub stages: Vec<StageMatch>,
-    /// Where the app binds what the new code has at each place.
-    pub bindings: BTreeMap<Place, Place>,
+    pub bindings: Moves,
 }
 
 pub(crate) struct StageMatch {
@@ -34,8 +36,7 @@ pub(crate) struct StageMatch {
     pub entry_name: String,
     /// The name by which the app asks for it.
     pub built_entry_name: String,
-    /// Where the app feeds what the new code has at each place.
-    pub inputs: BTreeMap<Place, Place>,
+    pub inputs: Moves,
     /// All that the app feeds, by location.
     pub attributes: Vec<(u32, &'static Format)>,
 }
@@ -118,7 +119,7 @@ impl Comparison {
 
     /// Returns where the build has each of the new parts that has shifted. The parts in `others`
     /// are still there, but are not this code's.
-    fn parts(&mut self, built: &[&Part], new: &[Part], others: &[Part]) -> BTreeMap<Place, Place> {
+    fn parts(&mut self, built: &[&Part], new: &[Part], others: &[Part]) -> Moves {
         let mut by_name = HashMap::<_, Vec<&Part>>::new();
         for &part in built {
             part.names.iter().for_each(|name| by_name.entry(name).or_default().push(part));
@@ -158,10 +159,12 @@ impl Comparison {
             }
         }
         self.input_order(built, &pairs);
+        // What is used has the first say in where its place goes.
+        pairs.sort_by_key(|(_, new)| !new.rules.is_used);
         self.pairs(&pairs, has_gap)
     }
 
-    fn pairs(&mut self, pairs: &[(&Part, &Part)], has_gap: bool) -> BTreeMap<Place, Place> {
+    fn pairs(&mut self, pairs: &[(&Part, &Part)], has_gap: bool) -> Moves {
         let mut homes = BTreeMap::new();
         for &(old, new) in pairs {
             if !old.shares_a_name_with(new) && !matches!(new.place, Some(Place::Output { .. })) {
@@ -172,7 +175,8 @@ impl Comparison {
                 let has_shifted =
                     compiled.is_some_and(|(before, now)| now == before || has_gap && now < before);
                 // Code is moved by its places, so all that is used on one must go the same way.
-                let is_alone = !new.rules.is_used || *homes.entry(place).or_insert(home) == home;
+                let goes_home = *homes.entry((place, new.class)).or_insert(home) == home;
+                let is_alone = goes_home || !new.rules.is_used;
                 if !has_shifted || !is_alone {
                     self.places(&old.label, home, place);
                 }
@@ -182,7 +186,7 @@ impl Comparison {
             }
             self.part(old, new);
         }
-        homes.retain(|place, home| place != home);
+        homes.retain(|(place, _), home| place != home);
         homes
     }
 
@@ -207,7 +211,7 @@ impl Comparison {
     }
 
     /// Returns what [`Self::parts`] does of its members.
-    fn part(&mut self, old: &Part, new: &Part) -> BTreeMap<Place, Place> {
+    fn part(&mut self, old: &Part, new: &Part) -> Moves {
         let label = &old.label;
         let lines = if old.rules.is_tunable { &mut self.tuned } else { &mut self.misfits };
         let known = lines.len();

@@ -12,8 +12,8 @@ mod resources;
 mod snapshot;
 mod stages;
 
-pub(crate) use compare::{Comparison, StageMatch, compare};
-pub(crate) use part::Place;
+pub(crate) use compare::{Comparison, Moves, StageMatch, compare};
+pub(crate) use part::{Class, Place};
 pub(crate) use snapshot::{Recorder, Snapshot};
 
 use crate::{

@@ -2,7 +2,7 @@
 
 use super::{
     blocks,
-    part::{Part, Place, visibility},
+    part::{Class, Part, Place, visibility},
 };
 use crate::model::{
     ModulePath,
@@ -85,7 +85,7 @@ impl Declaration<'_> {
         }
         let sampler = self.sampler_name().map(|name| {
             let named = Part { label: name.clone(), names: vec![name], ..part.clone() };
-            Part { properties: Vec::new(), ..named }.with("type", "sampler")
+            Part { properties: Vec::new(), class: Class::Sampler, ..named }.with("type", "sampler")
         });
         [part].into_iter().chain(sampler).collect()
     }
@@ -113,6 +113,7 @@ impl Declaration<'_> {
         let is_wgsl = |&id: &StageId| self.owner[id].shader.wgsl.is_some();
         let mut part = Part { names: resource.names.clone(), ..Part::optional(&resource.names[0]) };
         part.place = resource.binding.map(|binding| Place::Binding { set: resource.set, binding });
+        part.class = Class::of(resource.kind, resource.writes);
         part.rules.is_used = !resource.users.is_empty();
         if resource.is_register && !resource.stages.iter().any(is_wgsl) {
             let set = resource.set;

@@ -7,14 +7,13 @@ use super::{
 use crate::{
     diagnostics::code,
     frontend::rename_wgsl_functions,
-    interface::{Comparison, Place, StageMatch},
+    interface::{Class, Comparison, Moves, Place, StageMatch},
 };
 use spirv_reflect_core::{
     EntryPoint, Error, Patch,
     raw::{self, Op},
     reflect,
 };
-use std::collections::BTreeMap;
 
 /// Code that fits, in the order of the build's stages. An error is a line that says what does not fit.
 pub(super) fn adapted(new: &PipelineCode, comparison: &Comparison) -> Result<PipelineCode, String> {
@@ -69,13 +68,16 @@ fn match_of<'m>(entry: &EntryPoint<'_>, stages: &[&'m StageMatch]) -> Option<&'m
 fn with_built_places(
     spirv: &[u8],
     stages: &[&StageMatch],
-    bindings: &BTreeMap<Place, Place>,
+    bindings: &Moves,
 ) -> Result<Vec<u8>, Error> {
     let (module, mut patch) = (reflect(spirv)?, Patch::new(spirv)?);
     for descriptor in module.descriptors() {
+        let class = Class::of(descriptor.kind, descriptor.access.write);
         let set = descriptor.set.unwrap_or(0);
         let place = descriptor.binding.map(|binding| Place::Binding { set, binding });
-        if let Some(&Place::Binding { set, binding }) = place.and_then(|at| bindings.get(&at)) {
+        if let Some(&Place::Binding { set, binding }) =
+            place.and_then(|at| bindings.get(&(at, class)))
+        {
             patch.set_descriptor_set(descriptor.id, set)?.set_binding(descriptor.id, binding)?;
         }
     }
@@ -83,7 +85,9 @@ fn with_built_places(
         let Some(stage) = match_of(entry, stages) else { continue };
         for input in &entry.inputs {
             let place = input.io.location.map(|location| Place::Input { location });
-            if let Some(&Place::Input { location }) = place.and_then(|at| stage.inputs.get(&at)) {
+            if let Some(&Place::Input { location }) =
+                place.and_then(|at| stage.inputs.get(&(at, Class::Other)))
+            {
                 patch.set_location(input.id, location)?;
             }
         }
