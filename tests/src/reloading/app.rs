@@ -10,7 +10,7 @@ use spirv_reflect_core::{
     reflect,
 };
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, btree_map::Entry},
     ffi::CString,
     hash::{DefaultHasher, Hash, Hasher},
 };
@@ -114,7 +114,7 @@ impl<'gpu> App<'gpu> {
             let flags = vk::ShaderStageFlags::from_raw(stage.vk_flag());
             app.stages.push((flags, CString::new(&*entry.name).unwrap()));
             for descriptor in module.descriptors() {
-                if entry.uses(descriptor.id) || !descriptor.used {
+                if entry.uses(descriptor.id) {
                     let slot: &mut Slot = slots.entry(descriptor.binding.unwrap()).or_default();
                     app.provide(descriptor, &module, slot);
                     slot.stages |= flags;
@@ -129,6 +129,17 @@ impl<'gpu> App<'gpu> {
             app.constants.extend(constants.map(|found| (found.id, found.default_bits as u32)));
             if stage == Stage::Vertex {
                 app.feed(entry);
+            }
+        }
+        // What is only declared gets the bindings that are left.
+        for &(stage, bytes) in stages {
+            let module = reflect(bytes).unwrap();
+            for descriptor in module.descriptors() {
+                if let Entry::Vacant(vacant) = slots.entry(descriptor.binding.unwrap()) {
+                    let slot = vacant.insert(Slot::default());
+                    app.provide(descriptor, &module, slot);
+                    slot.stages = vk::ShaderStageFlags::from_raw(stage.vk_flag());
+                }
             }
         }
         app.create_set(&slots);
