@@ -41,7 +41,9 @@ fn add(commitment: Commitment, api: &mut Part, declared: &[Part], shared: &[Part
     match commitment {
         Commitment::Device { needed, implied } => {
             let of_device = |name| format!("a device with {name}");
-            api.need(needed.into_iter().map(of_device));
+            for (name, amount) in needed {
+                api.need_amount(&of_device(name), amount);
+            }
             api.offer(implied.into_iter().map(of_device));
         }
         Commitment::Pipeline => {

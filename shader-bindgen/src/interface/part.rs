@@ -102,8 +102,10 @@ impl Part {
     }
 
     pub fn need_amount(&mut self, what: &str, amount: u64) {
-        self.needs.insert(what.into(), amount);
-        self.offers.entry(what.into()).or_insert(amount);
+        for amounts in [&mut self.needs, &mut self.offers] {
+            let known = amounts.entry(what.into()).or_default();
+            *known = amount.max(*known);
+        }
     }
 
     pub fn shares_a_name_with(&self, other: &Self) -> bool {

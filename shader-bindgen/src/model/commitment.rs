@@ -2,8 +2,9 @@
 #![cfg_attr(not(feature = "reload"), allow(dead_code, reason = "only reloading asks"))]
 
 pub(crate) enum Commitment {
-    /// What the device is opened with, and what else such a device is sure to have.
-    Device { needed: Vec<String>, implied: Vec<String> },
+    /// What the device must have, with the amount of a limit or else 1, and what else such a device
+    /// is sure to have.
+    Device { needed: Vec<(String, u64)>, implied: Vec<String> },
     /// An entry of a layout, where the API says more of it than the plan does.
     Binding {
         set: u32,

@@ -12,7 +12,7 @@ pub(super) fn of(item: &WgpuItem) -> Vec<Commitment> {
             group.entries.iter().map(|entry| binding(group.index, entry)).collect()
         }
         WgpuItem::Features(names) => {
-            let needed = names.iter().map(|name| name.to_string()).collect();
+            let needed = names.iter().map(|name| (name.to_string(), 1)).collect();
             vec![Commitment::Device { needed, implied: Vec::new() }]
         }
         WgpuItem::Pipeline(_) => vec![Commitment::Pipeline],

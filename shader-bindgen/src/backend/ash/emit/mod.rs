@@ -11,8 +11,10 @@ mod writers;
 pub(super) use requirements::union_of_requirements;
 
 use super::plan::AshItem;
-use crate::emit::{Emit, tokens::Here};
-use crate::model::Commitment;
+use crate::{
+    emit::{Emit, tokens::Here},
+    model::Commitment,
+};
 use proc_macro2::TokenStream;
 use quote::quote;
 

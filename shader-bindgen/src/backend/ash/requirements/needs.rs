@@ -136,8 +136,13 @@ impl Requirements {
     }
 
     pub fn commitment(&self) -> Commitment {
-        let versions = (1..=self.minor_version).map(|minor| format!("Vulkan 1.{minor}"));
-        let needs = self.needs.values().map(|need| need.name.clone());
+        let versions = (1..=self.minor_version).map(|minor| (format!("Vulkan 1.{minor}"), 1));
+        let needs = self.needs.values().map(|need| match need.kind {
+            NeedKind::Limit { least, .. } => {
+                (format!("more {}", need.name.split(' ').next().unwrap_or_default()), least.into())
+            }
+            _ => (need.name.clone(), 1),
+        });
         let in_core = CORE_SINCE.iter().filter(|(_, since)| *since <= self.minor_version);
         Commitment::Device {
             needed: versions.chain(needs).collect(),

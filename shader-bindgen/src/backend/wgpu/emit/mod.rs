@@ -9,11 +9,14 @@ mod support;
 pub(super) use support::support;
 
 use super::items::WgpuItem;
-use crate::emit::{Emit, tokens::Here};
+use crate::{
+    emit::{Emit, tokens::Here},
+    model::Commitment,
+};
 use proc_macro2::TokenStream;
 
 impl Emit for WgpuItem {
-    fn commitments(&self) -> Vec<crate::model::Commitment> {
+    fn commitments(&self) -> Vec<Commitment> {
         super::commitments::of(self)
     }
 
