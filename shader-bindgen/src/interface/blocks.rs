@@ -43,7 +43,10 @@ fn members(id: ShapeId, shapes: &Shapes) -> Vec<Part> {
     let plain = found.members.iter().map(|member| {
         let part = named(&member.name).at(Place::Offset(start + member.offset));
         let enumeration = origin.in_source.enums.get(&member.name).map_or("none", String::as_str);
-        with_type(part, "type", member.shape, shapes, origin.dialect).with("enum", enumeration)
+        let handle = origin.in_source.handles.get(&member.name).map_or("none", |kind| kind.name());
+        with_type(part, "type", member.shape, shapes, origin.dialect)
+            .with("enum", enumeration)
+            .with("handle", handle)
     });
     let bit_fields = origin.in_source.bit_fields.iter().map(|field| {
         let bits = format!("{}..{} of {}", field.shift, field.shift + field.width, field.member);

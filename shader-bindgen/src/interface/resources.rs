@@ -147,7 +147,10 @@ impl Declaration<'_> {
                 let count = resource.count.map_or("unbounded".into(), |count| count.to_string());
                 let is_bytes = self.owner.is_byte_buffer(resource);
                 let kind = if is_bytes { "byte buffer" } else { resource.kind.name() };
-                part.with("type", kind.replace('_', " ")).with("count", count)
+                let handles = self.owner.handles_in(resource).map_or("none", |kind| kind.name());
+                part.with("type", kind.replace('_', " "))
+                    .with("count", count)
+                    .with("handles", handles)
             }
             None => part.with("type", &resource.type_name),
         };
