@@ -13,7 +13,7 @@ struct Vertex {
     float2 uv : TEXCOORD0;
 };
 struct Passed { float4 clip : SV_Position; float2 uv : TEXCOORD0; };
-struct Pixel { float4 {{output:pixel|colour}} : SV_Target{{target:0|!1}}; };
+struct Pixel { {{target:|![[vk::location(1)]]}} float4 {{output:pixel|colour}} : SV_Target0; };
 #define RESULT result.{{output:pixel|colour}}
 cbuffer Camera { {{order:column_major|/* By columns. */ column_major|!row_major}} float4x4 view; };
 {{texture:|//||||}}{{texture:Texture2D|Texture2D|Texture2D|!TextureCube|!Texture2D<uint4>|!Texture2DMS<float4>}} albedo;
