@@ -55,7 +55,8 @@ impl<I: Emit + 'static> ApiModules<I> {
         Refusal { reason, help }: Refusal,
         report: &mut Report,
     ) {
-        let (module, file) = (&pipeline.linked.module, &pipeline.linked.stages[0].shader.path);
+        let module = &pipeline.linked.module;
+        let file = &pipeline.linked.stages[0].shader.path;
         let message =
             format!("{} gets no {} layout: {reason}", code(&module.to_string()), self.api);
         self.below(module).docs.extend([String::new(), format!("{message}; {help}.")]);
@@ -94,7 +95,8 @@ pub(super) fn sets_by_index(
 
 /// The field for a binding whose descriptors are of type `ty`, in a struct with the lifetime `'a`.
 pub(super) fn binding_field(binding: &SetBinding, ty: &TokenStream) -> TokenStream {
-    let (slot, name) = (&binding.slot, ident(&binding.field));
+    let slot = &binding.slot;
+    let name = ident(&binding.field);
     let docs = doc(format!("Binding {}: {}.", slot.binding, code(&slot.name)));
     match slot
         .count

@@ -15,10 +15,8 @@ pub struct Block {
 
 pub fn blocks(module: &Module<'_>) -> Vec<Block> {
     use LayoutRule::*;
-    let (uniform, other) = (
-        [Std140, HlslConstantBuffer, Std430, Scalar],
-        [Std430, Scalar, Std140, HlslConstantBuffer],
-    );
+    let uniform = [Std140, HlslConstantBuffer, Std430, Scalar];
+    let other = [Std430, Scalar, Std140, HlslConstantBuffer];
     let block = |name: &str, ty, place: String, start: u32, rules| {
         let title = printable(&format!("{} {name}", module.type_name(ty)));
         Block { title: format!("{} ({place})", title.trim_end()), ty, start: start.into(), rules }

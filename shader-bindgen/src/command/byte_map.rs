@@ -74,14 +74,14 @@ impl Mapper<'_> {
                 }
             }
             TypeKind::Array(array) => {
-                let (stride, length) =
-                    (array.stride.map_or(0, u64::from), array.length.get().map(u64::from));
+                let stride = array.stride.map_or(0, u64::from);
+                let length = array.length.get().map(u64::from);
                 for index in 0..length.unwrap_or(1) {
                     match length {
                         // A long array shows its first two elements and its last.
                         Some(length) if length > 8 && index == 2 => {
-                            let (label_of_rest, last) =
-                                (format!("{label}[2] to {label}[{}]", length - 2), length - 1);
+                            let label_of_rest = format!("{label}[2] to {label}[{}]", length - 2);
+                            let last = length - 1;
                             self.pieces.push(Piece {
                                 label: label_of_rest,
                                 start: start + 2 * stride,
@@ -133,7 +133,8 @@ impl Mapper<'_> {
 }
 
 pub fn print(module: &Module<'_>, style: Style, out: &mut dyn Write) -> io::Result<()> {
-    let (all, data) = (blocks(module), data_bytes(module));
+    let all = blocks(module);
+    let data = data_bytes(module);
     if all.is_empty() {
         writeln!(out, "The module has no blocks.")?;
     }
@@ -163,7 +164,8 @@ pub fn print(module: &Module<'_>, style: Style, out: &mut dyn Write) -> io::Resu
 fn print_rows(pieces: &[Piece], start: u64, style: Style, out: &mut dyn Write) -> io::Result<()> {
     let padding = |bytes: u64| style.yellow(&".".repeat(bytes as usize * ZOOM));
     // The first byte not yet drawn, and the row that it is in.
-    let (mut at, mut row) = (start - start % ROW, String::new());
+    let mut at = start - start % ROW;
+    let mut row = String::new();
     let end_row = |at: &mut u64, row: &mut String, out: &mut dyn Write| {
         if *at % ROW != 0 || !row.is_empty() {
             let next = at.next_multiple_of(ROW);

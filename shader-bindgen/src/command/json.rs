@@ -331,7 +331,9 @@ impl<'a> Report<'a> {
 
     /// Adds a type's name, size, strides and members.
     fn typed(self, keys: Json, ty: TypeId, owner: Owner) -> Object<'a> {
-        let (module, mut inner, mut arrays) = (self.module, ty, Vec::new());
+        let module = self.module;
+        let mut inner = ty;
+        let mut arrays = Vec::new();
         while let TypeKind::Array(array) = module[inner].kind {
             arrays.push(json!({"length": array.length.get(), "stride": array.stride}));
             inner = array.element;

@@ -116,7 +116,8 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(), Failure> {
 
 /// Sends warnings, and on a terminal progress, to standard error.
 fn reporting(builder: Builder) -> Builder {
-    let (style, is_terminal) = (Style::of(&io::stderr()), io::stderr().is_terminal());
+    let style = Style::of(&io::stderr());
+    let is_terminal = io::stderr().is_terminal();
     builder.on_event(move |event| {
         let text = match event {
             Event::Warning(warning) => format!("{}: {warning}\n", style.yellow("warning")),

@@ -151,10 +151,8 @@ impl Tables<'_> {
         notes.extend(descriptor.input_attachment_index.map(|index| format!("attachment {index}")));
         notes.extend(descriptor.counter.map(|_| "has a counter".into()));
         notes.extend(descriptor.user_type.as_deref().map(String::from));
-        let (count, ty) = (
-            descriptor.count.map_or("unbounded".into(), |count| count.to_string()),
-            self.module.type_name(descriptor.ty),
-        );
+        let count = descriptor.count.map_or("unbounded".into(), |count| count.to_string());
+        let ty = self.module.type_name(descriptor.ty);
         [
             shown(descriptor.set),
             shown(descriptor.binding),

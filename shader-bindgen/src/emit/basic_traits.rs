@@ -26,7 +26,8 @@ pub(crate) fn copy_and_debug<'a>(
     fields: Fields,
 ) -> TokenStream {
     let shown: Vec<_> = shown.collect();
-    let (ty, show) = (ident(name), show(name, &shown, fields));
+    let ty = ident(name);
+    let show = show(name, &shown, fields);
     quote! {
         impl Copy for #ty #arguments {}
         impl Clone for #ty #arguments {
@@ -40,8 +41,8 @@ pub(crate) fn copy_and_debug<'a>(
 }
 
 fn show(name: &str, shown: &[&str], fields: Fields) -> TokenStream {
-    let (names, each) =
-        ([&[name], shown].concat().join(" "), shown.iter().map(|field| ident(field)));
+    let names = [&[name], shown].concat().join(" ");
+    let each = shown.iter().map(|field| ident(field));
     if fields != Fields::Huge && (1..=LONGEST_TUPLE).contains(&shown.len()) {
         quote!(support::Values::debug((#(self.#each,)*), f, #names))
     } else if fields == Fields::Packed {

@@ -36,7 +36,8 @@ fn kind(binding: &Binding) -> TokenStream {
 /// The fields that `Binding`, `Buffer` and `ImageBinding` have in common.
 fn binding_fields(value: &Binding) -> TokenStream {
     let [set, binding, count] = [value.set, value.binding, value.count].map(number);
-    let (kind, stages) = (kind(value), stages(value.stages));
+    let kind = kind(value);
+    let stages = stages(value.stages);
     let access = match (value.reads, value.writes) {
         (false, false) => quote!(NONE),
         (true, false) => quote!(READ),
@@ -98,7 +99,9 @@ pub(super) fn list(bindings: &[SetBinding], here: Here<'_>) -> TokenStream {
 
 /// The fields that `PushConstantRange` and `PushConstant` have in common.
 fn range_fields(range: &PushRange) -> TokenStream {
-    let (offset, size, stages) = (number(range.start), number(range.size()), stages(range.stages));
+    let offset = number(range.start);
+    let size = number(range.size());
+    let stages = stages(range.stages);
     quote!(offset: #offset, size: #size, stages: #stages)
 }
 
@@ -108,7 +111,8 @@ fn range(range: &PushRange) -> TokenStream {
 }
 
 pub(super) fn resource(constant: &BindingConstant, here: Here<'_>) -> TokenStream {
-    let (docs, name) = (docs(&constant.docs), ident(&constant.name));
+    let docs = docs(&constant.docs);
+    let name = ident(&constant.name);
     if let Some(image) = constant.value.image {
         let marker = if image.format.is_some() { quote!(StatedFormat) } else { quote!(AnyFormat) };
         let fields = binding_fields(&constant.value);
@@ -140,7 +144,9 @@ pub(super) fn push_constant(
     ty: &TokenStream,
     at: &PushRange,
 ) -> TokenStream {
-    let (docs, name, fields) = (docs(lines), ident(name), range_fields(at));
+    let docs = docs(lines);
+    let name = ident(name);
+    let fields = range_fields(at);
     quote! {
         #docs
         pub const #name: support::PushConstant<#ty> =
@@ -154,7 +160,8 @@ pub(super) fn set(set: &SetPlan, here: Here<'_>) -> TokenStream {
     let is_late = set.bindings.iter().any(|binding| binding.slot.options.needs_update_after_bind());
     let late = is_late.then(|| quote!(.updated_after_bind()));
     let sizes = set.pool_sizes.iter().map(|total| {
-        let (kind, count) = (kind(total), number(total.count));
+        let kind = kind(total);
+        let count = number(total.count);
         quote!(support::PoolSize::new(#kind, #count) #late)
     });
     let index = quote! {

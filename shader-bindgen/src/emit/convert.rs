@@ -112,7 +112,8 @@ pub(super) fn between_layouts(
     let [source, target] = [from, to].map(|plan| here.path(&plan.path));
     let [source_twin, target_twin] = [from, to].map(|plan| here.path(&plan.twin_path()));
     let fields = from.members().zip(to.members()).zip(steps).map(|(((from, _), (to, _)), step)| {
-        let (from, to) = (ident(&from.name), ident(&to.name));
+        let from = ident(&from.name);
+        let to = ident(&to.name);
         match *step {
             ConversionStep::Keep => quote!(#to: fields.#from),
             ConversionStep::Convert { arrays } => {

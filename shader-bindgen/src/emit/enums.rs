@@ -6,9 +6,13 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 pub(super) fn definition(plan: &EnumPlan) -> TokenStream {
-    let (summary, name, ty) = (docs(&plan.docs), ident(&plan.name), parsed(plan.ty));
+    let summary = docs(&plan.docs);
+    let name = ident(&plan.name);
+    let ty = parsed(plan.ty);
     let values = plan.values.iter().map(|EnumValue { name, docs: lines, value }| {
-        let (docs, name, value) = (docs(lines), ident(name), literal(value));
+        let docs = docs(lines);
+        let name = ident(name);
+        let value = literal(value);
         quote!(#docs pub const #name: Self = Self(#value);)
     });
     let extra = plan.derives.extra.iter().map(|path| parsed(path));
@@ -73,7 +77,8 @@ pub(super) fn accessors(Accessors { docs: lines, bits }: &Accessors) -> TokenStr
     let [ty, stored, unsigned, carrier] =
         [bits.ty, bits.field_type, bits.unsigned, bits.carrier].map(parsed);
     let [below, above, around] = [bits.below, bits.above, bits.around].map(number);
-    let (docs, mask) = (docs(lines), parsed(&format!("{:#x}", bits.mask)));
+    let docs = docs(lines);
+    let mask = parsed(&format!("{:#x}", bits.mask));
     quote! {
         #docs
         pub const fn #get(&self) -> #ty { ((self.#field as #carrier) << #above >> #around) as #ty }

@@ -91,7 +91,8 @@ fn open(path: &ModulePath, lines: &[String], support: &SupportPlan) -> [Piece; 2
             #[allow(clippy::all, clippy::nursery, clippy::pedantic, clippy::restriction, rustdoc::all)]
         }
     });
-    let (docs, name) = (docs(lines), ident(path.name()));
+    let docs = docs(lines);
+    let name = ident(path.name());
     [
         Piece::Open(quote!(#docs #attributes pub mod #name {})),
         Piece::Text("use super::support;".into()),
@@ -109,7 +110,8 @@ fn completed(module: Module<Item>) -> AnyModule {
             .any(|buffer| matches!(buffer.element, Ty::Foreign(_))),
         _ => false,
     });
-    let (proof, mut module) = (LayoutProof::of(&module.items), boxed(module));
+    let proof = LayoutProof::of(&module.items);
+    let mut module = boxed(module);
     module.items.extend(proof.map(|proof| Box::new(proof) as Box<dyn Emit>));
     if uses_offsets {
         module.items.insert(0, Box::new(ImportOffsetOf));
@@ -154,7 +156,9 @@ impl Emit for Item {
             Item::Struct(plan) => structs::definition(plan, here),
             Item::SharedStruct(plan) => structs::reexport(plan, here),
             Item::Alias { name, docs, target } => {
-                let (docs, name, target) = (tokens::doc(docs), ident(name), here.path(target));
+                let docs = tokens::doc(docs);
+                let name = ident(name);
+                let target = here.path(target);
                 quote!(#docs pub type #name = #target;)
             }
             Item::Enum(plan) => enums::definition(plan),
@@ -168,8 +172,10 @@ impl Emit for Item {
                 quote!(#[doc(inline)] pub use #path;)
             }
             Item::Constant { name, docs: lines, value } => {
-                let (docs, name, ty, value) =
-                    (docs(lines), ident(name), parsed(value.ty), literal(value));
+                let docs = docs(lines);
+                let name = ident(name);
+                let ty = parsed(value.ty);
+                let value = literal(value);
                 quote!(#docs pub const #name: #ty = #value;)
             }
             Item::Binding(constant) => bindings::resource(constant, here),

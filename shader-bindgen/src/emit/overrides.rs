@@ -8,10 +8,12 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub(super) fn definition(plan: &OverridesPlan, here: Here<'_>) -> TokenStream {
-    let (name, fields) = (ident(&plan.ty.name), plan.fields.iter().map(field));
+    let name = ident(&plan.ty.name);
+    let fields = plan.fields.iter().map(field);
     let required = plan.fields.iter().filter(|field| field.default == OverrideDefault::Missing);
     let parameters = required.map(|field| {
-        let (name, ty) = (ident(&field.name), parsed(field.ty));
+        let name = ident(&field.name);
+        let ty = parsed(field.ty);
         quote!(#name: #ty)
     });
     let values = plan.fields.iter().map(initial_value);
@@ -49,7 +51,9 @@ pub(super) fn definition(plan: &OverridesPlan, here: Here<'_>) -> TokenStream {
 }
 
 fn field(field: &OverrideField) -> TokenStream {
-    let (docs, name, ty) = (docs(&field.docs), ident(&field.name), parsed(field.ty));
+    let docs = docs(&field.docs);
+    let name = ident(&field.name);
+    let ty = parsed(field.ty);
     match field.default {
         OverrideDefault::Computed => quote!(#docs pub #name: Option<#ty>,),
         _ => quote!(#docs pub #name: #ty,),
@@ -69,7 +73,8 @@ fn initial_value(field: &OverrideField) -> TokenStream {
 }
 
 pub(super) fn stage(plan: &StageOverrides, here: Here<'_>) -> TokenStream {
-    let (ty, values) = (here.path(&plan.ty), plan.values.iter().map(keyed_value));
+    let ty = here.path(&plan.ty);
+    let values = plan.values.iter().map(keyed_value);
     let workgroup_size = plan.workgroup_size.as_ref().map(|axes| {
         let axes = axes.iter().map(formula);
         quote! {
@@ -89,7 +94,8 @@ pub(super) fn stage(plan: &StageOverrides, here: Here<'_>) -> TokenStream {
 }
 
 fn keyed_value(OverrideValue { key, field, is_optional, is_bool }: &OverrideValue) -> TokenStream {
-    let (field, as_number) = (ident(field), is_bool.then(|| quote!(as u8)));
+    let field = ident(field);
+    let as_number = is_bool.then(|| quote!(as u8));
     match is_optional {
         true => quote!(overrides.#field.map(|value| (#key, value #as_number as f64))),
         false => quote!(Some((#key, overrides.#field #as_number as f64))),
@@ -104,19 +110,24 @@ fn formula(value: &Formula<String>) -> TokenStream {
             quote!(overrides.#field)
         }
         Formula::OverrideOr(field, default) => {
-            let (field, default) = (ident(field), formula(default));
+            let field = ident(field);
+            let default = formula(default);
             quote!(match overrides.#field { Some(value) => value, None => #default })
         }
         Formula::Unary(operator, value) => {
-            let (operator, value) = (parsed(operator), operand(value));
+            let operator = parsed(operator);
+            let value = operand(value);
             quote!(#operator #value)
         }
         Formula::Binary(left, operator, right) => {
-            let (left, operator, right) = (operand(left), parsed(operator), operand(right));
+            let left = operand(left);
+            let operator = parsed(operator);
+            let right = operand(right);
             quote!(#left #operator #right)
         }
         Formula::Cast(value, ty) => {
-            let (value, ty) = (operand(value), parsed(ty));
+            let value = operand(value);
+            let ty = parsed(ty);
             quote!(#value as #ty)
         }
         Formula::Select(parts) => {

@@ -9,7 +9,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub(super) fn key(plan: &PermutationsPlan, here: Here<'_>) -> TokenStream {
-    let (name, fields) = (ident(&plan.name), plan.fields.iter().map(field));
+    let name = ident(&plan.name);
+    let fields = plan.fields.iter().map(field);
     let keys: Vec<_> = plan.keys.iter().map(|values| value(&plan.fields, values)).collect();
     let indices = (0..keys.len()).map(number);
     let varying: Vec<_> = plan.varying_constants.iter().map(|name| code(name)).collect();
@@ -51,7 +52,8 @@ pub(super) fn key(plan: &PermutationsPlan, here: Here<'_>) -> TokenStream {
 }
 
 fn field(KeyField { name, axis, is_switch }: &KeyField) -> TokenStream {
-    let (name, axis) = (ident(name), code(axis));
+    let name = ident(name);
+    let axis = code(axis);
     let (docs, ty) = match is_switch {
         true => (doc(format!("Whether {axis} is defined.")), quote!(bool)),
         false => (doc(format!("The value of {axis}.")), quote!(u32)),
@@ -61,7 +63,9 @@ fn field(KeyField { name, axis, is_switch }: &KeyField) -> TokenStream {
 
 fn value(fields: &[KeyField], values: &[u32]) -> TokenStream {
     let fields = fields.iter().zip(values).map(|(field, &value)| {
-        let (name, is_on, value) = (ident(&field.name), value != 0, number(value));
+        let name = ident(&field.name);
+        let is_on = value != 0;
+        let value = number(value);
         if field.is_switch { quote!(#name: #is_on) } else { quote!(#name: #value) }
     });
     quote!(Self { #(#fields),* })
@@ -84,10 +88,12 @@ fn look_up(table: &CodeTable, plan: &PermutationsPlan) -> TokenStream {
 fn stages(table: &CodeTable, plan: &PermutationsPlan, here: Here<'_>) -> TokenStream {
     let codes = table.codes.iter().map(|code| super::stages::spirv(code, here));
     let stages = plan.stage_modules.iter().enumerate().map(|(index, module)| {
-        let (index, stage) = (number(index), here.path(&module.item("STAGE")));
+        let index = number(index);
+        let stage = here.path(&module.item("STAGE"));
         quote!(support::Stage { code: CODE[row[#index]], ..#stage })
     });
-    let (count, look_up) = (number(plan.stage_modules.len()), look_up(table, plan));
+    let count = number(plan.stage_modules.len());
+    let look_up = look_up(table, plan);
     quote! {
         /// Its stages, as in [`STAGES`], or `None` if it is not among [`ALL`](Self::ALL).
         pub const fn stages(self) -> Option<[support::Stage; #count]> {
@@ -101,7 +107,8 @@ fn stages(table: &CodeTable, plan: &PermutationsPlan, here: Here<'_>) -> TokenSt
 fn wgsl(table: &CodeTable, plan: &PermutationsPlan, here: Here<'_>) -> TokenStream {
     let codes = table.codes.iter().map(|code| super::stages::wgsl(code, here));
     let indices = (0..plan.stage_modules.len()).map(number);
-    let (count, look_up) = (number(plan.stage_modules.len()), look_up(table, plan));
+    let count = number(plan.stage_modules.len());
+    let look_up = look_up(table, plan);
     quote! {
         /// Each stage's WGSL, by its `INDEX`, or `None` if it is not among [`ALL`](Self::ALL).
         pub const fn wgsl(self) -> Option<[&'static str; #count]> {

@@ -14,20 +14,26 @@ use quote::quote;
 pub(super) fn specialization(plan: &Specialization) -> TokenStream {
     let free = || plan.entries.iter().filter(|entry| !entry.is_frozen);
     let fields = free().map(|entry| {
-        let (docs, name, ty) = (docs(&entry.docs), ident(&entry.name), parsed(entry.default.ty));
+        let docs = docs(&entry.docs);
+        let name = ident(&entry.name);
+        let ty = parsed(entry.default.ty);
         quote!(#docs pub #name: #ty,)
     });
     let defaults = free().map(|entry| {
-        let (name, value) = (ident(&entry.name), literal(&entry.default));
+        let name = ident(&entry.name);
+        let value = literal(&entry.default);
         quote!(#name: #value)
     });
     let entries = plan.entries.iter().map(|entry| {
-        let (id, offset, size) = (number(entry.id), number(entry.offset), number(entry.size));
+        let id = number(entry.id);
+        let offset = number(entry.offset);
+        let size = number(entry.size);
         quote!(support::SpecializationEntry { id: #id, offset: #offset, size: #size, _private: () })
     });
     let names = free().map(|entry| &*entry.name);
     let basics = copy_and_debug("Specialization", &quote!(), names, Fields::Any);
-    let (stores, size) = (plan.entries.iter().map(store), number(plan.size));
+    let stores = plan.entries.iter().map(store);
+    let size = number(plan.size);
     quote! {
         /// The specialization constants.
         #[derive(PartialEq)]
@@ -54,7 +60,8 @@ pub(super) fn specialization(plan: &Specialization) -> TokenStream {
 }
 
 fn store(entry: &SpecEntry) -> TokenStream {
-    let (name, offset) = (ident(&entry.name), number(entry.offset));
+    let name = ident(&entry.name);
+    let offset = number(entry.offset);
     let value = if entry.is_frozen { quote!(#name) } else { quote!(self.#name) };
     let value = match entry.default.ty {
         "bool" => quote!((#value as u32)),

@@ -75,7 +75,8 @@ fn code(plan: &StagePlan, here: Here<'_>) -> TokenStream {
 }
 
 fn entry_point(stage: Stage, name: &str, plan: &StagePlan) -> TokenStream {
-    let (index, flag) = (number(plan.index), stages(stage.vk_flag()));
+    let index = number(plan.index);
+    let flag = stages(stage.vk_flag());
     let c_name = Literal::c_string(&CString::new(name).unwrap_or_default());
     let stage = plan.spirv.as_ref().map(|_| {
         quote! {
@@ -167,7 +168,9 @@ fn vertex_buffers(buffers: &[VertexBufferPlan], here: Here<'_>) -> TokenStream {
 fn vertex_buffer(plan: &VertexBufferPlan, here: Here<'_>) -> TokenStream {
     let VertexBufferPlan { name, binding, per_instance, element, attributes } = plan;
     let summary = doc(format!("The layout of the vertex buffer in slot {binding}."));
-    let (name, binding, ty) = (ident(name), number(*binding), here.ty(element));
+    let name = ident(name);
+    let binding = number(*binding);
+    let ty = here.ty(element);
     let attributes = attributes.iter().map(|other| attribute(other, &ty));
     quote! {
         #summary
@@ -182,14 +185,15 @@ fn vertex_buffer(plan: &VertexBufferPlan, here: Here<'_>) -> TokenStream {
 }
 
 fn attribute(attribute: &VertexAttribute, owner: &TokenStream) -> TokenStream {
-    let (location, offset, named) =
-        (number(attribute.location), number(attribute.offset), format(attribute.format));
+    let location = number(attribute.location);
+    let offset = number(attribute.offset);
+    let named = format(attribute.format);
     let Some(ExistingField { name, size }) = &attribute.field else {
         return quote!(support::VertexAttribute::new(#location, #named, #offset));
     };
     let field = if is_keyword(name) { parsed(&format!("r#{name}")) } else { parsed(name) };
-    let (read, lane) =
-        (quote!(|vertex: &#owner| vertex.#field), parsed(attribute.format.lane_type()));
+    let read = quote!(|vertex: &#owner| vertex.#field);
+    let lane = parsed(attribute.format.lane_type());
     let format = match size.map(number) {
         Some(size) => quote!(support::checked_format(#named, #size, #read)),
         None => quote!(support::format_of::<#lane, _, _>(#read)),
@@ -200,8 +204,11 @@ fn attribute(attribute: &VertexAttribute, owner: &TokenStream) -> TokenStream {
 
 fn outputs(outputs: &[FragmentOutput]) -> TokenStream {
     let constants = outputs.iter().map(|output| {
-        let (docs, name, format) = (docs(&output.docs), ident(&output.name), format(output.format));
-        let (location, index) = (number(output.location), number(output.index));
+        let docs = docs(&output.docs);
+        let name = ident(&output.name);
+        let format = format(output.format);
+        let location = number(output.location);
+        let index = number(output.index);
         quote! {
             #docs
             pub const #name: support::FragmentOutput =

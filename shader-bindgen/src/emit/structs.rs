@@ -33,17 +33,20 @@ pub(super) fn reexport(defined: &StructPlan, here: Here<'_>) -> TokenStream {
         if item.name.bytes().any(|byte| byte.is_ascii_lowercase()) {
             return quote!(#[doc(inline)] pub use #path;);
         }
-        let (docs, name) = (docs(&defined.docs), ident(&item.name));
+        let docs = docs(&defined.docs);
+        let name = ident(&item.name);
         quote!(#docs pub type #name = #path;)
     };
-    let (itself, twin) =
-        (one(&defined.path), defined.foreign.is_none().then(|| one(&defined.twin_path())));
+    let itself = one(&defined.path);
+    let twin = defined.foreign.is_none().then(|| one(&defined.twin_path()));
     quote!(#itself #twin)
 }
 
 fn foreign_alias(plan: &StructPlan, path: &str) -> TokenStream {
-    let (docs, name, path, size) =
-        (docs(&plan.docs), ident(&plan.path.name), parsed(path), number(plan.size));
+    let docs = docs(&plan.docs);
+    let name = ident(&plan.path.name);
+    let path = parsed(path);
+    let size = number(plan.size);
     let fields = plan.members().map(|(field, _)| {
         let (field, offset, size) = (ident(&field.name), number(field.offset), number(field.size));
         quote! {
@@ -70,7 +73,9 @@ fn extra_derives(plan: &StructPlan) -> TokenStream {
 fn declaration(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     let skip = plan.derives.has_serde.then(|| quote!(#[serde(skip)]));
     let fields = plan.fields.iter().map(|Field { name, size, ty, docs: lines, .. }| {
-        let (docs, name, size) = (docs(lines), ident(name), number(*size));
+        let docs = docs(lines);
+        let name = ident(name);
+        let size = number(*size);
         match ty.as_ref().map(|ty| (serde::stored_field(ty, &plan.derives), here.ty(ty))) {
             Some((with, ty)) => quote!(#docs #with pub #name: #ty,),
             None => quote!(#[doc(hidden)] #skip pub #name: support::Pad<#size>,),
@@ -78,7 +83,9 @@ fn declaration(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     });
     let packed = plan.packed.map(number).map(|alignment| quote!(, packed(#alignment)));
     let pod = plan.derives.pod.then(|| quote!(, ::bytemuck::Pod, ::bytemuck::Zeroable));
-    let (docs, name, extra) = (docs(&plan.docs), ident(&plan.path.name), extra_derives(plan));
+    let docs = docs(&plan.docs);
+    let name = ident(&plan.path.name);
+    let extra = extra_derives(plan);
     quote! {
         #docs
         #[repr(C #packed)]
@@ -97,9 +104,11 @@ pub(super) fn layout_proof(plans: &[Rc<StructPlan>], here: Here<'_>) -> TokenStr
 }
 
 fn assertions(plan: &StructPlan, here: Here<'_>) -> TokenStream {
-    let (name, size) = (ident(&plan.path.name), number(plan.size));
+    let name = ident(&plan.path.name);
+    let size = number(plan.size);
     let fields = plan.members().map(|(field, ty)| {
-        let (field_name, offset) = (ident(&field.name), number(field.offset));
+        let field_name = ident(&field.name);
+        let offset = number(field.offset);
         // A shorter type could leave a gap of Rust's own before the next field.
         let size =
             ty.layers().any(|layer| matches!(layer, Ty::Math(_) | Ty::Foreign(_))).then(|| {
@@ -108,7 +117,8 @@ fn assertions(plan: &StructPlan, here: Here<'_>) -> TokenStream {
                 } else {
                     quote!(size_of)
                 };
-                let (ty, size) = (here.ty(ty), number(field.size));
+                let ty = here.ty(ty);
+                let size = number(field.size);
                 quote!(support::assert_size(#measure::<#ty>(), #size);)
             });
         quote!(support::assert_offset(offset_of!(#name, #field_name), #offset); #size)
@@ -120,7 +130,8 @@ fn assertions(plan: &StructPlan, here: Here<'_>) -> TokenStream {
 }
 
 fn inherent_impl(plan: &StructPlan, here: Here<'_>) -> TokenStream {
-    let (name, twin) = (ident(&plan.path.name), ident(&plan.twin_name));
+    let name = ident(&plan.path.name);
+    let twin = ident(&plan.twin_name);
     let fields = plan.fields.iter().map(|field| {
         let name = ident(&field.name);
         let value = match &field.ty {
@@ -221,7 +232,8 @@ fn trait_impls(plan: &StructPlan) -> TokenStream {
 }
 
 fn twin(plan: &StructPlan, here: Here<'_>) -> TokenStream {
-    let (name, twin) = (ident(&plan.path.name), ident(&plan.twin_name));
+    let name = ident(&plan.path.name);
+    let twin = ident(&plan.twin_name);
     if !plan.has_twin() {
         let summary =
             doc(format!("What [`{name}::new`] takes: the struct itself, which has no padding."));
@@ -229,7 +241,9 @@ fn twin(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     }
     let fields = plan.members().map(|(field, ty)| {
         let with = serde::plain_field(ty, &plan.derives);
-        let (docs, name, ty) = (docs(&field.docs), ident(&field.name), here.plain_ty(ty));
+        let docs = docs(&field.docs);
+        let name = ident(&field.name);
+        let ty = here.plain_ty(ty);
         quote!(#docs #with pub #name: #ty,)
     });
     let values = plan.members().map(|(field, ty)| {
@@ -238,7 +252,8 @@ fn twin(plan: &StructPlan, here: Here<'_>) -> TokenStream {
         quote!(#name: #value)
     });
     let basics = basic_traits(&plan.twin_name, plan, false);
-    let (summary, extra) = (doc(format!("[`{name}`] without its padding.")), extra_derives(plan));
+    let summary = doc(format!("[`{name}`] without its padding."));
+    let extra = extra_derives(plan);
     quote! {
         #summary
         #[derive(PartialEq #extra)]

@@ -71,7 +71,8 @@ fn with_derives(text: &str, plan: &SupportPlan) -> String {
 /// `Padded<f64, 4>` would hide four bytes, so each instance is checked and made `Pod` on its own.
 fn padded_instances(plan: &SupportPlan, here: Here<'_>) -> TokenStream {
     let impls = plan.padded.iter().map(|(ty, size)| {
-        let (ty, size) = (here.ty(ty), number(*size));
+        let ty = here.ty(ty);
+        let size = number(*size);
         quote! {
             const _: () = assert!(size_of::<#ty>() == #size);
             #[comment = " SAFETY: the element is plain data, and the assertion shows that no gap is hidden."]
@@ -84,8 +85,9 @@ fn padded_instances(plan: &SupportPlan, here: Here<'_>) -> TokenStream {
 
 fn vertex_field_impls(plan: &SupportPlan, here: Here<'_>) -> TokenStream {
     let impls = plan.vertex_fields.iter().map(|(ty, field_format)| {
-        let (ty, lane, format) =
-            (here.ty(ty), parsed(field_format.lane_type()), format(field_format));
+        let ty = here.ty(ty);
+        let lane = parsed(field_format.lane_type());
+        let format = format(field_format);
         quote!(impl Feeds<#lane> for #ty { const FORMAT: Format = #format; })
     });
     impls.collect()

@@ -17,7 +17,8 @@ impl Constants {
     fn add(&mut self, name: &str, value: i32, docs: &str) {
         let docs = doc(docs);
         let label = name.to_ascii_uppercase();
-        let (name, value) = (ident(&label), Literal::i32_unsuffixed(value));
+        let name = ident(&label);
+        let value = Literal::i32_unsuffixed(value);
         self.items.extend(quote!(#docs pub const #name: Self = Self(#value);));
         // rustc checks a number in a pattern much faster than a constant.
         self.arms.extend(quote!(#value => #label,));
@@ -35,11 +36,9 @@ impl Constants {
 }
 
 pub(super) fn constants() -> TokenStream {
-    let (stages, kinds, formats) = (
-        stages().of_type("Stages"),
-        kinds().of_type("DescriptorKind"),
-        formats().of_type("Format"),
-    );
+    let stages = stages().of_type("Stages");
+    let kinds = kinds().of_type("DescriptorKind");
+    let formats = formats().of_type("Format");
     quote!(#stages #kinds #formats)
 }
 

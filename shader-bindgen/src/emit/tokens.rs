@@ -62,7 +62,8 @@ impl Here<'_> {
         let shared =
             self.0.iter().zip(module.iter()).take_while(|(here, other)| here == other).count();
         let ups = self.0[shared..].iter().map(|_| quote!(super));
-        let (downs, name) = (module[shared..].iter().map(|part| ident(part)), ident(name));
+        let downs = module[shared..].iter().map(|part| ident(part));
+        let name = ident(name);
         quote!(#(#ups::)* #(#downs::)* #name)
     }
 
@@ -70,15 +71,19 @@ impl Here<'_> {
     pub fn ty(self, ty: &Ty) -> TokenStream {
         match ty {
             Ty::Array(element, length) => {
-                let (element, length) = (self.ty(element), number(*length));
+                let element = self.ty(element);
+                let length = number(*length);
                 quote!([#element; #length])
             }
             Ty::Padded { inner, pad, .. } => {
-                let (inner, pad) = (self.ty(inner), number(*pad));
+                let inner = self.ty(inner);
+                let pad = number(*pad);
                 quote!(support::Padded<#inner, #pad>)
             }
             Ty::Trimmed { element, pad, head, .. } => {
-                let (element, pad, head) = (self.ty(element), number(*pad), number(*head));
+                let element = self.ty(element);
+                let pad = number(*pad);
+                let head = number(*head);
                 quote!(support::Trimmed<#element, #pad, #head>)
             }
             Ty::RowMajor(rows) => {
@@ -99,7 +104,8 @@ impl Here<'_> {
                 quote!([#element])
             }
             Ty::Tail(header, element) => {
-                let (header, element) = (self.path(header), self.ty(element));
+                let header = self.path(header);
+                let element = self.ty(element);
                 quote!(support::Tail<#header, #element>)
             }
             Ty::Struct(path) | Ty::Enum(path) => self.path(path),
@@ -114,7 +120,8 @@ impl Here<'_> {
     pub fn plain_ty(self, ty: &Ty) -> TokenStream {
         match ty {
             Ty::Array(element, length) | Ty::Trimmed { element, length, .. } => {
-                let (element, length) = (self.plain_ty(element), number(*length));
+                let element = self.plain_ty(element);
+                let length = number(*length);
                 quote!([#element; #length])
             }
             Ty::Padded { inner, .. } => self.plain_ty(inner),
@@ -140,7 +147,8 @@ mod tests {
     #[test]
     fn paths_are_relative_and_escape_keywords() {
         let post = ModulePath::default().child("post");
-        let (here, item) = (post.child("blur").child("frag"), post.child("loop").item("Light"));
+        let here = post.child("blur").child("frag");
+        let item = post.child("loop").item("Light");
         assert_eq!(Here(&here).path(&item).to_string(), "super :: super :: r#loop :: Light");
         assert_eq!(Here(&item.module).path(&item).to_string(), "Light");
     }

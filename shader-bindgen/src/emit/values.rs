@@ -6,7 +6,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub(super) fn constant(name: &str, lines: &[String], value: &Nested<Literal>) -> TokenStream {
-    let (docs, name, ty, value) = (docs(lines), ident(name), ty(value), expression(value));
+    let docs = docs(lines);
+    let name = ident(name);
+    let ty = ty(value);
+    let value = expression(value);
     quote!(#docs pub const #name: #ty = #value;)
 }
 
@@ -27,7 +30,8 @@ fn expression(value: &Nested<Literal>) -> TokenStream {
             quote!([#(#items),*])
         }
         Nested::Repeated(item, count) => {
-            let (item, count) = (expression(item), number(*count));
+            let item = expression(item);
+            let count = number(*count);
             quote!([#item; #count])
         }
     }

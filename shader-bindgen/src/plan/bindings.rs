@@ -92,9 +92,10 @@ pub(super) fn binding_of(resource: &Resource, pipeline: &Pipeline<'_>) -> Option
     Some(match slot.map(|index| &slots[index]).filter(|slot| slot.holds(kind)) {
         Some(slot) => Binding { kind, is_mutable: false, reads, writes, image, ..slot.into() },
         None => {
-            let (count, stages) =
-                (resource.count.unwrap_or(0), pipeline.stage_flags(&resource.stages));
-            let (is_dynamic, is_mutable) = (false, false);
+            let count = resource.count.unwrap_or(0);
+            let stages = pipeline.stage_flags(&resource.stages);
+            let is_dynamic = false;
+            let is_mutable = false;
             Binding {
                 set,
                 binding,
@@ -114,8 +115,8 @@ pub(super) fn binding_of(resource: &Resource, pipeline: &Pipeline<'_>) -> Option
 impl From<&BindingSlot> for Binding {
     fn from(slot: &BindingSlot) -> Self {
         let &BindingSlot { set, binding, kind, is_dynamic, stages, reads, writes, .. } = slot;
-        let (count, is_mutable) =
-            (slot.count.or(slot.bound).unwrap_or(0), slot.options.is_mutable());
+        let count = slot.count.or(slot.bound).unwrap_or(0);
+        let is_mutable = slot.options.is_mutable();
         Self {
             set,
             binding,

@@ -71,7 +71,9 @@ impl<'a> MemberTypes<'a> {
     }
 
     fn lay_out(&self, id: ShapeId, found: &Struct, chosen: StructSize) -> StructLayout {
-        let (mut members, mut natural, mut allowed) = (Vec::new(), 1, chosen.alignment);
+        let mut members = Vec::new();
+        let mut natural = 1;
+        let mut allowed = chosen.alignment;
         // An order that no edit can change needs no mark in the type.
         let has_fixed_order = matches!(found.role, Role::Vertex { .. })
             && self.shapes.origin(id).is_some_and(|origin| origin.dialect.always_feeds_rows());
@@ -179,8 +181,8 @@ impl<'a> MemberTypes<'a> {
     }
 
     fn vector(&self, scalar: Scalar, lanes: u32) -> Measured {
-        let (lane, size) =
-            (Ty::Scalar(scalar_type(scalar, self.settings)), u64::from(scalar.size()));
+        let lane = Ty::Scalar(scalar_type(scalar, self.settings));
+        let size = u64::from(scalar.size());
         let ty = if lanes == 1 { lane } else { Ty::Array(Box::new(lane), lanes.into()) };
         Measured { ty, size: size * u64::from(lanes), alignment: size }
     }
@@ -230,7 +232,8 @@ impl<'a> MemberTypes<'a> {
     fn pointee(&self, id: PointeeId, pointers: u32) -> Option<Ty> {
         // A pointer that leads back to itself through no struct has no finite name.
         const MOST_POINTERS: u32 = 4;
-        let (shapes, pointee) = (self.shapes, self.shapes[id]);
+        let shapes = self.shapes;
+        let pointee = self.shapes[id];
         let id = pointee.shape.filter(|_| pointers <= MOST_POINTERS)?;
         let Some(RuntimeArray { element, stride }) = shapes.runtime_array(id) else {
             return Some(self.element(id, pointee.usable_stride(shapes).unwrap_or(0), pointers));
@@ -265,7 +268,8 @@ fn repeat(
     stride: u64,
     room: u64,
 ) -> Measured {
-    let (element, pad) = (Box::new(ty), stride - size);
+    let element = Box::new(ty);
+    let pad = stride - size;
     let (ty, size) = if pad == 0 || length == 1 && stride > room {
         (Ty::Array(element, length), length * size)
     } else if length * stride <= room {

@@ -145,7 +145,8 @@ impl SourceStruct<'_> {
     }
 
     fn summary(&self, size: u64) -> String {
-        let (name, size) = (code(&self.found.name), counted(size, "byte"));
+        let name = code(&self.found.name);
+        let size = counted(size, "byte");
         match (self.found.role, self.shapes.runtime_array(self.id).and(self.found.members.last())) {
             (Role::Vertex { .. }, _) => format!("One element of a vertex buffer: {size}."),
             (Role::PushConstants { start, .. }, _) => {
@@ -170,7 +171,8 @@ impl SourceStruct<'_> {
         settings: &CodeSettings,
         names: &NameSettings,
     ) -> Vec<Field> {
-        let (module, members) = (&self.name.path.module, &self.found.members);
+        let module = &self.name.path.module;
+        let members = &self.found.members;
         let spellings = |member: &Member| -> Vec<String> {
             if names.renames.is_empty() && settings.mapped_fields.is_empty() {
                 return Vec::new();
@@ -180,7 +182,8 @@ impl SourceStruct<'_> {
                 .map(|owner| [format!("{owner}.{}", member.name), format!("{owner}.{snake}")])
                 .concat()
         };
-        let (mut wanted, mut foreign) = (Vec::new(), Vec::new());
+        let mut wanted = Vec::new();
+        let mut foreign = Vec::new();
         for member in members {
             let spellings = spellings(member);
             wanted.push(names.renames.select(module, &spellings).unwrap_or(&member.name));
@@ -203,7 +206,8 @@ impl SourceStruct<'_> {
 
     fn field_summary(&self, member: &Member, size: u64) -> String {
         let start = if let Role::PushConstants { start, .. } = self.found.role { start } else { 0 };
-        let (offset, size) = (start + member.offset, counted(size, "byte"));
+        let offset = start + member.offset;
+        let size = counted(size, "byte");
         let mut summary = format!("{}: offset {offset}, {size}", self.declaration(member));
         if let Shape::Matrix(matrix) = self.shapes[self.shapes.without_arrays(member.shape)] {
             let vectors =
@@ -219,7 +223,9 @@ impl SourceStruct<'_> {
 
 /// Adds a field for each run of bytes that no member covers.
 fn with_gaps(members: Vec<Field>, size: u64) -> Vec<Field> {
-    let (mut fields, mut end, mut gaps) = (Vec::new(), 0, 0);
+    let mut fields = Vec::new();
+    let mut end = 0;
+    let mut gaps = 0;
     for member in members.into_iter().map(Some).chain([None]) {
         let next = member.as_ref().map_or(size, |member| member.offset);
         if next > end {

@@ -54,7 +54,8 @@ fn a_math_type_is_stored_only_where_it_fits() {
 
 #[test]
 fn equal_structs_and_code_stand_once() {
-    let example = Example::new(|builder| builder.pipeline("twin", ["lit.*"]));
+    let example =
+        Example::new(|builder| builder.pipeline("lit", ["lit.*"]).pipeline("twin", ["lit.*"]));
     let plan = example.plan();
     let shared = items(&plan, "twin").iter().filter_map(|item| match item {
         Item::SharedStruct(defined) => {

@@ -70,7 +70,8 @@ fn with_built_places(
     stages: &[&StageMatch],
     bindings: &Moves,
 ) -> Result<Vec<u8>, Error> {
-    let (module, mut patch) = (reflect(spirv)?, Patch::new(spirv)?);
+    let module = reflect(spirv)?;
+    let mut patch = Patch::new(spirv)?;
     for descriptor in module.descriptors() {
         let class = Class::of(descriptor.kind, descriptor.access.write);
         let set = descriptor.set.unwrap_or(0);

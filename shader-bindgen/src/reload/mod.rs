@@ -95,7 +95,8 @@ impl Reloader {
 /// branch that is under way soon makes it untrue.
 fn work(snapshot: Snapshot, mut watch: Watch, sender: &Sender<Update>) {
     const MOMENT: Duration = Duration::from_millis(100);
-    let (mut held, mut deadline) = (BTreeMap::new(), None);
+    let mut held = BTreeMap::new();
+    let mut deadline = None;
     watch.start(&snapshot.settings);
     let mut session = Session::new(snapshot);
     let mut changed = None;

@@ -91,7 +91,8 @@ impl<'a> Judge<'a> {
     }
 
     fn update(&self, subject: &Subject<'_>, told: &mut Told) -> Option<Update> {
-        let (name, inputs) = (subject.name, self.inputs(subject));
+        let name = subject.name;
+        let inputs = self.inputs(subject);
         let last = told.pipelines.get(name);
         let update = self.judged(subject, last.is_some_and(|earlier| earlier.inputs != inputs));
         let outcome = update.as_ref().map(Update::outcome);

@@ -12,7 +12,8 @@ struct Extent {
 
 impl Extent {
     fn of_vector(scalar: Scalar, lanes: u32) -> Self {
-        let (lane, lanes) = (u64::from(scalar.size()).max(1), u64::from(lanes));
+        let lane = u64::from(scalar.size()).max(1);
+        let lanes = u64::from(lanes);
         Self { size: lane * lanes, alignment: lane * lanes.next_power_of_two() }
     }
 }
@@ -80,7 +81,8 @@ impl Measurer<'_> {
     }
 
     fn measure_struct(&mut self, ty: TypeId, found: &Struct<'_>) -> Extent {
-        let (mut end, mut alignment) = (0_u64, 1);
+        let mut end = 0_u64;
+        let mut alignment = 1;
         for member in &found.members {
             let inner = self.measure(member.ty);
             end = end.max(inner.size.saturating_add(member.offset.unwrap_or(0).into()));

@@ -41,7 +41,8 @@ impl GroupPlanner<'_> {
                 Refusal::new(format!("{} is {what}", code(&planned.slot.name)), help)
             })
         });
-        let (index, entries) = (bindings[0].slot.set, entries.collect::<Result<_, _>>()?);
+        let index = bindings[0].slot.set;
+        let entries = entries.collect::<Result<_, _>>()?;
         Ok(Group { index, home: home.clone(), label: format!("{home}::set{index}"), entries })
     }
 
@@ -101,7 +102,8 @@ impl GroupPlanner<'_> {
         let alike = self.usage.declared(place(slot)).filter(|declared| declared.kind == slot.kind);
         let size = alike.map(|declared| declared.size).max().unwrap_or(slot.min_size);
         let BindingSlot { kind, image, reads, writes, hints, .. } = *slot;
-        let (name, returns_vertices) = (slot.name.clone(), false);
+        let name = slot.name.clone();
+        let returns_vertices = false;
         Reading {
             name,
             kind,

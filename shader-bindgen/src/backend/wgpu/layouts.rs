@@ -67,7 +67,8 @@ impl LayoutPlanner<'_> {
         match needed.find_map(|name| Some((name, self.version.lacks(name)?))) {
             None => Ok(Rc::new(group)),
             Some((name, since)) => {
-                let (index, major) = (group.index, self.version.major);
+                let index = group.index;
+                let major = self.version.major;
                 let reason = format!("set {index} needs `{name}`, which wgpu {major} lacks");
                 Err(Refusal::new(reason, upgrade_advice(since)))
             }
@@ -131,7 +132,8 @@ impl LayoutPlanner<'_> {
         let declared: Vec<_> = resources
             .filter(|(resource, _)| resource.set == set && overlap(&resource.stages, stages))
             .collect();
-        let (mut fields, mut bindings) = (Namespace::new(Case::Snake), Vec::new());
+        let mut fields = Namespace::new(Case::Snake);
+        let mut bindings = Vec::new();
         for here in declared.chunk_by(|a, b| a.0.place() == b.0.place()) {
             let mut users = here.iter().filter(|(resource, _)| overlap(&resource.users, stages));
             let (resource, contents) = users.next().unwrap_or(&here[0]);

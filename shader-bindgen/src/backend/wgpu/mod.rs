@@ -45,7 +45,8 @@ pub(super) fn enabled(
     const DEFAULT_VERSION: u32 = 31;
     let major = settings.version.or(apis.wgpu.then_some(DEFAULT_VERSION))?;
     let version = Version::numbered(major).ok_or_else(|| {
-        let (oldest, newest) = (VERSIONS[0].major, VERSIONS[VERSIONS.len() - 1].major);
+        let oldest = VERSIONS[0].major;
+        let newest = VERSIONS[VERSIONS.len() - 1].major;
         Problem::in_settings(
             format!("there is no code for wgpu {major}"),
             format!("give `wgpu_version` a major version from {oldest} to {newest}"),

@@ -34,9 +34,10 @@ impl<'p> Choice<'p> {
                 |&id: &_| pipeline[id].stage().is_some_and(|kind| wanted.contains(&kind));
             pipeline.stage_ids().filter(is_wanted).collect()
         };
-        let (first, fragments) =
-            (of_kind(&[Stage::Vertex, Stage::Compute]), of_kind(&[Stage::Fragment]));
-        let (home_of, fragment) = (|id: StageId| &pipeline[id].module, fragments.first().copied());
+        let first = of_kind(&[Stage::Vertex, Stage::Compute]);
+        let fragments = of_kind(&[Stage::Fragment]);
+        let home_of = |id: StageId| &pipeline[id].module;
+        let fragment = fragments.first().copied();
         match (first.len(), fragments.len()) {
             (0, _) => Vec::new(),
             (1, 0..=1) => vec![Self { home: &pipeline.module, first, fragment }],
@@ -177,7 +178,8 @@ impl Calls<'_> {
 
 /// `None` where generated code cannot know it.
 fn workgroup_size(pipeline: &PipelinePlan<'_>, id: StageId) -> Option<WorkgroupSize> {
-    let (stage, plan) = (&pipeline.linked[id], &pipeline.stages[id.0]);
+    let stage = &pipeline.linked[id];
+    let plan = &pipeline.stages[id.0];
     let mut overridden = stage.shader.overrides.workgroups.iter();
     if overridden.any(|(name, _)| stage.entry.is_some_and(|entry| entry.name == **name)) {
         return plan.overrides.as_ref()?.workgroup_size.as_ref().map(|_| WorkgroupSize::Computed);

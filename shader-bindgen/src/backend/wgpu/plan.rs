@@ -32,8 +32,10 @@ pub(super) fn plan(
     is_reloadable: bool,
     report: &mut Report,
 ) -> Modules {
-    let (mut modules, mut shaders) = (Modules::new("wgpu"), ShaderNeeds::new(version));
-    let (shared_usages, mut shared) = (usages_of_shared_layouts(pipelines), SharedGroups::new());
+    let mut modules = Modules::new("wgpu");
+    let mut shaders = ShaderNeeds::new(version);
+    let shared_usages = usages_of_shared_layouts(pipelines);
+    let mut shared = SharedGroups::new();
     // A shared set has copies of its members' stages, but only they know their other sets.
     let linked = pipelines.iter().map(|pipeline| &pipeline.linked);
     let filtering = &Filtering::of(linked.filter(|linked| linked.kind != PipelineKind::SharedSet));
@@ -118,7 +120,8 @@ impl Planner<'_> {
     }
 
     fn shared_set(&mut self) -> Result<SharedGroups, Refusal> {
-        let (set, mut groups) = (self.layouts.pipeline, SharedGroups::new());
+        let set = self.layouts.pipeline;
+        let mut groups = SharedGroups::new();
         for plan in sets_by_index(set)?.iter().flatten() {
             let group = self.layouts.group(plan)?;
             self.warn(self.layouts.faults(&group, self.layouts.usage));
@@ -130,7 +133,8 @@ impl Planner<'_> {
     }
 
     fn pipeline(&mut self) -> Result<(), Refusal> {
-        let (pipeline, version) = (self.layouts.pipeline, self.layouts.version);
+        let pipeline = self.layouts.pipeline;
+        let version = self.layouts.version;
         let linked = &pipeline.linked;
         check_stages(linked)?;
         let stages =
@@ -145,7 +149,8 @@ impl Planner<'_> {
 
     fn layouts_and_pipelines(&mut self, stages: &[StageItems]) -> Result<(), Refusal> {
         let linked = &self.layouts.pipeline.linked;
-        let (whole, choices) = (self.layouts.whole().map(Rc::new), Choice::all(linked));
+        let whole = self.layouts.whole().map(Rc::new);
+        let choices = Choice::all(linked);
         if let Ok(layout) = &whole {
             self.add_layout(&linked.module, layout, &linked.stage_ids().collect::<Vec<_>>());
         }
@@ -165,7 +170,8 @@ impl Planner<'_> {
         stages: &[StageItems],
         refusal: Option<Refusal>,
     ) -> Result<(), Refusal> {
-        let (linked, common) = (&self.layouts.pipeline.linked, self.layouts.common_groups());
+        let linked = &self.layouts.pipeline.linked;
+        let common = self.layouts.common_groups();
         let of_choice =
             |choice: &Choice<'_>| self.layouts.of_choice(choice.home, &choice.stages(), &common);
         let layouts: Vec<_> = choices.iter().map(of_choice).collect();
@@ -280,7 +286,8 @@ mod tests {
         let example = Example::new(|builder| builder);
         let pipelines = example.plan().pipelines;
         let layout = |pipeline: &PipelinePlan<'_>| {
-            let (usage, shared) = (&Usage::of(&pipeline.linked.stages), &SharedGroups::new());
+            let usage = &Usage::of(&pipeline.linked.stages);
+            let shared = &SharedGroups::new();
             let filtering = &Filtering::of([&pipeline.linked].into_iter());
             let version = Version::numbered(31).unwrap();
             LayoutPlanner { version, pipeline, usage, filtering, shared }.whole()

@@ -35,7 +35,8 @@ impl StageItems {
         version: &Version,
         report: &mut Report,
     ) -> Self {
-        let (stage, plan) = (&pipeline.linked[id], &pipeline.stages[id.0]);
+        let stage = &pipeline.linked[id];
+        let plan = &pipeline.stages[id.0];
         let module = (plan.spirv.is_some() || plan.wgsl.is_some()).then(|| ShaderModule {
             label: stage.shader.label.clone(),
             wgsl: stage.shader.wgsl.is_some().then(|| replacements(stage, version)),
@@ -74,7 +75,8 @@ pub(super) fn permutation(pipeline: &PipelinePlan<'_>) -> Option<ItemPath> {
 }
 
 fn constants(pipeline: &PipelinePlan<'_>, id: StageId, report: &mut Report) -> Option<Constants> {
-    let (stage, plan) = (&pipeline.linked[id], &pipeline.stages[id.0]);
+    let stage = &pipeline.linked[id];
+    let plan = &pipeline.stages[id.0];
     if let Some(overrides) = pipeline.overrides.as_ref().filter(|_| plan.overrides.is_some()) {
         return Some(Constants::Overrides(overrides.ty.clone()));
     }

@@ -90,7 +90,9 @@ fn reading(shader: &Shader, descriptor: &Descriptor<'_>, is_compared: bool) -> R
         TypeKind::Struct(_) => (None, least_binding_size(shader, descriptor.ty)),
         _ => (None, 0),
     };
-    let (kind, reads, writes) = (descriptor.kind, descriptor.access.read, descriptor.access.write);
+    let kind = descriptor.kind;
+    let reads = descriptor.access.read;
+    let writes = descriptor.access.write;
     let returns_vertices = variable.is_some_and(|found| found.has_word("vertex_return"));
     let queried_array =
         RuntimeArray::of(shader, descriptor.ty).filter(|_| descriptor.length_is_queried);

@@ -37,7 +37,8 @@ fn sources(all: &Sources, takes_shared: bool) -> (TokenStream, Vec<TokenStream>)
 }
 
 pub(super) fn set_layouts(all: &Sources) -> TokenStream {
-    let (count, safety) = (number(all.sets.len()), safety("vkCreateDescriptorSetLayout"));
+    let count = number(all.sets.len());
+    let safety = safety("vkCreateDescriptorSetLayout");
     let (parameters, sets) = sources(all, false);
     quote! {
         /// Creates the layout of each set, and an empty one for each gap between them.
@@ -80,7 +81,8 @@ fn by_stage(stages: &[Option<(ModulePath, String)>], here: Here<'_>) -> Speciali
     for (index, stage) in stages.iter().enumerate() {
         let Some((module, name)) = stage else { continue };
         let docs = doc(format!("Those of `{name}`."));
-        let (name, index) = (ident(name), number(index));
+        let name = ident(name);
+        let index = number(index);
         let ty = here.path(&module.item("Specialization"));
         let entries = here.path(&api_module(module).item("SPECIALIZATION_ENTRIES"));
         fields.extend(quote!(#docs pub #name: #ty,));

@@ -26,17 +26,22 @@ fn info(stages: &GroupStages) -> TokenStream {
 }
 
 pub(super) fn groups(Groups { groups, ranges }: &Groups, here: Here<'_>) -> TokenStream {
-    let (infos, count) = (groups.iter().map(|group| info(&group.stages)), number(groups.len()));
+    let infos = groups.iter().map(|group| info(&group.stages));
+    let count = number(groups.len());
     let ranges = ranges.iter().map(|(kind, name, range)| {
         let summary =
             doc(format!("Where the {} groups are in [`RAY_TRACING_GROUPS`].", kind.name()));
-        let (name, start, end) = (ident(name), number(range.start), number(range.end));
+        let name = ident(name);
+        let start = number(range.start);
+        let end = number(range.end);
         quote!(#summary pub const #name: ::core::ops::Range<u32> = #start..#end;)
     });
     let constants = groups.iter().enumerate().map(|(index, group)| {
         let files = list(&group.files.iter().map(|file| code(file)).collect::<Vec<_>>());
         let summary = doc(format!("The {} group of {files}.", group.kind.name()));
-        let (name, record, index) = (ident(&group.constant), here.ty(&group.record), number(index));
+        let name = ident(&group.constant);
+        let record = here.ty(&group.record);
+        let index = number(index);
         let region = match group.kind {
             GroupKind::RayGeneration => quote!(RayGeneration),
             GroupKind::Miss => quote!(Miss),

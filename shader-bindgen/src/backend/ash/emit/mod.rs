@@ -56,7 +56,7 @@ impl Emit for AshItem {
             },
             AshItem::Groups(groups) => groups::groups(groups, here),
             AshItem::Creation(plan) => creation::pipeline(plan, here),
-            AshItem::Requirements(own) => requirements::of_pipeline(own),
+            AshItem::Requirements(needs) => requirements::of_pipeline(needs),
         }
     }
 }

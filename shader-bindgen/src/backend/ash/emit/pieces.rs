@@ -18,7 +18,8 @@ pub(super) fn push_ranges(count: usize) -> TokenStream {
 }
 
 pub(super) fn pipeline_layout(sets: usize) -> TokenStream {
-    let (count, safety) = (number(sets), safety("vkCreatePipelineLayout"));
+    let count = number(sets);
+    let safety = safety("vkCreatePipelineLayout");
     quote! {
         /// Creates the pipeline layout from what [`create_set_layouts`] made.
         #safety
@@ -33,13 +34,15 @@ pub(super) fn pipeline_layout(sets: usize) -> TokenStream {
 }
 
 pub(super) fn stages(count: usize, owners: &[(usize, ModulePath)], here: Here<'_>) -> TokenStream {
-    let (count, safety) = (number(count), safety("vkCreateShaderModule"));
+    let count = number(count);
+    let safety = safety("vkCreateShaderModule");
     let (note, each) = if owners.is_empty() {
         (TokenStream::new(), quote!([specialization; #count]))
     } else {
         let owners = owners.iter().map(|(index, module)| {
-            let (index, own) = (number(*index), here.path(&api_module(module).item("OWN_ENTRIES")));
-            quote!((#index, &#own.entries))
+            let index = number(*index);
+            let of_stage = here.path(&api_module(module).item("OWN_ENTRIES"));
+            quote!((#index, &#of_stage.entries))
         });
         let note = quote! {
             /// They give one id different types, so a stage's `specialization_info` reaches only it.
@@ -78,20 +81,24 @@ pub(super) fn specialized_stages(count: usize) -> TokenStream {
 }
 
 pub(super) fn specialization(entries: usize, size: u64, owner: Option<usize>) -> TokenStream {
-    let (entries, size) = (number(entries), number(size));
-    let own = owner.map(number).map(|stage| {
+    let entries = number(entries);
+    let size = number(size);
+    let of_stage = owner.map(number).map(|stage| {
         quote! {
             pub(in super::super) static OWN_ENTRIES: support::for_ash::OwnEntries<#entries> =
                 support::for_ash::OwnEntries { entries: SPECIALIZATION_ENTRIES, stage: #stage };
         }
     });
-    let used =
-        if own.is_some() { quote!(OWN_ENTRIES.entries) } else { quote!(SPECIALIZATION_ENTRIES) };
+    let used = if of_stage.is_some() {
+        quote!(OWN_ENTRIES.entries)
+    } else {
+        quote!(SPECIALIZATION_ENTRIES)
+    };
     quote! {
         /// Where specialization data holds each constant.
         pub const SPECIALIZATION_ENTRIES: [vk::SpecializationMapEntry; #entries] =
             support::for_ash::map_entries(super::Specialization::ENTRIES);
-        #own
+        #of_stage
 
         /// For what [`Specialization::data`](super::Specialization::data) returns.
         pub fn specialization_info(data: &[u8; #size]) -> vk::SpecializationInfo<'_> {
@@ -101,7 +108,8 @@ pub(super) fn specialization(entries: usize, size: u64, owner: Option<usize>) ->
 }
 
 pub(super) fn vertex_input(buffers: usize, attributes: usize) -> TokenStream {
-    let (buffers, attributes) = (number(buffers), number(attributes));
+    let buffers = number(buffers);
+    let attributes = number(attributes);
     quote! {
         /// The vertex buffers.
         pub const VERTEX_BINDINGS: [vk::VertexInputBindingDescription; #buffers] =

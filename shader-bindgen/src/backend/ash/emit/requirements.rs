@@ -10,15 +10,16 @@ use std::ffi::CString;
 
 fn version(minor: u8) -> TokenStream {
     // ash has no constant after 1.3.
-    let (name, minor) =
-        (format_ident!("API_VERSION_1_{minor}"), (minor > 3).then(|| number(minor)));
+    let name = format_ident!("API_VERSION_1_{minor}");
+    let minor = (minor > 3).then(|| number(minor));
     minor.map_or(quote!(vk::#name), |minor| quote!(vk::make_api_version(0, 1, #minor, 0)))
 }
 
 fn need(Need { name, kind, until }: &Need) -> TokenStream {
     let name = Literal::c_string(&CString::new(&**name).unwrap_or_default());
     let place = |s_type: i32, any_of: &[usize]| {
-        let (s_type, members) = (number(s_type), any_of.iter().copied().map(number));
+        let s_type = number(s_type);
+        let members = any_of.iter().copied().map(number);
         quote!(#s_type, &[#(#members),*])
     };
     let value = match kind {
@@ -28,7 +29,8 @@ fn need(Need { name, kind, until }: &Need) -> TokenStream {
             quote!(Need::feature(#name, #place))
         }
         NeedKind::Property { s_type, any_of, bits } => {
-            let (place, bits) = (place(*s_type, any_of), number(*bits));
+            let place = place(*s_type, any_of);
+            let bits = number(*bits);
             quote!(Need::property(#name, #place, #bits))
         }
         NeedKind::Limit { owner, member, element, least } => {
@@ -51,12 +53,13 @@ fn need(Need { name, kind, until }: &Need) -> TokenStream {
 
 /// `module` leads to `support::for_ash`.
 fn value(all: &Requirements, module: &TokenStream) -> TokenStream {
-    let (version, needs) = (version(all.minor_version), all.needs.keys().map(|name| ident(name)));
+    let version = version(all.minor_version);
+    let needs = all.needs.keys().map(|name| ident(name));
     quote!(#module Requirements::new(#version, &[#(#module Need::#needs),*]))
 }
 
-pub(super) fn of_pipeline(own: &Requirements) -> TokenStream {
-    let value = value(own, &quote!(support::for_ash::));
+pub(super) fn of_pipeline(requirements: &Requirements) -> TokenStream {
+    let value = value(requirements, &quote!(support::for_ash::));
     quote! {
         /// What a device must have for this pipeline.
         pub const REQUIREMENTS: support::for_ash::Requirements = #value;
@@ -65,12 +68,14 @@ pub(super) fn of_pipeline(own: &Requirements) -> TokenStream {
 
 /// For `support::for_ash`, with a constant for each need.
 pub(crate) fn union_of_requirements(all: &Requirements) -> TokenStream {
-    let constants = all.needs.iter().map(|(name, own)| {
-        let (name, value) = (ident(name), need(own));
+    let constants = all.needs.iter().map(|(name, needed)| {
+        let name = ident(name);
+        let value = need(needed);
         quote!(pub(in super::super) const #name: Self = #value;)
     });
     let rendering = Requirements::of_words("dynamicRendering");
-    let (version, needs) = (version(rendering.minor_version), rendering.needs.values().map(need));
+    let version = version(rendering.minor_version);
+    let needs = rendering.needs.values().map(need);
     let value = value(all, &TokenStream::new());
     quote! {
         impl Need { #(#constants)* }

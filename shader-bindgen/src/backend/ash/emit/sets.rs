@@ -52,7 +52,8 @@ pub(super) fn kind(kind: DescriptorKind) -> TokenStream {
 
 pub(super) fn set(layout: &SetLayout) -> TokenStream {
     let Names { module, bindings, binding_flags, pool_sizes, .. } = Names::of(layout);
-    let (set, count) = (&layout.set, number(layout.set.bindings.len()));
+    let set = &layout.set;
+    let count = number(layout.set.bindings.len());
     let [bindings_doc, flags_doc, sizes_doc] = ["layout bindings", "binding flags", "pool sizes"]
         .map(|what| doc(format!("The {what} of set {}.", set.index)));
     let each =
@@ -63,8 +64,9 @@ pub(super) fn set(layout: &SetLayout) -> TokenStream {
             pub const #binding_flags: [vk::DescriptorBindingFlags; #count] = [#(#each),*];
         }
     });
-    let (sizes, samplers, set_type) =
-        (number(set.pool_sizes.len()), samplers(layout), set_type(layout));
+    let sizes = number(set.pool_sizes.len());
+    let samplers = samplers(layout);
+    let set_type = set_type(layout);
     quote! {
         #bindings_doc
         pub const #bindings: [vk::DescriptorSetLayoutBinding<'static>; #count] =
@@ -114,10 +116,11 @@ fn set_type(layout: &SetLayout) -> TokenStream {
 }
 
 /// The field for a binding's immutable samplers, and the match arm that gives them as a slice.
-fn sampler_field(own: &SetBinding) -> (TokenStream, TokenStream) {
-    let (name, binding, count) =
-        (ident(&own.field), number(own.value.binding), number(own.value.count));
-    let (ty, slice) = match own.slot.is_array {
+fn sampler_field(declared: &SetBinding) -> (TokenStream, TokenStream) {
+    let name = ident(&declared.field);
+    let binding = number(declared.value.binding);
+    let count = number(declared.value.count);
+    let (ty, slice) = match declared.slot.is_array {
         true => (quote!([vk::Sampler; #count]), quote!(&self.#name)),
         false => (quote!(vk::Sampler), quote!(::core::slice::from_ref(&self.#name))),
     };
@@ -157,7 +160,8 @@ pub(super) fn imports(layout: &SetLayout, home: &ModulePath, here: Here<'_>) -> 
         (!layout.samplers.is_empty()).then_some(samplers),
         Some(set_type),
     ];
-    let (module, names) = (here.path(&home.item(api_module(home).name())), names.iter().flatten());
+    let module = here.path(&home.item(api_module(home).name()));
+    let names = names.iter().flatten();
     quote!(#[doc(inline)] pub use #module::{#(#names),*};)
 }
 

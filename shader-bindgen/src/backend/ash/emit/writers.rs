@@ -42,7 +42,8 @@ pub(super) fn writer(layout: &SetLayout, here: Here<'_>) -> TokenStream {
         .map(|(slot, binding)| binding_field(binding, &rust_type(&slot.ty, here)));
     let constants = layout.slots.iter().map(|slot| constant(slot, layout, here));
     let writes = with_fields.iter().map(|(slot, binding)| {
-        let (constant, field) = (ident(&slot.constant), ident(&binding.field));
+        let constant = ident(&slot.constant);
+        let field = ident(&binding.field);
         match binding.slot.is_array {
             true => quote!(Self::#constant.elements(0, self.#field)),
             false => quote!(Self::#constant.write(self.#field)),
@@ -65,8 +66,8 @@ pub(super) fn writer(layout: &SetLayout, here: Here<'_>) -> TokenStream {
         if borrows { (quote!(<'a>), quote!(<'_>)) } else { Default::default() };
     let names = with_fields.iter().map(|(_, binding)| &*binding.field);
     let basics = copy_and_debug(&writer.to_string(), &elided, names, Fields::Any);
-    let (summary, count) =
-        (doc(format!("Every resource of set {}.", layout.set.index)), number(with_fields.len()));
+    let summary = doc(format!("Every resource of set {}.", layout.set.index));
+    let count = number(with_fields.len());
     quote! {
         #summary
         pub struct #writer #declared { #(#fields)* }
@@ -85,8 +86,9 @@ pub(super) fn writer(layout: &SetLayout, here: Here<'_>) -> TokenStream {
 
 fn constant(slot: &Slot, layout: &SetLayout, here: Here<'_>) -> TokenStream {
     let Names { module, set_type, .. } = Names::of(layout);
-    let (name, ty, position) =
-        (ident(&slot.constant), rust_type(&slot.ty, here), number(slot.position));
+    let name = ident(&slot.constant);
+    let ty = rust_type(&slot.ty, here);
+    let position = number(slot.position);
     let at = quote!(super::#module::BINDINGS, #position);
     let (what, value) = match slot.view.map(|view| (view.name().replace('_', " "), kind(view))) {
         Some((words, kind)) => (format!("the heap's {words}s"), quote!(slot_of_kind(#at, #kind))),
@@ -100,12 +102,13 @@ fn constant(slot: &Slot, layout: &SetLayout, here: Here<'_>) -> TokenStream {
 }
 
 fn write_one(slot: &Slot, binding: &SetBinding, here: Here<'_>) -> TokenStream {
-    let (own, constant, ty) =
-        (ident(&binding.field), ident(&slot.constant), rust_type(&slot.ty, here));
+    let field_name = ident(&binding.field);
+    let constant = ident(&slot.constant);
+    let ty = rust_type(&slot.ty, here);
     let method = format_ident!("write_{}", binding.field.trim_start_matches('_'));
     let (summary, parameters, write) = if binding.slot.is_array {
         let summary = format!(
-            "Writes elements of `{own}` alone, from `first` on. Panics past the array's end."
+            "Writes elements of `{field_name}` alone, from `first` on. Panics past the array's end."
         );
         (
             doc(summary),
@@ -114,7 +117,7 @@ fn write_one(slot: &Slot, binding: &SetBinding, here: Here<'_>) -> TokenStream {
         )
     } else {
         (
-            doc(format!("Writes `{own}` alone.")),
+            doc(format!("Writes `{field_name}` alone.")),
             quote!(value: #ty),
             quote!(write_one(device, set, Self::#constant, value)),
         )

@@ -76,7 +76,8 @@ fn graphics(pipeline: &Pipeline<'_>) -> Result<Kind, &'static str> {
             .find(|other| other.stage() == Some(stage))
             .map(|stage| stage.module.clone())
     };
-    let (vertex, fragment) = (module(Stage::Vertex), module(Stage::Fragment));
+    let vertex = module(Stage::Vertex);
+    let fragment = module(Stage::Fragment);
     if pipeline.stages.windows(2).any(|pair| pair[0].stage() == pair[1].stage())
         || vertex.is_some() && module(Stage::Mesh).is_some()
     {
@@ -93,7 +94,7 @@ fn graphics(pipeline: &Pipeline<'_>) -> Result<Kind, &'static str> {
 
 fn constants(pipeline: &PipelinePlan<'_>) -> Constants {
     let linked = &pipeline.linked;
-    let own = |stage: &PipelineStage<'_>| {
+    let of_stage = |stage: &PipelineStage<'_>| {
         let has_some = pipeline
             .specializations
             .iter()
@@ -103,6 +104,6 @@ fn constants(pipeline: &PipelinePlan<'_>) -> Constants {
     match &pipeline.specializations[..] {
         [] => Constants::None,
         [only] if only.module == linked.module => Constants::Common(linked.stages.len()),
-        _ => Constants::ByStage(linked.stages.iter().map(own).collect()),
+        _ => Constants::ByStage(linked.stages.iter().map(of_stage).collect()),
     }
 }

@@ -81,7 +81,8 @@ pub(super) fn shared_set(set: &PipelinePlan<'_>, report: &mut Report) -> ApiModu
 }
 
 pub(super) fn pipeline(pipeline: &PipelinePlan<'_>, report: &mut Report) -> ApiModules<AshItem> {
-    let (linked, mut modules) = (&pipeline.linked, ApiModules::new("ash"));
+    let linked = &pipeline.linked;
+    let mut modules = ApiModules::new("ash");
     let mut items = vec![AshItem::PushRanges { count: linked.layout.push_ranges.len() }];
     let sets = sets_by_index(pipeline).map_err(|refusal| modules.refuse(pipeline, refusal, report));
     let sources = sets.ok().map(|sets| Rc::new(Sources::of(sets, linked)));

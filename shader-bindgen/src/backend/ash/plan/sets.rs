@@ -114,7 +114,8 @@ fn binding_flags(slot: &BindingSlot) -> Vec<&'static str> {
 }
 
 fn slots(set: &SetPlan, home: Home) -> Vec<Slot> {
-    let (mut slots, mut names) = (Vec::new(), Namespace::new(Case::Screaming));
+    let mut slots = Vec::new();
+    let mut names = Namespace::new(Case::Screaming);
     // What another pipeline declares is that one's to write.
     let ours = || set.bindings.iter().enumerate().filter(|(_, binding)| binding.is_declared);
     for (position, binding) in ours().filter(|(_, binding)| !binding.slot.options.is_mutable()) {

@@ -35,7 +35,8 @@ pub(super) fn needs(module: &Module<'_>) -> Vec<&'static str> {
     });
     let blocks =
         module.push_constants().iter().chain(module.shader_records()).map(|block| block.ty);
-    let (base, extended) = (fits(module, 1), fits(module, 16));
+    let base = fits(module, 1);
+    let extended = fits(module, 16);
     let storage = of_kind(DescriptorKind::StorageBuffer).chain(blocks).chain(pointees);
     let rules = storage.map(|ty| (base[&ty].rule, base[&ty].rule));
     let uniform =
@@ -82,11 +83,13 @@ fn struct_fit(
     parts: &HashMap<TypeId, Fit>,
     least: u64,
 ) -> Fit {
-    let (mut fit, mut free) = (Fit { alignment: least, rule: Rule::Standard }, 0);
+    let mut fit = Fit { alignment: least, rule: Rule::Standard };
+    let mut free = 0;
     for member in found.members_by_offset() {
-        let (part, ty) = (parts[&member.ty], &module[member.ty]);
-        let (offset, size) =
-            (u64::from(member.offset.unwrap_or(0)), u64::from(ty.size.unwrap_or(0)));
+        let part = parts[&member.ty];
+        let ty = &module[member.ty];
+        let offset = u64::from(member.offset.unwrap_or(0));
+        let size = u64::from(ty.size.unwrap_or(0));
         let straddles = if size <= 16 { offset % 16 + size > 16 } else { offset % 16 != 0 };
         let place = match ty.kind {
             _ if member.offset.is_some() && offset < free => Rule::Scalar,

@@ -10,7 +10,8 @@ use std::collections::{HashMap, HashSet};
 pub(super) fn add(spirv: &[u8], module: &Module<'_>, all: &mut Requirements) {
     let arrays = module.descriptors().iter().filter(|descriptor| !descriptor.dimensions.is_empty());
     let arrays: HashMap<_, _> = arrays.map(|array| (array.id.get(), array.kind)).collect();
-    let (mut constants, mut float_widths) = (HashSet::new(), HashMap::new());
+    let mut constants = HashSet::new();
+    let mut float_widths = HashMap::new();
     for instruction in instructions(spirv) {
         match (instruction.op(), &instruction.operands[..]) {
             (Some(Op::TypeFloat), &[id, width, ..]) => _ = float_widths.insert(id, width),

@@ -52,7 +52,7 @@ fn add_layout(pipeline: &Pipeline<'_>, all: &mut Requirements) {
     let layout = &pipeline.layout;
     layout.slots.iter().for_each(|slot| add_slot(slot, all));
     // A layout may name stages that the pipeline lacks, but only those that the device knows.
-    let own = pipeline.stage_flags(&pipeline.stage_ids().collect::<Vec<_>>());
+    let present = pipeline.stage_flags(&pipeline.stage_ids().collect::<Vec<_>>());
     let named = layout
         .slots
         .iter()
@@ -64,7 +64,7 @@ fn add_layout(pipeline: &Pipeline<'_>, all: &mut Requirements) {
     for (stages, extension) in
         [(mesh, "VK_EXT_mesh_shader"), (ray_tracing, "VK_KHR_ray_tracing_pipeline")]
     {
-        if named & stages != 0 && own & stages == 0 {
+        if named & stages != 0 && present & stages == 0 {
             all.add(extension);
         }
     }

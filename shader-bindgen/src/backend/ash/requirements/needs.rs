@@ -118,7 +118,8 @@ impl Requirements {
             let place = |name| members.split_whitespace().position(|member| member == name);
             Some((s_type, origin, word.split('|').map(place).collect::<Option<Vec<_>>>()?))
         });
-        let best = candidates.min_by_key(|(_, origin, _)| row.split(' ').all(|own| own != *origin));
+        let best =
+            candidates.min_by_key(|(_, origin, _)| row.split(' ').all(|listed| listed != *origin));
         let (s_type, origin, any_of) = best.expect("tests resolve every word that we have");
         let kind = match s_type {
             FLOAT_CONTROLS_PROPERTIES => NeedKind::Property { s_type, any_of, bits: 1 },
@@ -166,7 +167,7 @@ mod tests {
     fn every_row_resolves_and_names_a_capability() {
         let known: Vec<_> = (0..10_000).map(|number| Capability(number).to_string()).collect();
         for (name, words) in CAPABILITIES.iter().chain(SPIRV_EXTENSIONS).chain(DEPENDENCIES) {
-            assert!(name.contains('_') || known.iter().any(|own| own == name), "{name}");
+            assert!(name.contains('_') || known.iter().any(|listed| listed == name), "{name}");
             let found = Requirements::of_words(words);
             assert_eq!(found == Requirements::default(), words.is_empty(), "{name}");
         }

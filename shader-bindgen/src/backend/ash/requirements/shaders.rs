@@ -23,7 +23,8 @@ pub(super) fn add<'s>(
     pipeline: &Pipeline<'s>,
     all: &mut Requirements,
 ) -> Vec<(&'s Shader, String)> {
-    let (mut unknown, mut seen) = (Vec::new(), HashSet::new());
+    let mut unknown = Vec::new();
+    let mut seen = HashSet::new();
     let forms = pipeline.stages.iter().flat_map(PipelineStage::forms);
     for PipelineStage { shader, entry, .. } in forms {
         entry.iter().for_each(|entry| add_entry_point(entry, &shader.module, all));

@@ -112,7 +112,7 @@ impl DescriptorBuffers {
         writes: &[Write<'_, S>],
     ) {
         for write in writes {
-            let at = S::INFO.bindings.partition_point(|own| own.binding < write.at.binding);
+            let at = S::INFO.bindings.partition_point(|binding| binding.binding < write.at.binding);
             let kinds = S::INFO.mutable_types.get(at).copied().unwrap_or_default();
             let offset = unsafe {
                 self.loader
@@ -211,7 +211,7 @@ impl<S: SetType<Home = InBuffer>> SetLayout<S> {
         type Usage = vk::BufferUsageFlags;
         let (samplers, resources) =
             (Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT, Usage::RESOURCE_DESCRIPTOR_BUFFER_EXT);
-        let kinds = S::INFO.bindings.iter().map(|own| &own.descriptor_type);
+        let kinds = S::INFO.bindings.iter().map(|binding| &binding.descriptor_type);
         let usages =
             kinds.chain(S::INFO.mutable_types.iter().copied().flatten()).map(|kind| match *kind {
                 vk::DescriptorType::SAMPLER => samplers,

@@ -12,6 +12,6 @@ pub(in super::super) fn to_owner<'a, const N: usize>(
     owners: &[(usize, &[vk::SpecializationMapEntry])],
 ) -> [Option<&'a vk::SpecializationInfo<'a>>; N] {
     let entries = values.map_or(::core::ptr::null(), |values| values.p_map_entries);
-    let owner = owners.iter().find(|(_, own)| own.as_ptr() == entries);
+    let owner = owners.iter().find(|(_, listed)| listed.as_ptr() == entries);
     ::core::array::from_fn(|at| values.filter(|_| owner.is_none_or(|(stage, _)| *stage == at)))
 }

@@ -115,14 +115,14 @@ impl<P: HasGroups> ShaderBindingTable<P> {
         loader: &::ash::khr::ray_tracing_pipeline::Device,
         pipeline: &Pipeline<P>,
     ) -> VkResult<Self> {
-        let mut own = vk::PhysicalDeviceRayTracingPipelinePropertiesKHR::default();
-        let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut own);
+        let mut properties = vk::PhysicalDeviceRayTracingPipelinePropertiesKHR::default();
+        let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut properties);
         unsafe { instance.get_physical_device_properties2(physical, &mut all) };
-        let size = (P::GROUPS * own.shader_group_handle_size) as usize;
+        let size = (P::GROUPS * properties.shader_group_handle_size) as usize;
         let handles = unsafe {
             loader.get_ray_tracing_shader_group_handles(pipeline.handle, 0, P::GROUPS, size)
         };
-        Ok(Self::from_handles(&own, handles?))
+        Ok(Self::from_handles(&properties, handles?))
     }
 
     /// An empty table, from the handles of all groups. Panics if they are too few or too many.

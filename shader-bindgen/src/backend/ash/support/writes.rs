@@ -66,7 +66,7 @@ macro_rules! descriptor {
 }
 
 descriptor!(vk::BufferView, Views, |view| RawDescriptor::View(view));
-descriptor!(vk::AccelerationStructureKHR, Structures, |own| RawDescriptor::Structure(own));
+descriptor!(vk::AccelerationStructureKHR, Structures, |handle| RawDescriptor::Structure(handle));
 descriptor!(vk::DeviceAddress, StructureAddresses, |address| {
     RawDescriptor::Address((address, 0, vk::Format::UNDEFINED))
 });

@@ -39,9 +39,11 @@ pub(super) fn reexport(group: &Group, here: Here<'_>) -> TokenStream {
 }
 
 pub(super) fn definition(group: &Group, here: Here<'_>) -> TokenStream {
-    let (name, entries) = (GroupNames::of(group).entries, group.entries.iter().map(layout_entry));
+    let name = GroupNames::of(group).entries;
+    let entries = group.entries.iter().map(layout_entry);
     let summary = doc(format!("The layout entries of bind group {}.", group.index));
-    let (resources, typed) = (resources(group, here), typed_group(group));
+    let resources = resources(group, here);
+    let typed = typed_group(group);
     quote! {
         #summary
         pub const #name: &[::wgpu::BindGroupLayoutEntry] = &[#(#entries),*];
@@ -84,7 +86,8 @@ fn resources(group: &Group, here: Here<'_>) -> TokenStream {
 
 fn typed_group(group: &Group) -> TokenStream {
     let GroupNames { entries, resources, group: name } = GroupNames::of(group);
-    let (index, label) = (number(group.index), &group.label);
+    let index = number(group.index);
+    let label = &group.label;
     let summary = doc(format!("Bind group {}, which [`{resources}::create`] makes.", group.index));
     let dynamic: Vec<_> = group.dynamic_entries().map(|entry| code(&entry.field)).collect();
     let (set_summary, parameter, offsets) = match offsets_type(group) {
@@ -199,7 +202,8 @@ fn size_axes(view_dimension: &str) -> TokenStream {
 }
 
 fn group_entry(entry: &Entry) -> TokenStream {
-    let (binding, name) = (number(entry.binding), ident(&entry.field));
+    let binding = number(entry.binding);
+    let name = ident(&entry.field);
     let variant = match entry.ty {
         BindingType::Buffer { .. } => "Buffer",
         BindingType::Sampler(_) => "Sampler",
@@ -225,7 +229,8 @@ fn group_entry(entry: &Entry) -> TokenStream {
 }
 
 fn layout_entry(entry: &Entry) -> TokenStream {
-    let (binding, ty) = (number(entry.binding), binding_type(entry.ty));
+    let binding = number(entry.binding);
+    let ty = binding_type(entry.ty);
     let visibility = stage_union(entry.visibility, &quote!(::wgpu::ShaderStages));
     let count = entry.array.map(|array| number(array.count));
     let count = count.map_or(quote!(None), |count| quote!(::core::num::NonZeroU32::new(#count)));
@@ -256,7 +261,8 @@ fn binding_type(ty: BindingType) -> TokenStream {
             quote!(Sampler(::wgpu::SamplerBindingType::#kind))
         }
         BindingType::Texture { sample_type, filterable, dimension, multisampled } => {
-            let (sample_type, dimension) = (ident(sample_type), ident(dimension));
+            let sample_type = ident(sample_type);
+            let dimension = ident(dimension);
             let filterable = filterable.map(|filterable| quote!({ filterable: #filterable }));
             quote!(Texture {
                 sample_type: ::wgpu::TextureSampleType::#sample_type #filterable,

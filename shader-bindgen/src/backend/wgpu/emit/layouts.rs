@@ -26,7 +26,8 @@ pub(super) fn group_layouts(Layout { groups, label, .. }: &Layout) -> TokenStrea
 
 pub(super) fn pipeline_layout(layout: &Layout, here: Here<'_>) -> TokenStream {
     let Layout { version, label, groups, .. } = layout;
-    let (count, immediate_size) = (number(groups.len()), number(layout.immediate_size));
+    let count = number(groups.len());
+    let immediate_size = number(layout.immediate_size);
     let used = groups.iter().enumerate().map(|(index, group)| {
         let index = number(index);
         match group {

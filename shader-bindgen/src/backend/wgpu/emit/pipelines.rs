@@ -151,9 +151,11 @@ fn create_group(group: &Group) -> TokenStream {
 
 fn set(layout: &Layout, parts: &Parts) -> TokenStream {
     let Parts { set_generics, set_signature, set_pipeline, .. } = parts;
-    let (mut parameters, mut calls) = (Vec::new(), Vec::new());
+    let mut parameters = Vec::new();
+    let mut calls = Vec::new();
     for group in layout.groups.iter().flatten() {
-        let (name, ty) = (format_ident!("group{}", group.index), GroupNames::of(group).group);
+        let name = format_ident!("group{}", group.index);
+        let ty = GroupNames::of(group).group;
         parameters.push(quote!(#name: &#ty));
         let offsets = offsets_type(group).map(|ty| {
             let offsets = format_ident!("offsets{}", group.index);
@@ -216,7 +218,8 @@ fn render(
             let ty = here.path(ty);
             parameters.push(ConstructorParameter::new("vertex", ty.clone()));
             let arms = arms.iter().map(|(variant, call)| {
-                let (variant, stage) = (ident(variant), vertex_stage(call, here));
+                let variant = ident(variant);
+                let stage = vertex_stage(call, here);
                 quote!(#ty::#variant => #stage,)
             });
             quote!(match vertex { #(#arms)* })
@@ -306,7 +309,8 @@ fn stage(call: &StageCall, here: Here<'_>) -> TokenStream {
 
 pub(super) fn vertex_stages(variants: &[VertexVariant]) -> TokenStream {
     let variants = variants.iter().map(|VertexVariant { name, entry_point }| {
-        let (docs, name) = (doc(format!("{}.", code(entry_point))), ident(name));
+        let docs = doc(format!("{}.", code(entry_point)));
+        let name = ident(name);
         quote!(#docs #name,)
     });
     quote! {

@@ -123,7 +123,9 @@ pub(super) fn vertex_slot_type(is_optional: bool, lifetime: &TokenStream) -> Tok
 }
 
 fn vertex_builder(buffer: &VertexBuffer, here: Here<'_>) -> TokenStream {
-    let (name, element, label) = (ident(&buffer.builder), here.ty(&buffer.element), &buffer.label);
+    let name = ident(&buffer.builder);
+    let element = here.ty(&buffer.element);
+    let label = &buffer.label;
     quote! {
         /// Creates vertex buffers of these elements.
         pub const #name: support::for_wgpu::BufferBuilder<'static, [#element]> =

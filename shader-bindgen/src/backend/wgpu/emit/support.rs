@@ -58,9 +58,9 @@ fn push_constant_ranges() -> TokenStream {
         pub(in super::super) fn push_constant_ranges(
             ranges: &[support::PushConstantRange]
         ) -> Vec<::wgpu::PushConstantRange> {
-            let convert = |own: &support::PushConstantRange| ::wgpu::PushConstantRange {
-                stages: own.stages.to_wgpu(),
-                range: own.offset..own.offset + own.size,
+            let convert = |range: &support::PushConstantRange| ::wgpu::PushConstantRange {
+                stages: range.stages.to_wgpu(),
+                range: range.offset..range.offset + range.size,
             };
             ranges.iter().map(convert).collect()
         }
@@ -137,7 +137,8 @@ fn vertex_slot(version: &Version) -> TokenStream {
 fn vertex_formats(version: &Version) -> TokenStream {
     let arms = Format::all().iter().filter_map(|format| {
         let theirs = vertex_format(format).filter(|name| version.lacks(name).is_none())?;
-        let (ours, theirs) = (ident(&format.vulkan.0), ident(&theirs));
+        let ours = ident(&format.vulkan.0);
+        let theirs = ident(&theirs);
         Some(quote!(Self::#ours => Some(::wgpu::VertexFormat::#theirs),))
     });
     quote! {

@@ -53,7 +53,7 @@ impl support::Stages {
             (Self::FRAGMENT, ::wgpu::ShaderStages::FRAGMENT),
             (Self::COMPUTE, ::wgpu::ShaderStages::COMPUTE),
         ];
-        let own = all.into_iter().filter(|(ours, _)| self.contains(*ours));
-        own.fold(::wgpu::ShaderStages::NONE, |all, (_, theirs)| all | theirs)
+        let present = all.into_iter().filter(|(ours, _)| self.contains(*ours));
+        present.fold(::wgpu::ShaderStages::NONE, |all, (_, theirs)| all | theirs)
     }
 }
