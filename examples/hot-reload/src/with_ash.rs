@@ -26,7 +26,8 @@ pub struct Renderer<'gpu> {
 impl<'gpu> Renderer<'gpu> {
     pub fn new(gpu: &'gpu Gpu) -> VkResult<Self> {
         let (device, target) = (&gpu.device, Target::new(gpu, [1, 1]));
-        let pipeline = unsafe { api::create_pipeline(device, &state(&target), Options::default()) }?;
+        let pipeline =
+            unsafe { api::create_pipeline(device, &state(&target), Options::default()) }?;
         let resources = api::Set0 { light: BufferRange::new(gpu.upload(&[LIGHT]).handle, 0) };
         let (sizes, flags) = (
             PoolSizes::new().with(glow::set0::POOL_SIZES, 1),
