@@ -3,6 +3,7 @@
 mod advice;
 mod binding_types;
 mod buffer_sizes;
+#[cfg_attr(not(feature = "reload"), allow(dead_code))]
 mod commitments;
 mod emit;
 mod features;

@@ -136,6 +136,7 @@ impl Requirements {
         self.needs.insert(Case::Screaming.convert(key), need);
     }
 
+    #[cfg_attr(not(feature = "reload"), allow(dead_code))]
     pub fn commitment(&self) -> Commitment {
         let versions = (1..=self.minor_version).map(|minor| (format!("Vulkan 1.{minor}"), 1));
         let needs = self.needs.values().map(|need| match need.kind {
