@@ -291,6 +291,10 @@ fn wgpu_is_offered_only_the_entry_points_that_fit() {
         let (count, warnings) = pipelines(&[lit, &paint, &fragment("odd", input)]);
         assert_eq!((count, warnings.matches("[stage-interface]").count()), (one, 1), "{warnings}");
     }
+    let flat = fragment("odd", "@location(0) @interpolate(flat) uv: vec2f");
+    let project = Project::with(&[("a.wgsl", &[lit, &flat].concat())]);
+    project.generate(|builder| builder.wgpu(true).ash(true));
+    assert_contains!(project.warnings(), "with another interpolation");
 }
 
 #[test]

@@ -71,6 +71,8 @@ fn a_name_that_fits_no_struct_or_several_inputs_is_an_error() {
         "no struct that the stage takes",
         "`Vertex` and `Instance`"
     );
+    // Its only struct would otherwise step per instance.
+    assert_contains!(error("one::near", VertexBuffer::per_instance("Instance")), "one of `Corner`");
     let ambiguous = VertexBuffer::per_instance("Extra").inputs(["at"]);
     assert_contains!(error("one::many", ambiguous), "`c.at` and `i.at`");
 }

@@ -22,6 +22,8 @@ pub(super) struct Interfaces<'p, 's> {
     feeds_shorter_vectors: bool,
     /// Only wgpu gets code, and it wants both sides to be interpolated alike.
     needs_equal_interpolation: bool,
+    /// WGSL is then held to that rule beside ash too, since its own specification has it.
+    has_wgpu: bool,
     /// Only a wgpu that wants both sides to have one type gets code.
     needs_equal_types: bool,
     /// The stages of pipelines that are not whole, which must run between those of another.
@@ -46,6 +48,7 @@ impl<'p, 's> Interfaces<'p, 's> {
             pipelines,
             feeds_shorter_vectors: settings.target >= Some(TargetEnv::Vulkan1_3) && !apis.wgpu,
             needs_equal_interpolation: is_for_wgpu,
+            has_wgpu: apis.wgpu,
             needs_equal_types: is_for_wgpu && apis.wgpu_version.is_none_or(|major| major >= 31),
             strays: strays.collect(),
         }
@@ -191,7 +194,11 @@ impl<'p, 's> Interfaces<'p, 's> {
             let io = &share.variable.io;
             (io.interpolation, io.centroid, io.sample)
         });
-        if self.needs_equal_interpolation && is_interpolated && sent != received {
+        let is_wgsl_for_wgpu = self.has_wgpu && writer.shader.wgsl.is_some();
+        if (self.needs_equal_interpolation || is_wgsl_for_wgpu)
+            && is_interpolated
+            && sent != received
+        {
             let cause = format!("written as {written}, with another interpolation");
             return fault(cause, "declare the same interpolation on both, as wgpu demands", true);
         }

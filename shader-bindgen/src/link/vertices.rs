@@ -192,7 +192,9 @@ impl<'a> StageInputs<'a> {
             return Ok(structs.into_iter().map(buffer_of).collect());
         }
         if let [only] = wanted {
-            if only.per_instance && !lists_inputs && structs.len() > 1 {
+            let mut parameters = structs.iter().filter_map(|(parameter, _)| *parameter);
+            let takes_struct = parameters.any(|parameter| parameter.struct_name.is_some());
+            if only.per_instance && !lists_inputs && takes_struct {
                 return Err(self.misspelled(only));
             }
         }
