@@ -72,7 +72,7 @@ fn a_name_that_fits_no_struct_or_several_inputs_is_an_error() {
         "`Vertex` and `Instance`"
     );
     // Its only struct would otherwise step per instance.
-    assert_contains!(error("one::near", VertexBuffer::per_instance("Instance")), "one of `Corner`");
+    assert_contains!(error("one::near", VertexBuffer::per_instance("Removed")), "one of `Corner`");
     let ambiguous = VertexBuffer::per_instance("Extra").inputs(["at"]);
     assert_contains!(error("one::many", ambiguous), "`c.at` and `i.at`");
 }
