@@ -87,7 +87,7 @@ impl Job {
 }
 
 /// How the embedded SPIR-V is built.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 #[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Profile {
     pub optimize: bool,
@@ -109,7 +109,7 @@ impl Profile {
 }
 
 /// What may differ between two runs of a compiler on one job.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Target {
     pub env: TargetEnv,
     /// The user chose `env`, so no other is tried.

@@ -1,7 +1,7 @@
 //! From a job to its shader, by way of a compiler or of the `.spv` beside its source.
 
 use super::{
-    ask::{self, Answers},
+    ask::{self, Answers, EarlyProbe},
     choice,
     compilers::{
         self, Compiler,
@@ -11,6 +11,7 @@ use super::{
     generics, headers,
     job::{Job, Profile},
     languages::semantics,
+    parallel::side_by_side,
     stored::{self, SourceInputs, Stored, record::Record},
     wgsl::{self, Translated, Translation},
     workspace::Workspace,
@@ -21,7 +22,7 @@ use crate::{
     model::{File, Shader},
 };
 use spirv_reflect_core::{diff, reflect};
-use std::path::PathBuf;
+use std::{borrow::Cow, path::PathBuf, time::SystemTime};
 
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
@@ -63,8 +64,14 @@ pub(super) struct SideResults {
     pub tested_defines: Option<Vec<String>>,
 }
 
-pub(super) fn load(job: &Job, purpose: Purpose, workspace: &Workspace<'_>) -> Loaded {
-    let mut loader = Loader { job, purpose, workspace, side: SideResults::default() };
+/// With the `last_version` of an edited shader, its probe need not wait for its compiler.
+pub(super) fn load(
+    job: &Job,
+    last_version: Option<&Shader>,
+    purpose: Purpose,
+    workspace: &Workspace<'_>,
+) -> Loaded {
+    let mut loader = Loader { job, last_version, purpose, workspace, side: SideResults::default() };
     let shader = match loader.compiled_or_stored() {
         Ok(mut shader) => {
             if purpose.profile().hides_source() {
@@ -107,6 +114,7 @@ type Beside<'a> = Option<&'a Result<Stored, Problem>>;
 
 struct Loader<'a> {
     job: &'a Job,
+    last_version: Option<&'a Shader>,
     purpose: Purpose,
     workspace: &'a Workspace<'a>,
     side: SideResults,
@@ -185,17 +193,19 @@ impl Loader<'_> {
         let compilation = Compilation { compiler, job, workspace };
         let profile =
             if job.header.is_none() { self.purpose.profile() } else { Profile::default() };
-        let plain =
-            compilation.compile(if profile.optimize { Profile::default() } else { profile })?;
+        let plain_profile = if profile.optimize { Profile::default() } else { profile };
+        let (plain, early) = self.compile_and_probe(compilation, plain_profile)?;
         self.depend_on(&plain.inputs);
         self.pass_on_warnings(compiler.tool, &plain);
         let embedded = self.embedded(compilation, profile, &plain.spirv)?;
         let mut shader = Shader::new(&job.file, plain.spirv.clone(), embedded, workspace.settings)?;
 
-        let rescanned = &*workspace.job_with_list(job, &plain.listed);
+        let rescanned = &workspace.job_with_list(job, &plain.listed);
+        // The early probe was written without the compiler's list of files.
+        let early = early.filter(|_| matches!(rescanned, Cow::Borrowed(_)));
         rescanned.scan.check()?;
         let asking = Compilation { job: rescanned, ..compilation };
-        let answers = match ask::ask(asking, &plain, &shader, &mut self.side.warnings) {
+        let answers = match ask::ask(asking, &plain, &shader, early, &mut self.side.warnings) {
             Ok(answers) => answers,
             Err(error) => return Ok(self.unanswered(rescanned, shader, error)?),
         };
@@ -219,6 +229,29 @@ impl Loader<'_> {
             self.side.record = Some(record);
         }
         Ok(shader)
+    }
+
+    fn compile_and_probe(
+        &self,
+        compilation: Compilation<'_>,
+        profile: Profile,
+    ) -> Result<(Compiled, Option<EarlyProbe>), Failure> {
+        let Some(last_version) = self.last_version.filter(|_| compilation.job.scan.is_settled())
+        else {
+            return Ok((compilation.compile(profile)?, None));
+        };
+        if let Some(compiled) = compilation.cached_module(profile) {
+            return Ok((compiled, None));
+        }
+        let start = SystemTime::now();
+        let (compiled, early) = side_by_side(
+            || compilation.compile_anew(profile),
+            || EarlyProbe::run(compilation, last_version),
+        );
+        let compiled = compiled?;
+        let is_settled = |_: &_| compiled.inputs.changed_since(start, self.workspace).is_none();
+        let early = early.flatten().filter(is_settled);
+        Ok((compiled, early))
     }
 
     /// Reports a probe that has failed. The shader itself compiles, so if the compiler has rejected

@@ -157,7 +157,7 @@ fn attempt(files: &[File], workspace: &Workspace<'_>, purpose: Purpose) -> (Plan
         Scratch::clear_abandoned(workspace.cache_dir.as_deref());
     }
     let loaded = parallel_map(&plan.jobs, |job| {
-        let loaded = load::load(job, purpose, workspace);
+        let loaded = load::load(job, None, purpose, workspace);
         let done = done.fetch_add(1, Ordering::Relaxed) + 1;
         let total = plan.jobs.len();
         workspace.listener.tell(Event::Progress { file: &job.file.path, done, total });

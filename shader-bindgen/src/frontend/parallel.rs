@@ -47,13 +47,26 @@ pub(crate) fn parallel_map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R
         let mut results = take_items();
         // This closes the channel, which sends away the helpers that still wait.
         drop(requests);
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-        }
+        results.extend(helpers.into_iter().flat_map(result_of));
         results
     });
     results.sort_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Does `first` on this thread and `second` on another, if one can be had.
+pub(super) fn side_by_side<A, B: Send>(
+    first: impl FnOnce() -> A,
+    second: impl FnOnce() -> B + Send,
+) -> (A, Option<B>) {
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, second);
+        (first(), helper.ok().map(result_of))
+    })
+}
+
+fn result_of<R>(helper: thread::ScopedJoinHandle<'_, R>) -> R {
+    helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
 
 fn thread_count() -> usize {

@@ -44,6 +44,17 @@ pub(crate) struct Source {
     pub folders: BTreeSet<PathBuf>,
 }
 
+impl Source {
+    fn last_version(&self, job: &Job) -> Option<&Shader> {
+        let has_entry = |shader: &&Shader| {
+            let mut entries = shader.module.entry_points().iter();
+            job.entry.stage.is_none_or(|names| entries.any(|entry| entry.stage == names.stage))
+        };
+        let label = job.file.shader_label();
+        self.shaders.iter().filter(has_entry).find(|shader| shader.label == label)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct LoadSettings<'a> {
     pub compiling: &'a CompileSettings,
@@ -260,8 +271,13 @@ impl<'a> Run<'a> {
         sources: &mut BTreeMap<PathBuf, Source>,
         source_inputs: &SourceInputs,
     ) -> Vec<Shader> {
-        let jobs: Vec<_> = sources.values().flat_map(|source| &source.jobs).collect();
-        let load = |job: &&Job| load::load(job, Purpose::Embed(self.profile), &self.workspace);
+        let jobs = sources
+            .values()
+            .flat_map(|source| source.jobs.iter().map(|job| (job, source.last_version(job))));
+        let jobs: Vec<_> = jobs.collect();
+        let load = |&(job, last_version): &(&Job, Option<&Shader>)| {
+            load::load(job, last_version, Purpose::Embed(self.profile), &self.workspace)
+        };
         let mut all_loaded = parallel_map(&jobs, load).into_iter();
         let mut shaders = Vec::new();
         for (path, source) in sources {

@@ -11,7 +11,7 @@ use std::{
 
 const SAVES: usize = 21;
 
-/// Three structs. Without a constant a save needs one run of the compiler, and with one it needs two.
+/// Three structs. With a constant, a save needs a second run of the compiler beside the first.
 fn source(index: usize, gain: usize, has_constant: bool) -> String {
     let constant = if has_constant { format!("const float GAIN = {gain};") } else { String::new() };
     format!(

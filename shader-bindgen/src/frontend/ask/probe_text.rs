@@ -18,7 +18,7 @@ pub(super) const SENTINEL: &str = "shader-bindgen";
 const FIRST_LINE: usize = 1_000_001;
 const LINES_APART: usize = 4;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Question {
     /// The name of its answer, or of its refusal.
     pub label: String,
@@ -38,7 +38,7 @@ pub(super) struct Question {
     pub vertex_function: Option<AddedFunction>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct AddedFunction {
     pub name: String,
     /// Its definition, up to its body.

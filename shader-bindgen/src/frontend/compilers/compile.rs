@@ -84,11 +84,18 @@ impl Compilation<'_> {
 
     /// The job's own module, for the earliest target that suits it.
     pub fn compile(&self, profile: Profile) -> Result<Compiled, Failure> {
+        self.cached_module(profile).map_or_else(|| self.compile_anew(profile), Ok)
+    }
+
+    pub fn cached_module(&self, profile: Profile) -> Option<Compiled> {
         let first = self.first_target(profile);
         let (slot, key) = self.cache_slot(first, "");
-        if let Some((entry, inputs)) = self.read_cached(&slot, key) {
-            return Ok(Compiled::new(entry, first, inputs));
-        }
+        self.read_cached(&slot, key).map(|(entry, inputs)| Compiled::new(entry, first, inputs))
+    }
+
+    pub fn compile_anew(&self, profile: Profile) -> Result<Compiled, Failure> {
+        let first = self.first_target(profile);
+        let (slot, key) = self.cache_slot(first, "");
         let start = SystemTime::now();
         let entry = self.run_until_valid(first)?;
         let inputs = Inputs::of(self.job, &entry.files, self.workspace);

@@ -16,6 +16,7 @@ use crate::{
     diagnostics::{Problem, Warning, WarningKind, code},
     frontend::{
         compilers::compile::{Compilation, Compiled, RunError},
+        job::Target,
         scan::Scan,
     },
     model::{Shader, VertexParameter},
@@ -43,7 +44,7 @@ pub(super) fn vertex_entries<'m>(
 /// The vertex functions to ask about.
 pub(super) fn unclear_functions<'m>(
     compilation: Compilation<'_>,
-    compiled: &Compiled,
+    target: Target,
     module: &'m Module<'_>,
 ) -> Result<Vec<VertexFunction<'m>>, RunError> {
     let job = compilation.job;
@@ -53,7 +54,7 @@ pub(super) fn unclear_functions<'m>(
         let mut signature = Signature::of(entry, job, &job.scan);
         let is_certain = signature.as_ref().is_some_and(|signature| signature.is_certain);
         if is_echoed && !is_certain {
-            let scan = preprocessed_scan(compilation, compiled)?;
+            let scan = preprocessed_scan(compilation, target)?;
             signature = Signature::of(entry, job, &scan).filter(|signature| signature.is_certain);
         }
         let has_inputs = entry.inputs.iter().any(|input| !input.is_built_in);
@@ -75,12 +76,9 @@ pub(super) fn unclear_functions<'m>(
 }
 
 /// The source's declarations, as the compiler's preprocessor leaves them.
-fn preprocessed_scan(
-    compilation: Compilation<'_>,
-    compiled: &Compiled,
-) -> Result<Arc<Scan>, RunError> {
+fn preprocessed_scan(compilation: Compilation<'_>, target: Target) -> Result<Arc<Scan>, RunError> {
     let source = &compilation.job.scan.files[0];
-    let text = compilation.preprocess(compiled.target, &[])?.text;
+    let text = compilation.preprocess(target, &[])?.text;
     let mut options = compilation.job.options.clone();
     options.preprocessed.insert(source.path.clone(), Ok(text.into()));
     Ok(compilation.workspace.scan(source, &options))
