@@ -133,7 +133,10 @@ fn a_default_that_is_not_known_is_absent() {
         ("two.slang", &shader("float gain = 2;", "")),
         ("unfolded.slang", &shader("float gain = normalize(float2(1, 2)).x;", "")),
         ("redefined.slang", &shader("float gain = LEVEL; int a;", "#undef LEVEL\n#define LEVEL 2")),
-        ("bits.slang", &shader("float gain; uint low : 4 = 3; Texture2D.Handle table;", "")),
+        (
+            "bits.slang",
+            &shader("float gain; uint low : 4 = 3; Texture2D.Handle table; int n = 4;", ""),
+        ),
         ("permuted.slang", &shader("float gain = QUALITY; uint b;", "")),
     ]);
     let qualities = Permutations::new().values("QUALITY", [1, 2]);
@@ -143,12 +146,12 @@ fn a_default_that_is_not_known_is_absent() {
         "unfolded.slang: `Tone` gets neither `DEFAULT` nor `Default`",
         "value: the compiler leaves its value to the GPU",
         "value: it names a macro that is defined again",
-        "value: the bits of `low` cannot be told",
         "value: stages or permutations give it different values",
     );
     project.check(
         Libraries::Plain,
-        "assert_eq!([one::Tone::DEFAULT.gain, two::Tone::DEFAULT.gain], [1.0, 2.0]);",
+        "assert_eq!([one::Tone::DEFAULT.gain, two::Tone::DEFAULT.gain], [1.0, 2.0]);
+        assert_eq!((bits::Tone::DEFAULT.low(), bits::Tone::DEFAULT.n), (3, 4));",
     );
     let errors = project.compile_error(Libraries::Plain, "unfolded::Tone::default();");
     assert_contains!(errors, "named `default`");

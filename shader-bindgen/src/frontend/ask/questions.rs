@@ -43,8 +43,13 @@ fn question(subject: &Subject<'_>, binding: usize, setup: &Setup) -> Question {
         Kind::BitField(owner, field) => {
             let owner = owner.path.join("::");
             let member = format!("{LOCAL}.{}", field.name);
+            let zeroes = match setup.job.language {
+                // Slang's cast would run initialisers, and cannot make a descriptor handle.
+                Language::Slang => format!("reinterpret<{owner}>(0u)"),
+                _ => format!("({owner})0"),
+            };
             Code {
-                statements: format!("{owner} {LOCAL} = ({owner})0; {member} = ({})(-1);", field.ty),
+                statements: format!("{owner} {LOCAL} = {zeroes}; {member} = ({})(-1);", field.ty),
                 operands: format!("{LOCAL}, {member}"),
                 ..Code::default()
             }
