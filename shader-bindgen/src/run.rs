@@ -195,7 +195,8 @@ pub(crate) fn load(
     profile: Profile,
     report: &mut Report,
 ) -> Vec<Shader> {
-    let files = discover::search(&settings.input, embedded, report).0;
+    let (files, searched) = discover::search(&settings.input, embedded, report);
+    report.inputs.extend(searched);
     let variants = &settings.compiling.variants;
     let files = permutations::expand(files, variants, &settings.permuting, report);
     let shaders = frontend::load_shaders(files, &settings.compiling, profile, report);

@@ -170,11 +170,11 @@ fn a_refusal_names_what_has_changed() {
 }
 
 #[test]
-fn an_enum_changes_only_if_it_is_tunable() {
+fn an_initialiser_may_change_and_an_enum_only_if_it_is_tunable() {
     require!(tools::slangc());
     let source = "enum Blend { Add, Multiply };\nenum Side { Left, Right };
-        RWStructuredBuffer<int> data;
-        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { data[0] = int(Blend.Add); }";
+        struct Tone { int blend; float exposure = 1; }\nRWStructuredBuffer<Tone> data;
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { data[0].blend = int(Blend.Add); }";
     let project = Project::with(&[("modes.slang", source)]);
     let typo =
         project.builder().cache_dir(project.path("cache")).reload_always(true).tunable("Sides");
@@ -183,6 +183,9 @@ fn an_enum_changes_only_if_it_is_tunable() {
         "names \"Sides\", which matches nothing"
     );
     let live = Live::start(project, |builder| builder.tunable("modes::Side"));
+    let news = live.edit("modes.slang", "exposure = 1", "exposure = 1.5");
+    assert_eq!(news["modes::comp"].tuned_constants(), ["Tone.exposure: initialiser 1.0 -> 1.5"]);
+    live.edit("modes.slang", "exposure = 1.5", "exposure = 1");
     let news = live.edit("modes.slang", "Left, Right", "Left, Middle, Right");
     assert_eq!(news["modes::comp"].tuned_constants(), ["Side::Right: value 1 -> 2"]);
     let news = live.edit("modes.slang", "Add, Multiply", "Multiply, Add");
@@ -391,6 +394,41 @@ fn it_uses_the_builds_settings_and_cache_and_compiles_only_what_a_save_reaches()
     assert!(log.contains("fill.comp") && !log.contains("alone.comp"), "{log}");
     let news = live.edit("alone.comp", "void", "#extension GL_no_such : warn\nvoid");
     assert_eq!(summary(&news), "alone::comp fails");
+}
+
+#[test]
+fn a_probe_runs_beside_its_compiler_and_again_if_its_questions_were_wrong() {
+    require!(tools::compilers());
+    let source = "#version 450\nconst float GAIN = 1;\nlayout(constant_id = 0) const int TAPS = 2;
+        layout(binding = 0) buffer Data { float value; };\nvoid main() { value = GAIN * TAPS; }";
+    let project = Project::with(&[("gain.comp", source)]);
+    // While `meet` exists, a run waits for another to start, and says so if none does.
+    let [log, meet] = ["log", "meet"].map(|name| project.path(name));
+    let script = format!(
+        "echo run >> {log:?}
+        for _ in $(seq 600); do
+            [ -e {meet:?} ] && [ $(wc -l < {log:?}) -lt 2 ] || exec glslc \"$@\"
+            sleep 0.1
+        done
+        echo alone >> {log:?}; exec glslc \"$@\""
+    );
+    let glslc = project.script("glslc", &script);
+    let live = Live::start(project, |builder| builder.tool(Tool::Glslc, glslc));
+    live.project.write("meet", "");
+    // A half-written file would cost a run of its own.
+    let save = |text: &str| {
+        live.project.write("log", "");
+        fs::rename(live.project.write("saved", text), live.project.path("shaders/gain.comp"))
+            .unwrap();
+        (live.news(), live.project.read("log"))
+    };
+    let (news, log) = save(&source.replace("GAIN = 1", "GAIN = 3"));
+    assert_eq!(news["gain::comp"].tuned_constants(), ["GAIN: value 1.0 -> 3.0"]);
+    assert_eq!(log, "run\nrun\n");
+
+    // The last version suggests that `TAPS` needs no question.
+    let (_, log) = save(&source.replace("layout(constant_id = 0) ", ""));
+    assert_eq!(log, "run\nrun\nrun\n");
 }
 
 #[test]

@@ -79,7 +79,7 @@ pub(super) fn sets_by_index(
         let reason = format!("a binding of set {set} is missing, disputed or of an unknown kind");
         return Err(Refusal::new(reason, "give each resource a binding of its own"));
     }
-    if let Some(slot) = layout.slots.iter().find(|slot| slot.count.or(slot.bound).is_none()) {
+    if let Some(slot) = layout.slots.iter().find(|slot| slot.capacity().is_none()) {
         let setting = code(&format!(".array_bound({:?}, 1024)", slot.name));
         let help = format!("set its length with {setting} or `--array-bound`");
         return Err(Refusal::new(format!("{} is an unbounded array", code(&slot.name)), help));

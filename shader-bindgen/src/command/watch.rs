@@ -5,7 +5,7 @@ use crate::{
     Builder, Error, Event, Warning,
     config::Settings,
     diagnostics::{Listener, Report, code, printable},
-    frontend::{compilers::Scratch, discover},
+    frontend::compilers::Scratch,
     hash::Hash,
     interface::{Interface, compare},
     output::Destination,
@@ -45,8 +45,7 @@ pub(super) fn generate_on_each_save(builder: Builder) -> Result<(), Error> {
         report.listener = without_repeats(report.listener, warnings);
         let result = generate(&settings, &destination, &mut report);
         warnings = report.warnings;
-        let searched = discover::search(&settings.input, Some(&embedded), &mut Report::silent()).1;
-        watch.follow(searched.into_iter().chain(report.inputs), start);
+        watch.follow(report.inputs, start);
         match result.map_err(|error| error.to_string()) {
             Ok(now) => {
                 tell_of_output(

@@ -1,6 +1,9 @@
 //! The parts for bytes that the app lays out.
 
-use super::part::{Part, Place, visibility};
+use super::{
+    constants,
+    part::{Part, Place, visibility},
+};
 use crate::model::{
     Dialect,
     pipeline::{Pipeline, Usage},
@@ -39,7 +42,15 @@ fn members(id: ShapeId, shapes: &Shapes) -> Vec<Part> {
         Role::PushConstants { start, .. } => start,
         _ => 0,
     };
-    let named = |name: &str| Part { label: format!("{}.{name}", found.name), ..Part::used(name) };
+    let named = |name: &str| {
+        let label = format!("{}.{name}", found.name);
+        // The languages that have registers are also those that have initialisers.
+        let initializer = origin
+            .dialect
+            .has_registers()
+            .then(|| constants::initializer(&label, origin.in_source.initializers.get(name)));
+        Part { label, members: initializer.into_iter().collect(), ..Part::used(name) }
+    };
     let plain = found.members.iter().map(|member| {
         let part = named(&member.name).at(Place::Offset(start + member.offset));
         let enumeration = origin.in_source.enums.get(&member.name).map_or("none", String::as_str);

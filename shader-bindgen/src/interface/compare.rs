@@ -2,10 +2,13 @@
 
 use super::{
     PipelineInterface,
-    part::{Class, Part, Place},
+    part::{Part, Place},
     stages::StageInterface,
 };
-use crate::{diagnostics::code, model::vertex_format::Format};
+use crate::{
+    diagnostics::code,
+    model::{RegisterClass, vertex_format::Format},
+};
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
     mem,
@@ -13,7 +16,7 @@ use std::{
 };
 
 /// The place that the app has for what new code has at another.
-pub(crate) type Moves = BTreeMap<(Place, Class), Place>;
+pub(crate) type Moves = BTreeMap<(Place, Option<RegisterClass>), Place>;
 
 #[derive(Default)]
 pub(crate) struct Comparison {

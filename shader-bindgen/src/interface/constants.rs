@@ -7,6 +7,7 @@ use crate::{
         Constant,
         overrides::OverrideDefault,
         pipeline::{Pipeline, PipelineStage},
+        source_types::InitialValue,
         values::{Nested, Number},
     },
     names::Case,
@@ -51,6 +52,30 @@ pub(super) fn of_source(stage: &PipelineStage<'_>, settings: &ReloadSettings) ->
         }
     }
     parts
+}
+
+/// The app's bytes are right with any initialiser, but its `DEFAULT` has the old one.
+pub(super) fn initializer(member: &str, value: Option<&InitialValue>) -> Part {
+    let mut part = Part { label: member.into(), ..Part::optional("initialiser") };
+    part.rules.is_tunable = true;
+    part.with("initialiser", value.map_or("none".into(), initial_text))
+}
+
+fn initial_text(value: &InitialValue) -> String {
+    match value {
+        &InitialValue::Number(scalar, bits) => match Constant::value_of(scalar, bits) {
+            Some(value) => number_text(scalar, value),
+            None => format!("{bits:#x}"),
+        },
+        InitialValue::List(all) => {
+            format!("[{}]", all.iter().map(initial_text).collect::<Vec<_>>().join(", "))
+        }
+        InitialValue::Members(all) => {
+            let each = all.iter().map(|(name, value)| format!("{name}: {}", initial_text(value)));
+            format!("{{ {} }}", each.collect::<Vec<_>>().join(", "))
+        }
+        InitialValue::Unknown(_) => "unknown".into(),
+    }
 }
 
 /// An `f32` is held as an `f64`, which would show digits that the source does not have.

@@ -13,7 +13,7 @@ mod snapshot;
 mod stages;
 
 pub(crate) use compare::{Comparison, Moves, StageMatch, compare};
-pub(crate) use part::{Class, Place};
+pub(crate) use part::Place;
 pub(crate) use snapshot::{Recorder, Snapshot};
 
 use crate::{

@@ -1,8 +1,7 @@
 //! The one form in which an interface holds a binding, a member, a constant and all else.
 
-use crate::model::stages::STAGES;
+use crate::model::{RegisterClass, stages::STAGES};
 use serde::{Deserialize, Serialize};
-use spirv_reflect_core::DescriptorKind;
 use std::{collections::BTreeMap, fmt};
 
 /// Something on which an app and its shaders must agree.
@@ -16,8 +15,8 @@ pub(super) struct Part {
     /// Where the compiler has put it, if the source does not fix its place. An edit to another part
     /// can then shift it.
     pub compiled_place: Option<Place>,
-    /// Tells it from others on its place.
-    pub class: Class,
+    /// Tells a resource from others of its number, in code that has no names.
+    pub class: Option<RegisterClass>,
     pub rules: Rules,
     /// What must stay as it is, where both versions have it.
     pub properties: Vec<(String, String)>,
@@ -46,27 +45,6 @@ pub(crate) enum Place {
     Output { location: u32, component: u32, index: u32 },
     Offset(u64),
     Id(u32),
-}
-
-/// As much of a resource's kind as keeps registers of one number apart, in code that has no names.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Class {
-    UniformBuffer,
-    Sampler,
-    Writable,
-    #[default]
-    Other,
-}
-
-impl Class {
-    pub fn of(kind: DescriptorKind, is_written: bool) -> Self {
-        match kind {
-            DescriptorKind::UniformBuffer => Self::UniformBuffer,
-            DescriptorKind::Sampler => Self::Sampler,
-            _ if is_written => Self::Writable,
-            _ => Self::Other,
-        }
-    }
 }
 
 impl Part {

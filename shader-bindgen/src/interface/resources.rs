@@ -2,10 +2,10 @@
 
 use super::{
     blocks,
-    part::{Class, Part, Place, visibility},
+    part::{Part, Place, visibility},
 };
 use crate::model::{
-    ModulePath,
+    ModulePath, RegisterClass,
     pipeline::{Layout, Pipeline, PipelineKind, Resource, StageId},
     plan::PipelinePlan,
 };
@@ -85,7 +85,8 @@ impl Declaration<'_> {
         }
         let sampler = self.sampler_name().map(|name| {
             let named = Part { label: name.clone(), names: vec![name], ..part.clone() };
-            Part { properties: Vec::new(), class: Class::Sampler, ..named }.with("type", "sampler")
+            Part { properties: Vec::new(), class: Some(RegisterClass::S), ..named }
+                .with("type", "sampler")
         });
         [part].into_iter().chain(sampler).collect()
     }
@@ -113,7 +114,7 @@ impl Declaration<'_> {
         let is_wgsl = |&id: &StageId| self.owner[id].shader.wgsl.is_some();
         let mut part = Part { names: resource.names.clone(), ..Part::optional(&resource.names[0]) };
         part.place = resource.binding.map(|binding| Place::Binding { set: resource.set, binding });
-        part.class = Class::of(resource.kind, resource.writes);
+        part.class = Some(RegisterClass::of(resource.kind, resource.writes));
         part.rules.is_used = !resource.users.is_empty();
         if resource.is_register && !resource.stages.iter().any(is_wgsl) {
             let set = resource.set;
@@ -130,7 +131,7 @@ impl Declaration<'_> {
         });
         if let Some(slot) = slot {
             part.offer(visibility(slot.stages));
-            let count = slot.count.or(slot.bound).unwrap_or(u32::MAX);
+            let count = slot.capacity().unwrap_or(u32::MAX);
             part.offers.insert("descriptors".into(), count.into());
         }
         part.need(visibility(self.owner.stage_flags(&resource.users)));

@@ -57,7 +57,7 @@ pub(super) fn limit_to_indexed_lengths(pipeline: &mut Pipeline<'_>) {
 pub(super) fn warn_of_unbounded_arrays(pipeline: &Pipeline<'_>, report: &mut Report) {
     let layout = &pipeline.layout;
     let unshared = layout.slots.iter().filter(|slot| !layout.shared_sets.contains_key(&slot.set));
-    for slot in unshared.filter(|slot| slot.count.or(slot.bound).is_none()) {
+    for slot in unshared.filter(|slot| slot.capacity().is_none()) {
         let message = format!(
             "{} is an unbounded array, so set {} gets no `BINDINGS` or `POOL_SIZES`",
             code(&slot.name),

@@ -313,6 +313,11 @@ pub(crate) struct BindingSlot {
 }
 
 impl BindingSlot {
+    /// How many descriptors it holds, unless it is an array that nothing limits.
+    pub fn capacity(&self) -> Option<u32> {
+        self.count.or(self.bound)
+    }
+
     /// Whether a resource of this kind can be on it.
     pub fn holds(&self, kind: DescriptorKind) -> bool {
         self.kind == kind || self.options.heap_kinds.contains(&kind)

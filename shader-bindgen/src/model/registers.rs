@@ -5,6 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 
 /// In the order in which they have a claim to their numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum RegisterClass {
     /// Constant buffers.
     B,
@@ -14,6 +15,18 @@ pub(crate) enum RegisterClass {
     U,
     /// Samplers.
     S,
+}
+
+impl RegisterClass {
+    pub fn of(kind: DescriptorKind, is_writable: bool) -> Self {
+        match kind {
+            DescriptorKind::UniformBuffer => Self::B,
+            DescriptorKind::Sampler => Self::S,
+            DescriptorKind::StorageImage | DescriptorKind::StorageTexelBuffer => Self::U,
+            DescriptorKind::StorageBuffer if is_writable => Self::U,
+            _ => Self::T,
+        }
+    }
 }
 
 /// Where a compiler has put a descriptor, and its class.
@@ -27,13 +40,7 @@ pub(crate) struct Register {
 impl Register {
     /// An optimised module has lost its names, so this is what identifies a descriptor in it.
     pub fn of(descriptor: &Descriptor<'_>) -> Option<Self> {
-        let class = match descriptor.kind {
-            DescriptorKind::UniformBuffer => RegisterClass::B,
-            DescriptorKind::Sampler => RegisterClass::S,
-            DescriptorKind::StorageImage | DescriptorKind::StorageTexelBuffer => RegisterClass::U,
-            DescriptorKind::StorageBuffer if descriptor.access.write => RegisterClass::U,
-            _ => RegisterClass::T,
-        };
+        let class = RegisterClass::of(descriptor.kind, descriptor.access.write);
         Some(Self { set: descriptor.set.unwrap_or(0), number: descriptor.binding?, class })
     }
 }

@@ -1,7 +1,7 @@
 //! The types that a source declares and its SPIR-V forgets.
 
 use spirv_reflect_core::{DescriptorKind, Scalar};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// How the buffers start that were declared only to learn a struct's layout.
 pub(crate) const STRUCT_BUFFER: &str = "shader_bindgen_struct_";
@@ -74,7 +74,7 @@ pub(crate) enum InitialValue {
     /// A vector, an array, or the rows of a matrix.
     List(Vec<Self>),
     /// A struct's members, by name.
-    Members(HashMap<String, Self>),
+    Members(BTreeMap<String, Self>),
     /// With the reason.
     Unknown(String),
 }

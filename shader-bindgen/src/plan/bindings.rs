@@ -115,7 +115,7 @@ pub(super) fn binding_of(resource: &Resource, pipeline: &Pipeline<'_>) -> Option
 impl From<&BindingSlot> for Binding {
     fn from(slot: &BindingSlot) -> Self {
         let &BindingSlot { set, binding, kind, is_dynamic, stages, reads, writes, .. } = slot;
-        let count = slot.count.or(slot.bound).unwrap_or(0);
+        let count = slot.capacity().unwrap_or(0);
         let is_mutable = slot.options.is_mutable();
         Self {
             set,

@@ -66,7 +66,7 @@ pub(super) fn plan(
             index,
             shared_in,
             bindings: bindings.collect(),
-            has_counts: slots.iter().all(|slot| slot.count.or(slot.bound).is_some()),
+            has_counts: slots.iter().all(|slot| slot.capacity().is_some()),
             pool_sizes: pool_sizes(slots),
         });
         let module = modules.all.at(&pipeline.module.child(format!("set{index}")));

@@ -7,10 +7,11 @@ use super::{
 use crate::{
     diagnostics::code,
     frontend::rename_wgsl_functions,
-    interface::{Class, Comparison, Moves, Place, StageMatch},
+    interface::{Comparison, Moves, Place, StageMatch},
+    model::RegisterClass,
 };
 use spirv_reflect_core::{
-    EntryPoint, Error, Patch,
+    EntryPoint, Error, Module, Patch,
     raw::{self, Op},
     reflect,
 };
@@ -45,8 +46,9 @@ fn adapted_stage(
     }
     let bytes: Vec<_> = new.spirv.iter().flat_map(|word| word.to_le_bytes()).collect();
     let failure = |error| format!("{} cannot be given its old places: {error}", code(&stage.file));
-    let moved = with_built_places(&bytes, &of_file, &comparison.bindings).map_err(failure)?;
     let module = reflect(&bytes).map_err(failure)?;
+    let moved =
+        with_built_places(&bytes, &module, &of_file, &comparison.bindings).map_err(failure)?;
     let mut named = with_built_names(&moved, module.entry_points(), &of_file)?;
     if !stage.attributes.is_empty() {
         named =
@@ -67,13 +69,13 @@ fn match_of<'m>(entry: &EntryPoint<'_>, stages: &[&'m StageMatch]) -> Option<&'m
 
 fn with_built_places(
     spirv: &[u8],
+    module: &Module<'_>,
     stages: &[&StageMatch],
     bindings: &Moves,
 ) -> Result<Vec<u8>, Error> {
-    let module = reflect(spirv)?;
     let mut patch = Patch::new(spirv)?;
     for descriptor in module.descriptors() {
-        let class = Class::of(descriptor.kind, descriptor.access.write);
+        let class = Some(RegisterClass::of(descriptor.kind, descriptor.access.write));
         let set = descriptor.set.unwrap_or(0);
         let place = descriptor.binding.map(|binding| Place::Binding { set, binding });
         if let Some(&Place::Binding { set, binding }) =
@@ -87,7 +89,7 @@ fn with_built_places(
         for input in &entry.inputs {
             let place = input.io.location.map(|location| Place::Input { location });
             if let Some(&Place::Input { location }) =
-                place.and_then(|at| stage.inputs.get(&(at, Class::Other)))
+                place.and_then(|at| stage.inputs.get(&(at, None)))
             {
                 patch.set_location(input.id, location)?;
             }

@@ -49,7 +49,7 @@ impl GroupPlanner<'_> {
     fn entry(&self, planned: &Planned<'_>, builders: &mut Namespace) -> Result<Entry, Unbindable> {
         let slot = planned.slot;
         let unbounded = ("an unbounded array", "set its length with `array_bound`");
-        let count = slot.count.or(slot.bound).ok_or(unbounded)?;
+        let count = slot.capacity().ok_or(unbounded)?;
         let ty = match self.type_for_users(slot) {
             Some(ty) => ty,
             None => binding_type(&self.as_declared(slot), self.circumstances(slot))?,

@@ -63,7 +63,7 @@ fn add_layout(pipeline: &Pipeline<'_>, all: &mut Requirements) {
 }
 
 fn descriptors(slot: &BindingSlot) -> u64 {
-    slot.count.or(slot.bound).unwrap_or(0).into()
+    slot.capacity().unwrap_or(0).into()
 }
 
 /// The core limits leave out the sets that are updated after binding. Their twins count all sets.
