@@ -2,7 +2,7 @@
 
 use crate::{
     backend::{self, Backend},
-    config::{Builder, ReportSettings, Settings},
+    config::{Builder, Math, ReportSettings, Settings},
     diagnostics::{Error, Listener, Report, Warning},
     emit::{self, AnyModule},
     files,
@@ -157,6 +157,9 @@ pub(crate) fn complete(settings: &mut Settings, report: &mut Report) {
         // These are for sources, so they are not expected to match.
         settings.compiling.variants = Default::default();
         (settings.permuting.defines, settings.permuting.tool_flags) = Default::default();
+    }
+    if settings.engine.bevy {
+        settings.code.math.get_or_insert(Math::Glam);
     }
     report.extend(settings.name_pipeline_variants());
     report.extend(settings.permuting.problems());

@@ -8,6 +8,7 @@ mod choices;
 mod code;
 mod compiling;
 mod declared;
+mod engine;
 mod files;
 #[cfg(feature = "cli")]
 pub(crate) mod flag;
@@ -29,6 +30,7 @@ pub(crate) use code::{ApiSettings, CodeSettings, NameSettings};
 pub(crate) use compiling::{CompileSettings, Variant};
 pub use declared::BlockLayout;
 pub(crate) use declared::TypesRule;
+pub(crate) use engine::EngineSettings;
 pub(crate) use files::{InputSettings, OutputSettings};
 pub use permutations::Permutations;
 pub(crate) use permutations::{
@@ -97,6 +99,7 @@ settings! {
     pipelines: PipelineSettings,
     names: NameSettings,
     code: CodeSettings,
+    engine: EngineSettings,
     apis: ApiSettings,
     vulkan: VulkanSettings,
     wgpu: WgpuSettings,
