@@ -54,6 +54,10 @@ impl Builder {
     /// The modules keep their names, and are neither optimised nor given debug information.
     /// Files that an earlier call made, and that this one does not, are removed.
     ///
+    /// It replaces `NAME.spv` of a source `NAME`, and any file that has its record. It leaves your
+    /// own `x.spv` alone, and what [`exclude`](Self::exclude) matches. A file whose source is gone
+    /// is removed only if some shader's source lies in its folder or below.
+    ///
     /// # Errors
     ///
     /// When a source does not compile, its compiler is missing, a file that it did not make is in

@@ -11,6 +11,8 @@ options! {
 
     /// Renames a module, struct, resource, constant, vertex input or `"Struct.member"`.
     /// The new name is converted to the case that Rust wants there.
+    ///
+    /// `"Blend.Add"` names one value of an enum.
     pub fn rename(name: impl Into<String>, new_name: impl Into<String>) {
         field: renames: Rules<String>,
         set: |rules| rules.add(name, new_name.into()),
@@ -119,6 +121,10 @@ options! {
     }
 
     /// Adds a derive, such as `serde::Serialize`, to every struct and to the types of its fields.
+    ///
+    /// The derive must suit every field. serde's do: they skip the gaps, and take an array of any
+    /// length as a tuple. A derive counts as serde's if its path ends in `serde::Serialize` or
+    /// `serde::Deserialize`, or is a re-export in your crate. Others see the gaps as bytes.
     pub fn derive(path: impl Into<String>) {
         field: derives: Vec<String>,
         set: |paths| paths.push(path.into()),

@@ -16,6 +16,9 @@ options! {
     struct CompileSettings in compiling, under "Compiling";
 
     /// Says where a compiler is. Otherwise its [variable](Tool), `VULKAN_SDK` and `PATH` are tried.
+    ///
+    /// A DXC on `PATH` that cannot write SPIR-V gives way to the next. On Windows, `.exe` is
+    /// optional.
     pub fn tool(tool: Tool, path: impl Into<PathBuf>) {
         field: tools: Vec<(Tool, PathBuf)>,
         set: |tools| tools.push((tool, path.into())),
@@ -74,6 +77,8 @@ options! {
     }
 
     /// Compiles for this version. By default each shader gets the lowest that it compiles for.
+    ///
+    /// DXC has no target for Vulkan 1.4, so it gets 1.3, which has the same SPIR-V.
     pub fn target_env(env: TargetEnv) {
         field: target_env: Option<TargetEnv>,
         set: |target| *target = Some(env),
@@ -94,16 +99,28 @@ options! {
     }
 
     /// Whether the embedded SPIR-V has debug information. The default follows the profile's `debug`.
+    ///
+    /// By default an optimised shader gets line numbers but no source text, because cargo does not
+    /// tell `line-tables-only` from `full`. An optimised build also strips the text, paths and
+    /// lines from your own `.spv` files, and leaves their names and `printf` formats. `true` keeps
+    /// it all.
+    ///
+    /// DXC gets no debug information for paths that are not ASCII, on which DXC 1.9 would crash.
     pub fn debug_info(debug_info: bool) {
         field: debug_info: Option<bool>,
         set: |choice| *choice = Some(debug_info),
         flag: Flag::switch("Embed SPIR-V with debug information", Builder::debug_info).short('g'),
     }
 
-    /// Keeps all that a source declares in its layouts and in `Vertex`, used or not.
+    /// Keeps all resources that a source declares in its layouts, used or not.
     ///
-    /// The compilers of HLSL and Slang drop unused resources and inputs, and an entry point of a
-    /// file with several has only the resources that it uses. The embedded code is not changed.
+    /// The compilers of HLSL and Slang drop unused resources, and an entry point of a file with
+    /// several has only the resources that it uses. The embedded code is not changed, and each HLSL
+    /// or Slang source is compiled once more. Without DXC this needs glslang, or else a recent
+    /// glslc, which keeps no push constants.
+    ///
+    /// An unused resource gives way to a used one on its binding. A writable one stays hidden from
+    /// a vertex stage that does not use it, if another stage of the file has it.
     pub fn keep_unused(keep_unused: bool) {
         field: keep_unused: bool,
         set: |is_on| *is_on = keep_unused,
@@ -133,6 +150,8 @@ options! {
 
     /// Compiles `function` as `stage` (`"vert"`, `"frag"` and so on) in the files that match a
     /// glob. Call it once for each stage of a file that has several and no `[shader]` attributes.
+    ///
+    /// Files that lack the function, such as includes, are passed over, but one file must have it.
     pub fn stage_entry_point(
         glob: impl Into<String>,
         stage: impl Into<String>,

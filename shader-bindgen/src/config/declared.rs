@@ -25,6 +25,8 @@ pub(crate) struct TypesRule {
 /// # Input
 impl Builder {
     /// As [`types`](Self::types), with the structs laid out by this rule.
+    ///
+    /// WGSL has only its own layout, and HLSL needs DXC for another.
     pub fn types_with_layout(mut self, glob: impl Into<String>, layout: BlockLayout) -> Self {
         self.0.input.types.add(glob, TypesRule { layout: Some(layout) });
         self

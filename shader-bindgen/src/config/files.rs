@@ -34,6 +34,11 @@ options! {
     }
 
     /// Takes shaders from `.spv` files only. A source is read just to see that its `.spv` is not stale.
+    ///
+    /// The includes that are checked too are those in the input folder, those that `compile`
+    /// reached by relative paths below its working directory, and those in an
+    /// [`include_dir`](Self::include_dir). No constants are generated, and [`types`](Self::types)
+    /// cannot be used.
     pub fn precompiled(precompiled: bool) {
         field: precompiled: bool,
         set: |is_on| *is_on = precompiled,
@@ -58,6 +63,17 @@ options! {
     /// Generates the structs, enums and constants of the files that match a glob, whether or not a
     /// shader uses them, in a module named after each file. Structs are laid out as the language
     /// does it in storage buffers.
+    ///
+    /// - A module has what its file declares, and the structs that those hold, but no blocks.
+    /// - The file is compiled alone, without the defines of any permutation. In GLSL it needs no
+    ///   `#version`, and gets the extensions of the first shader that includes it.
+    /// - A file such as `lights.h` has the language of the shaders that include it, or else of all.
+    /// - A file with a pipeline's name shares its module. If the pipeline has the struct `Light` in
+    ///   another layout, the file's is `LightDeclared`.
+    /// - A struct is as large as its stride in an array. Where another holds it in less room, that
+    ///   member has a second type, such as `LightMember`.
+    /// - `compile --types GLOB` stores a `.types` file and its record, for machines without a
+    ///   compiler.
     pub fn types(glob: impl Into<String>) {
         field: types: Rules<TypesRule>,
         set: |rules| rules.add(glob, TypesRule { layout: None }),

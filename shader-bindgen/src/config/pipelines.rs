@@ -97,6 +97,9 @@ options! {
     }
 
     /// Sets how many descriptors the named unbounded array gets.
+    ///
+    /// Without this, an array that every stage indexes only with constants is as long as those
+    /// reach.
     pub fn array_bound(name: impl Into<String>, count: u32) {
         field: array_bounds: Rules<u32>,
         set: |rules| rules.add(name, count),
@@ -119,6 +122,8 @@ options! {
 
     /// Declares the named texture or sampler as not filtering, in wgpu, as sampling `R32Float`
     /// needs. The samplers that meet such a texture follow it.
+    ///
+    /// A sampler in a shared set follows what any of the sharing pipelines samples with it.
     pub fn non_filtering(name: impl Into<String>) {
         field: non_filtering: Rules<()>,
         set: |rules| rules.add(name, ()),
@@ -143,8 +148,18 @@ options! {
         ),
     }
 
-    /// Adds a vertex buffer to a pipeline, by module path. Buffers are bound in the order added;
-    /// inputs that none of them feeds go into a struct `Vertex` before them.
+    /// Adds a vertex buffer to a pipeline, by module path. Each input goes to the first of these:
+    ///
+    /// 1. the buffer that lists it in [`inputs`](VertexBuffer::inputs);
+    /// 2. the buffer that lists nothing and has the name of the input's struct or parameter;
+    /// 3. another buffer that lists nothing;
+    /// 4. a buffer `Vertex` if any buffer lists inputs, and otherwise that of the input's struct.
+    ///
+    /// If every buffer is one of the source's structs, their slots follow the parameters. Otherwise
+    /// they follow the order in which you add them, after the `Vertex` of step 4. A buffer that is
+    /// not such a struct has its inputs in the order of their locations.
+    ///
+    /// Where two structs have a member of one name, put the parameter before it, as in `i.color`.
     pub fn vertex_buffer(pipeline: impl Into<String>, buffer: VertexBuffer) {
         field: vertex_buffers: Rules<VertexBuffer>,
         set: |rules| rules.add(pipeline, buffer),

@@ -12,6 +12,9 @@ options! {
     /// The output gets a constant `RELOAD` for `reload::Reloader::new`, each pipeline a
     /// `PIPELINE_NAME`, and each wgpu `Pipeline` a function `with_code`. In a release build and in
     /// checked-in output `RELOAD` is empty, so the same app compiles and holds no path.
+    ///
+    /// A release is a build whose profile is `release` or inherits from it. rustc itself still
+    /// records the path of any file that can panic, unless you pass `--remap-path-prefix`.
     pub fn reload(reload: bool) {
         field: in_dev: bool,
         set: |is_on| *is_on = reload,

@@ -120,6 +120,13 @@ options! {
     /// Makes a hit group of the shaders in these files, in each ray-tracing pipeline that has them
     /// all, or in one (`"rays::glass"`). `file#entry` picks one entry point. A shader may join
     /// several groups; those that join none are grouped by their files' stems.
+    ///
+    /// In one file, entry points go together when their names differ only in the kind, as
+    /// `leafClosestHit` and `leafAnyHit` do.
+    ///
+    /// If you declare no group, and a pipeline has at most one hit shader of each kind, those are
+    /// one group whatever their stems. A folder's pipeline skips that rule if a hit shader shares
+    /// its stem with others that generate no rays, as `shadow.rahit` does with `shadow.rmiss`.
     pub fn hit_group(name: impl Into<String>, files: impl IntoIterator<Item = impl Into<String>>) {
         field: hit_groups: Rules<Vec<String>>,
         set: |rules| rules.add(name, strings(files)),

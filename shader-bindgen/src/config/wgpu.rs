@@ -7,6 +7,15 @@ options! {
     struct WgpuSettings in wgpu, under "wgpu";
 
     /// As [`wgpu`](Self::wgpu), for this major version of wgpu: 27 to 31.
+    ///
+    /// - Before 31, there is no vertex format `snorm10_10_10_2`.
+    /// - Before 30, `VERTEX_BUFFERS` holds layouts, and not `Option`s of layouts.
+    /// - Before 29, an unused group number gets an empty layout, and `Pipeline::set` an empty
+    ///   group.
+    /// - In 27, immediates are push constants, and `RenderState::multiview` is a count, not a mask.
+    ///
+    /// `create_shader_module` respells the WGSL for that version, and leaves out the `enable`
+    /// directives that it does not know.
     pub fn wgpu_version(major: u32) {
         field: version: Option<u32>,
         set: |version| *version = Some(major),

@@ -48,12 +48,19 @@ warning_kinds! {
     /// A resource has no binding.
     MissingBinding = "missing-binding",
     /// One entry point uses different resources on one binding.
+    ///
+    /// Views of the same descriptors are fine: arrays of one kind, and GLSL's storage buffers or
+    /// images that differ in their type but not in their access.
     SharedBinding = "shared-binding",
     /// Stages declare one binding differently.
     BindingMismatch = "binding-mismatch",
     /// Stages declare overlapping push constants differently.
     PushConstantMismatch = "push-constant-mismatch",
     /// A stage reads an input that the stage before does not write, or writes as another type.
+    ///
+    /// The interpolation must be equal too where wgpu is the only API, or gets WGSL. An output that
+    /// is a longer vector than its input only warns before Vulkan 1.3, as that depends on the
+    /// device.
     StageInterface = "stage-interface",
     /// A specialization constant makes an array overrun the member after it, or a struct in a
     /// byte-address buffer overruns its `sizeof`.
@@ -75,7 +82,8 @@ warning_kinds! {
     LeftOut = "left-out",
     /// A shader needs a later version of SPIR-V than `target_env` has.
     VersionTooLow = "version-too-low",
-    /// A define changes no shader, where some are WGSL.
+    /// A macro changes no shader. That is checked for permutations and `define_for`, and for
+    /// `define` where some shaders are WGSL.
     UnusedDefine = "unused-define",
     /// The stems of two stages differ only in case or punctuation, so they are two pipelines.
     SimilarStems = "similar-stems",
