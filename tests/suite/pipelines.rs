@@ -388,3 +388,95 @@ fn a_disagreement_in_a_shared_set_names_the_set() {
     let error = project.error(|builder| builder.share_set("frame", 0));
     assert_contains!(error, "share `frame` disagree on set 0", "share_set_among");
 }
+
+#[test]
+fn one_vertex_stage_serves_the_fragment_shaders_that_have_none() {
+    require!(tools::compilers());
+    let project = glsl(&[
+        ("screen.vert", "layout(location = 0) out vec2 uv;"),
+        ("flipped.vert", ""),
+        ("post/blur.frag", "layout(location = 0) in vec2 uv;"),
+        ("post/blur.comp", ""),
+        ("post/mirror.frag", ""),
+        ("post/own.vert", ""),
+        ("post/own.frag", ""),
+        ("post/listed.frag", ""),
+        ("apart.frag", ""),
+    ]);
+    let rust = project.generate(|builder| {
+        builder
+            .vertex_for("post/*.frag", "screen.vert")
+            .vertex_for("mirror.frag", "flipped.vert")
+            .pipeline("last", ["post/listed.frag"])
+            .strict(true)
+    });
+    assert_contains!(
+        rust,
+        "pipeline of `screen.vert` and `post/blur.frag`",
+        "pipeline of `flipped.vert` and `post/mirror.frag`",
+        "pipeline of `post/own.vert` and `post/own.frag`",
+        "pipeline of `screen.vert` and `post/listed.frag`",
+        "compute pipeline of `post/blur.comp`",
+        "`apart.frag`, which is not a whole pipeline",
+    );
+    let error = |glob, file| project.error(|builder| builder.vertex_for(glob, file));
+    assert_contains!(error("*.ps", "screen.vert"), "names \"*.ps\", which matches nothing");
+    assert_contains!(error("post", "apart.frag"), "matches no vertex stage");
+    assert_contains!(error("post", "*.vert"), "matches several vertex stages");
+}
+
+#[test]
+fn a_stage_at_the_end_of_a_name_counts_where_nothing_else_gives_one() {
+    require!(tools::compilers());
+    let vertex = |name: &str| format!("float4 {name}() : SV_Position {{ return 0; }}");
+    let pixel = |name: &str| format!("float4 {name}() : SV_Target {{ return 1; }}");
+    let compute = "[numthreads(2, 1, 1)] void main() {}";
+    let project = Project::with(&[
+        ("SkyboxVS.hlsl", &vertex("main")),
+        ("SkyboxPS.hlsl", &format!("#include \"CommonPS.hlsl\"\n{}", pixel("main"))),
+        ("CommonPS.hlsl", "float twice(float x) { return 2 * x; }"),
+        ("sky_vs.hlsl", &vertex("VSMain")),
+        ("sky_ps.hlsl", &pixel("shade")),
+        ("FXAAVS.hlsl", &vertex("main")),
+        ("FXAAPS.hlsl", &pixel("main")),
+        ("BlurCS.hlsl", compute),
+        ("CountFPS.hlsl", compute),
+        ("waterVert.glsl", "#version 450\nvoid main() {}"),
+        ("waterFrag.glsl", "#version 450\nvoid main() {}"),
+    ]);
+    project.generate(|builder| builder.strict(true));
+    project.check(
+        Plain,
+        "for stages in [skybox::STAGES, sky::STAGES, fxaa::STAGES, water::STAGES] {
+            let kinds: Vec<_> = stages.iter().map(|stage| stage.stage).collect();
+            assert_eq!(kinds, [support::Stages::VERTEX, support::Stages::FRAGMENT]);
+        }
+        assert_eq!([blur_cs::WORKGROUP_SIZE, count_fps::WORKGROUP_SIZE], [[2, 1, 1]; 2]);",
+    );
+}
+
+#[test]
+fn slang_takes_extern_constants_from_an_imported_or_a_linked_module() {
+    require!(tools::slangc());
+    let declaration = "extern static const int TAPS;";
+    let body = "static const int TWICE = 2 * TAPS;
+        [shader(\"compute\")] [numthreads(TAPS, 1, 1)] void main() {}";
+    let project = Project::with(&[("blur.slang", &format!("{declaration}\n{body}"))]);
+    assert_contains!(project.error(|builder| builder), "'TAPS'", "`import NAME;`");
+
+    project.write("shaders/quality.slang", "module quality;\nexport static const int TAPS = 5;");
+    project.write("shaders/blur.slang", format!("import quality;\n{declaration}\n{body}"));
+    let rust = project.generate(|builder| builder.strict(true));
+    assert_contains!(rust, "TAPS: i32 = 5", "TWICE: i32 = 10", "= [5, 1, 1]");
+
+    project.write("shaders/options.slang", declaration);
+    project.write("shaders/blur.slang", format!("import options;\n{body}"));
+    for taps in [3, 7] {
+        let linked = project.write("high.slang", format!("export static const int TAPS = {taps};"));
+        let rust = project.generate(|builder| {
+            let builder = builder.strict(true).cache_dir(project.path("cache"));
+            builder.tool_flag(Tool::Slangc, linked.to_str().unwrap())
+        });
+        assert_contains!(rust, &format!("TWICE: i32 = {}", 2 * taps), &format!("= [{taps}, 1, 1]"));
+    }
+}

@@ -8,7 +8,8 @@ impl Settings {
     pub fn make_paths_absolute(&mut self) {
         let inputs = &mut self.input.paths;
         let compiling = &mut self.compiling;
-        for wanted in self.pipelines.named.iter_mut().flat_map(|(_, files)| files) {
+        let listed = self.pipelines.named.iter_mut().flat_map(|(_, files)| files);
+        for wanted in listed.chain(self.pipelines.vertex_stages.values_mut()) {
             let file = wanted.rsplit_once('#').map_or(&**wanted, |(file, _)| file);
             if Path::new(file).is_file() && !inputs.iter().any(|input| input.join(file).exists()) {
                 *wanted = absolute_text(file) + &wanted[file.len()..];

@@ -53,6 +53,26 @@ options! {
         .also_for_compile(),
     }
 
+    /// Gives the vertex stage in `file` to each fragment shader that matches a glob and has none.
+    /// `file#entry` picks one entry point.
+    ///
+    /// ```no_run
+    /// shader_bindgen::Builder::new("shaders")
+    ///     .vertex_for("post/*.frag", "fullscreen.vert")
+    ///     .generate()?;
+    /// # Ok::<(), shader_bindgen::Error>(())
+    /// ```
+    pub fn vertex_for(glob: impl Into<String>, file: impl Into<String>) {
+        field: vertex_stages: Rules<String>,
+        set: |rules| rules.add(glob, file.into()),
+        must_match: "give a glob of fragment shaders, such as \"post/*.frag\"",
+        flag: Flag::text(
+            "GLOB=FILE",
+            "Give this vertex stage to the fragment shaders that have none",
+            |builder, text| pair(text).map(|(glob, file)| builder.vertex_for(glob, file)),
+        ),
+    }
+
     /// Gives these pipelines, by module path, one layout: the union of their bindings, stages and
     /// push-constant ranges. A descriptor set then stays bound from one to the next.
     pub fn share_layout(pipelines: impl IntoIterator<Item = impl Into<String>>) {
@@ -179,6 +199,9 @@ options! {
 impl PipelineSettings {
     /// Whether a setting would name nothing, or be silently weakened, if a shader were missing.
     pub fn needs_every_shader(&self) -> bool {
-        !self.named.is_empty() || !self.shared_layouts.is_empty() || !self.shared_sets.is_empty()
+        !self.named.is_empty()
+            || !self.vertex_stages.is_empty()
+            || !self.shared_layouts.is_empty()
+            || !self.shared_sets.is_empty()
     }
 }

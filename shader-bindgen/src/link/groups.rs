@@ -40,20 +40,24 @@ pub(super) fn group<'s>(
     report: &mut Report,
 ) -> Vec<Pipeline<'s>> {
     let mut top = Place::default();
+    let mut stems = StagesByPath::new();
     for &shader in shaders.iter().filter(|shader| shader.only_in.is_none()) {
-        let place = top.below(&shader.place);
         let stages = stages_of(shader);
         // A file of one entry point pairs with others by its name.
         let follows_rust_modules = stages.len() > 1 && !is_one_pipeline_across_modules(&stages);
         for stage in stages {
             let path = if follows_rust_modules { rust_module(&stage) } else { Vec::new() };
-            place.below(&path).stages.push(stage);
+            stems.entry([&shader.place[..], &path].concat()).or_default().push(stage);
         }
         if shader.types.is_header {
-            place.headers.push(shader);
+            top.below(&shader.place).headers.push(shader);
         }
     }
-    let named = named_pipelines(shaders, settings, report);
+    let mut named = named_pipelines(shaders, settings, report);
+    lend_vertex_stages(&stems, &mut named, shaders, settings, report);
+    for (path, stages) in stems {
+        top.below(&path).stages = stages;
+    }
     add_named_pipelines(&mut top, &named, report);
     let listed: HashSet<_> = named.values().flatten().map(identity).collect();
     let is_listed = |stage: &PipelineStage<'_>| listed.contains(&identity(stage));
@@ -109,14 +113,14 @@ fn is_same(a: &PipelineStage<'_>, b: &PipelineStage<'_>) -> bool {
     identity(a) == identity(b)
 }
 
-type NamedPipelines<'s> = BTreeMap<Vec<String>, Vec<PipelineStage<'s>>>;
+type StagesByPath<'s> = BTreeMap<Vec<String>, Vec<PipelineStage<'s>>>;
 
 fn named_pipelines<'s>(
     shaders: &[&'s Shader],
     settings: LinkSettings<'_>,
     report: &mut Report,
-) -> NamedPipelines<'s> {
-    let mut named = NamedPipelines::new();
+) -> StagesByPath<'s> {
+    let mut named = StagesByPath::new();
     for (name, files) in &settings.pipelines.named {
         if settings.is_partial && files.iter().any(|file| find_stages(file, shaders).is_empty()) {
             continue;
@@ -142,8 +146,60 @@ fn named_pipelines<'s>(
     named
 }
 
+/// Applies `vertex_for`. A stem that gets a vertex stage becomes a named pipeline.
+fn lend_vertex_stages<'s>(
+    stems: &StagesByPath<'s>,
+    named: &mut StagesByPath<'s>,
+    shaders: &[&'s Shader],
+    settings: LinkSettings<'_>,
+    report: &mut Report,
+) {
+    let is_graphics = |stage: &&PipelineStage<'_>| kind_of(stage) == PipelineKind::Graphics;
+    let rules: Vec<_> = settings.pipelines.vertex_stages.iter().collect();
+    for rule in rules.into_iter().rev() {
+        let mut matching = stages_in_files(&rule.key, true, shaders);
+        matching.retain(|stage| stage.stage() == Some(Stage::Fragment));
+        if matching.is_empty() {
+            continue;
+        }
+        let vertex = match only_vertex_stage(rule.matched(), shaders) {
+            Ok(vertex) => vertex,
+            Err(_) if settings.is_partial => continue,
+            Err(problem) => return report.error(problem),
+        };
+        let lacks_vertex = |stages: &[PipelineStage<'_>], fragments: &HashSet<_>| {
+            stages.iter().any(|stage| fragments.contains(&identity(stage)))
+                && !stages.iter().any(|it| matches!(it.stage(), Some(Stage::Vertex | Stage::Mesh)))
+        };
+        let fragments: HashSet<_> = matching.iter().map(identity).collect();
+        let unlisted = &fragments - &named.values().flatten().map(identity).collect();
+        for (path, stages) in stems.iter().filter(|(_, stages)| lacks_vertex(stages, &unlisted)) {
+            let listed = named.entry(path.clone()).or_default();
+            if !listed.iter().any(|stage| is_graphics(&stage)) {
+                listed.extend(stages.iter().filter(is_graphics).cloned());
+            }
+        }
+        for stages in named.values_mut().filter(|stages| lacks_vertex(stages, &fragments)) {
+            stages.push(vertex.clone());
+        }
+    }
+}
+
+fn only_vertex_stage<'s>(file: &str, shaders: &[&'s Shader]) -> Result<PipelineStage<'s>, Problem> {
+    let mut found = find_stages(file, shaders);
+    found.retain(|stage| stage.stage() == Some(Stage::Vertex) && stage.shader.only_in.is_none());
+    let fault = match &found[..] {
+        [only] => return Ok(only.clone()),
+        [] => "no vertex stage",
+        _ => "several vertex stages",
+    };
+    let help = "give one vertex shader's path from the shader directory, such as \
+                \"post/fullscreen.vert\", or \"file#entry\"";
+    Err(Problem::in_settings(format!("`vertex_for` names {file:?}, which matches {fault}"), help))
+}
+
 /// A named pipeline takes the place of its stem's own, unless a shader would be lost.
-fn add_named_pipelines<'s>(top: &mut Place<'s>, named: &NamedPipelines<'s>, report: &mut Report) {
+fn add_named_pipelines<'s>(top: &mut Place<'s>, named: &StagesByPath<'s>, report: &mut Report) {
     for (path, stages) in named {
         let Place { stages: present, chosen, .. } = top.below(path);
         chosen.extend(stages.iter().map(kind_of));

@@ -98,8 +98,28 @@ pub(crate) struct FileName {
 }
 
 impl FileName {
-    /// The stage that a stem such as `lit_frag`, or `frag` alone, ends in, and what precedes it.
+    /// The stage that its stem ends in, and the stem that it shares with the other stages.
     pub fn stage_in_stem(&self) -> Option<(&str, &'static StageNames)> {
+        self.stage_set_apart().or_else(|| self.stage_in_capitals())
+    }
+
+    /// For a stem such as `SkyboxVS`, `FXAAPS` or `skyFrag`.
+    fn stage_in_capitals(&self) -> Option<(&str, &'static StageNames)> {
+        let stem = &*self.stem;
+        let mut splits = stem.rmatch_indices(char::is_uppercase).map(|(at, _)| stem.split_at(at));
+        splits.find_map(|(before, word)| {
+            let names = StageNames::parse(word).filter(|_| self.stage.is_none())?;
+            let is_own_word = !before.chars().next_back()?.is_uppercase();
+            // Names such as `DrawMesh` and `BuildTLAS` end in the other stages by chance.
+            let is_meant = matches!(names.stage, Stage::Vertex | Stage::Fragment)
+                || is_own_word && word.len() == 2;
+            // A compute shader pairs with nothing, so it keeps its whole name.
+            is_meant.then_some((if names.stage == Stage::Compute { stem } else { before }, names))
+        })
+    }
+
+    /// For a stem such as `lit_frag`, or `frag` alone.
+    pub fn stage_set_apart(&self) -> Option<(&str, &'static StageNames)> {
         let (before, word) = self.stem.rsplit_once(['_', '-']).unwrap_or(("", &self.stem));
         let stage = StageNames::parse(word).filter(|_| self.stage.is_none())?;
         (!before.is_empty() || word.eq_ignore_ascii_case(stage.suffix)).then_some((before, stage))

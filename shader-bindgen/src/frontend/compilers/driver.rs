@@ -50,6 +50,8 @@ pub(super) enum Refusal {
     MissingInclude,
     EndlessIncludes,
     MissingEntry,
+    /// No module exports what the source declares as `extern`.
+    UnlinkedExtern,
     /// It gave no verdict, though the text may be what it crashed on.
     Crashed,
     Other,

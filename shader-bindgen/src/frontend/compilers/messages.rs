@@ -81,6 +81,10 @@ pub(super) fn advice(tool: Tool, job: &Job, refusal: Refusal) -> String {
             "if it is only included by other shaders, leave it out with `.exclude({label:?})` or \
              `--exclude`"
         ),
+        Refusal::UnlinkedExtern => "`export` it from a file that starts with `module NAME;`, and \
+            `import NAME;` in the shader. If only imported modules declare it, \
+            `.tool_flag(Tool::Slangc, PATH)` or `--tool-flag slangc=PATH` links that file too"
+            .into(),
         _ if stands_in_for_dxc(tool, job) => {
             format!(
                 "it knows less of HLSL than DXC, which was not found: {}",

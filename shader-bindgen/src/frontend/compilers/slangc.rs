@@ -47,7 +47,11 @@ impl Driver for Slangc {
 
     /// slangc chooses its version of SPIR-V itself, so it never asks for a later one.
     fn refusal(&self, errors: &str) -> Refusal {
-        Refusal::by_phrase(errors, &[(Refusal::MissingInclude, &["file not found"])])
+        let phrases: &[(Refusal, &[&str])] = &[
+            (Refusal::MissingInclude, &["file not found"]),
+            (Refusal::UnlinkedExtern, &["unresolved external symbol"]),
+        ];
+        Refusal::by_phrase(errors, phrases)
     }
 }
 

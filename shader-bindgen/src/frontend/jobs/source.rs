@@ -58,6 +58,7 @@ pub(super) fn jobs_of(
 fn may_be_given_a_stage(source: &File, workspace: &Workspace<'_>) -> bool {
     let settings = workspace.settings;
     source.name.stage.is_some()
+        || source.name.stage_in_stem().is_some()
         || !source.rules(&settings.profiles).is_empty()
         || settings.stage_entry_points.iter().any(|rule| glob::matches(&rule.key, &source.label))
 }

@@ -1,7 +1,7 @@
 //! Which stages a source has, and which function each starts in.
 
 use crate::{
-    config::{CompileSettings, glob},
+    config::{CompileSettings, Language, glob},
     diagnostics::{Problem, code},
     frontend::{
         generics::without_arguments,
@@ -48,13 +48,32 @@ impl<'a> EntryClues<'a> {
         let profile = file.rules(&settings.profiles).pop();
         let profile = profile.filter(|_| chosen_function.is_none_or(|name| has_function(name)));
         let in_profile = || StageNames::parse(profile?.split('_').next()?);
-        let has_main = || scan.functions().any(|function| function.name == "main");
-        let in_stem = || file.name.stage_in_stem().filter(|_| has_main()).map(|(_, stage)| stage);
         clues.stage = match &scan.pragma_stage {
             Some(word) => Some(clues.stage_named(word)?),
-            None => file.name.stage.or_else(in_profile).or_else(in_stem),
+            None => file.name.stage.or_else(in_profile).or_else(|| clues.stage_in_stem()),
         };
         Ok(clues)
+    }
+
+    /// Includes have such names too, so the source must also have an entry function.
+    fn stage_in_stem(&self) -> Option<&'static StageNames> {
+        let name = &self.file.name;
+        let (_, names) = name.stage_in_stem()?;
+        let functions = || self.scan.functions();
+        let has_main = functions().any(|function| function.name == "main");
+        if has_main && name.stage_set_apart().is_some() {
+            return Some(names);
+        }
+        let has_other_clue = !self.listed.is_empty()
+            || functions().any(|function| function.stage.is_some() || function.has_threads);
+        let has_entry = match (name.language, names.stage, self.chosen_function) {
+            (Some(Language::Glsl), ..) => has_main,
+            // These would have `[numthreads]`.
+            (_, Stage::Compute | Stage::Mesh | Stage::Task, _) => false,
+            (.., Some(chosen)) => functions().any(|function| function.name == *chosen),
+            _ => self.likeliest_function(names).is_some(),
+        };
+        (has_entry && !has_other_clue).then_some(names)
     }
 
     pub fn text(&self) -> &str {
@@ -157,7 +176,7 @@ impl<'a> EntryClues<'a> {
         };
         let function = match chosen {
             Some(_) => chosen.filter(may_exist),
-            None => self.likeliest_function(stage),
+            None => self.likeliest_function(stage).or_else(|| self.only_function(&|_| true)),
         };
         if function.is_some() {
             return Ok(Entry {
@@ -182,12 +201,14 @@ impl<'a> EntryClues<'a> {
             &|function| function.name == "main",
             &|function| is_stage(StageNames::in_function_name(&function.name)),
             &|function| function.looks_like_entry,
-            &|_| true,
+            &|function| function.name == self.file.name.stem,
         ];
-        tests.iter().find_map(|test| {
-            let mut names = self.scan.functions().filter(|f| test(f)).map(|f| &f.name);
-            names.next().filter(|first| names.all(|other| other == *first))
-        })
+        tests.into_iter().find_map(|test| self.only_function(test))
+    }
+
+    fn only_function(&self, test: &dyn Fn(&Function) -> bool) -> Option<&'a String> {
+        let mut names = self.scan.functions().filter(|f| test(f)).map(|f| &f.name);
+        names.next().filter(|first| names.all(|other| other == *first))
     }
 }
 
