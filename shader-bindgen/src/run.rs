@@ -68,6 +68,7 @@ impl Builder {
         report.extend(settings.name_pipeline_variants());
         report.extend(settings.permuting.problems());
         report.checkpoint()?;
+        settings.compiling.wgpu_version = settings.wgpu.version;
         let (files, searched) = discover::search(&settings.input, None, &mut report);
         let variants = &settings.compiling.variants;
         let files = permutations::expand(files, variants, &settings.permuting, &mut report);
@@ -167,6 +168,9 @@ pub(crate) fn complete(settings: &mut Settings, report: &mut Report) {
     }
     report.extend(settings.name_pipeline_variants());
     report.extend(settings.permuting.problems());
+    settings.compiling.is_for_bevy = settings.engine.bevy;
+    settings.compiling.declarations_only |= settings.engine.bevy;
+    settings.compiling.wgpu_version = settings.wgpu.version;
 }
 
 /// How many of the shaders some steps are given.

@@ -2,7 +2,9 @@
 //! files and from WGSL.
 
 mod api;
+mod declarations;
 mod imports;
 mod inputs;
+mod joined;
 mod output;
 mod snapshots;

@@ -207,9 +207,8 @@ fn wesl_that_cannot_be_linked_says_why() {
     ]);
     let error = || project.error(|builder| builder);
     assert_contains!(error(), "a circle through `package::x::f` and `package::y::f`");
+    project.write("shaders/x.wesl", "public import package::y::f;");
     project.write("shaders/y.wesl", "public fn f() {}");
-    assert_contains!(error(), "y.wesl:1:1", "`public` is newer than wesl 0.4");
-    project.write("shaders/y.wesl", "fn f() {}");
     project.generate(|builder| builder.strict(true));
 }
 

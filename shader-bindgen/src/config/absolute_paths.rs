@@ -15,6 +15,12 @@ impl Settings {
                 *wanted = absolute_text(file) + &wanted[file.len()..];
             }
         }
+        for prelude in compiling.preludes.values_mut().flatten() {
+            let mut folders = inputs.iter().chain(&compiling.include_dirs);
+            if prelude.is_file() && !folders.any(|folder| folder.join(&*prelude).is_file()) {
+                *prelude = absolute(prelude);
+            }
+        }
         compiling.cache_dir = compiling.cache_folder();
         let packages = compiling.wgsl_packages.iter_mut().map(|(_, folder)| folder);
         // Any other is a name to look for.

@@ -13,7 +13,14 @@ pub(crate) struct Variant {
 
 options! {
     /// How sources become SPIR-V.
-    struct CompileSettings in compiling, under "Compiling";
+    struct CompileSettings in compiling, under "Compiling", with {
+        /// Shaders get Bevy's defines, and may import by an asset's path.
+        #[cfg_attr(not(feature = "wgsl"), allow(dead_code))]
+        is_for_bevy: bool,
+        /// The wgpu that will read the shaders, unless it is the newest.
+        #[cfg_attr(not(feature = "wgsl"), allow(dead_code))]
+        wgpu_version: Option<u32>,
+    };
 
     /// Says where a compiler is. Otherwise its [variable](Tool), `VULKAN_SDK` and `PATH` are tried.
     ///
@@ -61,6 +68,43 @@ options! {
             pair(text).map(|(name, path)| builder.wgsl_package(name, path))
         })
         .also_for_compile(),
+    }
+
+    /// Puts these files, as text, in front of each WGSL shader that matches a glob.
+    ///
+    /// A path starts at the shader directory, an [`include_dir`](Self::include_dir) or the working
+    /// directory. A shader that matches several globs gets the files of all, each once.
+    ///
+    /// ```no_run
+    /// shader_bindgen::Builder::new("shaders")
+    ///     .prelude("post/*", ["colour.wgsl", "fullscreen.wgsl"])
+    ///     .generate()?;
+    /// # Ok::<(), shader_bindgen::Error>(())
+    /// ```
+    pub fn prelude(glob: impl Into<String>, files: impl IntoIterator<Item = impl Into<PathBuf>>) {
+        field: preludes: Rules<Vec<PathBuf>>,
+        set: |rules| rules.add(glob, files.into_iter().map(Into::into).collect()),
+        must_match: "give a glob of WGSL files, such as \"post/*.wgsl\"",
+        flag: Flag::text(
+            "GLOB=FILE[,FILE...]",
+            "Put these WGSL files in front of each matching shader",
+            |builder, text| pair(text).map(|(glob, files)| builder.prelude(glob, files.split(','))),
+        )
+        .also_for_compile(),
+    }
+
+    /// Generates the structs, constants and bindings that each WGSL or WESL file declares, with no
+    /// code and no pipelines, for an engine that loads the shaders itself.
+    ///
+    /// Functions are not read, and an import is followed only if a declaration needs it. The
+    /// feature `wgsl` is then enough for every syntax.
+    pub fn declarations_only(declarations_only: bool) {
+        field: declarations_only: bool,
+        set: |is_on| *is_on = declarations_only,
+        flag: Flag::switch(
+            "Generate only the structs, constants and bindings of WGSL files",
+            Builder::declarations_only,
+        ),
     }
 
     /// Defines a preprocessor macro in every source. To WESL it is a condition for `@if`, which

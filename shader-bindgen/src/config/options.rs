@@ -7,10 +7,13 @@
 /// - `set`: what the method does to that field;
 /// - `must_match`, for [`Rules`](super::Rules) whose keys have to name something: what they should be;
 /// - `flag`: its flag in the command, which has the method's name, or `None`.
+///
+/// The fields after `with` follow from the options of other groups, and `run::complete` sets them.
 macro_rules! options {
     (
         $(#[$group_doc:meta])*
-        struct $group:ident in $place:ident, under $heading:literal;
+        struct $group:ident in $place:ident, under $heading:literal
+        $(, with { $($(#[$derived_doc:meta])* $derived:ident: $derived_type:ty,)* })?;
         $(
             $(#[$doc:meta])*
             pub fn $method:ident($($parameter:ident: $parameter_type:ty),* $(,)?) {
@@ -26,11 +29,15 @@ macro_rules! options {
         #[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
         pub(crate) struct $group {
             $($(#[$field_meta])* pub $field: $field_type,)*
+            $($($(#[$derived_doc])* pub $derived: $derived_type,)*)?
         }
 
         impl Default for $group {
             fn default() -> Self {
-                Self { $($field: options!(@default $($default)?),)* }
+                Self {
+                    $($field: options!(@default $($default)?),)*
+                    $($($derived: Default::default(),)*)?
+                }
             }
         }
 

@@ -75,7 +75,8 @@ warning_kinds! {
     SetLimit = "set-limit",
     /// ash or wgpu code is left out, because the API cannot express the shader or needs a setting.
     Unsupported = "unsupported",
-    /// A generic entry point has no arguments, or a declaration that `types` asks for has no Rust form.
+    /// A generic entry point has no arguments, or a declaration that `types` or `declarations_only` asks
+    /// for has no Rust form.
     NotGenerated = "not-generated",
     /// A declaration has no Rust form, or a ray-tracing stage is in no pipeline. Nothing asked for it,
     /// so `strict` lets this pass.
@@ -85,6 +86,8 @@ warning_kinds! {
     /// A macro changes no shader. That is checked for permutations and `define_for`, and for
     /// `define` where some shaders are WGSL.
     UnusedDefine = "unused-define",
+    /// A struct or a binding depends on a define that a Bevy app may set otherwise as it runs.
+    AssumedDefine = "assumed-define",
     /// The stems of two stages differ only in case or punctuation, so they are two pipelines.
     SimilarStems = "similar-stems",
     /// Pipelines declare the same thing and get different layouts, since what is unused is dropped.

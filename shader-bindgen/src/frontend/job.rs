@@ -58,6 +58,8 @@ pub(crate) struct Job {
     pub has_spirv: bool,
     /// Set if it stands for a file that `types` names.
     pub header: Option<Header>,
+    /// It is WGSL, of which no code is wanted.
+    pub is_declarations_only: bool,
 }
 
 /// What makes a job that of a file which `types` names.

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     config::{CompileSettings, Language, glob},
-    diagnostics::{Problem, Warning, WarningKind, code},
+    diagnostics::{Problem, Warning, WarningKind, code, list},
     model::File,
 };
 use std::{
@@ -43,11 +43,15 @@ pub(super) struct Plan {
 }
 
 pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
-    let (modules, sources): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.name.is_spirv);
+    let is_wanted = |file: &&File| !workspace.settings.declarations_only || is_wgsl(file);
+    let (wanted, unwanted): (Vec<_>, Vec<_>) = files.iter().partition(is_wanted);
+    let (modules, sources): (Vec<_>, Vec<_>) =
+        wanted.into_iter().partition(|file| file.name.is_spirv);
     let sources: Vec<_> = sources.into_iter().filter(|file| file.name.language.is_some()).collect();
     let planned = parallel_map(&sources, |file| source::jobs_of(file, workspace));
 
     let mut plan = Plan::default();
+    plan.warnings.extend(without_declarations(&unwanted));
     let mut failures = Vec::new();
     for (&file, result) in sources.iter().zip(planned) {
         match result {
@@ -89,6 +93,21 @@ pub(super) fn plan(files: &[File], workspace: &Workspace<'_>) -> Plan {
     }
     plan.says_why_empty = !plan.problems.is_empty();
     plan
+}
+
+fn is_wgsl(file: &File) -> bool {
+    file.name.language == Some(Language::Wgsl) && !file.name.is_spirv
+}
+
+/// Names the files that `declarations_only` passes over.
+fn without_declarations(files: &[&File]) -> Option<Warning> {
+    let mut labels = files.iter().filter(|file| file.types.is_none()).map(|file| code(&file.label));
+    let mut named: Vec<_> = labels.by_ref().take(3).collect();
+    named.extend(labels.next().map(|_| "others".into()));
+    let message = format!("`declarations_only` reads only WGSL and WESL, and not {}", list(&named));
+    let help = "`exclude` what is in another language, or give it a builder of its own";
+    let problem = Problem::in_settings(message, help);
+    (!named.is_empty()).then(|| Warning::new(WarningKind::LeftOut, problem))
 }
 
 /// Whether a source makes no job.
@@ -158,7 +177,9 @@ fn pass_over_optional_sources(plan: &mut Plan) {
 }
 
 fn add_headers(plan: &mut Plan, files: &[File], workspace: &Workspace<'_>) {
-    let headers: Vec<_> = files.iter().filter(|file| file.types.is_some()).collect();
+    let has_all_types = |file: &File| workspace.settings.declarations_only && is_wgsl(file);
+    let headers: Vec<_> =
+        files.iter().filter(|file| file.types.is_some() && !has_all_types(file)).collect();
     let job_of = |file: &&File| {
         let file = &file.without_axes();
         let includer = headers::includer(file, &plan.jobs, workspace);

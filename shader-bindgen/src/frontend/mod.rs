@@ -82,7 +82,9 @@ pub(crate) fn compile_sources(
     report: &mut Report,
 ) -> Refresh {
     // The files on disk keep the source's own defaults.
-    let settings = CompileSettings { specializations: Default::default(), ..settings.clone() };
+    let specializations = Default::default();
+    let settings =
+        CompileSettings { specializations, declarations_only: false, ..settings.clone() };
     let (plan, loaded) = run_jobs(&files, &settings, Purpose::Store, report);
     let mut made = Vec::new();
     for (job, Loaded { shader, side }) in plan.jobs.into_iter().zip(loaded) {

@@ -41,6 +41,8 @@ impl Shader {
             module,
             spirv: Some(optimized.unwrap_or(plain)),
             wgsl: None,
+            is_declarations_only: false,
+            has_unknown_sets: false,
             declarations: Declarations::default(),
             types: Default::default(),
             specialized,

@@ -5,7 +5,7 @@ use super::{
     disk::Disk,
     job::Job,
     memo::Memo,
-    scan::{Scan, ScanOptions, Scanner, SourceFile, Syntax},
+    scan::{JoinOptions, Scan, ScanOptions, Scanner, SourceFile, Syntax},
 };
 use crate::{
     config::{CompileSettings, Tool},
@@ -22,6 +22,16 @@ use std::{
 /// The files that have naga_oil's `#define_import_path`, by that path.
 pub(crate) type ImportPaths = HashMap<String, Vec<PathBuf>>;
 
+/// The crate that has a package of shaders.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "wgsl"), allow(dead_code))]
+pub(crate) struct Dependency {
+    /// Those in which it may keep them.
+    pub folders: Result<Vec<PathBuf>, Problem>,
+    /// The manifests and the lock file that tell.
+    pub read: Vec<PathBuf>,
+}
+
 pub(crate) struct Workspace<'a> {
     pub settings: &'a CompileSettings,
     pub listener: Listener,
@@ -29,11 +39,14 @@ pub(crate) struct Workspace<'a> {
     pub scanner: Scanner,
     pub cache_dir: Option<PathBuf>,
     /// The paths of the files that the search found, which leaves out the excluded ones.
-    #[cfg_attr(not(feature = "naga-oil"), allow(dead_code))]
+    #[cfg_attr(not(feature = "wgsl"), allow(dead_code))]
     pub found_files: OnceLock<HashSet<PathBuf>>,
-    /// By the shader directory whose shaders can import them.
-    #[cfg_attr(not(feature = "naga-oil"), allow(dead_code))]
-    pub import_paths: Memo<PathBuf, Arc<ImportPaths>>,
+    /// By the folders that were searched.
+    #[cfg_attr(not(feature = "wgsl"), allow(dead_code))]
+    pub import_paths: Memo<Vec<PathBuf>, Arc<ImportPaths>>,
+    /// By the shader directory and the package's name.
+    #[cfg_attr(not(feature = "wgsl"), allow(dead_code))]
+    pub dependencies: Memo<(PathBuf, String), Dependency>,
 }
 
 impl<'a> Workspace<'a> {
@@ -55,6 +68,7 @@ impl<'a> Workspace<'a> {
             cache_dir: settings.cache_folder(),
             found_files: OnceLock::new(),
             import_paths: Memo::default(),
+            dependencies: Memo::default(),
         }
     }
 
@@ -140,6 +154,11 @@ impl<'a> Workspace<'a> {
         }
         // The flags come first on the command line.
         options.include_dirs.extend(self.settings.include_dirs.iter().cloned());
+        if syntax.is_joined {
+            let preludes = file.rules(&self.settings.preludes).into_iter().flatten().cloned();
+            let folders = [&[file.input_folder().into()], &options.include_dirs[..]].concat();
+            options.joining = Some(JoinOptions { preludes: preludes.collect(), folders });
+        }
         if !syntax.has_preprocessor {
             (options.include_dirs, options.defines) = Default::default();
         }

@@ -299,6 +299,12 @@ fn pipelines_at<'s>(
     modules: &mut Namespace,
     names: &NameSettings,
 ) -> Vec<Pipeline<'s>> {
+    if let [PipelineStage { shader, .. }] = stages[..] {
+        if shader.is_declarations_only {
+            let stage = PipelineStage { shader, entry: None, module: path.clone() };
+            return vec![Pipeline::new(PipelineKind::Library, path.clone(), stage)];
+        }
+    }
     stages.sort_by_key(PipelineStage::stage);
     let wanted = stage_names(&stages, path.name());
     let wanted: Vec<_> = wanted.iter().map(|name| names.renamed(path, name, Case::Snake)).collect();

@@ -24,6 +24,9 @@ pub(super) fn of(pipeline: &Pipeline<'_>, settings: LinkSettings<'_>) -> Layout 
             None => layout.broken_sets.push(here[0].set),
         }
     }
+    if pipeline.stages[0].shader.has_unknown_sets {
+        layout.broken_sets.extend(layout.slots.iter().map(|slot| slot.set));
+    }
     for block in &pipeline.push_blocks {
         let spellings =
             spellings(&block.names, &block.block_names, &pipeline.module, settings.names);

@@ -63,7 +63,8 @@ pub(super) fn link(
                 .for_each(|resource| disputes::report_missing_binding(resource, pipeline, report));
         } else if !is_counter {
             restore_unbounded(&mut here, pipeline);
-            if !here.iter().any(|resource| pipeline[resource.stages[0]].shader.wgsl.is_some()) {
+            let is_wgsl = |shader: &Shader| shader.wgsl.is_some() || shader.is_declarations_only;
+            if !here.iter().any(|resource| is_wgsl(pipeline[resource.stages[0]].shader)) {
                 here = combine_samplers(here);
             }
             disputes::check_before_merging(&here, pipeline, shapes, report);

@@ -28,6 +28,10 @@ pub(crate) struct Shader {
     /// SPIR-V cannot express.
     pub spirv: Option<Vec<u8>>,
     pub wgsl: Option<String>,
+    /// It is WGSL without its functions, and has a module to itself.
+    pub is_declarations_only: bool,
+    /// Its resources do not tell all that its sets hold.
+    pub has_unknown_sets: bool,
     pub dialect: &'static dyn Dialect,
     pub declarations: Declarations,
     pub types: SourceTypes,

@@ -153,9 +153,11 @@ fn plan_pipeline<'s>(
         stages: has_code
             .then(|| pipeline.stages.iter().map(|stage| stage.module.clone()).collect()),
     };
-    modules.add(None, summary);
-    if settings.names_pipelines {
-        add_name(modules);
+    if !pipeline.stages[0].shader.is_declarations_only {
+        modules.add(None, summary);
+        if settings.names_pipelines {
+            add_name(modules);
+        }
     }
     let plan = PipelinePlan {
         linked: pipeline,
@@ -175,6 +177,9 @@ fn reserve_names(modules: &mut PipelineModules<'_>) {
     let pipeline = modules.pipeline;
     if pipeline.kind == PipelineKind::SharedSet {
         return;
+    }
+    if pipeline.stages[0].shader.is_declarations_only {
+        return modules.of(None).constants.reserve(&["BINDINGS"]);
     }
     modules.of(None).constants.reserve(&["PUSH_CONSTANT_RANGES", "STAGES"]);
     for id in pipeline.stage_ids() {

@@ -70,6 +70,9 @@ pub(super) fn plan(
 }
 
 fn bindings(id: StageId, pipeline: &Pipeline<'_>, sets: &[Rc<SetPlan>]) -> Option<StageBindings> {
+    if pipeline[id].shader.has_unknown_sets {
+        return None;
+    }
     let places: BTreeSet<_> = (pipeline.resources.iter().chain(&pipeline.shared_resources))
         .filter(|resource| resource.kind != DescriptorKind::AtomicCounter)
         .filter(|resource| resource.stages.contains(&id))

@@ -151,7 +151,7 @@ impl Planner<'_> {
         };
         let suffix = match modules.pipeline.kind {
             _ if self.standalone.roots.iter().any(is_cramped) => "member",
-            PipelineKind::Header => "declared",
+            PipelineKind::Header | PipelineKind::Library => "declared",
             _ => "bytes",
         };
         let name = modules.of(None).types.take_if_free(&wanted).unwrap_or_else(|| {

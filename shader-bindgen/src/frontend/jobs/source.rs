@@ -12,6 +12,7 @@ use crate::{
         job::{Entry, Job, Profile},
         languages::EntryClues,
         scan::{Scan, SourceModule, is_large_data},
+        wgsl,
         workspace::Workspace,
     },
     model::File,
@@ -59,6 +60,7 @@ fn may_be_given_a_stage(source: &File, workspace: &Workspace<'_>) -> bool {
     let settings = workspace.settings;
     source.name.stage.is_some()
         || source.name.stage_in_stem().is_some()
+        || settings.declarations_only
         || !source.rules(&settings.profiles).is_empty()
         || settings.stage_entry_points.iter().any(|rule| glob::matches(&rule.key, &source.label))
 }
@@ -99,6 +101,7 @@ pub(super) fn unnamed_job(
         default_spirv_path: PathBuf::new(),
         has_spirv: false,
         header: None,
+        is_declarations_only: settings.declarations_only && language == Language::Wgsl,
     })
 }
 
@@ -196,7 +199,9 @@ fn module_alone(module: &SourceModule, job: &Job, workspace: &Workspace<'_>) -> 
 
 /// False if the compiler refuses it, and if there is neither a compiler nor a `.spv` to ask.
 pub(super) fn may_compile_alone(job: &Job, workspace: &Workspace<'_>) -> bool {
-    if job.language == Language::Glsl
+    if let Some(translation) = wgsl::translate(job, workspace) {
+        return translation.result.is_ok();
+    } else if job.language == Language::Glsl
         && !job.scan.has_version
         && job.options.unread_flags.is_empty()
     {

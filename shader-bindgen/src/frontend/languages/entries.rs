@@ -15,7 +15,9 @@ use spirv_reflect_core::Stage;
 /// What a source's name, its text and the settings say of its entry points.
 pub(crate) struct EntryClues<'a> {
     file: &'a File,
-    scan: &'a Scan,
+    pub(super) scan: &'a Scan,
+    /// From `declarations_only`, which needs no entry point.
+    pub(super) is_any_file_wanted: bool,
     /// From a pragma, the file's name or its profile.
     pub(super) stage: Option<&'static StageNames>,
     /// From `entry_point`.
@@ -31,7 +33,15 @@ impl<'a> EntryClues<'a> {
         settings: &'a CompileSettings,
     ) -> Result<Self, Problem> {
         let chosen_function = file.rules(&settings.entry_points).pop();
-        let mut clues = Self { file, scan, stage: None, chosen_function, listed: Vec::new() };
+        let is_any_file_wanted = settings.declarations_only;
+        let mut clues = Self {
+            file,
+            scan,
+            is_any_file_wanted,
+            stage: None,
+            chosen_function,
+            listed: Vec::new(),
+        };
         let has_function = |name: &str| {
             let name = without_arguments(name);
             scan.mentions(name) || scan.functions().any(|function| function.name == name)
@@ -74,10 +84,6 @@ impl<'a> EntryClues<'a> {
             _ => self.likeliest_function(names).is_some(),
         };
         (has_entry && !has_other_clue).then_some(names)
-    }
-
-    pub fn text(&self) -> &str {
-        &self.scan.files[0].text
     }
 
     /// Whether an attribute gives some function a stage.

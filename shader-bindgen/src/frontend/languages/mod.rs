@@ -63,7 +63,9 @@ impl Language {
             Self::Glsl => clues.by_stage(),
             Self::Hlsl => clues.by_function(),
             Self::Slang => slang::entries(clues),
-            Self::Wgsl if !wgsl::has_entry_point(clues.text()) => Ok(Vec::new()),
+            Self::Wgsl if !clues.is_any_file_wanted && !wgsl::may_have_entry_point(clues.scan) => {
+                Ok(Vec::new())
+            }
             Self::Wgsl | Self::Assembly => Ok(vec![Entry::default()]),
         }
     }

@@ -187,7 +187,7 @@ pub(super) fn starts_type_or_block(token: &str) -> bool {
         || matches!(token, "buffer" | "uniform" | "cbuffer" | "tbuffer")
 }
 
-pub(super) fn is_name(token: &str) -> bool {
+pub(crate) fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 

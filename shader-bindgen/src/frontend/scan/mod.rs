@@ -10,6 +10,7 @@ mod conditions;
 mod declarators;
 mod expand;
 mod expressions;
+mod joined;
 pub(super) mod lex;
 mod lookup;
 mod macros;
@@ -24,6 +25,9 @@ mod tokens;
 pub(crate) mod types;
 
 pub(crate) use expressions::{LONGEST_MACRO_CHAIN, MOST_MACRO_TOKENS};
+#[cfg(feature = "wgsl")]
+pub(crate) use joined::Stretch;
+pub(crate) use joined::{JoinOptions, Joined};
 pub(crate) use lookup::{Lookup, Resolved};
 pub(crate) use nominate::ConstantMacro;
 pub(crate) use preprocess::{ScanOptions, SourceModule};
@@ -47,6 +51,8 @@ use types::{Fault, Outline, ScannedTypes};
 pub(crate) struct Scan {
     /// The source, then each file that it may include.
     pub files: Vec<SourceFile>,
+    /// Its whole text, if its language is joined as text.
+    pub joined: Joined,
     /// The source, then each module that it may import. Importers come first.
     pub modules: Vec<SourceModule>,
     pub types: ScannedTypes,
@@ -117,7 +123,10 @@ pub(crate) struct Scanner {
 impl Scanner {
     pub fn scan(&self, source: SourceFile, options: &ScanOptions) -> Scan {
         let syntax = options.syntax;
+        let join = |joining| Joined::of(&source, joining, &self.sources, syntax);
+        let joined = options.joining.as_ref().map(join).unwrap_or_default();
         let mut expanded = preprocess::preprocess(&self.sources, &self.expansions, source, options);
+        expanded.files.extend(joined.files.iter().cloned());
         if !syntax.has_preprocessor || expanded.past_limit.is_some() {
             expanded.runs.clear();
         }
@@ -171,7 +180,8 @@ impl Scanner {
             lost_track: expanded.lost_track,
             past_limit: expanded.past_limit,
             pragma_once_cycle: expanded.pragma_once_cycle,
-            lost_place: problems.into_iter().flatten().next(),
+            lost_place: problems.into_iter().flatten().next().or(joined.problem.clone()),
+            joined,
             has_loose_registers: syntax.has_registers && !maps_registers,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{
     expand::{self, Expansion, Rewritten},
+    joined::JoinOptions,
     lex::{self, Span},
     macros::{Defined, Macros},
     pieces::{Code, Definition, Piece, included_name},
@@ -40,12 +41,22 @@ pub(crate) struct ScanOptions {
     pub listed: Option<Vec<PathBuf>>,
     /// The compiler's preprocessed text of each module that is in doubt, by the module's path.
     pub preprocessed: HashMap<PathBuf, Result<Arc<str>, Problem>>,
+    /// Set for a language that is joined as text.
+    pub joining: Option<JoinOptions>,
 }
 
 impl ScanOptions {
     pub fn new(syntax: &'static Syntax) -> Self {
         let (include_dirs, defines, unread_flags, preprocessed) = Default::default();
-        Self { syntax, include_dirs, defines, unread_flags, listed: None, preprocessed }
+        Self {
+            syntax,
+            include_dirs,
+            defines,
+            unread_flags,
+            listed: None,
+            preprocessed,
+            joining: None,
+        }
     }
 }
 

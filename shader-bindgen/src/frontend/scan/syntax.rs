@@ -5,6 +5,8 @@ pub(crate) struct Syntax {
     pub is_scanned: bool,
     /// Without one, comments nest and a backslash does not continue a line.
     pub has_preprocessor: bool,
+    /// Preludes and includes are joined to a source as text.
+    pub is_joined: bool,
     pub imports: Option<Imports>,
     /// A `const` without `static` is a uniform.
     pub constants_are_static: bool,
@@ -16,6 +18,7 @@ impl Syntax {
     pub const C_LIKE: Self = Self {
         is_scanned: true,
         has_preprocessor: true,
+        is_joined: false,
         imports: None,
         constants_are_static: false,
         has_registers: false,

@@ -6,7 +6,8 @@ use crate::frontend::scan::{
 };
 use std::{collections::HashMap, ops::Range};
 
-pub(crate) static SYNTAX: Syntax = Syntax { has_preprocessor: false, ..Syntax::C_LIKE };
+pub(crate) static SYNTAX: Syntax =
+    Syntax { has_preprocessor: false, is_joined: true, ..Syntax::C_LIKE };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -34,6 +35,13 @@ pub(super) struct Item {
     /// The first after its attributes.
     pub keyword: usize,
     pub name: Option<usize>,
+}
+
+impl Item {
+    /// Whether `declarations_only` passes over it.
+    pub fn is_code(&self) -> bool {
+        matches!(self.kind, Kind::Function | Kind::Assert)
+    }
 }
 
 pub(super) struct Outline<'t> {
@@ -134,6 +142,39 @@ impl<'t> Outline<'t> {
         self.has_stage(item.tokens.start..item.keyword)
     }
 
+    /// Whether an item or one of its members has an attribute.
+    pub fn has_attribute(&self, item: &Item, name: &str) -> bool {
+        item.tokens.clone().any(|at| self.words(at..at + 2).eq(["@", name]))
+    }
+
+    /// Whether Rust has a use for a declaration that nothing needs. A stage's inputs may hold a
+    /// `bool`, which has no layout.
+    pub fn is_for_host(&self, item: &Item) -> bool {
+        let has = |words: [&str; 2]| item.tokens.clone().any(|at| self.words(at..at + 2).eq(words));
+        match item.kind {
+            Kind::Var => self.has_attribute(item, "group") || has(["<", "immediate"]),
+            Kind::Struct => !(self.has_attribute(item, "builtin") && has([":", "bool"])),
+            Kind::Alias => false,
+            _ => true,
+        }
+    }
+
+    /// Whether this is WESL's `public` or `private` before an item.
+    pub fn is_visibility(&self, at: usize) -> bool {
+        matches!(self.token(at), "public" | "private")
+    }
+
+    /// The whole text in pieces, in the order that WGSL demands of files that were joined.
+    pub fn with_directives_first(&self) -> Vec<Range<usize>> {
+        let directives = self.items_of(Kind::Directive).map(|item| self.bytes(&item.tokens));
+        let mut pieces: Vec<_> = directives.collect();
+        let starts = [0].into_iter().chain(pieces.iter().map(|bytes| bytes.end));
+        let ends = pieces.iter().map(|bytes| bytes.start).chain([self.text.len()]);
+        let others: Vec<_> = starts.zip(ends).map(|(start, end)| start..end).collect();
+        pieces.extend(others);
+        pieces
+    }
+
     /// The items in a block's braces.
     pub fn inside(&self, block: &Item) -> Vec<Item> {
         self.items_in(block.keyword + 1..block.tokens.end - 1)
@@ -176,7 +217,10 @@ impl<'t> Outline<'t> {
         let mut items = Vec::new();
         let mut start = tokens.start;
         while start < tokens.end {
-            let keyword = self.after_attributes(start);
+            let mut keyword = self.after_attributes(start);
+            if self.is_visibility(keyword) {
+                keyword = self.after_attributes(keyword + 1);
+            }
             let kind = self.kind_at(keyword);
             let has_body = matches!(kind, Kind::Struct | Kind::Function | Kind::Block);
             let last = self.find(keyword..tokens.end, if has_body { "{" } else { ";" });
@@ -217,7 +261,7 @@ impl<'t> Outline<'t> {
         }
     }
 
-    fn after_attributes(&self, mut at: usize) -> usize {
+    pub fn after_attributes(&self, mut at: usize) -> usize {
         while self.token(at) == "@" {
             at = self.after_attribute(at);
         }

@@ -2,10 +2,7 @@
 
 use super::program::Program;
 use crate::{
-    frontend::wgsl::{
-        described,
-        outline::{Kind, Outline},
-    },
+    frontend::wgsl::described,
     model::{Declarations, VertexParameter, source_types::STRUCT_BUFFER},
 };
 use naga::{
@@ -13,7 +10,7 @@ use naga::{
     ResourceBinding, ShaderStage, Span, StorageAccess, StorageFormat, Type, TypeInner,
     valid::{ModuleInfo, TypeFlags},
 };
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
 /// Gives resources and structs their names for Rust.
 pub(super) fn rename(module: &mut Module, program: &Program) {
@@ -65,15 +62,21 @@ fn type_words(module: &Module, ty: Handle<Type>) -> &'static [&'static str] {
     }
 }
 
-/// Puts each struct that a file of `types` declares in a buffer, so that naga lays it out.
-pub(super) fn add_struct_buffers(module: &mut Module, info: &ModuleInfo, header: &str) {
-    let outline = Outline::of(header);
-    let structs = outline.all_items().into_iter().filter(|item| item.kind == Kind::Struct);
-    let names: HashSet<_> = structs.map(|item| outline.name(&item)).collect();
+/// Puts each wanted struct in a buffer, so that naga lays it out. Returns those that fit in none.
+pub(super) fn add_struct_buffers(
+    module: &mut Module,
+    info: &ModuleInfo,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Vec<String> {
+    let mut refused = Vec::new();
     for (binding, (handle, ty)) in (0..).zip(module.types.iter()) {
-        if ty.name.as_deref().is_some_and(|name| names.contains(name))
-            && info[handle].contains(TypeFlags::HOST_SHAREABLE)
-        {
+        let is_struct = matches!(ty.inner, TypeInner::Struct { .. });
+        let Some(name) = ty.name.as_ref().filter(|name| is_struct && is_wanted(name)) else {
+            continue;
+        };
+        if !info[handle].contains(TypeFlags::HOST_SHAREABLE) {
+            refused.push(name.clone());
+        } else {
             let variable = GlobalVariable {
                 name: Some(format!("{STRUCT_BUFFER}{binding}")),
                 space: AddressSpace::Storage { access: StorageAccess::LOAD | StorageAccess::STORE },
@@ -85,6 +88,7 @@ pub(super) fn add_struct_buffers(module: &mut Module, info: &ModuleInfo, header:
             module.global_variables.append(variable, Span::UNDEFINED);
         }
     }
+    refused
 }
 
 /// The parameters of vertex entry points, which naga's SPIR-V has as loose variables.

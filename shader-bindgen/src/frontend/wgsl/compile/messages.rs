@@ -1,12 +1,20 @@
 //! Places in the user's files, and errors that point at them.
 
-use crate::frontend::wgsl::outline::Outline;
-use std::{error::Error, iter, ops::Range, path::PathBuf, sync::Arc};
+use crate::frontend::{scan::Stretch, wgsl::outline::Outline};
+use std::{
+    error::Error,
+    iter,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 #[derive(Clone)]
 pub(super) struct Source {
     pub path: PathBuf,
     pub text: Arc<str>,
+    /// Where its lines are from, since it has its preludes and includes.
+    pub stretches: Arc<Vec<Stretch>>,
 }
 
 /// Some bytes of a source.
@@ -19,6 +27,16 @@ pub(super) struct Place {
 impl Source {
     pub fn place(&self, bytes: Range<usize>) -> Place {
         Place { source: self.clone(), bytes }
+    }
+
+    /// The file that a byte is from, and the number of its line there.
+    pub fn file_and_line(&self, byte: usize) -> (&Path, usize) {
+        let before = self.text.bytes().take(byte);
+        let line = before.filter(|byte| *byte == b'\n').count();
+        match self.stretches.iter().rfind(|stretch| stretch.first_line <= line) {
+            Some(stretch) => (&stretch.path, stretch.line_in_file + line - stretch.first_line + 1),
+            None => (&self.path, line + 1),
+        }
     }
 
     /// Finds a word in a path, or else anywhere in the code.
@@ -59,10 +77,10 @@ fn excerpt(Place { source, bytes }: &Place, label: &str) -> String {
     let (before, after) = text.split_at(start);
     let left = before.rsplit('\n').next().unwrap_or("");
     let right = after.lines().next().unwrap_or("");
-    let line = before.matches('\n').count() + 1;
+    let (path, line) = source.file_and_line(start);
     let column = left.chars().count();
     let width = right.char_indices().take_while(|(at, _)| *at < bytes.len()).count().max(1);
-    let path = source.path.display();
+    let path = path.display();
     let pointer = format!("{}{} {label}", " ".repeat(column), "^".repeat(width));
     format!("\n  ┌─ {path}:{line}:{}\n  │ {left}{right}\n  │ {}", column + 1, pointer.trim_end())
 }

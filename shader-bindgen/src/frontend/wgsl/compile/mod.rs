@@ -1,7 +1,11 @@
 //! From a job to its shader: `imports` makes one text of plain WGSL, and naga compiles that.
 
+mod bevy;
 mod constants;
+mod declarations;
+mod flat;
 mod formula;
+mod hints;
 mod imports;
 mod interface;
 mod limits;
@@ -13,11 +17,10 @@ mod spirv;
 
 use super::{
     flavor::Flavor,
-    outline::Outline,
+    outline::{Kind, Outline},
     translation::{Translated, Translation},
 };
 use crate::{
-    config::CompileSettings,
     diagnostics::{Problem, Warning, WarningKind, code},
     frontend::{job::Job, workspace::Workspace},
     model::{
@@ -28,13 +31,20 @@ use crate::{
 use constants::Unvalued;
 use imports::Files;
 use naga::valid::Capabilities;
-use program::Program;
-use std::path::Path;
+use program::{Leniency, Program};
+use std::{collections::HashSet, path::Path};
 
 pub(super) fn translate(job: &Job, flavor: Flavor, workspace: &Workspace<'_>) -> Translation {
-    let mut files = Files::new(&job.file, flavor, workspace);
+    let mut files = Files::new(job, flavor, workspace);
     let result = limits::guarded(&job.file.path, || {
-        compile(job, imports::program(job, &mut files)?, workspace.settings)
+        if !job.is_declarations_only {
+            return compile(job, imports::program(job, &job.defines, &mut files)?, &files);
+        }
+        let (program, warnings) = declarations::program(job, &mut files)?;
+        let mut translated = compile(job, program, &files)?;
+        translated.warnings.extend(warnings);
+        declarations::finish(job, &mut translated.shader, &files);
+        Ok(translated)
     });
     Translation {
         result,
@@ -44,27 +54,45 @@ pub(super) fn translate(job: &Job, flavor: Flavor, workspace: &Workspace<'_>) ->
     }
 }
 
-fn compile(
-    job: &Job,
-    mut program: Program,
-    settings: &CompileSettings,
-) -> Result<Translated, Problem> {
+fn compile(job: &Job, mut program: Program, files: &Files<'_>) -> Result<Translated, Problem> {
+    let settings = files.workspace.settings;
     let path = &job.file.path;
-    let failed =
-        |message: String| Problem::new(path, format!("naga failed\n{}", message.trim_end()), "");
-    let (mut module, mut info) = program.validated(&path.to_string_lossy()).map_err(failed)?;
+    let failed = |message: String| {
+        let help = hints::for_unknown_name(&message, job, files);
+        Problem::new(path, format!("naga failed\n{}", message.trim_end()), help)
+    };
+    let leniency = Leniency {
+        enables_any_extension: job.is_declarations_only,
+        // naga 29 was the last to do so.
+        makes_integers_flat: settings.wgpu_version.is_some_and(|version| version <= 29),
+    };
+    let validated = program.validated(&path.to_string_lossy(), leniency);
+    let (mut module, mut info) = validated.map_err(failed)?;
     let overrides = overrides::read(&module, &info, &program);
     interface::rename(&mut module, &program);
     let declarations = interface::declarations(&module, &program);
     if job.header.is_some() {
-        interface::add_struct_buffers(&mut module, &info, &job.scan.files[0].text);
+        let outline = Outline::of(&job.scan.files[0].text);
+        let structs = outline.all_items().into_iter().filter(|item| item.kind == Kind::Struct);
+        let names: HashSet<_> = structs.map(|item| outline.name(&item)).collect();
+        interface::add_struct_buffers(&mut module, &info, |name| names.contains(name));
         info = spirv::validate(&module, Capabilities::all()).map_err(failed)?;
     }
-    let mut warnings = spec_layout::check(&module, &program, path).map_err(failed)?;
+    let mut warnings = Vec::new();
+    let mut with_all_structs = module.clone();
+    let mut layouts = None;
+    if job.is_declarations_only {
+        warnings = declarations::add_unbound_structs(job, &mut with_all_structs, &info, &program);
+        let spirv = spirv::validate(&with_all_structs, Capabilities::all())
+            .and_then(|info| spirv::write(with_all_structs.clone(), info, settings.target_env));
+        let shader = Shader::new(&job.file, spirv.map_err(failed)?.bytes, None, settings)?;
+        layouts = Some(Box::new(Shader { declarations: declarations.clone(), ..shader }));
+    }
+    warnings.extend(spec_layout::check(&with_all_structs, &program, path).map_err(failed)?);
     let spirv = spirv::write(module.clone(), info, settings.target_env).map_err(failed)?;
 
     let mut shader = Shader::new(&job.file, spirv.bytes.clone(), None, settings)?;
-    if spirv.is_stand_in {
+    if spirv.is_stand_in || job.is_declarations_only {
         shader.spirv = None;
     } else if let (Some(minor), None) = (spirv.lacking_version, &job.header) {
         let message = format!("it needs SPIR-V 1.{minor}, and is not valid as an earlier version");
@@ -84,6 +112,7 @@ fn compile(
     shader.declarations = declarations;
     shader.declarations.constants = shader.computed_constants.iter().filter_map(plain).collect();
     shader.overrides = overrides;
+    shader.types.layouts = layouts;
     shader.wgsl = Some(program.text);
     Ok(Translated { shader, spirv: spirv.bytes, warnings })
 }

@@ -1,6 +1,9 @@
 //! A shader as one text of plain WGSL, and where each part of that came from.
 
-use super::messages::{self, Place};
+use super::{
+    flat,
+    messages::{self, Place, Source},
+};
 use crate::frontend::wgsl::{described::Described, outline::Outline};
 use naga::{
     Module, Span,
@@ -18,11 +21,29 @@ pub(super) struct Program {
     pub origins: Vec<(Range<usize>, Place)>,
 }
 
+/// What is put right in the text, although naga would refuse it.
+#[derive(Clone, Copy)]
+pub(super) struct Leniency {
+    /// Any extension may lack its `enable`, and not only wgpu's own.
+    pub enables_any_extension: bool,
+    /// An integer that passes between stages may lack `@interpolate(flat)`.
+    pub makes_integers_flat: bool,
+}
+
 impl Program {
-    pub fn plain(text: &str) -> Self {
-        let items = Described::all(&Outline::of(text)).into_iter();
-        let items = items.map(|item| (item.name.clone(), item)).collect();
-        Self { text: text.into(), items, origins: Vec::new() }
+    pub fn plain(source: &Source) -> Self {
+        let outline = Outline::of(&source.text);
+        let items = Described::all(&outline).into_iter().map(|item| (item.name.clone(), item));
+        let mut program = Self { items: items.collect(), ..Self::default() };
+        if source.stretches.len() <= 1 {
+            return Self { text: source.text.to_string(), ..program };
+        }
+        for bytes in outline.with_directives_first() {
+            let start = program.text.len();
+            program.text += &source.text[bytes.clone()];
+            program.origins.push((start..program.text.len(), source.place(bytes)));
+        }
+        program
     }
 
     pub fn rust_name(&self, name: &str) -> String {
@@ -34,14 +55,24 @@ impl Program {
     }
 
     /// Gives the text to naga. An error points into the user's files, of which `path` is the root.
-    pub fn validated(&mut self, path: &str) -> Result<(Module, ModuleInfo), String> {
-        let module = self.parse().map_err(|error| {
+    pub fn validated(
+        &mut self,
+        path: &str,
+        leniency: Leniency,
+    ) -> Result<(Module, ModuleInfo), String> {
+        let module = self.parse(leniency).map_err(|error| {
             if self.origins.is_empty() {
                 return error.emit_to_string_with_path(&self.text, path);
             }
             self.render(error.message(), error.labels(), error.notes().map(Into::into))
         })?;
         let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
+        if info.is_err() && leniency.makes_integers_flat {
+            for byte in flat::places(&Outline::of(&self.text)).into_iter().rev() {
+                self.replace(byte..byte, " @interpolate(flat)");
+            }
+            return self.validated(path, Leniency { makes_integers_flat: false, ..leniency });
+        }
         let info = info.map_err(|error| {
             if self.origins.is_empty() {
                 return error.emit_to_string_with_path(&self.text, path);
@@ -53,7 +84,7 @@ impl Program {
     }
 
     /// Older versions of wgpu have some of its extensions without an `enable`, so that is added.
-    fn parse(&mut self) -> Result<Module, ParseError> {
+    fn parse(&mut self, leniency: Leniency) -> Result<Module, ParseError> {
         loop {
             let error = match naga::front::wgsl::parse_str(&self.text) {
                 Ok(module) => return Ok(module),
@@ -61,9 +92,9 @@ impl Program {
             };
             let name = error.message().strip_suffix("` enable extension is not enabled");
             let name = name.and_then(|start| start.rsplit('`').next());
-            let Some(name) = name.filter(|name| name.starts_with("wgpu_")) else {
-                return Err(error);
-            };
+            let is_implied =
+                |name: &&str| leniency.enables_any_extension || name.starts_with("wgpu_");
+            let Some(name) = name.filter(is_implied) else { return Err(error) };
             // It goes on the first line, so that the others keep their numbers.
             let directive = format!("enable {name}; ");
             if self.text.starts_with(&directive) {
@@ -98,7 +129,8 @@ impl Program {
 
     /// The file that a byte of a linked text came from.
     pub fn file_of(&self, byte: usize) -> Option<&Path> {
-        self.origin_of(byte).map(|(_, origin)| &*origin.source.path)
+        let (region, Place { source, bytes }) = self.origin_of(byte)?;
+        Some(source.file_and_line(bytes.end.min(bytes.start + byte - region.start)).0)
     }
 
     /// Where some bytes of a linked text came from.
@@ -127,7 +159,9 @@ impl Program {
 fn common_tokens(left: &Outline<'_>, right: &Outline<'_>) -> Vec<(usize, usize)> {
     const LARGEST_TABLE: usize = 1 << 25;
     let [left, right] = [left, right].map(|side| side.words(0..side.len()).collect::<Vec<_>>());
-    if left.len().saturating_mul(right.len()) > LARGEST_TABLE {
+    if left == right {
+        return (0..left.len()).map(|at| (at, at)).collect();
+    } else if left.len().saturating_mul(right.len()) > LARGEST_TABLE {
         return Vec::new();
     }
     let mut lengths = vec![vec![0_u16; right.len() + 1]; left.len() + 1];

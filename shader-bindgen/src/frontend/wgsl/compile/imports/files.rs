@@ -1,19 +1,21 @@
 //! Finding and reading the files of one shader.
 
+use super::dependencies;
 use crate::{
     diagnostics::Problem,
     frontend::{
+        job::Job,
+        scan::{JoinOptions, Joined},
         wgsl::{
             compile::{
                 limits::{self, MOST_BYTES, MOST_FILES},
                 messages::{self, Place, Source},
             },
             flavor::Flavor,
-            outline::{Outline, SYNTAX},
+            outline::{Kind, Outline, SYNTAX},
         },
         workspace::Workspace,
     },
-    model::File,
 };
 use std::{
     collections::{BTreeSet, HashMap},
@@ -29,12 +31,27 @@ impl FileId {
     pub const ROOT: Self = Self(0);
 }
 
+/// A declaration of the root that is absent, where only declarations are read.
+pub(in super::super) struct Omission {
+    pub name: String,
+    pub kind: Kind,
+    pub cause: Cause,
+}
+
+/// What is wrong with a declaration, or with one that it needs.
+#[derive(Clone)]
+pub(in super::super) struct Cause {
+    pub problem: Problem,
+    pub lacks_bevy_library: bool,
+}
+
 /// The files of one shader, and all else that its result depends on.
 pub(in super::super) struct Files<'a> {
-    pub(super) workspace: &'a Workspace<'a>,
-    pub(super) flavor: Flavor,
+    pub workspace: &'a Workspace<'a>,
+    pub flavor: Flavor,
+    pub(super) is_declarations_only: bool,
     /// The shader directory that holds the root.
-    pub(super) top: PathBuf,
+    pub top: PathBuf,
     sources: Vec<Source>,
     by_real_path: HashMap<PathBuf, FileId>,
     pub imported: Vec<PathBuf>,
@@ -42,25 +59,37 @@ pub(in super::super) struct Files<'a> {
     pub folders: BTreeSet<PathBuf>,
     /// The names that conditions test, and those whose values are used.
     pub tested_defines: BTreeSet<String>,
+    /// In the order of the text.
+    pub omissions: Vec<Omission>,
+    /// The last module that was not found is one of Bevy's.
+    pub(super) lacks_bevy_library: bool,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(root: &File, flavor: Flavor, workspace: &'a Workspace<'a>) -> Self {
+    pub fn new(job: &Job, flavor: Flavor, workspace: &'a Workspace<'a>) -> Self {
         Self {
             workspace,
             flavor,
-            top: root.input_folder().into(),
+            is_declarations_only: job.is_declarations_only,
+            top: job.file.input_folder().into(),
             sources: Vec::new(),
             by_real_path: HashMap::new(),
             imported: Vec::new(),
             folders: BTreeSet::new(),
             tested_defines: BTreeSet::new(),
+            omissions: Vec::new(),
+            lacks_bevy_library: false,
         }
     }
 
     /// Adds a new file, unless it passes a limit. The first is the root.
-    pub(super) fn add(&mut self, path: &Path, text: &str) -> Result<FileId, Problem> {
-        if text.len() > MOST_BYTES {
+    pub(super) fn add(&mut self, path: &Path, joined: &Joined) -> Result<FileId, Problem> {
+        let text = &joined.text;
+        self.folders.extend(joined.folders.iter().cloned());
+        self.imported.extend(joined.files.iter().map(|file| file.path.clone()));
+        if let Some(problem) = &joined.problem {
+            return Err(problem.clone());
+        } else if text.len() > MOST_BYTES {
             let message = format!("it has more than {} MiB of text", MOST_BYTES >> 20);
             return Err(Problem::new(path, message, "put its data in a buffer"));
         } else if self.sources.len() == MOST_FILES {
@@ -68,13 +97,15 @@ impl<'a> Files<'a> {
             return Err(Problem::new(&self.sources[0].path, message, "join some of its imports"));
         }
         let outline = Outline::of(text);
+        let text = with_immediates(&outline).into();
+        let source = Source { path: path.into(), text, stretches: joined.stretches.clone() };
         if let Some((token, limit)) = limits::too_deep(&outline) {
-            let line = text[..outline.bytes(&(token..token + 1)).start].matches('\n').count() + 1;
+            let (path, line) = source.file_and_line(outline.bytes(&(token..token + 1)).start);
             let help = "move some of that into variables or functions";
             return Err(Problem::new(path, format!("{limit} in line {line}"), help));
         }
         let id = FileId(self.sources.len());
-        self.sources.push(Source { path: path.into(), text: with_immediates(&outline).into() });
+        self.sources.push(source);
         self.by_real_path.insert(real_path(path), id);
         Ok(id)
     }
@@ -96,7 +127,9 @@ impl<'a> Files<'a> {
             }
             let file = self.workspace.read(path, &SYNTAX)?;
             self.imported.push(path.clone());
-            return self.add(path, &file.text).map(Some);
+            let options = JoinOptions { preludes: Vec::new(), folders: self.search_folders() };
+            let joined = Joined::of(&file, &options, &self.workspace.scanner.sources, &SYNTAX);
+            return self.add(path, &joined).map(Some);
         }
         Ok(None)
     }
@@ -114,11 +147,34 @@ impl<'a> Files<'a> {
         named.map(|(_, folder)| folder.clone()).chain(included).collect()
     }
 
+    /// The folders of a dependency that may be this package, unless a setting says where that is.
+    pub(super) fn dependency_folders(&mut self, name: &str) -> Result<Vec<PathBuf>, Problem> {
+        if self.workspace.settings.wgsl_packages.iter().any(|(package, _)| package == name) {
+            return Ok(Vec::new());
+        }
+        let key = (self.top.clone(), name.to_string());
+        let find = || dependencies::find(name, &real_path(&self.top));
+        let dependency = self.workspace.dependencies.get(&key, find);
+        self.folders.extend(dependency.read);
+        dependency.folders
+    }
+
+    /// Bevy's paths start at its folder of assets.
+    pub(super) fn assets_folder(&self) -> Option<PathBuf> {
+        let top = self.workspace.settings.is_for_bevy.then(|| real_path(&self.top))?;
+        let assets = top.ancestors().find(|folder| folder.ends_with("assets"));
+        assets.or(top.parent()).map(Into::into)
+    }
+
     /// Makes the error of WESL or naga_oil, at a place in some file, that stops the root.
     pub(super) fn problem(&self, message: &str, place: Option<Place>, help: &str) -> Problem {
-        let compiler = if self.flavor == Flavor::Wesl { "wesl" } else { "naga_oil" };
+        let lead = match self.flavor {
+            _ if self.is_declarations_only => "its declarations cannot be read",
+            Flavor::Wesl => "wesl failed",
+            _ => "naga_oil failed",
+        };
         let details = messages::render(message, place.map(|place| (place, "")), []);
-        Problem::new(&self.sources[0].path, format!("{compiler} failed\n{details}"), help)
+        Problem::new(&self.sources[0].path, format!("{lead}\n{details}"), help)
     }
 }
 

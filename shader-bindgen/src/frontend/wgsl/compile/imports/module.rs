@@ -73,7 +73,17 @@ impl Declaration {
     }
 }
 
-pub(super) fn missing_module(files: &Files<'_>, module: &str, from: FileId, help: &str) -> Problem {
+pub(super) fn define_advice(name: &str) -> String {
+    format!("give it a value with `.define({name:?}, \"...\")` or `-D`")
+}
+
+pub(super) fn missing_module(
+    files: &mut Files<'_>,
+    module: &str,
+    from: FileId,
+    help: &str,
+) -> Problem {
+    files.lacks_bevy_library = module.starts_with("bevy_");
     let source = files.source(from);
     let place = module.rsplit("::").find_map(|word| source.mention(word));
     files.problem(&format!("there is no module `{module}`"), place, help)

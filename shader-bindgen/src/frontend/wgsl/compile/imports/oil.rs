@@ -5,9 +5,9 @@
 
 use super::{
     files::{FileId, Files},
-    library::{self, import_path},
+    library,
     link::link,
-    module::{Declaration, Extension, Import, Module, missing_module},
+    module::{Declaration, Extension, Import, Module, define_advice},
     resolve::resolve,
 };
 use crate::{
@@ -38,17 +38,7 @@ pub(super) fn program(
     let mut values: HashMap<_, _> = usable.collect();
     values.extend(get_preprocessor_data(&files.source(FileId::ROOT).text).2);
     let parts = resolve(&mut NagaOil { defines, values }, files)?;
-    let mut program = link(parts, files);
-    number_automatic_bindings(&mut program);
-    Ok(program)
-}
-
-fn number_automatic_bindings(program: &mut Program) {
-    const AUTOMATIC: &str = "@binding(auto)";
-    let starts: Vec<_> = program.text.match_indices(AUTOMATIC).map(|(start, _)| start).collect();
-    for (index, start) in starts.into_iter().enumerate().rev() {
-        program.replace(start..start + AUTOMATIC.len(), &format!("@binding({index})"));
-    }
+    Ok(link(parts, files))
 }
 
 /// Gives `None` for a value that naga_oil cannot hold.
@@ -79,20 +69,8 @@ impl Extension for NagaOil<'_> {
         }
         let output = PREPROCESSOR.preprocess(&source.text, &self.values).map_err(failed);
         files.tested_defines.extend(tested);
-        let mut module = Preprocessed::new(&source, &output?.preprocessed_source).module(files);
-
-        // A file that is imported whole and has no import path is included.
-        for line in source.text.lines().filter_map(|line| line.trim_start().strip_prefix("#import"))
-        {
-            let name = line.split("//").next().unwrap_or(line).trim();
-            if !name.is_empty() && !name.contains([':', ' ', '{']) {
-                let found = library::find(files, name, file)?;
-                module
-                    .includes
-                    .extend(found.filter(|it| import_path(&files.source(*it).text).is_none()));
-            }
-        }
-        Ok(module)
+        let module = Preprocessed::new(&source, &output?.preprocessed_source).module(files);
+        Ok(Module { includes: library::includes(files, file)?, ..module })
     }
 
     fn find(
@@ -101,12 +79,11 @@ impl Extension for NagaOil<'_> {
         module: &str,
         from: FileId,
     ) -> Result<FileId, Problem> {
-        let found = library::find(files, module, from)?;
-        found.ok_or_else(|| missing_module(files, module, from, &library::advice(files)))
+        library::module(files, module, from)
     }
 
     fn advice(&self, _: &Import) -> String {
-        "check its spelling, and any `#ifdef` around it".into()
+        library::NO_ITEM.into()
     }
 }
 
@@ -231,10 +208,6 @@ fn without_comments(gap: &str) -> String {
         None if gap.is_empty() => String::new(),
         None => " ".into(),
     }
-}
-
-fn define_advice(name: &str) -> String {
-    format!("give it a value with `.define({name:?}, \"...\")` or `-D`")
 }
 
 fn problem(fault: &Fault, source: &Source, files: &Files<'_>) -> Problem {

@@ -1,7 +1,7 @@
 //! Following imports from the root. Each file is read once, and each declaration visited once.
 
 use super::{
-    files::{FileId, Files},
+    files::{Cause, FileId, Files, Omission},
     module::{Declaration, Extension, Import, Module},
 };
 use crate::{
@@ -14,6 +14,7 @@ use crate::{
 };
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    mem,
     ops::Range,
     rc::Rc,
 };
@@ -45,10 +46,46 @@ pub(super) fn resolve(
     let mut resolver = Resolver { extension, files, seen: Seen::default(), pending: Vec::new() };
     resolver.load(FileId::ROOT)?;
     let mut parts = BTreeMap::new();
+    let mut failed = Vec::new();
     while let Some((file, index)) = resolver.pending.pop() {
-        parts.insert((file, index), resolver.part(file, index)?);
+        let has_name = !resolver.seen.modules[&file].declarations[index].name.is_empty();
+        match resolver.part(file, index) {
+            Ok(part) => drop(parts.insert((file, index), part)),
+            Err(problem) if resolver.files.is_declarations_only && has_name => {
+                let lacks_bevy_library = mem::take(&mut resolver.files.lacks_bevy_library);
+                failed.push(((file, index), Cause { problem, lacks_bevy_library }));
+            }
+            Err(problem) => return Err(problem),
+        }
     }
+    resolver.files.omissions = remove_users(failed, &mut parts, &resolver.seen);
     Ok(parts.into_values().collect())
+}
+
+/// Removes the parts that need a declaration which has failed. Returns all that the root has lost.
+fn remove_users(
+    mut failed: Vec<((FileId, usize), Cause)>,
+    parts: &mut BTreeMap<(FileId, usize), NeededItem>,
+    seen: &Seen,
+) -> Vec<Omission> {
+    let mut users: HashMap<Symbol, Vec<_>> = HashMap::new();
+    for (key, part) in parts.iter().filter(|_| !failed.is_empty()) {
+        for (_, symbol) in &part.references {
+            users.entry(symbol.clone()).or_default().push(*key);
+        }
+    }
+    let mut omissions = BTreeMap::new();
+    while let Some(((file, index), cause)) = failed.pop() {
+        let Declaration { name, text, .. } = &seen.modules[&file].declarations[index];
+        for user in users.remove(&Symbol { file, name: name.clone() }).unwrap_or_default() {
+            failed.extend(parts.remove(&user).map(|_| (user, cause.clone())));
+        }
+        if file == FileId::ROOT {
+            let kind = Outline::of(text).items[0].kind;
+            omissions.insert(index, Omission { name: name.clone(), kind, cause });
+        }
+    }
+    omissions.into_values().collect()
 }
 
 struct Resolver<'r, 'a> {

@@ -1,25 +1,28 @@
-//! WESL. The `wesl` crate parses each file and decides its conditions.
+//! WESL's modules, imports and defines.
 //!
-//! Its linker is not used. That reads a file again for each chain of packages that leads to it,
-//! follows a circle of imports for ever, and gives its results in a random order.
+//! The linker of the `wesl` crate is not used. That reads a file again for each chain of packages
+//! that leads to it, follows a circle of imports for ever, and gives its results in a random order.
 
 use super::{
-    conditions::Conditions,
+    conditions::{Conditions, Fault},
     files::{FileId, Files, files_of, real_path},
     link::link,
-    module::{Declaration, Extension, Import, Module, missing_module},
+    module::{Declaration, Extension, Import, Module, define_advice, missing_module},
+    paths::{self, Paths},
     resolve::resolve,
 };
 use crate::{
     diagnostics::{Problem, code},
-    frontend::wgsl::{
-        compile::program::Program,
-        described::Described,
-        outline::{Kind, Outline},
+    frontend::{
+        scan::{Joined, lex::is_name},
+        wgsl::{
+            compile::{messages::Source, program::Program},
+            described::Described,
+            outline::{Kind, Outline},
+        },
     },
 };
 use std::{collections::HashMap, path::Path};
-use wesl::syntax::{GlobalDeclaration, ImportContent, TranslationUnit};
 
 /// The package whose items are the defines, as in wesl's own resolver.
 const CONSTANTS: &str = "constants";
@@ -71,40 +74,10 @@ impl Extension for Wesl<'_> {
         let outline = Outline::of(&source.text);
         for at in (0..outline.len()).filter(|at| outline.is_condition(*at)) {
             let tested = outline.words(at + 2..outline.after_attribute(at));
-            files.tested_defines.extend(tested.map(Into::into));
+            files.tested_defines.extend(tested.filter(|word| is_name(word)).map(Into::into));
         }
-        let (unit, items) = self.conditions.parse(&outline).map_err(|(bytes, message)| {
-            let help = advice_on_newer(source.text.get(bytes.clone()));
-            files.problem(&message, Some(source.place(bytes)), &help)
-        })?;
-
-        let mut module =
-            Module { imports: imports(&unit, &self.paths[&file]), ..Module::default() };
-        let declarations = unit.global_declarations.iter().map(|declaration| declaration.node());
-        let declarations = declarations.filter(|node| !matches!(node, GlobalDeclaration::Void));
-        let directives = unit.global_directives.iter().map(ToString::to_string);
-        let texts = directives.chain(declarations.map(ToString::to_string));
-        for (item, text) in items.iter().filter(|item| item.kind != Kind::Import).zip(texts) {
-            let is_start = |&at: &_| outline.token(at + 1) == "::" && outline.before(at, 1) != "::";
-            for start in item.tokens.clone().filter(is_start) {
-                let written = String::from_iter(outline.words(outline.path(start)));
-                // The first word of a path may be an imported module.
-                let path =
-                    match (module.imports.get(outline.token(start)), written.split_once("::")) {
-                        (Some(first), Some((_, rest))) => {
-                            format!("{}::{}::{rest}", first.module, first.item)
-                        }
-                        _ => absolute(&written, &self.paths[&file]),
-                    };
-                module.imports.extend(import_of(&path, false).map(|import| (written, import)));
-            }
-            let origin = source.place(outline.bytes(&item.tokens));
-            module.declarations.push(Declaration {
-                is_kept: item.kind != Kind::Function || outline.is_entry_point(item),
-                ..Declaration::new(outline.name(item), text, origin, Described::of(&outline, item))
-            });
-        }
-        Ok(module)
+        let module = self.module(&outline, &source, &self.paths[&file], files.is_declarations_only);
+        module.map_err(|(bytes, message)| files.problem(&message, Some(source.place(bytes)), ""))
     }
 
     fn find(
@@ -116,13 +89,18 @@ impl Extension for Wesl<'_> {
         let path: Vec<_> = module.split("::").collect();
         let package = path[0];
         let folders = if package == "package" {
-            files.search_folders()
+            files.search_folders().into_iter().chain(files.assets_folder()).collect()
         } else {
             files.package_folders(package)
         };
         let candidates = files_of(&folders, &path[1..], &["wesl", "wgsl"]);
         let is_root = path == self.paths[&FileId::ROOT];
-        let file = match if is_root { Some(FileId::ROOT) } else { files.find(&candidates)? } {
+        let mut found = if is_root { Some(FileId::ROOT) } else { files.find(&candidates)? };
+        if found.is_none() && package != "package" && module != CONSTANTS {
+            let folders = files.dependency_folders(package)?;
+            found = files.find(&files_of(&folders, &path[1..], &["wesl", "wgsl"]))?;
+        }
+        let file = match found {
             Some(file) => file,
             None if module == CONSTANTS => self.constants(files)?,
             None => {
@@ -132,7 +110,7 @@ impl Extension for Wesl<'_> {
                 } else {
                     format!(
                         "say where the package is, with `.wgsl_package({package:?}, \"...\")` or \
-                         `--wgsl-package`"
+                         `--wgsl-package`, or add its crate to `[dependencies]`"
                     )
                 };
                 return Err(missing_module(files, module, from, &help));
@@ -146,57 +124,75 @@ impl Extension for Wesl<'_> {
         match self.defines.iter().find(|(name, _)| name == item) {
             _ if module != CONSTANTS => "check its spelling, and any `@if` on it".into(),
             Some((_, value)) => format!("it is defined as {}, which is not WGSL", code(value)),
-            None => format!("give it a value with `.define({item:?}, \"...\")` or `-D`"),
+            None => define_advice(item),
         }
     }
 }
 
 impl Wesl<'_> {
+    fn module(
+        &self,
+        outline: &Outline<'_>,
+        source: &Source,
+        here: &ModulePath,
+        is_declarations_only: bool,
+    ) -> Result<Module, Fault> {
+        let (text, items) = self.conditions.live_text(outline)?;
+        let (statements, mut items): (Vec<_>, Vec<_>) =
+            items.into_iter().partition(|item| item.kind == Kind::Import);
+        let mut paths = Paths::default();
+        for item in statements {
+            let mut modifiers = outline.words(item.tokens.start..item.keyword);
+            let is_published = modifiers.any(|word| matches!(word, "publish" | "public"));
+            let names = paths::statement(outline.words(item.keyword + 1..item.tokens.end));
+            let unreadable = || (outline.bytes(&item.tokens), "this is no import".to_string());
+            for (name, path) in names.ok_or_else(unreadable)? {
+                paths.declare(name, absolute(&path, here), is_published);
+            }
+        }
+
+        items.retain(|item| !(is_declarations_only && item.is_code()));
+        let mut declarations = Vec::new();
+        for item in &items {
+            paths.note(outline, item.tokens.clone(), |written| absolute(written, here));
+            let bytes = outline.bytes(&item.tokens);
+            let live = text[bytes.clone()].trim().to_string();
+            let described = Described::of(outline, item);
+            let is_kept = match is_declarations_only {
+                true => outline.is_for_host(item),
+                false => item.kind != Kind::Function || outline.is_entry_point(item),
+            };
+            let declaration =
+                Declaration::new(outline.name(item), live, source.place(bytes), described);
+            declarations.push(Declaration { is_kept, ..declaration });
+        }
+        // A condition may stand before nothing.
+        declarations.retain(|declaration| !Outline::of(&declaration.text).items.is_empty());
+        #[cfg(feature = "wesl")]
+        if !is_declarations_only {
+            super::bodies::decide(&mut declarations, &text, &self.conditions)?;
+        }
+        Ok(Module { declarations, imports: paths.imports, includes: Vec::new() })
+    }
+
     fn constants(&mut self, files: &mut Files<'_>) -> Result<FileId, Problem> {
         if let Some(known) = self.constants {
             return Ok(known);
         }
         let lines = self.defines.iter().map(|(name, value)| format!("const {name} = {value};\n"));
         // A define that is meant for another language may not be WGSL.
-        let is_one_item = |line: &String| {
-            wgsl_parse::parse_str(line).is_ok_and(|unit| unit.global_declarations.len() == 1)
-        };
-        let file =
-            files.add(Path::new("<defines>"), &String::from_iter(lines.filter(is_one_item)))?;
+        let text = String::from_iter(lines.filter(|line| is_one_constant(line)));
+        let file = files.add(Path::new("<defines>"), &Joined { text, ..Joined::default() })?;
         Ok(*self.constants.insert(file))
     }
 }
 
-fn advice_on_newer(unexpected: Option<&str>) -> String {
-    let Some(word @ ("public" | "private")) = unexpected else { return String::new() };
-    format!(
-        "`{word}` is newer than wesl 0.4, which reads this file: leave it out, and write \
-         `@publish import` to pass an import on"
-    )
-}
-
-/// What the import statements bring into the module `here`.
-fn imports(unit: &TranslationUnit, here: &ModulePath) -> HashMap<String, Import> {
-    let mut imports = HashMap::new();
-    for statement in &unit.imports {
-        let is_published = statement.attributes.iter().any(|attribute| attribute.is_publish());
-        let start = statement.path.as_ref().map_or(String::new(), |path| format!("{path}::"));
-        let mut pending = vec![(start, &statement.content)];
-        while let Some((start, content)) = pending.pop() {
-            match content {
-                ImportContent::Item(item) => {
-                    let name = item.rename.as_ref().unwrap_or(&item.ident).to_string();
-                    let path = absolute(&format!("{start}{}", item.ident), here);
-                    imports.extend(import_of(&path, is_published).map(|import| (name, import)));
-                }
-                ImportContent::Collection(all) => pending.extend(all.iter().map(|inner| {
-                    let names = inner.path.iter().map(|name| format!("{name}::"));
-                    (start.clone() + &String::from_iter(names), &inner.content)
-                })),
-            }
-        }
-    }
-    imports
+/// naga tells what it cannot parse before it looks up any name.
+fn is_one_constant(line: &str) -> bool {
+    let is_name_unknown = |message: &str| message.starts_with("no definition in scope");
+    let is_wgsl = naga::front::wgsl::parse_str(line)
+        .map_or_else(|it| is_name_unknown(it.message()), |_| true);
+    Outline::of(line).items.len() == 1 && (is_wgsl || line.contains("::"))
 }
 
 /// Makes a path that the module `here` has written start at a package.
@@ -211,10 +207,4 @@ fn absolute(written: &str, here: &ModulePath) -> String {
     };
     let start = here[..kept].iter().map(String::as_str);
     Vec::from_iter(start.chain(names[skipped..].iter().copied())).join("::")
-}
-
-/// A package alone, as in `import lights;`, imports nothing.
-fn import_of(path: &str, is_published: bool) -> Option<Import> {
-    let (module, item) = path.rsplit_once("::")?;
-    Some(Import { module: module.into(), item: item.into(), is_published })
 }
