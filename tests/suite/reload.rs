@@ -284,6 +284,22 @@ fn every_language_reloads_through_its_imports() {
 }
 
 #[test]
+fn joined_wgsl_reloads_through_its_preludes_and_includes() {
+    let project = Project::with(&[
+        ("a.wgsl", "#include \"one.wgsl\"\n@compute @workgroup_size(1) fn main() { _ = two(); }"),
+        ("one.wgsl", "fn one() -> f32 { return 1.0; }"),
+    ]);
+    let prelude = project.write("outside/two.wgsl", "fn two() -> f32 { return one() + 1.0; }");
+    let live = Live::start(project, |builder| builder.prelude("a.wgsl", [prelude]));
+    assert_eq!(summary(&live.edit("one.wgsl", "1.0", "3.0")), "a::comp fits");
+    assert_eq!(summary(&live.edit("../outside/two.wgsl", "+", "-")), "a::comp fits");
+    let news = live.edit("a.wgsl", "one.wgsl", "later.wgsl");
+    assert_contains!(said(&news), "line 1 includes `later.wgsl`");
+    live.project.write("shaders/later.wgsl", "fn one() -> f32 { return 5.0; }");
+    assert_eq!(summary(&live.news()), "a::comp fits");
+}
+
+#[test]
 fn permutations_named_pipelines_and_modules_get_their_code() {
     require!(tools::compilers());
     let vertex = "#version 450\nvoid main() { gl_Position = vec4(1); }";

@@ -84,7 +84,9 @@ fn omitted(job: &Job, omissions: &[Omission], is_for_bevy: bool) -> Vec<Warning>
             false => Warning::denied(WarningKind::NotGenerated, problem),
         }
     };
-    omissions.chunk_by(|a, b| a.cause.problem == b.cause.problem).map(warning).collect()
+    // The lines after these show the place.
+    let headline = |it: &Omission| String::from_iter(it.cause.problem.message.lines().take(2));
+    omissions.chunk_by(|a, b| headline(a) == headline(b)).map(warning).collect()
 }
 
 /// Puts the structs that no resource holds in buffers of their own, and warns of those that fit in

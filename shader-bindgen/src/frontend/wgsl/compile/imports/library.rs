@@ -29,7 +29,7 @@ pub(super) fn module(files: &mut Files<'_>, name: &str, from: FileId) -> Result<
     }
     let mut help = String::from(
         "add the folder of its file with `.include_dir(..)` or `-I`, or its crate to \
-         `[dependencies]`",
+         `[dependencies]` and run `cargo fetch`",
     );
     if let Some(failure) = search(files, &library_folders(files)).1.first() {
         help += &format!(", or mend this: {failure}");

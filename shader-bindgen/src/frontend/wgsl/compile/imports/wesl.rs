@@ -110,7 +110,8 @@ impl Extension for Wesl<'_> {
                 } else {
                     format!(
                         "say where the package is, with `.wgsl_package({package:?}, \"...\")` or \
-                         `--wgsl-package`, or add its crate to `[dependencies]`"
+                         `--wgsl-package`, or add its crate to `[dependencies]` and run \
+                         `cargo fetch`"
                     )
                 };
                 return Err(missing_module(files, module, from, &help));
