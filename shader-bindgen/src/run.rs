@@ -193,6 +193,9 @@ pub(crate) fn design<'s>(
 ) -> Result<(Draft<'s>, Vec<AnyModule>), Error> {
     let linking = LinkSettings { is_partial: scope != Scope::Whole, ..link_settings(settings) };
     let pipelines = link::link(shaders, moved, linking, report);
+    for backend in backends {
+        pipelines.iter().for_each(|pipeline| backend.check(pipeline, report));
+    }
     report.checkpoint()?;
     let draft = plan::plan(pipelines, plan_settings(settings, embedding), report);
     let api_modules = backend::plan(backends, &draft.plan, report);

@@ -10,7 +10,7 @@ pub enum Libraries {
     Plain,
     /// Also ash and headless-vulkan.
     Vulkan,
-    /// Also wgpu, the math libraries, serde, bytemuck's derives and our own crates.
+    /// Also wgpu, sdl3, the math libraries, serde, bytemuck's derives and our own crates.
     All,
 }
 
@@ -42,6 +42,7 @@ impl Libraries {
                 "mint",
                 "nalgebra",
                 "pollster",
+                "sdl3",
                 "serde",
                 "serde_json",
                 "shader_bindgen",
@@ -50,6 +51,7 @@ impl Libraries {
             ];
             let mut flags =
                 vec![format!("-Ldependency={}", tools::target_dir("outside/debug/deps").display())];
+            flags.extend(tools::sdl3().map(|folder| format!("-Lnative={}", folder.display())));
             for message in messages
                 .lines()
                 .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap())

@@ -69,6 +69,11 @@ pub fn dxc() -> Result<PathBuf, String> {
     from_variable("SHADER_BINDGEN_DXC").or_else(|_| on_path("dxc"))
 }
 
+/// The folder that holds SDL's library.
+pub fn sdl3() -> Result<PathBuf, String> {
+    from_variable("SDL3_LIB")
+}
+
 pub fn corpus() -> Result<PathBuf, String> {
     from_variable("SPIRV_CORPUS")
 }

@@ -114,7 +114,10 @@ fn what_glslang_would_compile_otherwise_is_refused() {
     let image = |format: &str| format!("[[vk::image_format(\"{format}\")]] RWTexture2D<float4> t;");
     let refused = [
         (pixel(&block("[[vk::offset(16)]] float4 a"), "s.a"), "`[[vk::offset]]` on `a`"),
-        (pixel(&image("rgba8"), "t[uint2(0, 0)]"), "`[[vk::image_format]]` on `t`"),
+        (
+            pixel("#define F \"rgba8\"\n[[vk::image_format(F)]] RWTexture2D<float4> t;", "t[uint2(0, 0)]"),
+            "`[[vk::image_format]]` on `t`",
+        ),
         (pixel(&block("row_major float4x4 m"), "s.m[0]"), "`s.m` is `row_major`"),
         (pixel("typedef row_major float4x4 R; cbuffer C { R m; };", "m[0]"), "`C.m` is `row_major`"),
         (pixel(&[held, pragma, holder].concat(), "s.m[0]"), "`S.m` is `column_major`"),
@@ -134,7 +137,8 @@ fn what_glslang_would_compile_otherwise_is_refused() {
         pixel(&block("float4 b; [[vk::offset(16)]] float4 a"), "s.a"),
         pixel("struct Unused { [[vk::offset(16)]] float4 a; row_major float4x4 m; };", "1"),
         pixel(&format!("#if 0\n{}\n#endif", block("[[vk::index(1)]] float4 a")), "1"),
-        pixel(&image("rgba32f"), "t[uint2(0, 0)]"),
+        pixel(&image("rgba8"), "t[uint2(0, 0)]"),
+        pixel(&image("r11g11b10f"), "t[uint2(0, 0)]"),
         pixel(&[pragma, held, holder].concat(), "s.m[0]"),
         pixel(&[held, "#if 0\n", pragma, "#endif\n", holder].concat(), "s.m[0]"),
         pixel(&["struct S { row_major float4x4 m; };", holder].concat(), "s.m[0]"),

@@ -28,6 +28,7 @@ mod reflection;
 mod registers;
 mod reload;
 mod same_bytes;
+mod sdl3;
 mod seeded;
 mod settings;
 mod shared_sets;

@@ -14,6 +14,10 @@ fn every_example_works() {
     let mut examples = manual::examples(&repository(""));
     // `large_projects.rs` builds and runs that workspace.
     examples.retain(|example| example.name != manual::WORKSPACE_PAGE);
+    if let Err(missing) = tools::sdl3() {
+        tools::skip(&format!("{missing}, for the page on SDL"));
+        examples.retain(|example| !example.name.starts_with("docs/sdl3.md"));
+    }
     let failures: Vec<String> = examples.iter().filter_map(|example| example.run().err()).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -3,10 +3,13 @@
 use crate::{
     diagnostics::Report,
     emit::AnyModule,
-    model::{Piece, plan::PipelinePlan},
+    model::{Piece, pipeline::Pipeline, plan::PipelinePlan},
 };
 
 pub(crate) trait Backend {
+    /// Reports what its API forbids. Linking may have failed, for which it may know the better fix.
+    fn check(&self, _pipeline: &Pipeline<'_>, _report: &mut Report) {}
+
     /// This API's modules below the pipelines', of which shared sets come first.
     /// What it cannot express, it reports and leaves out.
     fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule>;

@@ -3,6 +3,7 @@
 mod api_modules;
 mod ash;
 mod contract;
+mod sdl3;
 mod wgpu;
 
 pub(crate) use contract::Backend;
@@ -13,6 +14,7 @@ use crate::{config::Settings, diagnostics::Report, emit::AnyModule, model::plan:
 pub(crate) fn enabled(settings: &Settings, report: &mut Report) -> Vec<Box<dyn Backend>> {
     let each = [
         ash::enabled(&settings.apis),
+        sdl3::enabled(&settings.apis, settings.compiling.target_env),
         wgpu::enabled(&settings.apis, &settings.wgpu, &settings.reloading, report),
     ];
     each.into_iter().flatten().collect()

@@ -162,4 +162,12 @@ options! {
         set: |is_on| *is_on = wgpu,
         flag: Flag::switch("Add code for wgpu", Builder::wgpu),
     }
+
+    /// Adds a module `for_sdl3` to each stage, for SDL's GPU API. Your crate needs `sdl3` 0.22.
+    /// SDL counts all that a shader declares, so this implies [`keep_unused`](Self::keep_unused).
+    pub fn sdl3(sdl3: bool) {
+        field: sdl3: bool,
+        set: |is_on| *is_on = sdl3,
+        flag: Flag::switch("Add code for SDL3's GPU API", Builder::sdl3).also_for_compile(),
+    }
 }

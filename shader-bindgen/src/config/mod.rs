@@ -86,7 +86,9 @@ impl Builder {
 
     /// A copy for one run, in which no rule has matched yet.
     pub(crate) fn settings(&self) -> Settings {
-        self.0.clone()
+        let mut settings = self.0.clone();
+        settings.compiling.keep_unused |= settings.apis.sdl3;
+        settings
     }
 }
 
@@ -111,6 +113,7 @@ settings! {
 pub(crate) struct Apis {
     pub ash: bool,
     pub wgpu: bool,
+    pub sdl3: bool,
     /// Unless it is the newest.
     pub wgpu_version: Option<u32>,
 }
@@ -118,7 +121,12 @@ pub(crate) struct Apis {
 impl Settings {
     pub fn chosen_apis(&self) -> Apis {
         let wgpu_version = self.wgpu.version;
-        Apis { ash: self.apis.ash, wgpu: self.apis.wgpu || wgpu_version.is_some(), wgpu_version }
+        Apis {
+            ash: self.apis.ash,
+            sdl3: self.apis.sdl3,
+            wgpu: self.apis.wgpu || wgpu_version.is_some(),
+            wgpu_version,
+        }
     }
 }
 

@@ -46,6 +46,8 @@ fn add(commitment: Commitment, api: &mut Part, declared: &[Part], shared: &[Part
             }
             api.offer(implied.into_iter().map(of_device));
         }
+        Commitment::Provided { what, is_needed: true } => api.need([what]),
+        Commitment::Provided { what, is_needed: false } => api.offer([what]),
         Commitment::Pipeline => {
             let mut call = Part::optional(format!("{}::Pipeline", api.label));
             call.rules.must_stay = true;

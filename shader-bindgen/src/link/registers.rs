@@ -4,6 +4,7 @@
 
 use super::{LinkSettings, shared_sets};
 use crate::{
+    config::Apis,
     diagnostics::{Problem, Report},
     model::{
         Register, RegisterClass, Shader,
@@ -70,13 +71,11 @@ fn moves_by_pipeline(
     let stages = pipelines.iter().flat_map(|pipeline| &pipeline.stages);
     let registers = stages.flat_map(|stage| movable_registers(stage.shader));
     let sets: BTreeSet<_> = registers.map(|register| register.set).collect();
-    // wgpu has no combined image samplers.
-    let combines_samplers = settings.apis.ash || !settings.apis.wgpu;
     let mut all = vec![Moves::new(); pipelines.len()];
     for set in sets {
         for group in shared_sets::sharers(set, pipelines, layout_groups, settings) {
             let stages: Vec<_> = group.iter().flat_map(|&index| &pipelines[index].stages).collect();
-            let moves = SetUsage::of(set, &stages, combines_samplers).moves(&stages);
+            let moves = SetUsage::of(set, &stages, settings.apis).moves(&stages);
             group.into_iter().for_each(|index| all[index].extend(&moves));
         }
     }
@@ -104,11 +103,14 @@ struct SetUsage {
 }
 
 impl SetUsage {
-    fn of(set: u32, stages: &[&PipelineStage<'_>], combines_samplers: bool) -> Self {
+    fn of(set: u32, stages: &[&PipelineStage<'_>], apis: Apis) -> Self {
         use DescriptorKind::{CombinedImageSampler, SampledImage};
         let (movable, fixed, combined) = Default::default();
         let mut usage = Self { set, movable, fixed, combined };
-        let strangers = textures_of_other_samplers(set, stages);
+        // wgpu has no combined image samplers, and SDL has no others.
+        let combines_samplers = apis.ash || apis.sdl3 || !apis.wgpu;
+        let strangers =
+            if apis.sdl3 { HashSet::new() } else { textures_of_other_samplers(set, stages) };
         for PipelineStage { shader, entry, .. } in stages.iter().flat_map(|stage| stage.forms()) {
             let is_used = |found: &&Descriptor<'_>| entry.is_some_and(|entry| entry.uses(found.id));
             for descriptor in shader.module.descriptors().iter().filter(is_used) {

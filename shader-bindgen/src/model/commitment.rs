@@ -16,6 +16,8 @@ pub(crate) enum Commitment {
         /// The least that a buffer on it holds.
         bytes: u64,
     },
+    /// Something that the app provides, in words, and whether the code relies on it.
+    Provided { what: String, is_needed: bool },
     /// A call that makes a whole pipeline.
     Pipeline,
 }

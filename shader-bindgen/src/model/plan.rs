@@ -37,6 +37,8 @@ pub(crate) struct PipelinePlan<'s> {
     pub linked: Pipeline<'s>,
     /// What each of the linked pipeline's resources holds, if it is a buffer.
     pub contents: Vec<Option<Ty>>,
+    /// The names of each one's constants.
+    pub constants: Vec<Vec<String>>,
     /// Those that have bindings and are not broken.
     pub sets: Vec<Rc<SetPlan>>,
     /// One for each of the linked pipeline's, but none for a shared set.

@@ -119,6 +119,7 @@ fn plan_pipeline<'s>(
     shared_sets::reexport(modules);
     let contents = pipeline.resources.iter().map(|resource| types.in_buffer(resource, &pipeline));
     let contents = contents.collect();
+    let constants = block_names.resources.into_iter().map(|constants| constants.names).collect();
     let standalone = standalone_structs::plan(&enums, settings.code, modules);
     let structs = structs.into_values().chain(standalone).collect();
     if pipeline.kind == PipelineKind::SharedSet {
@@ -128,6 +129,7 @@ fn plan_pipeline<'s>(
                 linked: pipeline,
                 permutation: None,
                 contents,
+                constants,
                 sets,
                 stages,
                 specializations,
@@ -163,6 +165,7 @@ fn plan_pipeline<'s>(
         linked: pipeline,
         permutation,
         contents,
+        constants,
         sets,
         stages,
         specializations,

@@ -18,6 +18,8 @@ pub(super) fn with_source_lines(output: &str, tool: Tool, job: &Job) -> String {
             || line.contains("compilation terminated")
             // We have read that attribute, and told glslang the stage.
             || line.contains("'shader' : unrecognized attribute")
+            // We have said that in glslang's own way.
+            || line.contains("'image_format' : unrecognized attribute")
             || line.contains("compilation errors.")
             || line.starts_with("SPIR-V is not generated")
             || Path::new(line) == job.file.path

@@ -1,6 +1,9 @@
 //! The `[[vk::..]]` attributes that glslang passes over.
 
-use crate::{diagnostics::code, frontend::job::Job};
+use crate::{
+    diagnostics::code,
+    frontend::job::{Edit, Job},
+};
 use spirv_reflect_core::{Member, Module, Stage, TypeKind};
 
 /// `[[vk::name(argument)]]`, and the declaration that it stands on.
@@ -66,11 +69,11 @@ impl<'s> Attribute<'s> {
                 let mut images = module.descriptors().iter().filter(|image| is_target(&image.name));
                 let differs = images.any(|descriptor| match &module[descriptor.ty].kind {
                     TypeKind::Image(image) => {
-                        !image.format.to_string().eq_ignore_ascii_case(self.argument)
+                        !image.format.to_string().eq_ignore_ascii_case(format_name(self.argument))
                     }
                     _ => false,
                 });
-                let remedy = "remove it, and bind an image of the format that the texel type has";
+                let remedy = "write it on the image itself, with the format as a string";
                 (is_unknown && (self.target.is_empty() || differs), remedy)
             }
             "builtin" => {
@@ -92,6 +95,31 @@ impl<'s> Attribute<'s> {
         };
         is_ignored.then_some(remedy)
     }
+}
+
+/// DXC's name for a format, as glslang and SPIR-V spell it.
+fn format_name(name: &str) -> &str {
+    if name == "r11g11b10f" { "r11fg11fb10f" } else { name }
+}
+
+/// Adds glslang's own attribute after each `[[vk::image_format("..")]]`.
+pub(super) fn image_formats(job: &Job) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for file in job.scan.files.iter().filter(|file| file.mentions("image_format")) {
+        let (words, ranges): (Vec<_>, Vec<_>) = file.tokens().unzip();
+        for (at, found) in words.windows(6).enumerate() {
+            let ["image_format", "(", quoted, ")", "]", "]"] = found else { continue };
+            let name = format_name(quoted.trim_matches('"'));
+            if quoted.starts_with('"') && name.chars().all(char::is_alphanumeric) {
+                edits.push(Edit::insert(
+                    file,
+                    ranges[at + 5].end,
+                    format!("[[spv::format_{name}]]"),
+                ));
+            }
+        }
+    }
+    edits
 }
 
 /// The first attribute that had no effect, and what to write instead.

@@ -7,14 +7,21 @@ mod matrix_orders;
 mod push_constants;
 
 pub(super) use matrix_orders::may_state_an_order;
-pub(super) use push_constants::amendments;
 
 use crate::{
     config::Tool,
     diagnostics::{Problem, code},
-    frontend::{job::Job, languages::semantics},
+    frontend::{
+        job::{Edit, Job},
+        languages::semantics,
+    },
 };
 use spirv_reflect_core::Module;
+
+/// What says the same in glslang's own way.
+pub(super) fn amendments(job: &Job) -> Vec<Edit> {
+    [push_constants::amendments(job), attributes::image_formats(job)].concat()
+}
 
 /// `said` is what the compiler printed. `preprocessed` is needed if [`may_state_an_order`].
 pub(super) fn check(

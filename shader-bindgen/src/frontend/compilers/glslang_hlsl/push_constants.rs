@@ -11,7 +11,7 @@ use crate::{
 use spirv_reflect_core::Module;
 
 /// Puts each such variable into a buffer.
-pub(crate) fn amendments(job: &Job) -> Vec<Edit> {
+pub(super) fn amendments(job: &Job) -> Vec<Edit> {
     job.scan.files.iter().flat_map(plain_variables).flatten().flatten().collect()
 }
 
