@@ -22,6 +22,7 @@ mod limits;
 mod manual;
 mod modules;
 mod offsets;
+mod opengl;
 mod permutations;
 mod pipelines;
 mod reflection;

@@ -3,7 +3,6 @@
 use crate::pipelines::glsl;
 use end_to_end::{
     assert_contains,
-    project::Project,
     reloading::{Live, summary},
     repository, require,
     rustc::Libraries,

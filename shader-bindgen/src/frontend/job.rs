@@ -118,6 +118,8 @@ pub(crate) struct Target {
     pub env_is_fixed: bool,
     /// The earliest shader model that may do, as 6.x.
     pub least_model: u8,
+    /// OpenGL's rules apply, in place of `env`'s.
+    pub is_opengl: bool,
     pub profile: Profile,
 }
 
@@ -129,6 +131,7 @@ impl Target {
             env: chosen.unwrap_or(oldest),
             env_is_fixed: chosen.is_some(),
             least_model: 0,
+            is_opengl: false,
             profile,
         }
     }

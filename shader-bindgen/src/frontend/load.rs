@@ -11,6 +11,7 @@ use super::{
     generics, headers,
     job::{Job, Profile},
     languages::semantics,
+    opengl,
     parallel::side_by_side,
     stored::{self, SourceInputs, Stored, record::Record},
     wgsl::{self, Translated, Translation},
@@ -197,8 +198,12 @@ impl Loader<'_> {
         let (plain, early) = self.compile_and_probe(compilation, plain_profile)?;
         self.depend_on(&plain.inputs);
         self.pass_on_warnings(compiler.tool, &plain);
-        let embedded = self.embedded(compilation, profile, &plain.spirv)?;
-        let mut shader = Shader::new(&job.file, plain.spirv.clone(), embedded, workspace.settings)?;
+        let mut shader = if plain.target.is_opengl {
+            opengl::shader(compilation, &plain, &mut self.side.warnings)?
+        } else {
+            let embedded = self.embedded(compilation, profile, &plain.spirv)?;
+            Shader::new(&job.file, plain.spirv.clone(), embedded, workspace.settings)?
+        };
 
         let rescanned = &workspace.job_with_list(job, &plain.listed);
         // The early probe was written without the compiler's list of files.

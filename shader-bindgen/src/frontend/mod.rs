@@ -19,6 +19,7 @@ mod jobs;
 mod languages;
 mod load;
 mod memo;
+mod opengl;
 pub(crate) mod parallel;
 pub(crate) mod permutations;
 #[cfg(feature = "reload")]

@@ -43,6 +43,7 @@ impl Shader {
             wgsl: None,
             is_declarations_only: false,
             has_unknown_sets: false,
+            opengl: None,
             declarations: Declarations::default(),
             types: Default::default(),
             specialized,

@@ -40,6 +40,13 @@ pub(super) fn check(
         check_limits(pipeline, &Guarantees::of(settings.target), report);
         for stage in pipeline.stages.iter().flat_map(PipelineStage::forms) {
             check_workgroup(&stage, report);
+            let apis = settings.apis;
+            if stage.shader.opengl.is_some() && (apis.ash || apis.wgpu || apis.sdl3) {
+                let message = "it is written for OpenGL, and the other graphics APIs cannot run it";
+                let help = "give each resource a `layout(binding = ..)`, each input and output a \
+                            `layout(location = ..)` and each loose uniform a block, or `exclude` it";
+                report.error(Problem::new(&stage.shader.path, message, help));
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::{
         shapes::Shapes,
     },
 };
-use spirv_reflect_core::{DescriptorKind, ExecutionModeKind, Image};
+use spirv_reflect_core::{DescriptorKind, Image};
 
 pub(super) fn report_missing_binding(
     resource: &Resource,
@@ -16,20 +16,13 @@ pub(super) fn report_missing_binding(
     report: &mut Report,
 ) {
     let shader = pipeline[resource.stages[0]].shader;
-    if !is_for_opengl(shader) {
+    if !shader.is_for_opengl() {
         let message = format!("{} has no binding", code(&resource.names[0]));
         let help = "give it one in the source, or compile with `-fauto-bind-uniforms` (glslc) or \
                     `--auto-map-bindings` (glslang)";
         let problem = Problem::new(&shader.path, message, help);
         report.deny_if(is_used(resource), WarningKind::MissingBinding, problem);
     }
-}
-
-/// OpenGL binds by name at run time, so a missing binding is no fault there.
-fn is_for_opengl(shader: &Shader) -> bool {
-    let mut modes = shader.module.entry_points().iter().flat_map(|entry| &entry.execution_modes);
-    !shader.module.loose_uniforms().is_empty()
-        || modes.any(|mode| mode.kind == ExecutionModeKind::ORIGIN_LOWER_LEFT)
 }
 
 fn is_used(resource: &Resource) -> bool {

@@ -146,6 +146,10 @@ impl<'p, 's> Interfaces<'p, 's> {
 
     /// One for each input that is not fed. `None` if there are too many to tell.
     fn faults(&self, writer: &PipelineStage<'_>, reader: &PipelineStage<'_>) -> Option<Vec<Fault>> {
+        // OpenGL joins stages by name.
+        if writer.shader.opengl.is_some() || reader.shader.opengl.is_some() {
+            return Some(Vec::new());
+        }
         let outputs = Share::all(&writer.entry?.outputs, writer.shader)?;
         let inputs = Share::all(&reader.entry?.inputs, reader.shader)?;
         let mut faults = Vec::new();

@@ -61,6 +61,7 @@ pub(super) fn link(
         if binding.is_none() {
             here.iter()
                 .for_each(|resource| disputes::report_missing_binding(resource, pipeline, report));
+            here = merge_namesakes(here, shapes);
         } else if !is_counter {
             restore_unbounded(&mut here, pipeline);
             let is_wgsl = |shader: &Shader| shader.wgsl.is_some() || shader.is_declarations_only;
@@ -92,7 +93,12 @@ fn descriptors(shader: &Shader) -> Vec<(&Descriptor<'static>, &Shader)> {
         let key =
             |descriptor: &Descriptor<'_>| (descriptor.set, descriptor.binding, descriptor.kind);
         let is_wanted = |descriptor: &&Descriptor<'_>| {
+            let block = shader.struct_name(descriptor.ty);
             (descriptor.used || !counters.contains(&descriptor.id))
+                && !shader
+                    .opengl
+                    .as_ref()
+                    .is_some_and(|it| it.blocks_without_layout.contains(block))
                 && !compiled.contains(&key(descriptor))
         };
         all.extend(descriptors.iter().filter(is_wanted).map(|descriptor| (descriptor, shader)));
@@ -230,6 +236,20 @@ fn combine_samplers(here: Vec<Resource>) -> Vec<Resource> {
         }
     }
     others
+}
+
+/// Without bindings, as in OpenGL, stages share what they give one name.
+fn merge_namesakes(declared: Vec<Resource>, shapes: &mut Shapes) -> Vec<Resource> {
+    let mut groups: Vec<Vec<Resource>> = Vec::new();
+    let name =
+        |resource: &Resource| resource.block_names.first().unwrap_or(&resource.names[0]).clone();
+    for resource in declared {
+        match groups.iter_mut().find(|group| name(&group[0]) == name(&resource)) {
+            Some(group) => group.push(resource),
+            None => groups.push(vec![resource]),
+        }
+    }
+    groups.into_iter().flat_map(|group| merge_stages(group, shapes)).collect()
 }
 
 /// Joins what different stages declare on one binding, those of one name first.

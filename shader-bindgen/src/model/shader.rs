@@ -1,14 +1,16 @@
 //! A shader once it is SPIR-V, with what its source and its file name add.
 
 use super::{
-    Declarations, Dialect, FixedBindings, Register, VertexParameter,
+    Declarations, Dialect, FixedBindings, OpenGlSource, Register, VertexParameter,
     overrides::Overrides,
     source_names::is_descriptor_heap,
     source_types::{Enum, StructInSource},
     values::ComputedConstant,
 };
 use crate::config::AxisValue;
-use spirv_reflect_core::{Descriptor, DescriptorKind, EntryPoint, LayoutHashes, Module, TypeId};
+use spirv_reflect_core::{
+    Descriptor, DescriptorKind, EntryPoint, ExecutionModeKind, LayoutHashes, Module, TypeId,
+};
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     path::PathBuf,
@@ -32,6 +34,8 @@ pub(crate) struct Shader {
     pub is_declarations_only: bool,
     /// Its resources do not tell all that its sets hold.
     pub has_unknown_sets: bool,
+    /// Set for a source that only OpenGL's rules accept. It has nothing to embed.
+    pub opengl: Option<OpenGlSource>,
     pub dialect: &'static dyn Dialect,
     pub declarations: Declarations,
     pub types: SourceTypes,
@@ -81,6 +85,19 @@ pub(crate) struct SourceTypes {
 }
 
 impl Shader {
+    /// Whether an app binds its resources by name, so that they need no bindings.
+    pub fn is_for_opengl(&self) -> bool {
+        let mut modes = self.module.entry_points().iter().flat_map(|entry| &entry.execution_modes);
+        self.opengl.is_some()
+            || !self.module.loose_uniforms().is_empty()
+            || modes.any(|mode| mode.kind == ExecutionModeKind::ORIGIN_LOWER_LEFT)
+    }
+
+    /// Whether a variable's location in the module holds on a device.
+    pub fn states_location(&self, name: &str) -> bool {
+        self.opengl.as_ref().is_none_or(|source| source.located.contains(name))
+    }
+
     pub fn parameters_of<'s>(
         &'s self,
         entry: &'s EntryPoint<'_>,

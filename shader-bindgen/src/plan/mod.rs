@@ -14,6 +14,7 @@ mod headers;
 mod member_types;
 mod modules;
 mod numbers;
+mod opengl;
 mod other_layouts;
 mod overrides;
 mod permutations;
@@ -146,6 +147,7 @@ fn plan_pipeline<'s>(
     let stages =
         stages::plan(&sets, &specializations, overrides.as_ref(), &types, embedder, modules);
     computed_constants::plan(settings.code, modules);
+    opengl::plan(modules);
     let overrides = overrides.map(|planned| planned.plan);
 
     let permutation = permutations::plan(embedder, modules);

@@ -40,8 +40,12 @@ pub(super) fn plan(
             let file = code(&stage.shader.label);
             modules.of(Some(id)).docs = vec![format!("The {kind} stage, from {file}.")];
         }
-        let input = pipeline.vertex_inputs.iter().find(|input| input.stage == id);
-        let fragment = stage.entry.filter(|entry| entry.stage == Stage::Fragment);
+        let located = stage.entry.filter(|entry| {
+            let mut variables = entry.host_variables().iter();
+            variables.all(|it| it.is_built_in || stage.shader.states_location(&it.name))
+        });
+        let input = located.and(pipeline.vertex_inputs.iter().find(|input| input.stage == id));
+        let fragment = located.filter(|entry| entry.stage == Stage::Fragment);
         let vertex_buffers = input.map(|input| vertex_buffers(input, types, modules));
         let plan = Rc::new(StagePlan {
             index: id.0,

@@ -21,9 +21,11 @@ pub(crate) struct Entry {
     pub least_model: u8,
     /// The version of SPIR-V that the module needs and lacks, as 1.x, or else 0.
     pub lacking_version: u8,
+    /// The compiler accepted it only under OpenGL's rules.
+    pub is_opengl: bool,
 }
 
-const FORMAT: u64 = 4;
+const FORMAT: u64 = 5;
 
 /// A place for one entry. It is named after a job, so that an edit replaces the entry.
 pub(crate) struct Slot(Option<PathBuf>);
@@ -54,10 +56,11 @@ fn checksum(inputs: Hash, body: &[u8]) -> [u8; 8] {
     inputs.add_number(FORMAT).add(body).0.to_le_bytes()
 }
 
-/// A checksum and the three numbers. Then the warnings, each file and an empty text, each ended by
+/// A checksum and the four numbers. Then the warnings, each file and an empty text, each ended by
 /// a NUL. Then the output. `None` if a path is not Unicode.
 fn encode(inputs: Hash, entry: &Entry) -> Option<Vec<u8>> {
-    let mut body = vec![entry.env, entry.least_model, entry.lacking_version];
+    let mut body =
+        vec![entry.env, entry.least_model, entry.lacking_version, entry.is_opengl.into()];
     body.extend(entry.warnings.replace('\0', " ").bytes().chain([0]));
     for path in &entry.files {
         body.extend(path.to_str()?.bytes().chain([0]));
@@ -69,7 +72,7 @@ fn encode(inputs: Hash, entry: &Entry) -> Option<Vec<u8>> {
 
 fn decode(bytes: &[u8], inputs: impl FnOnce(&[PathBuf]) -> Hash) -> Option<Entry> {
     let (stated, body) = bytes.split_at_checked(8)?;
-    let (&[env, least_model, lacking_version], mut rest) = body.split_first_chunk()?;
+    let (&[env, least_model, lacking_version, is_opengl], mut rest) = body.split_first_chunk()?;
     let mut next_text = || {
         let text = CStr::from_bytes_until_nul(rest).ok()?.to_str().ok()?;
         rest = &rest[text.len() + 1..];
@@ -81,7 +84,16 @@ fn decode(bytes: &[u8], inputs: impl FnOnce(&[PathBuf]) -> Hash) -> Option<Entry
     if stated != checksum(inputs(&files), body) {
         return None;
     }
-    Some(Entry { output: rest.into(), warnings, files, env, least_model, lacking_version })
+    let is_opengl = is_opengl != 0;
+    Some(Entry {
+        output: rest.into(),
+        warnings,
+        files,
+        env,
+        least_model,
+        lacking_version,
+        is_opengl,
+    })
 }
 
 #[cfg(test)]

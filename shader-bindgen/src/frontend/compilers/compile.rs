@@ -18,6 +18,7 @@ use crate::{
     frontend::{
         binary::needed_minor_version,
         job::{Edit, Job, Profile, Target},
+        languages::opengl,
         workspace::Workspace,
     },
     hash::Hash,
@@ -210,6 +211,7 @@ impl Compilation<'_> {
             let newer = match rejection.refusal {
                 Refusal::NeedsNewerSpirv => self.with_newer_spirv(target),
                 Refusal::NeedsNewerModel => dxc::with_newer_model(self.job, target),
+                Refusal::NotForVulkan => self.for_opengl(target)?,
                 // The user never asked for this target, so what made us try it is the real fault.
                 Refusal::UnknownTarget => {
                     return Err(RunError::Rejected(earlier_rejection.unwrap_or(rejection)));
@@ -220,6 +222,22 @@ impl Compilation<'_> {
             target = newer;
             earlier_rejection = Some(rejection);
         }
+    }
+
+    /// The same target under OpenGL's rules, if the source seems to be written for those.
+    fn for_opengl(&self, target: Target) -> Result<Option<Target>, RunError> {
+        let job = self.job;
+        let may_change = !target.is_opengl && !target.env_is_fixed && job.header.is_none();
+        let Some(version) = opengl::Version::of(&job.scan).filter(|_| may_change) else {
+            return Ok(None);
+        };
+        let is_meant = version.predates_vulkan()
+            || match self.preprocess(target, &[]) {
+                Ok(preprocessed) => opengl::is_meant(version, &preprocessed.text),
+                Err(RunError::Rejected(_)) => false,
+                Err(failed) => return Err(failed),
+            };
+        Ok(is_meant.then_some(Target { is_opengl: true, ..target }))
     }
 
     fn with_newer_spirv(&self, target: Target) -> Option<Target> {
@@ -241,7 +259,7 @@ impl Compilation<'_> {
         let version = module.version().1;
         let spirv = mend(job, &module, &accepted.spirv).unwrap_or_else(|| accepted.spirv.clone());
         let needed = needed_minor_version(&spirv);
-        let lacking_version = if needed > version { needed } else { 0 };
+        let lacking_version = if needed > version && !target.is_opengl { needed } else { 0 };
 
         let mut warnings = messages::with_source_lines(&accepted.messages, tool, job);
         if !warnings.to_ascii_lowercase().contains("warning") {
@@ -251,8 +269,16 @@ impl Compilation<'_> {
             Tool::Dxc if !self.has_certain_files() => self.preprocess(target, &[])?.files,
             _ => accepted.files.clone(),
         };
-        let Target { env, least_model, .. } = target;
-        Ok(Entry { output: spirv, warnings, files, env: env as u8, least_model, lacking_version })
+        let Target { env, least_model, is_opengl, .. } = target;
+        Ok(Entry {
+            output: spirv,
+            warnings,
+            files,
+            env: env as u8,
+            least_model,
+            lacking_version,
+            is_opengl,
+        })
     }
 
     /// Whether the scanner has found the job's files for certain, which saves asking for a list.
@@ -342,7 +368,12 @@ impl Compiled {
         Self {
             spirv: entry.output,
             warnings: entry.warnings,
-            target: Target { env, least_model: entry.least_model, ..first },
+            target: Target {
+                env,
+                least_model: entry.least_model,
+                is_opengl: entry.is_opengl,
+                ..first
+            },
             lacking_version: (entry.lacking_version > 0).then_some(entry.lacking_version),
             listed: entry.files,
             inputs,

@@ -47,6 +47,10 @@ pub(super) enum Refusal {
     UnknownTarget,
     /// The compiler was built without SPIR-V.
     NoSpirv,
+    /// It breaks a rule that Vulkan has and OpenGL lacks.
+    NotForVulkan,
+    /// It is GLSL that only an OpenGL driver compiles.
+    NotForSpirv,
     MissingInclude,
     EndlessIncludes,
     MissingEntry,

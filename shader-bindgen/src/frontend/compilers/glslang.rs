@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     config::Language,
-    frontend::job::{Edit, Job, Target},
+    frontend::{
+        job::{Edit, Job, Target},
+        languages::opengl::Version,
+    },
 };
 use std::{
     ffi::OsString,
@@ -22,8 +25,15 @@ impl Driver for Glslang {
             // DXC numbers the resources that have no register. glslang would put them all on 0.
             flags = strings(&["-D", "-e", job.entry.function_or_main(), "--auto-map-bindings"]);
         }
-        let env = target.env.keyword();
-        flags.extend(strings(&["-V", "--quiet", "-S", stage(job), "--target-env", env]));
+        if target.is_opengl {
+            flags.extend(strings(&["-G", "--quiet", "-S", stage(job), "--amb", "--aml"]));
+            if let Some(version) = Version::stand_in(&job.scan) {
+                flags.extend(strings(&["--glsl-version", version]));
+            }
+        } else {
+            let env = target.env.keyword();
+            flags.extend(strings(&["-V", "--quiet", "-S", stage(job), "--target-env", env]));
+        }
         if target.profile.optimize {
             flags.push("-Os".into());
         }
@@ -44,7 +54,8 @@ impl Driver for Glslang {
         _output: &Path,
         _version: &str,
     ) -> Vec<OsString> {
-        let mut kept = Vec::new();
+        let is_for_vulkan = flags.iter().any(|flag| flag == "-V");
+        let mut kept = Vec::from_iter(is_for_vulkan.then(|| "-DVULKAN=100".into()));
         let mut flags = flags.into_iter();
         while let Some(flag) = flags.next() {
             match flag.trim_end_matches(char::is_numeric) {
@@ -53,7 +64,7 @@ impl Driver for Glslang {
                 _ => kept.push(flag),
             }
         }
-        followed_by(kept, vec!["-DVULKAN=100".into(), "-E".into()])
+        followed_by(kept, vec!["-E".into()])
     }
 
     fn listed_files(&self, depfile: &str) -> Vec<PathBuf> {
@@ -65,6 +76,10 @@ impl Driver for Glslang {
             (Refusal::UnknownTarget, &["--target-env"]),
             (Refusal::NeedsNewerSpirv, NEWER_SPIRV_PHRASES),
             (Refusal::MissingInclude, &["'#include'"]),
+            (Refusal::NotForSpirv, &["compatibility profile", "'shared' : not", "'packed' : not"]),
+            (Refusal::NotForVulkan, &["spir-v require version", "when using glsl for vulkan"]),
+            (Refusal::NotForVulkan, &["layout(binding=x)", "requires location"]),
+            (Refusal::NotForVulkan, &["'gl_vertexid'", "'gl_instanceid'", "'gl_fragcolor'"]),
             (Refusal::MissingEntry, &["missing entry point"]),
         ];
         Refusal::by_phrase(errors, phrases)

@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     config::Language,
-    frontend::job::{Edit, Job, Target},
+    frontend::{
+        job::{Edit, Job, Target},
+        languages::opengl::Version,
+    },
 };
 use std::{
     ffi::OsString,
@@ -26,7 +29,13 @@ impl Driver for Glslc {
             flags.push("-fauto-bind-uniforms".into());
         }
         flags.push(format!("-fshader-stage={}", glslang::stage(job)));
-        flags.push(format!("--target-env={}", target.env.keyword()));
+        if target.is_opengl {
+            flags.push("--target-env=opengl".into());
+            flags.extend(strings(&["-fauto-bind-uniforms", "-fauto-map-locations"]));
+            flags.extend(Version::stand_in(&job.scan).map(|version| format!("-std={version}")));
+        } else {
+            flags.push(format!("--target-env={}", target.env.keyword()));
+        }
         if target.profile.optimize {
             flags.push("-O".into());
         }

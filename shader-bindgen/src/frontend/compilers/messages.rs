@@ -20,6 +20,8 @@ pub(super) fn with_source_lines(output: &str, tool: Tool, job: &Job) -> String {
             || line.contains("'shader' : unrecognized attribute")
             // We have said that in glslang's own way.
             || line.contains("'image_format' : unrecognized attribute")
+            // We have chosen that version, for OpenGL.
+            || line.contains("(version, profile) forced to be")
             || line.contains("compilation errors.")
             || line.starts_with("SPIR-V is not generated")
             || Path::new(line) == job.file.path
@@ -76,6 +78,15 @@ pub(super) fn advice(tool: Tool, job: &Job, refusal: Refusal) -> String {
         Refusal::NeedsNewerModel => format!(
             "if it needs another shader model, set `.profile({label:?}, \"6_6\")` or `--profile`"
         ),
+        Refusal::NotForVulkan if job.language == Language::Glsl => {
+            "these are Vulkan's rules. If it \
+            is for OpenGL, write `core` after its version, give all of its resources a binding or \
+            none, and set no `target_env`"
+                .into()
+        }
+        Refusal::NotForSpirv => "only a driver compiles that. Use the core profile and \
+            `layout(std140)`, or move the structs to a header and name it in `types`"
+            .into(),
         Refusal::MissingInclude => {
             "add the folder of the included file with `.include_dir(..)` or `-I`".into()
         }

@@ -6,6 +6,7 @@ mod assembly;
 mod entries;
 mod glsl;
 mod hlsl;
+pub(super) mod opengl;
 pub(super) mod semantics;
 mod slang;
 
