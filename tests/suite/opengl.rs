@@ -18,6 +18,8 @@ const FLAT_FRAG: &str = "#version 330 core
     layout(std140) uniform;
     uniform Look { vec3 tint; float fade; } look;
     uniform Fog { float near[2]; float far; };
+    struct Lamp { vec3 color; float reach[2]; };
+    uniform Lamp sun, lamps[2];
     in float unused;
     in vec3 color;
     out vec4 pixel;
@@ -40,8 +42,8 @@ const WEB: &str = "#version 300 es
 fn blocks_get_structs_and_names_and_no_number_is_made_up() {
     let glslc = require!(tools::on_path("glslc"));
     let glslang = require!(tools::current("glslangValidator"));
-    let old =
-        "#version 120\nuniform mat4 m; attribute vec4 p; void main() { gl_Position = m * p; }";
+    let old = "#version 120\nuniform mat4 m; uniform sampler2D t; attribute vec2 p;
+        void main() { gl_Position = m * texture2DLod(t, p, 0.0); }";
     let project = Project::with(&[
         ("flat.vert", FLAT_VERT),
         ("flat.frag", FLAT_FRAG),
@@ -71,6 +73,8 @@ fn blocks_get_structs_and_names_and_no_number_is_made_up() {
         assert_eq!([offset_of!(sum::Sums, total), offset_of!(web::View, zoom)], [8, 48]);
         assert_eq!([flat::LOOK_NAME, flat::DRIVEN_NAME, flat::ALBEDO_NAME], ["Look", "Driven", "albedo"]);
         assert_eq!([flat::MVP_NAME, flat::BONES_NAME, old::M_NAME], ["mvp", "bones", "m"]);
+        assert_eq!(flat::SUN_REACH_NAME, "sun.reach");
+        assert_eq!(flat::LAMPS_COLOR_NAMES, ["lamps[0].color", "lamps[1].color"]);
         assert_eq!((flat::BONES, flat::vert::POSITION_NAME, flat::vert::UV_LOCATION), (2, "position", 0));
         assert_eq!(offset_of!(flat::vert::Vertex, position), 8);
         assert_eq!([sum::DT_LOCATION, sum::GRID_BINDING, sum::FIELD_BINDING], [3, 1, 1]);
@@ -92,6 +96,7 @@ fn a_shader_for_vulkan_still_gets_its_error() {
     }
     let loose = "450\nlayout(set = 0, binding = 0) uniform sampler2D t; uniform float time;";
     assert_contains!(error(loose), "non-opaque uniforms outside a block");
+    assert_contains!(error("100\nuniform lowp float x;"), "only a driver compiles this version");
     assert_contains!(error("330\nuniform float x = oops;"), "'oops'");
 
     let project = Project::with(&[("web.vert", WEB)]);

@@ -10,7 +10,7 @@ use crate::{
     },
     names::Case,
 };
-use spirv_reflect_core::{DescriptorKind, Stage};
+use spirv_reflect_core::{DescriptorKind, Module, Stage, TypeId, TypeKind};
 use std::collections::BTreeMap;
 
 /// Something that the app asks for by name.
@@ -18,6 +18,8 @@ struct Named {
     what: &'static str,
     /// The qualifier that numbers it in the source, and that number.
     number: Option<(&'static str, u32)>,
+    /// If it is made of structs, each member's path, with its name in each element.
+    members: Vec<(String, Vec<String>)>,
 }
 
 pub(super) fn plan(modules: &mut PipelineModules<'_>) {
@@ -35,18 +37,57 @@ pub(super) fn plan(modules: &mut PipelineModules<'_>) {
             }
         }
     }
-    for ((owner, name), Named { what, number }) in all {
+    for ((owner, name), Named { what, number, members }) in all {
         let stem = modules.renamed(owner, name, Case::Screaming);
-        let mut add = |suffix: &str, ty, digits| {
-            let docs = vec![format!("The {suffix} in OpenGL of the {what} {}.", code(name))];
+        let mut add = |suffix: &str, what: &str, ty, digits| {
+            let docs = vec![format!("The {what} {} in OpenGL.", code(name))];
             let name = modules.of(owner).constants.take(&format!("{stem} {suffix}"));
             let value = Literal { ty, digits: Digits::Plain(digits) };
             modules.add(owner, Item::Constant { name, docs, value });
         };
-        add("name", "&str", format!("{name:?}"));
+        add("name", &format!("name of the {what}"), "&str", format!("{name:?}"));
         if let Some((qualifier, number)) = number {
-            add(qualifier, "u32", number.to_string());
+            add(qualifier, &format!("{qualifier} of the {what}"), "u32", number.to_string());
         }
+        for (path, names) in members {
+            let what = format!("name of {} in each struct of", code(&path));
+            match &names[..] {
+                [only] if !only.contains('[') => {
+                    add(&format!("{path} name"), &what, "&str", format!("{only:?}"))
+                }
+                _ => add(&format!("{path} names"), &what, "&[&str]", format!("&{names:?}")),
+            }
+        }
+    }
+}
+
+/// OpenGL has no name for a struct, but one for each member of each element, as in `lights[1].color`.
+fn members(
+    ty: TypeId,
+    path: &str,
+    names: Vec<String>,
+    module: &Module<'_>,
+) -> Vec<(String, Vec<String>)> {
+    /// No driver has this many uniforms.
+    const MOST_NAMES: usize = 1 << 14;
+    match &module[ty].kind {
+        TypeKind::Struct(found) => {
+            let each = found.members.iter().flat_map(|member| {
+                let names = names.iter().map(|name| format!("{name}.{}", member.name));
+                let path = format!("{path}.{}", member.name);
+                members(member.ty, path.trim_start_matches('.'), names.collect(), module)
+            });
+            each.collect()
+        }
+        TypeKind::Array(array) if module.as_struct(module.without_arrays(ty)).is_some() => {
+            let indices = 0..array.length.get().unwrap_or(0);
+            let elements = names
+                .iter()
+                .flat_map(|name| indices.clone().map(move |at| format!("{name}[{at}]")));
+            members(array.element, path, elements.take(MOST_NAMES).collect(), module)
+        }
+        _ if path.is_empty() => Vec::new(),
+        _ => vec![(path.into(), names)],
     }
 }
 
@@ -60,11 +101,24 @@ fn uniforms<'s>(stage: &PipelineStage<'s>) -> impl Iterator<Item = (&'s str, Nam
             DescriptorKind::StorageBuffer => "storage block",
             _ => "uniform",
         };
-        (name, Named { what, number: binding.map(|&binding| ("binding", binding)) })
+        (
+            name,
+            Named {
+                what,
+                number: binding.map(|&binding| ("binding", binding)),
+                members: Vec::new(),
+            },
+        )
     });
     let loose = shader.module.loose_uniforms().iter().map(move |uniform| {
         let location = uniform.location.filter(|_| shader.states_location(&uniform.name));
-        (&*uniform.name, Named { what: "uniform", number: location.map(|at| ("location", at)) })
+        let number = location.map(|at| ("location", at));
+        // Without a source, the members may have lost their names.
+        let members = match shader.opengl {
+            Some(_) => members(uniform.ty, "", vec![uniform.name.to_string()], &shader.module),
+            None => Vec::new(),
+        };
+        (&*uniform.name, Named { what: "uniform", number, members })
     });
     bound.chain(loose)
 }
@@ -75,6 +129,7 @@ fn inputs<'s>(stage: &PipelineStage<'s>) -> impl Iterator<Item = (&'s str, Named
     let inputs = vertex.into_iter().flat_map(|entry| &entry.inputs);
     inputs.filter(|input| !input.is_built_in).map(move |input| {
         let location = input.io.location.filter(|_| shader.states_location(&input.name));
-        (&*input.name, Named { what: "vertex input", number: location.map(|at| ("location", at)) })
+        let number = location.map(|at| ("location", at));
+        (&*input.name, Named { what: "vertex input", number, members: Vec::new() })
     })
 }

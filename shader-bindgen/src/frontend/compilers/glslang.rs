@@ -30,6 +30,7 @@ impl Driver for Glslang {
             if let Some(version) = Version::stand_in(&job.scan) {
                 flags.extend(strings(&["--glsl-version", version]));
             }
+            flags.extend(Version::renames(&job.scan));
         } else {
             let env = target.env.keyword();
             flags.extend(strings(&["-V", "--quiet", "-S", stage(job), "--target-env", env]));

@@ -33,6 +33,7 @@ impl Driver for Glslc {
             flags.push("--target-env=opengl".into());
             flags.extend(strings(&["-fauto-bind-uniforms", "-fauto-map-locations"]));
             flags.extend(Version::stand_in(&job.scan).map(|version| format!("-std={version}")));
+            flags.extend(Version::renames(&job.scan));
         } else {
             flags.push(format!("--target-env={}", target.env.keyword()));
         }

@@ -3,7 +3,7 @@
 use super::{driver::Refusal, tools::stands_in_for_dxc};
 use crate::{
     config::{Language, Tool},
-    frontend::job::Job,
+    frontend::{job::Job, languages::opengl::Version},
 };
 use std::path::Path;
 
@@ -20,8 +20,9 @@ pub(super) fn with_source_lines(output: &str, tool: Tool, job: &Job) -> String {
             || line.contains("'shader' : unrecognized attribute")
             // We have said that in glslang's own way.
             || line.contains("'image_format' : unrecognized attribute")
-            // We have chosen that version, for OpenGL.
+            // We have chosen a later version, for OpenGL.
             || line.contains("(version, profile) forced to be")
+            || line.contains("deprecated in version") && Version::stand_in(&job.scan).is_some()
             || line.contains("compilation errors.")
             || line.starts_with("SPIR-V is not generated")
             || Path::new(line) == job.file.path
@@ -74,7 +75,14 @@ pub(super) fn advice(tool: Tool, job: &Job, refusal: Refusal) -> String {
              `.language({label:?}, Language::Hlsl)` or `--language '{label}=hlsl'`"
         );
     }
+    let is_too_old = Version::of(&job.scan).is_some_and(Version::predates_spirv)
+        && Version::stand_in(&job.scan).is_none();
     match refusal {
+        Refusal::NotForVulkan if is_too_old => {
+            "only a driver compiles this version. Use `330 core` \
+            or `310 es`, or `300 es` without `__VERSION__`"
+                .into()
+        }
         Refusal::NeedsNewerModel => format!(
             "if it needs another shader model, set `.profile({label:?}, \"6_6\")` or `--profile`"
         ),

@@ -27,10 +27,23 @@ impl Version {
     pub fn stand_in(scan: &Scan) -> Option<&'static str> {
         let version = Self::of(scan).filter(|_| !scan.mentions("__VERSION__"))?;
         match (version.is_es, version.number) {
-            (true, ..310) => Some("310es"),
+            (true, 300) => Some("310es"),
             (false, ..330) => Some("330"),
             _ => None,
         }
+    }
+
+    /// Defines for the functions that the stand-in knows only by their later names.
+    pub fn renames(scan: &Scan) -> impl Iterator<Item = String> {
+        let is_old = Self::stand_in(scan) == Some("330");
+        let each = ["1D", "2D", "3D", "Cube"].into_iter().filter(move |_| is_old);
+        each.flat_map(|shape| {
+            ["", "Lod", "Proj"].map(|how| format!("-Dtexture{shape}{how}=texture{how}"))
+        })
+    }
+
+    pub fn predates_spirv(self) -> bool {
+        self.number < if self.is_es { 310 } else { 330 }
     }
 
     pub fn predates_vulkan(self) -> bool {
