@@ -44,7 +44,8 @@ fn paint(device: &Device, board: &Texture<'_>) -> Result<(), Error> {
     let written = [StorageTextureReadWriteBinding::new().with_texture(board)];
     let pass = device.begin_compute_pass(&commands, &written, &[])?;
     pass.bind_compute_pipeline(&pipeline);
-    let squares = checker::Squares::new(2, [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]]);
+    let colors = [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]];
+    let squares = checker::Squares::new(checker::SquaresFields { side: 2, colors });
     checker::for_sdl3::SQUARES.push(&commands, &squares);
     let [x, y, z] = checker::workgroups_for([SIDE, SIDE, 1]);
     pass.dispatch(x, y, z);
@@ -68,11 +69,12 @@ fn draw(device: &Device, board: &Texture<'static>, target: &Texture<'_>) -> Resu
         )
         .build()?;
 
-    let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(vert::Vertex::new);
+    let corners =
+        [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|corner| vert::Vertex { corner });
     let corners = transfer::upload(device, BufferUsageFlags::VERTEX, &corners)?;
-    let instances = [-1.0, 0.0].map(vert::Instance::new);
+    let instances = [-1.0, 0.0].map(|left| vert::Instance { left });
     let instances = transfer::upload(device, BufferUsageFlags::VERTEX, &instances)?;
-    let glow = [tile::Glow::new([0.0, 0.0, 0.2, 0.0])];
+    let glow = [tile::Glow { color: [0.0, 0.0, 0.2, 0.0] }];
     let glow = transfer::upload(device, BufferUsageFlags::GRAPHICS_STORAGE_READ, &glow)?;
     let sampler = device.create_sampler(SamplerCreateInfo::new())?;
 
@@ -86,8 +88,8 @@ fn draw(device: &Device, board: &Texture<'static>, target: &Texture<'_>) -> Resu
     let sampled = TextureSamplerBinding::new().with_texture(board).with_sampler(&sampler);
     pass.bind_fragment_samplers(frag::for_sdl3::BOARD.slot, &[sampled]);
     pass.bind_fragment_storage_buffers(frag::for_sdl3::GLOW.slot, std::slice::from_ref(&glow));
-    vert::for_sdl3::TILE.push(&commands, &tile::Tile::new([1.0, 2.0]));
-    frag::for_sdl3::LOOK.push(&commands, &tile::Look::new([0.8, 0.4, 1.0], 0.6));
+    vert::for_sdl3::TILE.push(&commands, &tile::Tile::new(tile::TileFields { size: [1.0, 2.0] }));
+    frag::for_sdl3::LOOK.push(&commands, &tile::Look { tint: [0.8, 0.4, 1.0], opacity: 0.6 });
     pass.draw_primitives(4, 2, 0, 0);
     device.end_render_pass(pass);
     commands.submit()
