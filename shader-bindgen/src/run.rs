@@ -2,7 +2,7 @@
 
 use crate::{
     backend::{self, Backend},
-    config::{Builder, Math, ReportSettings, Settings},
+    config::{Builder, ReportSettings, Settings},
     diagnostics::{Error, Listener, Report, Warning},
     emit::{self, AnyModule},
     files,
@@ -116,8 +116,11 @@ pub(crate) fn build_observed(
     let recorder = reloads.then(|| Recorder::start(&mut settings)).transpose()?;
     complete(&mut settings, report);
     report.checkpoint()?;
-    let settings = &settings;
     report.extend(settings.syntax_problems());
+    if destination.is_some() {
+        output::spare_bytemuck(&mut settings, &report.listener);
+    }
+    let settings = &settings;
     report.extend(settings.vulkan.problems());
     let backends = backend::enabled(settings, report);
     let embedded = destination.map(Destination::folder);
@@ -145,14 +148,14 @@ pub(crate) fn build_observed(
 
     let mut plan = draft.finish();
     plan.embedded.extend(snapshot);
-    let api_support =
-        backends.iter().flat_map(|backend| backend.support(&plan.pipelines)).collect();
+    let api_support = backends.iter().map(|backend| backend.support(&plan.pipelines)).collect();
     let pieces = emit::file(plan.modules, &plan.support, api_modules, api_support);
     let cache = settings.compiling.cache_folder().zip(destination);
     let mut cache =
         cache.map(|(folder, to)| PrintCache::open(&folder, to.path())).unwrap_or_default();
     let rust = output::print(reload.into_iter().chain(pieces), &mut cache);
     cache.save();
+    let rust = output::move_crates(rust, &settings.code.crate_paths);
     Ok(Output { rust, embedded: plan.embedded })
 }
 
@@ -163,9 +166,7 @@ pub(crate) fn complete(settings: &mut Settings, report: &mut Report) {
         settings.compiling.variants = Default::default();
         (settings.permuting.defines, settings.permuting.tool_flags) = Default::default();
     }
-    if settings.engine.bevy {
-        settings.code.math.get_or_insert(Math::Glam);
-    }
+    settings.apply_bevy();
     report.extend(settings.name_pipeline_variants());
     report.extend(settings.permuting.problems());
     settings.compiling.is_for_bevy = settings.engine.bevy;
@@ -237,6 +238,7 @@ pub(crate) fn plan_settings<'a>(
     PlanSettings {
         names: &settings.names,
         code: &settings.code,
+        engine: &settings.engine,
         embedding,
         apis: settings.chosen_apis(),
         names_pipelines: settings.reloading.is_wanted(),

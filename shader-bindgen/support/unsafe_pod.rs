@@ -28,19 +28,9 @@ impl<T, const PAD: usize, const HEAD: usize> ::core::ops::IndexMut<usize>
     }
 }
 
-// SAFETY: each of these is a transparent wrapper round integers.
+// SAFETY: it is a transparent wrapper round bytes.
 unsafe impl<const N: usize> ::bytemuck::Zeroable for Pad<N> {}
 unsafe impl<const N: usize> ::bytemuck::Pod for Pad<N> {}
-unsafe impl<T: ?Sized> ::bytemuck::Zeroable for DevicePtr<T> {}
-unsafe impl<T: ?Sized + 'static> ::bytemuck::Pod for DevicePtr<T> {}
-unsafe impl ::bytemuck::Zeroable for F16 {}
-unsafe impl ::bytemuck::Pod for F16 {}
-unsafe impl ::bytemuck::Zeroable for Bool32 {}
-unsafe impl ::bytemuck::Pod for Bool32 {}
-
-// SAFETY: it is a transparent wrapper round its rows.
-unsafe impl<Rows: ::bytemuck::Zeroable> ::bytemuck::Zeroable for RowMajor<Rows> {}
-unsafe impl<Rows: ::bytemuck::Pod> ::bytemuck::Pod for RowMajor<Rows> {}
 
 pub(super) const fn zeroed<T: ::bytemuck::Zeroable>() -> T {
     // SAFETY: this is what `Zeroable` promises.

@@ -286,6 +286,8 @@ const _: () = {
 fn the_support_module() {
     let project = Project::copy_of("shaders");
     let rust = project.generate(|builder| builder.precompiled(true).ash(true).wgpu(true));
+    // These are for other outputs, and not for people.
+    let rust = rust.replace("#[doc(hidden)] pub ", "pub(super) ");
     let generated = syn::parse_file(&rust).unwrap().items.pop().unwrap();
     // An output has only the parts that its shaders need, and the files lack what is computed.
     let mut items = flattened(vec![generated]);

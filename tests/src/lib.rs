@@ -4,6 +4,7 @@ pub mod manual;
 pub mod project;
 pub mod random_blocks;
 pub mod random_constants;
+pub mod random_encase;
 pub mod random_histories;
 pub mod reloading;
 pub mod round_trip;

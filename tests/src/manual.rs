@@ -9,6 +9,9 @@ pub const READMES: [&str; 3] =
 /// Each code block of this page is a file of one workspace.
 pub const WORKSPACE_PAGE: &str = "docs/large-projects.md";
 
+/// A block whose first line names a file in here quotes that file, which `scripts/test-bevy` runs.
+const QUOTED_FOLDER: &str = "examples/bevy/";
+
 const RUN_ELSEWHERE: [&str; 3] = [
     // By `the_example_runs_with_rust_alone`.
     "cargo run -p example-app",
@@ -57,6 +60,10 @@ impl Block<'_> {
         let first_line = self.text.lines().next()?;
         first_line.strip_prefix("// ").or_else(|| first_line.strip_prefix("# "))
     }
+
+    fn quoted_file(&self) -> Option<&str> {
+        self.title().filter(|path| path.starts_with(QUOTED_FOLDER))
+    }
 }
 
 /// The paths and texts of the pages in a checkout.
@@ -92,6 +99,15 @@ pub fn examples(root: &Path) -> Vec<Example> {
         }
     }
     examples
+}
+
+/// The path and the text of each block of a page that quotes a file.
+pub fn quotations(page: &str, text: &str) -> Vec<(String, String)> {
+    let blocks = sections(page, text).into_iter().flat_map(|section| section.blocks);
+    let quotation = |block: Block<'_>| {
+        Some((block.quoted_file()?.into(), block.text.split_once('\n')?.1.into()))
+    };
+    blocks.filter_map(quotation).collect()
 }
 
 /// The shaders that every example may use: those of the example app, and the README's.
@@ -141,14 +157,15 @@ fn sections<'t>(page: &str, text: &'t str) -> Vec<Section<'t>> {
 fn named_shaders(blocks: &[Block<'_>]) -> Files {
     let named = blocks.iter().filter_map(|block| Some((block.title()?, block)));
     named
-        .filter(|(path, _)| path.starts_with("shaders/"))
+        .filter(|(path, _)| path.trim_start_matches("assets/").starts_with("shaders/"))
         .map(|(path, block)| (path.into(), block.text.clone().into()))
         .collect()
 }
 
 fn rust_steps(blocks: &[Block<'_>]) -> Vec<Step> {
     let mut steps = Vec::new();
-    for block in blocks.iter().filter(|block| block.language == "rust") {
+    let is_run = |block: &&Block<'_>| block.language == "rust" && block.quoted_file().is_none();
+    for block in blocks.iter().filter(is_run) {
         if block.title().is_some_and(|title| title.ends_with("build.rs")) {
             steps.push(Step::BuildScript(block.text.clone()));
         } else {

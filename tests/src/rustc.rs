@@ -10,7 +10,9 @@ pub enum Libraries {
     Plain,
     /// Also ash and headless-vulkan.
     Vulkan,
-    /// Also wgpu, sdl3, the math libraries, serde, bytemuck's derives and our own crates.
+    /// bytemuck and encase.
+    Encase,
+    /// Those of `Vulkan`, wgpu, sdl3, the math libraries, serde, bytemuck's derives and our crates.
     All,
 }
 
@@ -23,19 +25,21 @@ impl Libraries {
     }
 
     fn flags(self) -> &'static [String] {
-        static FLAGS: [OnceLock<Vec<String>>; 3] = [const { OnceLock::new() }; 3];
+        static FLAGS: [OnceLock<Vec<String>>; 4] = [const { OnceLock::new() }; 4];
         FLAGS[self as usize].get_or_init(|| {
-            let features = ["--features=", "--features=vulkan", "--all-features"][self as usize];
+            // encase's derive needs more of syn, so with it much of the rest would be built twice.
+            let features = ["", "vulkan", "encase", "math,ours,sdl3,vulkan,wgpu"][self as usize];
             let mut cargo = tools::cargo(&repository("tests/libraries"), "outside");
             let messages = tools::succeed(cargo.args([
                 "build",
                 "--locked",
                 "--message-format=json",
-                features,
+                &format!("--features={features}"),
             ]));
             let wanted = [
                 "ash",
                 "bytemuck",
+                "encase",
                 "glam",
                 "half",
                 "headless_vulkan",

@@ -10,6 +10,8 @@ mod conformance;
 mod constants;
 mod decorations;
 mod embedded;
+mod encase;
+mod engine_types;
 mod freshness;
 mod generated;
 mod gpu;

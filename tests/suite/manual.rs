@@ -32,6 +32,13 @@ fn every_rust_snippet_is_part_of_an_example() {
             found += example.steps.iter().filter(is_rust).count();
             found += example.files.keys().filter(|path| path.ends_with(".rs")).count();
         }
+        for (path, quoted) in manual::quotations(&page, &text) {
+            let unindented =
+                |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+            let file = fs::read_to_string(repository(&path)).unwrap();
+            assert!(unindented(&file).contains(&unindented(&quoted)), "{path} lacks:\n{quoted}");
+            found += 1;
+        }
         assert_eq!(found, text.matches("```rust").count(), "{page}");
     }
 }

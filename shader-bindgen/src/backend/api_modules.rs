@@ -7,7 +7,7 @@ use crate::{
         tokens::{doc, ident, number},
     },
     model::{
-        ModulePath, Piece,
+        ApiSupport, ModulePath, Piece, SupportPart,
         items::{SetBinding, SetPlan},
         plan::{Module, PipelinePlan},
     },
@@ -109,13 +109,12 @@ pub(super) fn binding_field(binding: &SetBinding, ty: &TokenStream) -> TokenStre
     }
 }
 
-/// An API's module in `support`.
-pub(super) fn support_module(api: &str, body: impl IntoIterator<Item = Piece>) -> Vec<Piece> {
-    let name = ident(&format!("for_{api}"));
-    let docs = doc(format!("What the `{name}` modules have in common."));
-    [Piece::Open(quote!(#docs pub mod #name {}))]
-        .into_iter()
-        .chain(body)
-        .chain([Piece::Close])
-        .collect()
+/// An API's module in `support`, if all of it can be shared as the one part of this name.
+pub(super) fn support_module(
+    api: &'static str,
+    name: String,
+    body: impl IntoIterator<Item = Piece>,
+) -> ApiSupport {
+    let part = SupportPart { name, is_used: true, pieces: body.into_iter().collect() };
+    ApiSupport { api, parts: vec![part], own: Vec::new() }
 }

@@ -3,7 +3,7 @@
 use crate::{
     diagnostics::Report,
     emit::AnyModule,
-    model::{Piece, pipeline::Pipeline, plan::PipelinePlan},
+    model::{ApiSupport, pipeline::Pipeline, plan::PipelinePlan},
 };
 
 pub(crate) trait Backend {
@@ -15,5 +15,5 @@ pub(crate) trait Backend {
     fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule>;
 
     /// Its module in `support`.
-    fn support(&self, pipelines: &[PipelinePlan<'_>]) -> Vec<Piece>;
+    fn support(&self, pipelines: &[PipelinePlan<'_>]) -> ApiSupport;
 }

@@ -2,6 +2,7 @@
 
 mod api_modules;
 mod ash;
+mod bevy;
 mod contract;
 mod sdl3;
 mod wgpu;
@@ -14,6 +15,7 @@ use crate::{config::Settings, diagnostics::Report, emit::AnyModule, model::plan:
 pub(crate) fn enabled(settings: &Settings, report: &mut Report) -> Vec<Box<dyn Backend>> {
     let each = [
         ash::enabled(&settings.apis),
+        bevy::enabled(&settings.engine),
         sdl3::enabled(&settings.apis, settings.compiling.target_env),
         wgpu::enabled(&settings.apis, &settings.wgpu, &settings.reloading, report),
     ];

@@ -1,7 +1,8 @@
 //! Options for the generated code.
 
-use super::{Math, Rules, options};
+use super::{Math, Rules, options, rust_syntax::from_root};
 use crate::names::Case;
+use std::collections::BTreeMap;
 
 const STRUCT: &str = "give a struct's name, such as \"Light\" or \"lit::Light\"";
 
@@ -130,6 +131,46 @@ options! {
         set: |paths| paths.push(path.into()),
         flag: Flag::text("PATH", "Add a derive to every struct", |builder, path| {
             Ok(builder.derive(path))
+        }),
+    }
+
+    /// Adds a derive, such as `bevy::prelude::Component`, to the named struct alone.
+    pub fn derive_for(name: impl Into<String>, path: impl Into<String>) {
+        field: struct_derives: Rules<String>,
+        set: |rules| rules.add(name, path.into()),
+        must_match: STRUCT,
+        flag: Flag::text("STRUCT=PATH", "Add a derive to one struct", |builder, text| {
+            pair(text).map(|(name, path)| builder.derive_for(name, path))
+        }),
+    }
+
+    /// Pads the named block at its end, so that its size is a multiple of `bytes`.
+    /// It is an error if the shader has the struct inside an array or another struct.
+    pub fn pad_to(name: impl Into<String>, bytes: u32) {
+        field: size_multiples: Rules<u32>,
+        set: |rules| rules.add(name, bytes),
+        must_match: "give the name of a block's struct, such as \"Camera\" or \"lit::Camera\"",
+        flag: Flag::text("STRUCT=BYTES", "Round a block's size up", |builder, text| {
+            numbered(text).map(|(name, bytes)| builder.pad_to(name, bytes))
+        }),
+    }
+
+    /// Implements encase's traits for each struct that has WGSL's layout. Your crate needs
+    /// `encase` 0.12 or 0.13.
+    pub fn encase(encase: bool) {
+        field: encase: bool,
+        set: |is_on| *is_on = encase,
+        flag: Flag::switch("Implement encase's traits", Builder::encase),
+    }
+
+    /// Says where generated code finds a crate that yours has under another path, such as
+    /// `engine::glam`. `name` is `ash`, `bevy`, `bytemuck`, `encase`, `glam`, `half`, `mint`,
+    /// `nalgebra`, `sdl3` or `wgpu`.
+    pub fn crate_path(name: impl Into<String>, path: impl Into<String>) {
+        field: crate_paths: BTreeMap<String, String>,
+        set: |paths| paths.insert(name.into(), from_root(&path.into())),
+        flag: Flag::text("NAME=PATH", "Say where generated code finds a crate", |builder, text| {
+            pair(text).map(|(name, path)| builder.crate_path(name, path))
         }),
     }
 

@@ -66,9 +66,14 @@ impl<V> Rules<V> {
         self.iter().filter(|rule| is_match(&rule.key)).map(Rule::matched).collect()
     }
 
+    /// The values of the rules that name one of `names`, in `module` or anywhere.
+    pub fn select_all(&self, module: &[String], names: &[impl AsRef<str>]) -> Vec<&V> {
+        self.matching(|key| names.iter().any(|name| selects(key, module, name.as_ref())))
+    }
+
     /// The value of the last rule that names one of `names`, in `module` or anywhere.
     pub fn select(&self, module: &[String], names: &[impl AsRef<str>]) -> Option<&V> {
-        self.matching(|key| names.iter().any(|name| selects(key, module, name.as_ref()))).pop()
+        self.select_all(module, names).pop()
     }
 
     pub fn unmatched(&self, method: &str, help: &str) -> Vec<Problem> {

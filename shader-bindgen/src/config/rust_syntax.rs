@@ -3,6 +3,17 @@
 use super::Settings;
 use crate::{diagnostics::Problem, names::is_keyword};
 
+/// The crates that `crate_path` can move.
+const CRATES: [&str; 10] =
+    ["ash", "bevy", "bytemuck", "encase", "glam", "half", "mint", "nalgebra", "sdl3", "wgpu"];
+
+/// The path of a module in a form that no generated name can hide.
+pub(super) fn from_root(path: &str) -> String {
+    let path = path.trim();
+    let is_rooted = matches!(path.split("::").next(), Some("" | "crate"));
+    if is_rooted { path.into() } else { format!("::{path}") }
+}
+
 impl Settings {
     /// One for each type, derive or field that is not valid Rust.
     pub fn syntax_problems(&self) -> Vec<Problem> {
@@ -11,7 +22,7 @@ impl Settings {
         let types =
             mapped.map(|rule| &rule.value).chain(buffers().flat_map(|buffer| &buffer.existing));
         let bad_types = types.filter(|text| !is_plain_type(text));
-        let bad_derives = self.code.derives.iter().filter(|text| !is_derive(text));
+        let bad_derives = self.derives().filter(|text| !is_derive(text));
         let bad_paths = bad_types.chain(bad_derives).map(|text| {
             Problem::in_settings(
                 format!("{text:?} is not a Rust type or path that can name plain data"),
@@ -23,7 +34,32 @@ impl Settings {
             let help = "give a field's name, such as \"position\"";
             Problem::in_settings(format!("{text:?} is not a Rust field"), help)
         });
-        bad_paths.chain(bad_fields).collect()
+        bad_paths.chain(bad_fields).chain(self.engine_problems()).collect()
+    }
+
+    fn derives(&self) -> impl Iterator<Item = &String> {
+        self.code.derives.iter().chain(self.code.struct_derives.iter().map(|rule| &rule.value))
+    }
+
+    fn engine_problems(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for name in self.code.crate_paths.keys().filter(|name| !CRATES.contains(&name.as_str())) {
+            let message = format!("`crate_path` names {name:?}, which generated code does not use");
+            let help = format!("give one of {}", CRATES.join(", "));
+            problems.push(Problem::in_settings(message, help));
+        }
+        let modules = self.code.crate_paths.values().chain(&self.engine.support);
+        for path in modules.filter(|path| !is_module(path)) {
+            let message = format!("{:?} is not the path of a module", path.trim_start_matches(':'));
+            let help = "start it with a crate's name or with `crate`, as in \"engine::glam\"";
+            problems.push(Problem::in_settings(message, help));
+        }
+        for path in self.derives().filter(|path| path.ends_with("ShaderType")) {
+            let message = format!("{path:?} cannot be derived for structs that hold their padding");
+            let help = "set `encase(true)` or `--encase` instead, which implements it";
+            problems.push(Problem::in_settings(message, help));
+        }
+        problems
     }
 }
 
@@ -40,6 +76,14 @@ fn is_plain_type(text: &str) -> bool {
 
 fn is_derive(text: &str) -> bool {
     syn::parse::Parser::parse_str(syn::Path::parse_mod_style, text).is_ok()
+}
+
+/// `self` and `super` would mean another module in each place.
+fn is_module(text: &str) -> bool {
+    let is_relative = |part: &syn::PathSegment| part.ident == "self" || part.ident == "super";
+    let path = syn::parse::Parser::parse_str(syn::Path::parse_mod_style, text);
+    // A comment would hide the rest of its line.
+    !text.contains(['/', '\n']) && path.is_ok_and(|path| !path.segments.iter().any(is_relative))
 }
 
 /// A name, a tuple's index, or several of these with dots between.

@@ -1,6 +1,6 @@
 //! Enums, and the accessors of bit fields.
 
-use super::tokens::{docs, ident, literal, number, parsed};
+use super::tokens::{docs, ident, literal, number, parsed, pod_crate};
 use crate::model::enums::{Accessors, EnumPlan, EnumValue};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -27,11 +27,13 @@ pub(super) fn definition(plan: &EnumPlan) -> TokenStream {
             },
         ),
     };
+    let pod_crate = pod_crate(&plan.derives);
     let flags = plan.is_flags.then(|| flag_operations(&name));
     quote! {
         #summary
         #[repr(transparent)]
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash #derived_pod #(, #extra)*)]
+        #pod_crate
         pub struct #name(pub #ty);
 
         impl #name { #(#values)* }

@@ -1,6 +1,6 @@
 //! The types of Slang's descriptor handles.
 
-use super::tokens::{doc, handle_name, parsed};
+use super::tokens::{doc, handle_name, parsed, pod_crate};
 use crate::model::types::Derives;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -21,6 +21,7 @@ pub(super) fn definition(kind: DescriptorKind, derives: &Derives) -> TokenStream
         },
     };
     let extra = derives.extra.iter().map(|path| parsed(path));
+    let pod_crate = pod_crate(derives);
     let derived_pod = derives.pod.then(|| quote!(, ::bytemuck::Pod, ::bytemuck::Zeroable));
     let pod = (!derives.pod).then(|| {
         quote! {
@@ -33,6 +34,7 @@ pub(super) fn definition(kind: DescriptorKind, derives: &Derives) -> TokenStream
         #summary
         #[repr(transparent)]
         #[derive(Clone, Copy, Debug, Default, PartialEq #derived_pod #(, #extra)*)]
+        #pod_crate
         pub struct #name(pub [u32; 2]);
 
         impl #name { #new }

@@ -4,11 +4,13 @@ pub(crate) mod basic_traits;
 mod bindings;
 mod convert;
 mod defaults;
+mod encase;
 mod enums;
 mod handles;
 mod overrides;
 mod permutations;
 mod serde;
+mod shared_support;
 mod specialization;
 mod stages;
 mod structs;
@@ -20,7 +22,7 @@ mod values;
 pub(crate) use bindings::stage_union;
 
 use crate::model::{
-    Commitment, ModulePath, Piece,
+    ApiSupport, Commitment, ModulePath, Piece,
     items::Item,
     plan::{Module, SupportPlan},
     types::{StructPlan, Ty},
@@ -49,7 +51,7 @@ pub(crate) fn file(
     planned: Vec<Module<Item>>,
     support: &SupportPlan,
     api_modules: Vec<AnyModule>,
-    api_support: Vec<Piece>,
+    api_support: Vec<ApiSupport>,
 ) -> impl Iterator<Item = Piece> {
     let mut modules: Vec<_> = planned.into_iter().map(completed).chain(api_modules).collect();
     modules.sort_by(|a, b| a.path.cmp(&b.path));
@@ -66,8 +68,8 @@ pub(crate) fn file(
     );
     let path = ModulePath::default().child("support");
     let head = open(&path, &["Types that the generated modules have in common.".into()], support);
-    let body = support::pieces(support, Here(&path));
-    modules.chain(head).chain(body).chain(api_support).chain([Piece::Close])
+    let body = support::pieces(support, api_support, Here(&path));
+    modules.chain(head).chain(body).chain([Piece::Close])
 }
 
 /// The constant that a reloader starts from. It is empty without the path of a snapshot.

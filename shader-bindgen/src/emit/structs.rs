@@ -3,14 +3,14 @@
 use super::{
     basic_traits::{Fields, copy_and_debug},
     convert::{to_plain, to_stored},
-    defaults,
+    defaults, encase,
     enums::accessors,
     serde,
-    tokens::{Here, doc, docs, ident, number, parsed},
+    tokens::{Here, doc, docs, ident, number, parsed, pod_crate},
 };
 use crate::model::{
     ItemPath,
-    types::{Field, StructDefault, StructPlan, Ty},
+    types::{Derives, Field, StructDefault, StructPlan, Ty},
 };
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -20,10 +20,10 @@ pub(super) fn definition(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     if let Some(path) = &plan.foreign {
         return foreign_alias(plan, path);
     }
-    let parts = [declaration, inherent_impl, twin];
-    let [declaration, inherent, twin] = parts.map(|part| part(plan, here));
+    let parts = [declaration, inherent_impl, encase::traits, twin];
+    let [declaration, inherent, encase, twin] = parts.map(|part| part(plan, here));
     let traits = trait_impls(plan);
-    quote!(#declaration #inherent #traits #twin)
+    quote!(#declaration #inherent #traits #encase #twin)
 }
 
 pub(super) fn reexport(defined: &StructPlan, here: Here<'_>) -> TokenStream {
@@ -65,31 +65,34 @@ fn foreign_alias(plan: &StructPlan, path: &str) -> TokenStream {
     }
 }
 
-fn extra_derives(plan: &StructPlan) -> TokenStream {
-    let paths = plan.derives.extra.iter().map(|path| parsed(path));
+fn extra_derives(derives: &Derives) -> TokenStream {
+    let paths = derives.extra.iter().map(|path| parsed(path));
     quote!(#(, #paths)*)
 }
 
 fn declaration(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     let skip = plan.derives.has_serde.then(|| quote!(#[serde(skip)]));
+    let ignore = plan.derives.has_reflect.then(|| quote!(#[reflect(ignore)]));
     let fields = plan.fields.iter().map(|Field { name, size, ty, docs: lines, .. }| {
         let docs = docs(lines);
         let name = ident(name);
         let size = number(*size);
         match ty.as_ref().map(|ty| (serde::stored_field(ty, &plan.derives), here.ty(ty))) {
             Some((with, ty)) => quote!(#docs #with pub #name: #ty,),
-            None => quote!(#[doc(hidden)] #skip pub #name: support::Pad<#size>,),
+            None => quote!(#[doc(hidden)] #skip #ignore pub #name: support::Pad<#size>,),
         }
     });
     let packed = plan.packed.map(number).map(|alignment| quote!(, packed(#alignment)));
     let pod = plan.derives.pod.then(|| quote!(, ::bytemuck::Pod, ::bytemuck::Zeroable));
     let docs = docs(&plan.docs);
     let name = ident(&plan.path.name);
-    let extra = extra_derives(plan);
+    let extra = extra_derives(&plan.derives);
+    let pod_crate = pod_crate(&plan.derives);
     quote! {
         #docs
         #[repr(C #packed)]
         #[derive(PartialEq #pod #extra)]
+        #pod_crate
         pub struct #name { #(#fields)* }
     }
 }
@@ -240,7 +243,7 @@ fn twin(plan: &StructPlan, here: Here<'_>) -> TokenStream {
         return quote!(#summary pub type #twin = #name;);
     }
     let fields = plan.members().map(|(field, ty)| {
-        let with = serde::plain_field(ty, &plan.derives);
+        let with = serde::plain_field(ty, &plan.twin_derives);
         let docs = docs(&field.docs);
         let name = ident(&field.name);
         let ty = here.plain_ty(ty);
@@ -253,7 +256,7 @@ fn twin(plan: &StructPlan, here: Here<'_>) -> TokenStream {
     });
     let basics = basic_traits(&plan.twin_name, plan, false);
     let summary = doc(format!("[`{name}`] without its padding."));
-    let extra = extra_derives(plan);
+    let extra = extra_derives(&plan.twin_derives);
     quote! {
         #summary
         #[derive(PartialEq #extra)]

@@ -1,32 +1,52 @@
 //! The `support` module: fixed text from `support/`, and what depends on the plan.
 
 use super::{
-    handles,
+    handles, shared_support,
     stages::{format, workgroup_functions},
     tables,
-    tokens::{Here, number, parsed},
+    tokens::{Here, number, parsed, pod_crate},
 };
-use crate::model::{Piece, plan::SupportPlan};
+use crate::model::{ApiSupport, Piece, plan::SupportPlan};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub(super) fn pieces(plan: &SupportPlan, here: Here<'_>) -> Vec<Piece> {
-    let text = |text: &str| Piece::Text(text.into());
-    let mut pieces = vec![
+pub(super) fn pieces(plan: &SupportPlan, apis: Vec<ApiSupport>, here: Here<'_>) -> Vec<Piece> {
+    let mut common = vec![
         text(include_str!("../../support/bindings.rs")),
+        text(include_str!("../../support/any_bytes.rs")),
         text(include_str!("../../support/images.rs")),
         text(include_str!("../../support/stages.rs")),
-        Piece::Text(with_derives(include_str!("../../support/data.rs"), plan)),
+        text(include_str!("../../support/tails.rs")),
+        Piece::Items(tables::constants()),
+    ];
+    let mut own = Vec::new();
+    let home =
+        if plan.derives_for_values && plan.shared.is_some() { &mut own } else { &mut common };
+    home.push(Piece::Text(with_derives(include_str!("../../support/values.rs"), plan)));
+    if !plan.derives_pod {
+        home.push(text(include_str!("../../support/unsafe_values.rs")));
+    }
+    own.extend(own_pieces(plan, here));
+    shared_support::arrange(plan, common, own, apis)
+}
+
+fn text(text: &str) -> Piece {
+    Piece::Text(text.into())
+}
+
+/// What depends on this output's types and settings. `Padded` is among it, since only the crate
+/// that defines a type can make its instances `Pod`.
+fn own_pieces(plan: &SupportPlan, here: Here<'_>) -> Vec<Piece> {
+    let mut pieces = vec![
+        Piece::Text(with_derives(include_str!("../../support/padding.rs"), plan)),
         text(include_str!("../../support/helpers.rs")),
         text(match plan.derives_pod {
             true => include_str!("../../support/derived_pod.rs"),
             false => include_str!("../../support/unsafe_pod.rs"),
         }),
         Piece::Items(padded_instances(plan, here)),
-        Piece::Items(tables::constants()),
     ];
     pieces.extend(plan.workgroup_sizes.iter().map(|size| Piece::Items(workgroup_functions(*size))));
-    pieces.extend(plan.has_byte_buffers.then(|| text(include_str!("../../support/any_bytes.rs"))));
     for (kind, derives) in &plan.handles {
         pieces.push(Piece::Items(handles::definition(*kind, derives)));
     }
@@ -36,6 +56,20 @@ pub(super) fn pieces(plan: &SupportPlan, here: Here<'_>) -> Vec<Piece> {
     }
     if plan.adapts_arrays_to_serde {
         pieces.push(text(include_str!("../../support/for_serde.rs")));
+    }
+    if plan.has_encase {
+        pieces.push(text(include_str!("../../support/encase.rs")));
+    }
+    if let Some(math_types) = &plan.plain_math_types {
+        let types: Vec<_> = math_types.iter().map(|path| parsed(path)).collect();
+        pieces.push(text(include_str!("../../support/plain_data.rs")));
+        pieces.push(Piece::Items(quote! {
+            #(
+                #[comment = " SAFETY: it is its numbers and nothing else."]
+                unsafe impl plain_data::Zeroable for #types {}
+                unsafe impl plain_data::Pod for #types {}
+            )*
+        }));
     }
     pieces
 }
@@ -51,7 +85,8 @@ fn with_derives(text: &str, plan: &SupportPlan) -> String {
         let attribute = if paths.is_empty() {
             String::new()
         } else {
-            format!("#[derive({})]\n", paths.join(", "))
+            let pod_crate = pod_crate(derives).map(|it| it.to_string().replace(' ', "") + "\n");
+            format!("#[derive({})]\n{}", paths.join(", "), pod_crate.unwrap_or_default())
         };
         let skip = if derives.has_serde { "    #[serde(skip)]\n" } else { "" };
         // serde copies the fields of a packed struct.

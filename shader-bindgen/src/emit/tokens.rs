@@ -5,7 +5,7 @@ use crate::{
     model::{
         ItemPath, ModulePath,
         items::{self, Digits},
-        types::Ty,
+        types::{Derives, Ty},
     },
     names::{Case, is_keyword},
 };
@@ -41,6 +41,12 @@ pub(crate) fn literal(value: &items::Literal) -> TokenStream {
 /// The name in `support` of the type for one kind of descriptor handle.
 pub(super) fn handle_name(kind: DescriptorKind) -> Ident {
     ident(&format!("{}Handle", Case::Camel.convert(kind.name())))
+}
+
+/// Tells bytemuck's derives where their crate is, if that has moved.
+pub(super) fn pod_crate(derives: &Derives) -> Option<TokenStream> {
+    let path = derives.bytemuck_path.as_ref().filter(|_| derives.pod)?;
+    Some(quote!(#[bytemuck(crate = #path)]))
 }
 
 /// One line of rustdoc.

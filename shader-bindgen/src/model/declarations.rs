@@ -16,6 +16,8 @@ pub(crate) struct Declarations {
     pub valueless_names: Vec<String>,
     /// WGSL's `@size` and `@align` can make a struct longer than its members show.
     pub struct_sizes: Vec<(String, u32)>,
+    /// WGSL's `@align` can also make a struct more aligned than its members show.
+    pub struct_alignments: HashMap<String, u64>,
     /// Those of the module's inputs and outputs, in HLSL and Slang.
     pub semantics: HashMap<VariableId, Semantic>,
 }

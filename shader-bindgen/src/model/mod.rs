@@ -39,7 +39,7 @@ pub(crate) use dialect::{Dialect, MatrixTerms, ResourceHints};
 pub(crate) use file::{File, FileName};
 pub(crate) use opengl::{OpenGlSource, name_in_opengl};
 pub(crate) use path::{ItemPath, ModulePath};
-pub(crate) use piece::Piece;
+pub(crate) use piece::{ApiSupport, Piece, SupportPart};
 pub(crate) use ray_tracing::{GroupKind, RayTracing, ShaderGroup};
 pub(crate) use registers::{FixedBindings, Register, RegisterClass};
 pub(crate) use shader::Shader;

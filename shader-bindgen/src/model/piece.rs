@@ -11,3 +11,19 @@ pub(crate) enum Piece {
     Text(String),
     Close,
 }
+
+/// Text of `support` that another output can use in place of a copy of its own.
+pub(crate) struct SupportPart {
+    /// What rustc says is missing, if the other output lacks it.
+    pub name: String,
+    pub is_used: bool,
+    pub pieces: Vec<Piece>,
+}
+
+/// An API's module in `support`.
+pub(crate) struct ApiSupport {
+    pub api: &'static str,
+    pub parts: Vec<SupportPart>,
+    /// What each output has for itself.
+    pub own: Vec<Piece>,
+}

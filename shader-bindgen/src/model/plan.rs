@@ -60,14 +60,22 @@ pub(crate) struct EmbeddedFile {
 /// What the `support` module needs besides its fixed text.
 #[derive(Debug, PartialEq)]
 pub(crate) struct SupportPlan {
+    /// The path of another output's `support`, whose parts this one uses.
+    pub shared: Option<String>,
+    /// It has the parts that no pipeline uses too.
+    pub is_full: bool,
     pub derives_pod: bool,
-    pub has_byte_buffers: bool,
+    pub has_encase: bool,
+    /// If it stands in for bytemuck, the math library's types that are in use.
+    pub plain_math_types: Option<BTreeSet<String>>,
     /// Each kind of descriptor handle that is in use, with what its type derives.
     pub handles: BTreeMap<DescriptorKind, Derives>,
     /// serde is derived, and some array is one that it has no impl for.
     pub adapts_arrays_to_serde: bool,
     /// What each of its data types derives, by the type's name.
     pub derives: Vec<(&'static str, Derives)>,
+    /// The user's derives reach a type such as `Bool32`, so another output's would not do.
+    pub derives_for_values: bool,
     /// Each instance of `Padded` that must be made `Pod`, with its size.
     pub padded: Vec<(Ty, u64)>,
     /// The field types that can feed a vertex input, if a vertex buffer reads the user's struct.

@@ -110,6 +110,8 @@ pub(crate) struct Origin {
     pub hash: Option<u64>,
     /// The size that the source gives it, or 0.
     pub stated_size: u64,
+    /// The alignment that a WGSL source gives it.
+    pub stated_alignment: Option<u64>,
     pub in_source: StructInSource,
 }
 
@@ -122,6 +124,7 @@ impl Origin {
             dialect,
             hash: None,
             stated_size: 0,
+            stated_alignment: None,
             in_source: StructInSource::default(),
         }
     }

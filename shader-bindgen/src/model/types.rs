@@ -12,6 +12,9 @@ pub(crate) const F16: &str = "support::F16";
 pub(crate) const ANY_BYTES: &str = "support::AnyBytes";
 pub(crate) const HALF: &str = "::half::f16";
 
+/// What stands in for bytemuck in a Bevy app that does not depend on it.
+pub(crate) const PLAIN_DATA: &str = "support::plain_data";
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ty {
     /// By its path, such as `f32`.
@@ -133,6 +136,20 @@ pub(crate) struct StructPlan {
     /// The user's type that stands for it.
     pub foreign: Option<String>,
     pub derives: Derives,
+    /// The twin lacks those that are for this struct alone.
+    pub twin_derives: Derives,
+    /// What encase is told of it, if that is asked for, or else why it is told nothing.
+    pub encase: Option<Result<WgslLayout, String>>,
+}
+
+/// A type as WGSL lays it out. A struct's size may be less than Rust's, and ends where its runtime
+/// array starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct WgslLayout {
+    pub size: u64,
+    pub alignment: u64,
+    /// It keeps the further rules for uniform buffers.
+    pub suits_uniforms: bool,
 }
 
 impl StructPlan {

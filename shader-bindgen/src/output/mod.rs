@@ -1,10 +1,12 @@
 //! Putting the result on disk, so that the old output or the new one is always whole.
 
 mod cargo;
+mod crate_paths;
 mod print;
 mod print_cache;
 
 pub(crate) use cargo::tell_cargo;
+pub(crate) use crate_paths::{move_crates, spare_bytemuck};
 pub(crate) use print::print;
 pub(crate) use print_cache::PrintCache;
 

@@ -11,5 +11,22 @@ pub(super) fn is_serde(derive: &str) -> bool {
 }
 
 pub(super) fn derives(extra: Vec<String>, settings: &CodeSettings) -> Derives {
-    Derives { has_serde: extra.iter().any(|path| is_serde(path)), extra, pod: settings.derive_pod }
+    Derives {
+        has_serde: extra.iter().any(|path| is_serde(path)),
+        has_reflect: extra.iter().any(|path| path.rsplit("::").next() == Some("Reflect")),
+        extra,
+        pod: settings.derive_pod,
+        bytemuck_path: settings.crate_paths.get("bytemuck").cloned(),
+    }
+}
+
+/// Those of every struct, and those of the one that has these names.
+pub(super) fn of_struct(module: &[String], names: &[&str], settings: &CodeSettings) -> Derives {
+    let mut extra = settings.derives.clone();
+    for path in settings.struct_derives.select_all(module, names) {
+        if !extra.contains(path) {
+            extra.push(path.clone());
+        }
+    }
+    derives(extra, settings)
 }

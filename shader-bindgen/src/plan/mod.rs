@@ -24,6 +24,7 @@ mod sets;
 mod settings;
 mod share;
 mod shared_sets;
+mod size_multiples;
 mod sizes;
 mod stages;
 mod standalone_structs;
@@ -31,6 +32,7 @@ mod struct_names;
 mod structs;
 mod support;
 mod vertex_structs;
+mod wgsl_layouts;
 
 pub(crate) use embed::Embedding;
 pub(crate) use settings::PlanSettings;
@@ -82,13 +84,18 @@ pub(crate) fn plan<'s>(
     let definitions = share::Definitions::of(structs.concat(), declared.concat());
     let owners = pipelines.iter().map(|pipeline| &pipeline.linked).chain(&headers);
     for (owner, plans) in owners.zip(structs.iter().chain(&declared)) {
-        for plan in plans.iter().filter(|plan| definitions.of_path(&plan.path).path == plan.path) {
-            defaults::warn_if_unknown(plan, &owner.stages[0].shader.path, report);
+        let file = &owner.stages[0].shader.path;
+        for plan in plans {
+            size_multiples::check(plan, file, settings.code, report);
+            if definitions.of_path(&plan.path).path == plan.path {
+                defaults::warn_if_unknown(plan, file, report);
+                wgsl_layouts::warn_if_refused(plan, file, report);
+            }
         }
     }
     definitions.add_types_module(&mut modules, &settings.code.shared_types, report);
     let modules = modules.finish();
-    let support = support::plan(&modules, &pipelines, &definitions, settings.code);
+    let support = support::plan(&modules, &pipelines, &definitions, settings.code, settings.engine);
     Draft {
         plan: Plan { modules, support, pipelines, headers, embedded: embedder.files },
         definitions,

@@ -128,7 +128,7 @@ fn own_features<'p>(plan: &'p StructPlan, named: &'p StructPlan) -> impl Hash + 
         names,
         plan.hash,
         plan.size,
-        plan.packed,
+        (plan.packed, &plan.derives.extra, &plan.encase),
         fields.collect::<Vec<_>>(),
         plan.bit_fields.iter().map(|bit_field| &bit_field.bits).collect::<Vec<_>>(),
         plan.tail.as_ref().map(anonymous),

@@ -5,6 +5,7 @@ use super::{
     member_types::MemberTypes,
     modules::PipelineModules,
     roots::{self, Root},
+    size_multiples,
     sizes::{self, StructSize},
     struct_names::StructName,
     structs::{self, Structs},
@@ -117,7 +118,10 @@ impl Planner<'_> {
         let likely = |(&id, size): (&ShapeId, &StructSize)| {
             let (found, origin) = self.shapes.struct_with_origin(id)?;
             let is_it = |plan: &&Rc<StructPlan>| {
-                (plan.hash, plan.size) == (origin.hash, size.size) && plan.shader_name == found.name
+                plan.hash == origin.hash
+                    && plan.shader_name == found.name
+                    && (plan.size == size.size
+                        || size_multiples::wanted(plan, self.settings).is_some())
             };
             Some((id, old.iter().find(is_it)?.clone()))
         };

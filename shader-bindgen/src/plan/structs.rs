@@ -3,10 +3,12 @@
 use super::{
     bit_fields,
     defaults::Defaults,
-    derives::derives,
+    derives::{self, derives},
     member_types::MemberTypes,
     modules::{PipelineModules, docs},
+    size_multiples,
     struct_names::StructName,
+    wgsl_layouts,
 };
 use crate::{
     config::{CodeSettings, NameSettings},
@@ -83,9 +85,15 @@ pub(super) fn all(
     names: &NameSettings,
 ) -> Structs {
     let mut structs = Structs::new();
+    let in_wgsl = settings.encase.then(|| wgsl_layouts::of(shapes));
     for (&id, name) in struct_names {
-        let plan = one(id, name, &structs, shapes, types, settings, names);
-        structs.extend(plan.map(|plan| (id, plan)));
+        let Some(mut plan) = one(id, name, &structs, shapes, types, settings, names) else {
+            continue;
+        };
+        if !plan.is_vertex && plan.foreign.is_none() {
+            plan.encase = in_wgsl.as_ref().map(|layouts| layouts[&id].clone());
+        }
+        structs.insert(id, Rc::new(plan));
     }
     structs
 }
@@ -99,20 +107,26 @@ fn one(
     types: &MemberTypes<'_>,
     settings: &CodeSettings,
     names: &NameSettings,
-) -> Option<Rc<StructPlan>> {
+) -> Option<StructPlan> {
     let (found, origin) = shapes.struct_with_origin(id)?;
     let source = SourceStruct { id, found, origin, shapes, name };
     let layout = &types.layouts[&id];
     let fields = source.fields(types, settings, names);
     let bit_fields = bit_fields::plan(&origin.in_source.bit_fields, found, &fields);
-    Some(Rc::new(StructPlan {
+    let module = &name.path.module;
+    let is_vertex = matches!(found.role, Role::Vertex { .. });
+    let multiple =
+        if is_vertex { None } else { settings.size_multiples.select(module, &source.spellings()) };
+    let size =
+        multiple.map_or(layout.size, |&bytes| size_multiples::padded(id, bytes, shapes, types));
+    Some(StructPlan {
         path: name.path.clone(),
         twin_name: name.twin_name.clone(),
         shader_name: found.name.clone(),
-        is_vertex: matches!(found.role, Role::Vertex { .. }),
-        docs: docs(&origin.comment, source.summary(layout.size)),
+        is_vertex,
+        docs: docs(&origin.comment, source.summary(size)),
         hash: origin.hash,
-        size: layout.size,
+        size,
         packed: layout.packed,
         bit_fields,
         default: Defaults { shapes, parts, settings }.of(
@@ -120,14 +134,16 @@ fn one(
             &origin.in_source,
             &fields,
         ),
-        fields: with_gaps(fields, layout.size),
+        fields: with_gaps(fields, size),
         tail: types.tail(id),
         foreign: (!name.is_of_vertex_buffer)
-            .then(|| settings.mapped_structs.select(&name.path.module, &source.spellings()))
+            .then(|| settings.mapped_structs.select(module, &source.spellings()))
             .flatten()
             .cloned(),
-        derives: derives(settings.derives.clone(), settings),
-    }))
+        derives: derives::of_struct(module, &source.spellings(), settings),
+        twin_derives: derives(settings.derives.clone(), settings),
+        encase: None,
+    })
 }
 
 struct SourceStruct<'a> {

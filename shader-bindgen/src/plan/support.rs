@@ -6,13 +6,13 @@ use super::{
     share::Definitions,
 };
 use crate::{
-    config::CodeSettings,
+    config::{CodeSettings, EngineSettings},
     model::{
         items::{BindingConstant, Item},
         pipeline::VertexElement,
         plan::{Module, PipelinePlan, SupportPlan},
         shapes::Shape,
-        types::{ANY_BYTES, BOOL32, Derives, F16, HALF, Ty},
+        types::{BOOL32, Derives, F16, HALF, PLAIN_DATA, StructPlan, Ty},
         vertex_format::Format,
     },
 };
@@ -23,6 +23,7 @@ pub(super) fn plan(
     pipelines: &[PipelinePlan<'_>],
     definitions: &Definitions,
     settings: &CodeSettings,
+    engine: &EngineSettings,
 ) -> SupportPlan {
     let in_buffers =
         modules.iter().flat_map(|module| &module.items).filter_map(|item| match item {
@@ -42,43 +43,72 @@ pub(super) fn plan(
         buffers.any(|buffer| matches!(buffer.element, VertexElement::Existing(_)));
     let workgroups =
         pipelines.iter().flat_map(|plan| &plan.stages).flat_map(|stage| &stage.workgroup);
+    let extra = inherited_derives(definitions.all().map(|plan| &**plan), settings);
+    let is_value =
+        |ty: &&Ty| matches!(ty, Ty::RowMajor(_) | Ty::Pointer(_) | Ty::Scalar(F16 | HALF | BOOL32));
+    let math_types = used.iter().filter_map(|ty| match ty {
+        Ty::Math(math) => Some(math.path.clone()),
+        _ => None,
+    });
+    let has_plain_data =
+        settings.crate_paths.get("bytemuck").is_some_and(|path| path == PLAIN_DATA);
     SupportPlan {
+        shared: engine.support.clone(),
+        is_full: engine.full_support,
+        has_encase: settings.encase,
+        plain_math_types: has_plain_data.then(|| math_types.collect()),
+        derives_for_values: !extra.is_empty() && used.iter().any(is_value),
         workgroup_sizes: workgroups.map(|workgroup| workgroup.size).collect(),
         derives_pod: settings.derive_pod,
-        has_byte_buffers: used.contains(&&Ty::Scalar(ANY_BYTES)),
         handles: used
             .iter()
             .filter_map(|ty| match ty {
-                Ty::Handle(kind) => Some((*kind, derives(settings.derives.clone(), settings))),
+                Ty::Handle(kind) => Some((*kind, derives(extra.clone(), settings))),
                 _ => None,
             })
             .collect(),
-        adapts_arrays_to_serde: settings.derives.iter().any(|path| is_serde(path))
+        adapts_arrays_to_serde: extra.iter().any(|path| is_serde(path))
             && used.iter().any(|ty| ty.is_long_array() || matches!(ty, Ty::Trimmed { .. })),
-        derives: data_type_derives(&used, settings),
+        derives: data_type_derives(&used, &extra, settings),
         padded: if settings.derive_pod { Vec::new() } else { padded_instances(&used, definitions) },
         vertex_fields: if reads_users_struct { vertex_fields(settings) } else { Vec::new() },
     }
 }
 
+/// What the types of fields derive. Of those for one struct, only serde's need anything of them.
+fn inherited_derives<'p>(
+    structs: impl Iterator<Item = &'p StructPlan>,
+    settings: &CodeSettings,
+) -> Vec<String> {
+    let mut all = settings.derives.clone();
+    for path in structs.flat_map(|plan| &plan.derives.extra).filter(|path| is_serde(path)) {
+        let is_same = |other: &String| other.rsplit("::").next() == path.rsplit("::").next();
+        if !all.iter().any(|other| is_serde(other) && is_same(other)) {
+            all.push(path.clone());
+        }
+    }
+    all
+}
+
 /// Only the types that are in use get the user's derives, which may not suit the others.
-fn data_type_derives(used: &[&Ty], settings: &CodeSettings) -> Vec<(&'static str, Derives)> {
+fn data_type_derives(
+    used: &[&Ty],
+    extra: &[String],
+    settings: &CodeSettings,
+) -> Vec<(&'static str, Derives)> {
     // A gap has the standard traits already, and serde skips it.
     let suits_gap = |path: &&String| {
         !is_serde(path)
             && !matches!(path.rsplit("::").next(), Some("Eq" | "Ord" | "PartialOrd" | "Hash"))
     };
     let if_used = |is_it: fn(&Ty) -> bool| {
-        derives(
-            if used.iter().any(|ty| is_it(ty)) { settings.derives.clone() } else { Vec::new() },
-            settings,
-        )
+        derives(if used.iter().any(|ty| is_it(ty)) { extra.to_vec() } else { Vec::new() }, settings)
     };
     let mut trimmed = if_used(|ty| matches!(ty, Ty::Trimmed { .. }));
     // `for_serde` has its impls.
     trimmed.extra.retain(|path| !is_serde(path));
     vec![
-        ("Pad", derives(settings.derives.iter().filter(suits_gap).cloned().collect(), settings)),
+        ("Pad", derives(extra.iter().filter(suits_gap).cloned().collect(), settings)),
         ("Padded", if_used(|ty| matches!(ty, Ty::Padded { .. } | Ty::Trimmed { .. }))),
         ("Trimmed", trimmed),
         ("RowMajor", if_used(|ty| matches!(ty, Ty::RowMajor(_)))),

@@ -1,10 +1,10 @@
-//! `seeded constants|histories|edits FIRST_SEED COUNT [COMMAND]` runs a seeded test at length, until it
-//! has compared so many constants, steps or edits. `COMMAND` is another release of
+//! `seeded constants|histories|edits|encase FIRST_SEED COUNT [COMMAND]` runs a seeded test at length, until it
+//! has compared so many constants, steps, edits or structs. `COMMAND` is another release of
 //! `shader-bindgen`, for the first two.
 
 use end_to_end::{
     random_constants::{self, Judge},
-    random_histories,
+    random_encase, random_histories,
     reloading::random_edits,
     seeded,
 };
@@ -12,6 +12,7 @@ use std::{env, path::PathBuf, process::ExitCode};
 
 const STEPS_PER_HISTORY: usize = 25;
 const EDITS_PER_SEED: usize = 50;
+const STRUCTS_PER_SEED: usize = 100;
 /// A failure is slow, since it is shrunk.
 const MOST_FAILURES: usize = 8;
 
@@ -42,8 +43,13 @@ fn main() -> ExitCode {
             println!("seed {seed}, {:?}: {tally:?}", random_edits::Setup::of_seed(seed));
             Ok(tally.edits)
         }),
+        (Some("encase"), Some(first), Some(count)) => run(first, count, |seed| {
+            random_encase::check(seed, STRUCTS_PER_SEED)?;
+            println!("seed {seed}: {STRUCTS_PER_SEED} equal");
+            Ok(STRUCTS_PER_SEED)
+        }),
         _ => {
-            eprintln!("usage: seeded constants|histories|edits FIRST_SEED COUNT [COMMAND]");
+            eprintln!("usage: seeded constants|histories|edits|encase FIRST_SEED COUNT [COMMAND]");
             ExitCode::from(2)
         }
     }

@@ -17,7 +17,7 @@ use crate::{
     diagnostics::Report,
     emit::AnyModule,
     model::{
-        Piece,
+        ApiSupport, Piece,
         pipeline::{Pipeline, PipelineKind, StageId},
         plan::PipelinePlan,
     },
@@ -56,8 +56,8 @@ impl Backend for Sdl3 {
         modules.finish()
     }
 
-    fn support(&self, _: &[PipelinePlan<'_>]) -> Vec<Piece> {
+    fn support(&self, _: &[PipelinePlan<'_>]) -> ApiSupport {
         let text = Piece::Text(include_str!("support/stages.rs").into());
-        support_module("sdl3", [text, Piece::Items(vertices::format_function())])
+        support_module("sdl3", "sdl3".into(), [text, Piece::Items(vertices::format_function())])
     }
 }

@@ -34,7 +34,7 @@ pub(super) enum BindingType {
 pub(super) type Unbindable = (&'static str, &'static str);
 
 /// By SPIR-V's `ImageFormat` number; empty where wgpu has none.
-const FORMATS: [&str; 42] = [
+pub(in crate::backend) const FORMATS: [&str; 42] = [
     "",
     "Rgba32Float",
     "Rgba16Float",

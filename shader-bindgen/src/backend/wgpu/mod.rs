@@ -1,7 +1,7 @@
 //! The `for_wgpu` modules. `support/` holds no modules, but the text of `support::for_wgpu`.
 
 mod advice;
-mod binding_types;
+pub(super) mod binding_types;
 mod buffer_sizes;
 #[cfg_attr(not(feature = "reload"), allow(dead_code))]
 mod commitments;
@@ -26,7 +26,7 @@ use crate::{
     config::{ApiSettings, ReloadSettings, WgpuSettings},
     diagnostics::{Problem, Report},
     emit::AnyModule,
-    model::{Piece, plan::PipelinePlan},
+    model::{ApiSupport, plan::PipelinePlan},
 };
 use versions::{VERSIONS, Version};
 
@@ -63,7 +63,7 @@ impl Backend for Wgpu {
         plan::plan(pipelines, self.version, self.is_reloadable, report).finish()
     }
 
-    fn support(&self, _: &[PipelinePlan<'_>]) -> Vec<Piece> {
-        support_module("wgpu", emit::support(self.version))
+    fn support(&self, _: &[PipelinePlan<'_>]) -> ApiSupport {
+        support_module("wgpu", format!("wgpu_{}", self.version.major), emit::support(self.version))
     }
 }

@@ -8,7 +8,7 @@ mod requirements;
 mod sets;
 mod writers;
 
-pub(super) use requirements::union_of_requirements;
+pub(super) use requirements::{dynamic_rendering, union_of_requirements};
 
 use super::plan::AshItem;
 use crate::{

@@ -55,7 +55,7 @@ fn need(Need { name, kind, until }: &Need) -> TokenStream {
 fn value(all: &Requirements, module: &TokenStream) -> TokenStream {
     let version = version(all.minor_version);
     let needs = all.needs.keys().map(|name| ident(name));
-    quote!(#module Requirements::new(#version, &[#(#module Need::#needs),*]))
+    quote!(#module Requirements::new(::ash::#version, &[#(#module needs::#needs),*]))
 }
 
 pub(super) fn of_pipeline(requirements: &Requirements) -> TokenStream {
@@ -71,21 +71,29 @@ pub(crate) fn union_of_requirements(all: &Requirements) -> TokenStream {
     let constants = all.needs.iter().map(|(name, needed)| {
         let name = ident(name);
         let value = need(needed);
-        quote!(pub(in super::super) const #name: Self = #value;)
+        quote!(pub(in super::super::super) const #name: Need = #value;)
     });
-    let rendering = Requirements::of_words("dynamicRendering");
-    let version = version(rendering.minor_version);
-    let needs = rendering.needs.values().map(need);
     let value = value(all, &TokenStream::new());
     quote! {
-        impl Need { #(#constants)* }
-
-        impl Requirements {
-            /// What a pipeline for dynamic rendering needs besides its own.
-            pub const DYNAMIC_RENDERING: Self = Self::new(#version, &[#(#needs),*]);
+        pub(in super::super) mod needs {
+            use super::Need;
+            use ::ash::vk;
+            #(#constants)*
         }
 
         /// What a device must have for all pipelines.
         pub const REQUIREMENTS: Requirements = #value;
+    }
+}
+
+pub(crate) fn dynamic_rendering() -> TokenStream {
+    let rendering = Requirements::of_words("dynamicRendering");
+    let version = version(rendering.minor_version);
+    let needs = rendering.needs.values().map(need);
+    quote! {
+        impl Requirements {
+            /// What a pipeline for dynamic rendering needs besides its own.
+            pub const DYNAMIC_RENDERING: Self = Self::new(#version, &[#(#needs),*]);
+        }
     }
 }

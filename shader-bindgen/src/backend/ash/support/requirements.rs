@@ -21,15 +21,19 @@ enum NeedKind {
 }
 
 impl Need {
-    const fn extension(name: &'static CStr) -> Self {
+    pub(in super::super) const fn extension(name: &'static CStr) -> Self {
         Self { name, kind: NeedKind::Extension, until: u32::MAX }
     }
 
-    const fn feature(name: &'static CStr, s_type: i32, members: &'static [usize]) -> Self {
+    pub(in super::super) const fn feature(
+        name: &'static CStr,
+        s_type: i32,
+        members: &'static [usize],
+    ) -> Self {
         Self { name, kind: NeedKind::Feature(s_type, members), until: u32::MAX }
     }
 
-    const fn property(
+    pub(in super::super) const fn property(
         name: &'static CStr,
         s_type: i32,
         members: &'static [usize],
@@ -38,7 +42,7 @@ impl Need {
         Self { name, kind: NeedKind::Property(s_type, members, bits), until: u32::MAX }
     }
 
-    const fn limit(
+    pub(in super::super) const fn limit(
         name: &'static CStr,
         s_type: Option<vk::StructureType>,
         offset: usize,
@@ -61,7 +65,7 @@ impl Need {
         false
     }
 
-    const fn until(self, version: u32) -> Self {
+    pub(in super::super) const fn until(self, version: u32) -> Self {
         Self { until: version, ..self }
     }
 

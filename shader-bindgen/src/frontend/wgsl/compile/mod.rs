@@ -70,7 +70,7 @@ fn compile(job: &Job, mut program: Program, files: &Files<'_>) -> Result<Transla
     let (mut module, mut info) = validated.map_err(failed)?;
     let overrides = overrides::read(&module, &info, &program);
     interface::rename(&mut module, &program);
-    let declarations = interface::declarations(&module, &program);
+    let mut declarations = interface::declarations(&module, &program);
     if job.header.is_some() {
         let outline = Outline::of(&job.scan.files[0].text);
         let structs = outline.all_items().into_iter().filter(|item| item.kind == Kind::Struct);
@@ -80,15 +80,19 @@ fn compile(job: &Job, mut program: Program, files: &Files<'_>) -> Result<Transla
     }
     let mut warnings = Vec::new();
     let mut with_all_structs = module.clone();
-    let mut layouts = None;
     if job.is_declarations_only {
         warnings = declarations::add_unbound_structs(job, &mut with_all_structs, &info, &program);
+    }
+    let alignments = &mut declarations.struct_alignments;
+    warnings
+        .extend(spec_layout::check(&with_all_structs, &program, path, alignments).map_err(failed)?);
+    let mut layouts = None;
+    if job.is_declarations_only {
         let spirv = spirv::validate(&with_all_structs, Capabilities::all())
             .and_then(|info| spirv::write(with_all_structs.clone(), info, settings.target_env));
         let shader = Shader::new(&job.file, spirv.map_err(failed)?.bytes, None, settings)?;
         layouts = Some(Box::new(Shader { declarations: declarations.clone(), ..shader }));
     }
-    warnings.extend(spec_layout::check(&with_all_structs, &program, path).map_err(failed)?);
     let spirv = spirv::write(module.clone(), info, settings.target_env).map_err(failed)?;
 
     let mut shader = Shader::new(&job.file, spirv.bytes.clone(), None, settings)?;

@@ -30,18 +30,24 @@ struct Layout {
     fixes: BTreeSet<(String, String, u64)>,
 }
 
-/// `module` has Rust's names, and a buffer for each struct that is generated.
+/// `module` has Rust's names, and a buffer for each struct that is generated. `alignments` gets
+/// each struct's, by its name.
 pub(super) fn check(
     module: &Module,
     program: &Program,
     path: &Path,
+    alignments: &mut HashMap<String, u64>,
 ) -> Result<Vec<Warning>, String> {
     let attributes = attributes(program)?;
     let mut by_naga = Layouter::default();
     by_naga.update(module.to_ctx()).map_err(|error| error.to_string())?;
     let mut layouts = Vec::new();
-    for (ty, _) in module.types.iter() {
-        layouts.push(lay_out(ty, module, &by_naga, &attributes, &layouts));
+    for (ty, found) in module.types.iter() {
+        let layout = lay_out(ty, module, &by_naga, &attributes, &layouts);
+        if let (Some(name), TypeInner::Struct { .. }) = (&found.name, &found.inner) {
+            alignments.insert(name.clone(), layout.alignment);
+        }
+        layouts.push(layout);
     }
 
     let mut warnings = Vec::new();
