@@ -202,6 +202,6 @@ fn requirements_are_enough_and_no_more() {
     let project = glsl(&[("a.comp", "layout(local_size_x_id = 0) in;")]);
     assert_contains!(
         project.generate(|it| it.ash(true).target_env(TargetEnv::Vulkan1_3)),
-        "Need::MAINTENANCE4"
+        "needs::MAINTENANCE4"
     );
 }
