@@ -15,7 +15,7 @@ pub(super) struct Declared {
     pub name: String,
     pub ty: String,
     /// The least and the greatest size that the right Rust type gives a buffer.
-    pub sizes: [u64; 2],
+    pub sizes: Option<[u64; 2]>,
 }
 
 impl Declared {
@@ -36,7 +36,7 @@ impl Declared {
             binding: slot.binding,
             name: slot.name.clone(),
             ty: if slot.is_array { format!("binding_array<{ty}>") } else { ty },
-            sizes: sizes(slot, pipeline).unwrap_or([0, u64::MAX]),
+            sizes: sizes(slot, pipeline),
         }
     }
 }

@@ -51,8 +51,9 @@ impl Emit for Group {
     fn emit(&self, _: Here<'_>) -> TokenStream {
         let bindings = self.0.iter().map(|Declared { binding, name, ty, sizes }| {
             let binding = number(*binding);
-            let [least, most] = sizes.map(number);
-            quote!(support::for_bevy::Declared { binding: #binding, name: #name, ty: #ty, sizes: #least..=#most })
+            let sizes = sizes.map(|sizes| sizes.map(number));
+            let sizes = sizes.map_or(quote!(None), |[least, most]| quote!(Some(#least..=#most)));
+            quote!(support::for_bevy::Declared { binding: #binding, name: #name, ty: #ty, sizes: #sizes })
         });
         quote! {
             /// Compares an `AsBindGroup`'s layout with this group. The error names each binding that

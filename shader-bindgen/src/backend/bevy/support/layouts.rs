@@ -35,7 +35,7 @@ pub(in super::super) struct Declared {
     /// In WGSL's words.
     pub ty: &'static str,
     /// What the right Rust type gives a buffer as its least size.
-    pub sizes: ::core::ops::RangeInclusive<u64>,
+    pub sizes: Option<::core::ops::RangeInclusive<u64>>,
 }
 
 impl Declared {
@@ -52,8 +52,8 @@ impl Declared {
         if found != *ty {
             return Some(format!("{subject} is `{ty}` in the shader, and `{found}` in Rust"));
         }
-        match entry.ty {
-            BindingType::Buffer { min_binding_size: Some(size), .. }
+        match (entry.ty, sizes) {
+            (BindingType::Buffer { min_binding_size: Some(size), .. }, Some(sizes))
                 if !sizes.contains(&size.get()) =>
             {
                 let bytes = sizes.end();
