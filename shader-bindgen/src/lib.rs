@@ -53,6 +53,6 @@ mod testing;
 #[cfg(feature = "cli")]
 pub use command::run_command;
 pub use config::{
-    BlockLayout, Builder, Language, Math, Permutations, TargetEnv, Tool, VertexBuffer,
+    BlockLayout, Builder, Language, Limits, Math, Permutations, TargetEnv, Tool, VertexBuffer,
 };
 pub use diagnostics::{Error, Event, Warning, WarningKind};

@@ -148,7 +148,8 @@ pub(crate) fn build_observed(
 
     let mut plan = draft.finish();
     plan.embedded.extend(snapshot);
-    let api_support = backends.iter().map(|backend| backend.support(&plan.pipelines)).collect();
+    let with_code = backends.iter().filter(|backend| backend.adds_code());
+    let api_support = with_code.map(|backend| backend.support(&plan.pipelines)).collect();
     let pieces = emit::file(plan.modules, &plan.support, api_modules, api_support);
     let cache = settings.compiling.cache_folder().zip(destination);
     let mut cache =

@@ -240,8 +240,12 @@ unsafe fn run_case(
 
     let (mut pass, mut stored, mut pushed) =
         (Pass { gpu, next: 0, found: Vec::new(), buffers: Vec::new() }, Vec::new(), None);
+    let mut printed = Vec::new();
     for (block, _) in blocks {
         let bytes = block.bytes(&mut pass);
+        if let Ok((binding, _)) = block.place() {
+            printed.push(format!(r#"{{"binding": {binding}, "bytes": {bytes:?}}}"#));
+        }
         stored.push(pass.store(&bytes));
         match block.place() {
             Ok((binding, kind)) => bind(binding, kind, pass.buffers[pass.buffers.len() - 1].handle),
@@ -271,6 +275,11 @@ unsafe fn run_case(
     });
 
     let (seen_by_shader, mut leaf): (&[u64], _) = (bytemuck::cast_slice(io.bytes), 0);
+    // With these, Dawn repeats the run.
+    if std::env::var_os("PRINT_BLOCKS").is_some() {
+        let values = &seen_by_shader[..replies.len()];
+        println!(r#"{{"blocks": [{}], "values": {values:?}}}"#, printed.join(", "));
+    }
     for (index, ((block, leaves), buffer)) in blocks.iter().zip(stored).enumerate() {
         pass.found.clear();
         block.read(&mut pass, buffer);

@@ -1,5 +1,5 @@
 // Runs the shaders of `tests/wgpu` on any version of wgpu, whose validation errors panic.
-// Each case has a device with no features but those that its pipeline names.
+// Each case has a device with no features or limits but those that generated code names.
 
 use shaders::{
     support::for_wgpu::{BufferRange, Options, ReadError, RenderState},
@@ -15,8 +15,11 @@ struct Gpu {
 }
 
 impl Gpu {
-    fn new(adapter: &wgpu::Adapter, required_features: Features) -> Self {
-        let required_limits = adapter.limits();
+    fn new(
+        adapter: &wgpu::Adapter,
+        required_features: Features,
+        required_limits: wgpu::Limits,
+    ) -> Self {
         let wanted =
             wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
@@ -373,7 +376,12 @@ fn a_whole_render_pipeline_draws(gpu @ Gpu { device, queue }: &Gpu) {
 fn a_binding_creates_its_texture(gpu @ Gpu { device, queue }: &Gpu) {
     use images::{look::for_wgpu as look, paint::for_wgpu as paint};
     use look::Set0;
-    let faces = paint::Set0::FACES.with_usage(Set0::SKY.usage()).with_mip_level_count(2);
+    let faces = paint::Set0::FACES.also_for(&Set0::SKY).with_mip_level_count(2);
+    #[cfg(not(older_wgpu))]
+    assert_eq!(
+        faces.descriptor([2, 2, 6]).texture_binding_view_dimension,
+        Some(wgpu::TextureViewDimension::Cube)
+    );
     let faces = faces.create(device, [2, 2, 6]);
     assert_eq!(faces.format(), TextureFormat::Rgba16Float);
     let ramp = Set0::RAMP.with_format(TextureFormat::R8Uint);
@@ -508,6 +516,41 @@ fn the_named_features_are_enough(gpu @ Gpu { device, queue }: &Gpu) {
     assert_eq!(halves.read(device, queue).unwrap(), [1, 2, 3].map(support::F16::from_bits));
 }
 
+fn the_named_limits_are_enough(adapter: &wgpu::Adapter) {
+    use limits::{attrs, many, padded, slot, web, wide};
+    let gpu_with = |limits| Gpu::new(adapter, Features::empty(), limits);
+    let target = || [Some(COLOUR.into())];
+    many::for_wgpu::Pipeline::new(&gpu_with(many::for_wgpu::LIMITS).device);
+    padded::for_wgpu::Pipeline::new(&gpu_with(padded::for_wgpu::LIMITS).device);
+    web::for_wgpu::Pipeline::new(
+        &gpu_with(web::for_wgpu::LIMITS).device,
+        target(),
+        Default::default(),
+    );
+    assert_eq!(attrs::for_wgpu::LIMITS.max_vertex_attributes, 17);
+
+    let gpu @ Gpu { device, .. } = &gpu_with(wide::for_wgpu::LIMITS);
+    let pipeline = wide::for_wgpu::Pipeline::new(device, target(), Default::default());
+    let table = wide::for_wgpu::Set4::TABLE.create_zeroed(device);
+    let pixels = gpu.draw(&[false, false, false, false, true], |pass| {
+        pipeline.set(pass, &wide::for_wgpu::Set4 { table: table.range() }.create(device));
+        pass.draw(0..3, 0..1);
+    });
+    assert_eq!(pixels, [[51; 4]]);
+
+    if cfg!(older_wgpu) && !slot::for_wgpu::LIMITS.check_limits(&adapter.limits()) {
+        return;
+    }
+    let gpu @ Gpu { device, .. } = &gpu_with(slot::for_wgpu::LIMITS);
+    let pipeline = slot::for_wgpu::Pipeline::new(device);
+    let written = slot::for_wgpu::Set0::B.create_zeroed(device);
+    gpu.compute(|pass| {
+        pipeline.set(pass, &slot::for_wgpu::Set0 { b: written.range() }.create(device));
+        pipeline.dispatch(pass, [1; 3]);
+    });
+    assert_eq!(gpu.read::<u32>(&written)[0], 1);
+}
+
 /// No Vulkan device has the feature, so no pipeline can be made here.
 fn an_external_texture_has_its_own_type() {
     assert_eq!(video::for_wgpu::FEATURES, Features::EXTERNAL_TEXTURE);
@@ -518,7 +561,9 @@ fn an_external_texture_has_its_own_type() {
 fn main() {
     let instance = wgpu::Instance::default();
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-    let plain = &Gpu::new(&adapter, Features::empty());
+    // Before wgpu 29, no device has the binding number that `slot` needs.
+    let for_all = wgpu::Limits { max_bindings_per_bind_group: 1000, ..for_wgpu::LIMITS };
+    let plain = &Gpu::new(&adapter, Features::empty(), for_all.clone());
     assert!((sum::for_wgpu::FEATURES | tally::for_wgpu::FEATURES).is_empty());
     a_texture_without_a_sampler_need_not_filter(plain);
     an_integer_texture_is_gathered(plain);
@@ -533,11 +578,20 @@ fn main() {
     a_binding_creates_its_texture(plain);
     a_buffer_is_read_as_its_type(plain);
     let with_cache = mode::for_wgpu::FEATURES | Features::PIPELINE_CACHE;
-    a_pipeline_is_made_of_what_exists(&Gpu::new(&adapter, with_cache));
-    spirv_is_specialized(&Gpu::new(&adapter, tuned::for_wgpu::FEATURES));
-    a_key_picks_the_code(&Gpu::new(&adapter, mode::for_wgpu::FEATURES));
-    a_whole_render_pipeline_draws(&Gpu::new(&adapter, crowd::for_wgpu::FEATURES));
-    the_named_features_are_enough(&Gpu::new(&adapter, needs::for_wgpu::FEATURES));
+    a_pipeline_is_made_of_what_exists(&Gpu::new(&adapter, with_cache, for_all));
+    spirv_is_specialized(&Gpu::new(&adapter, tuned::for_wgpu::FEATURES, tuned::for_wgpu::LIMITS));
+    a_key_picks_the_code(&Gpu::new(&adapter, mode::for_wgpu::FEATURES, mode::for_wgpu::LIMITS));
+    a_whole_render_pipeline_draws(&Gpu::new(
+        &adapter,
+        crowd::for_wgpu::FEATURES,
+        crowd::for_wgpu::LIMITS,
+    ));
+    the_named_features_are_enough(&Gpu::new(
+        &adapter,
+        needs::for_wgpu::FEATURES,
+        needs::for_wgpu::LIMITS,
+    ));
+    the_named_limits_are_enough(&adapter);
     an_external_texture_has_its_own_type();
     println!("all cases passed");
 }

@@ -1,9 +1,9 @@
 // Builds each of `CASES` twice: with wgpu's derived layout on a device that has every feature, and
-// with ours on one that has only those that we name.
+// with ours on one that has only the features and limits that we name.
 
 use shaders::support::FragmentOutput;
 use std::collections::{HashMap, HashSet};
-use wgpu::{Device, Features, TextureFormat, naga};
+use wgpu::{Device, Features, Limits, TextureFormat, naga};
 
 enum Code {
     Wgsl(&'static str),
@@ -19,6 +19,7 @@ struct Stage {
 
 struct Ours {
     features: Features,
+    limits: Limits,
     create_layout: fn(&Device) -> wgpu::PipelineLayout,
     entries: [&'static [wgpu::BindGroupLayoutEntry]; 8],
 }
@@ -47,6 +48,7 @@ macro_rules! ours {
         use $($module)::+::for_wgpu as api;
         Ours {
             features: api::FEATURES,
+            limits: api::LIMITS,
             create_layout: |device| {
                 api::create_pipeline_layout(device, &api::create_bind_group_layouts(device))
             },
@@ -167,6 +169,43 @@ fn targets(outputs: &[FragmentOutput]) -> Vec<Option<wgpu::ColorTargetState>> {
     targets
 }
 
+/// For each limit that a pipeline's own figures have raised, the same limits with one less of it.
+fn each_one_less(limits: &Limits) -> Vec<(&'static str, Limits)> {
+    let lowest = Limits::downlevel_webgl2_defaults();
+    // wgpu takes the highest of these and the limit for every stage.
+    let limits = &Limits {
+        max_storage_buffers_in_vertex_stage: 0,
+        max_storage_buffers_in_fragment_stage: 0,
+        max_storage_textures_in_vertex_stage: 0,
+        max_storage_textures_in_fragment_stage: 0,
+        ..limits.clone()
+    };
+    let mut all = Vec::new();
+    macro_rules! lower {
+        ($($name:ident)*) => {$(
+            if limits.$name > lowest.$name {
+                all.push((stringify!($name), Limits { $name: limits.$name - 1, ..limits.clone() }));
+            }
+        )*};
+    }
+    lower!(
+        max_bind_groups max_bindings_per_bind_group max_dynamic_storage_buffers_per_pipeline_layout
+        max_sampled_textures_per_shader_stage max_samplers_per_shader_stage
+        max_storage_buffers_per_shader_stage max_storage_textures_per_shader_stage
+        max_uniform_buffers_per_shader_stage max_binding_array_elements_per_shader_stage
+        max_vertex_buffers max_vertex_attributes max_vertex_buffer_array_stride max_immediate_size
+        max_inter_stage_shader_variables max_color_attachments max_compute_workgroup_storage_size
+    );
+    // Overrides get room for any size that every device has.
+    if limits.max_compute_workgroup_size_y != Limits::default().max_compute_workgroup_size_y {
+        lower!(
+            max_compute_invocations_per_workgroup max_compute_workgroup_size_x
+            max_compute_workgroup_size_y max_compute_workgroup_size_z
+        );
+    }
+    all
+}
+
 fn main() {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),
@@ -174,25 +213,30 @@ fn main() {
     });
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
     let mut devices = HashMap::new();
-    let mut device_with = |required_features| -> Result<Device, String> {
+    let mut device_with = |required_features, limits: &Limits| -> Result<Device, String> {
         let wanted = wgpu::DeviceDescriptor {
             required_features,
-            required_limits: adapter.limits(),
+            required_limits: limits.clone(),
             // SAFETY: pipelines are only created.
             experimental_features: unsafe { wgpu::ExperimentalFeatures::enabled() },
             ..Default::default()
         };
         let create = || pollster::block_on(adapter.request_device(&wanted)).map(|own| own.0);
-        let found = devices.entry(required_features).or_insert_with(create);
+        let found = devices.entry((required_features, limits.clone())).or_insert_with(create);
         found.clone().map_err(|error| error.to_string())
     };
-    let full = device_with(adapter.features()).unwrap();
+    let full = device_with(adapter.features(), &adapter.limits()).unwrap();
     let (mut pipelines, mut entry_points, mut failures) = (0, HashSet::new(), Vec::new());
     for case in CASES.iter().filter(|case| case.try_to_build(&full, None).is_ok()) {
         pipelines += 1;
         entry_points.extend(case.stages().map(|stage| stage.name));
         let checked = case.ours.as_ref().ok_or("it has no layout".into()).and_then(|ours| {
-            case.try_to_build(&device_with(ours.features)?, Some(ours))?;
+            case.try_to_build(&device_with(ours.features, &ours.limits)?, Some(ours))?;
+            for (name, limits) in each_one_less(&ours.limits) {
+                if case.try_to_build(&device_with(ours.features, &limits)?, Some(ours)).is_ok() {
+                    println!("{} needs less of {name}", case.first.name);
+                }
+            }
             case.check_sizes(ours)
         });
         let names: Vec<_> = case.stages().map(|stage| stage.name).collect();

@@ -2,6 +2,7 @@
 //! files and from WGSL.
 
 mod api;
+mod browser;
 mod declarations;
 mod imports;
 mod inputs;

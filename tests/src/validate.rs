@@ -4,13 +4,15 @@ use crate::tools;
 use std::{collections::BTreeSet, fs, path::Path, process::Command, sync::Mutex};
 
 /// Rules of Vulkan that no flag of ours could make a module keep.
-const EXCUSED: [&str; 3] = [
+const EXCUSED: [&str; 4] = [
     // A shader record that ends in an array without a size, which glslang accepts.
     "VUID-StandaloneSpirv-OpTypeRuntimeArray-04680",
     // Assembly that is written for OpenGL.
     "VUID-StandaloneSpirv-OriginLowerLeft-04653",
     // slangc gives offsets to the wrapper of a matrix that is a vertex input.
     "VUID-StandaloneSpirv-Offset-12509",
+    // naga gives a stride to every array, also to one in a workgroup's memory.
+    "VUID-StandaloneSpirv-None-10684",
 ];
 
 /// Many tests embed the same modules.

@@ -8,6 +8,7 @@ mod clashes;
 mod command;
 mod conformance;
 mod constants;
+mod dawn;
 mod decorations;
 mod embedded;
 mod encase;

@@ -193,6 +193,19 @@ fn an_initialiser_may_change_and_an_enum_only_if_it_is_tunable() {
 }
 
 #[test]
+fn an_edit_that_outgrows_wgpus_limits_needs_a_rebuild() {
+    let source = "@compute @workgroup_size(1) fn main() {}";
+    let live = Live::start(Project::with(&[("a.wgsl", source)]), |builder| builder.wgpu(true));
+    let shared = "{ tile[0] = 1; } var<workgroup> tile: array<u32, 64>;";
+    assert_eq!(summary(&live.edit("a.wgsl", "{}", shared)), "a::comp fits");
+    assert_contains!(
+        said(&live.edit("a.wgsl", "64", "8192")),
+        "needs a rebuild",
+        "max_compute_workgroup_storage_size 16352 -> 32768"
+    );
+}
+
+#[test]
 fn wgsl_keeps_to_the_names_and_the_layout_that_wgpu_was_given() {
     let source = "@group(0) @binding(0) var<storage, read_write> data: vec4f;
         @group(0) @binding(1) var image: texture_2d<f32>;

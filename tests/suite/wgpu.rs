@@ -2,7 +2,7 @@
 
 use crate::gpu::device;
 use end_to_end::{assert_contains, project::Project, repository, require, rustc::Libraries, tools};
-use shader_bindgen::{Builder, Permutations, VertexBuffer};
+use shader_bindgen::{Builder, Limits, Permutations, VertexBuffer};
 use std::{env, path::Path, process::Command};
 
 const NEWEST: u32 = 31;
@@ -223,6 +223,52 @@ fn a_layout_that_wgpu_refuses_is_reported() {
         "wgpu will refuse `a::set0`: its stages use binding 0 as different types",
         "wgpu will refuse `b::comp::set0`: it has the array `images` and the uniform",
     );
+}
+
+#[test]
+fn stages_that_only_vulkan_joins_get_no_pipeline_for_wgpu() {
+    require!(tools::compilers());
+    for (output, difference) in [("flat out vec2", "interpolation"), ("out vec3", "type")] {
+        let vertex = format!(
+            "#version 450\nlayout(location = 0) {output} uv;
+            void main() {{ uv.xy = vec2(1); gl_Position = vec4(1); }}"
+        );
+        let fragment = "#version 450\nlayout(location = 0) in vec2 uv;
+            layout(location = 0) out vec4 colour; void main() { colour = uv.xyxy; }";
+        let project = Project::with(&[("a.vert", &vertex), ("a.frag", fragment)]);
+        let pipelines = |rust: String| rust.matches("pub struct Pipeline ").count();
+        let for_ash = pipelines(project.generate(|builder| builder.ash(true)));
+        assert_eq!(pipelines(project.generate(|builder| builder.ash(true).wgpu(true))), for_ash);
+        assert_contains!(project.warnings(), &format!("in `a.vert`, with another {difference}"));
+    }
+}
+
+#[test]
+fn a_stride_of_the_users_own_counts_among_the_limits() {
+    let source =
+        "@vertex fn main(@location(0) at: vec4f) -> @builtin(position) vec4f { return at; }";
+    let project = Project::with(&[("a.wgsl", source)]);
+    let wide = VertexBuffer::per_vertex("Vertex").existing_type("crate::Wide");
+    project.generate(|builder| builder.wgpu(true).vertex_buffer("a", wide));
+    project.run(
+        Libraries::All,
+        "#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)] #[repr(C)]
+        pub struct Wide { at: [f32; 4], rest: [f32; 64] }
+        fn main() { assert_eq!(shaders::for_wgpu::LIMITS.max_vertex_buffer_array_stride, 272); }",
+    );
+}
+
+#[test]
+fn spirv_that_wgpu_cannot_translate_for_a_browser_is_refused() {
+    require!(tools::compilers());
+    let points = "#version 450\nvoid main() { gl_Position = vec4(1); gl_PointSize = 2; }";
+    let project = Project::with(&[("points.vert", points)]);
+    let error = project.error(|builder| builder.limits(Limits::WebGpu));
+    assert_contains!(error, "points.vert: wgpu cannot translate this shader for WebGPU");
+    project.write("shaders/points.vert", points.replace("gl_PointSize = 2;", ""));
+    for target in [Limits::WebGpu, Limits::WebGl2] {
+        project.generate(|builder| builder.strict(true).limits(target));
+    }
 }
 
 /// The words that tell how each sampled texture and sampler of some pipelines filters.

@@ -1,11 +1,15 @@
-//! Each pipeline that wgpu builds with the layout that it derives also builds with ours.
+//! Each pipeline that wgpu builds with the layout that it derives also builds with ours, on a device
+//! with just its `FEATURES` and `LIMITS`, and on none with less of a limit.
 //!
 //! `WGPU_SHADERS` names a folder to check in place of our own cases.
 
 use crate::gpu::device;
 use end_to_end::{assert_contains, project::Project, repository, require, rustc::Libraries, tools};
 use shader_bindgen::Builder;
-use std::{env, path::PathBuf};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 use syn::Item;
 
 #[test]
@@ -15,24 +19,40 @@ fn our_layouts_ask_no_more_than_derived_ones() {
     let folder = other.clone().unwrap_or_else(|| repository("tests/wgpu"));
     let project = Project::default();
     let builder = Builder::new(&folder).output(project.path("shaders.rs")).on_event(|_| {});
-    let mut builder = builder.wgpu(true);
-    while let Err(error) = builder.generate() {
-        assert!(other.is_some() && error.files().next().is_some(), "{error}");
-        for file in error.files() {
-            tools::say(&format!("left out: {}", file.display()));
-            builder = builder.exclude(file.strip_prefix(&folder).unwrap().to_str().unwrap());
-        }
-    }
-    let items = syn::parse_file(&project.read("shaders.rs")).unwrap().items;
-    let cases = Module { path: "shaders".into(), items: &items }.cases().join(",\n");
+    let left_out = generate_what_compiles(builder.wgpu(true), &folder);
+    assert!(other.is_some() || left_out == 0);
+    let cases = cases(&project);
     let program = include_str!("../programs/wgpu_derived.rs");
     let output =
         project.run(Libraries::All, &format!("{program}\nconst CASES: &[Case] = &[{cases}];"));
     match other {
         Some(_) => tools::say(&output),
         // wgpu itself derives none for `fill` and `video`.
-        None => assert_contains!(output, "24 pipelines with 29 entry points"),
+        None => {
+            assert_contains!(output, "30 pipelines with 37 entry points");
+            assert!(!output.contains("needs less"), "{output}");
+        }
     }
+}
+
+/// Returns how many files it has left out.
+pub fn generate_what_compiles(mut builder: Builder, folder: &Path) -> usize {
+    let mut left_out = 0;
+    while let Err(error) = builder.generate() {
+        assert!(error.files().next().is_some() && left_out < 1000, "{error}");
+        for file in error.files() {
+            tools::say(&format!("left out: {}", file.display()));
+            builder = builder.exclude(file.strip_prefix(folder).unwrap().to_str().unwrap());
+            left_out += 1;
+        }
+    }
+    left_out
+}
+
+/// A `Case` for each pipeline of the generated code, with commas between them.
+pub fn cases(project: &Project) -> String {
+    let items = syn::parse_file(&project.read("shaders.rs")).unwrap().items;
+    Module { path: "shaders".into(), items: &items }.cases().join(",\n")
 }
 
 /// A module of the generated code.

@@ -1,7 +1,7 @@
 //! The picture against one that is ray-cast on the CPU, from the same scene.
 
 use crate::{
-    render, scene,
+    scene,
     shaders::ripple::SIDE,
     target::{HEIGHT, SKY, WIDTH},
 };
@@ -59,9 +59,14 @@ fn tiled(position: Vec3, normal: Vec3) -> Vec3 {
 
 #[test]
 fn the_picture_is_what_rays_see() {
-    let (pixels, blocks, camera) = (render::picture().unwrap(), blocks(), scene::camera());
+    assert_matches(&pollster::block_on(crate::render::picture()).unwrap());
+}
+
+/// Returns how closely.
+pub fn assert_matches(pixels: &[[u8; 4]]) -> String {
+    let (blocks, camera) = (blocks(), scene::camera());
     let (from_clip, mut wrong, mut covered, mut checked) = (camera.to_clip.inverse(), 0, 0, 0);
-    for (index, pixel) in (0..).zip(&pixels).step_by(7) {
+    for (index, pixel) in (0..).zip(pixels).step_by(7) {
         let at = vec2((index % WIDTH) as f32, (index / WIDTH) as f32) + 0.5;
         let clip = at / vec2(WIDTH as f32, HEIGHT as f32) * vec2(2.0, -2.0) + vec2(-1.0, 1.0);
         let direction = from_clip.project_point3(clip.extend(1.0)) - camera.eye;
@@ -79,4 +84,5 @@ fn the_picture_is_what_rays_see() {
     assert!(covered > checked / 3, "only {covered} of {checked} pixels show the scene");
     // A pixel on an edge may fall to either side.
     assert!(wrong < checked / 500, "{wrong} of {checked} pixels differ");
+    format!("{wrong} of {checked} pixels differ from those that the CPU casts")
 }

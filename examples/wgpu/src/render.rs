@@ -3,7 +3,7 @@
 use crate::{
     scene,
     shaders::{
-        glazed, ripple,
+        for_wgpu, glazed, ripple,
         sets::frame,
         support::for_wgpu::{Buffer, RenderState},
         tiled,
@@ -13,20 +13,21 @@ use crate::{
 use std::error::Error;
 use wgpu::{CommandEncoder, Device, Queue};
 
-pub fn picture() -> Result<Vec<[u8; 4]>, Box<dyn Error>> {
-    let adapter =
-        pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
-    let required_features =
-        ripple::for_wgpu::FEATURES | glazed::for_wgpu::FEATURES | tiled::for_wgpu::FEATURES;
-    let wanted = wgpu::DeviceDescriptor { required_features, ..Default::default() };
-    let (device, queue) = &pollster::block_on(adapter.request_device(&wanted))?;
+pub async fn picture() -> Result<Vec<[u8; 4]>, Box<dyn Error>> {
+    let adapter = wgpu::Instance::default().request_adapter(&Default::default()).await?;
+    let wanted = wgpu::DeviceDescriptor {
+        required_features: for_wgpu::FEATURES,
+        required_limits: for_wgpu::LIMITS,
+        ..Default::default()
+    };
+    let (device, queue) = &adapter.request_device(&wanted).await?;
 
     let target = Target::new(device);
     let mut encoder = device.create_command_encoder(&Default::default());
     let pillars = place_pillars(device, &mut encoder);
     draw(device, queue, &mut target.begin_pass(&mut encoder), &pillars);
     queue.submit([encoder.finish()]);
-    target.read(device, queue)
+    target.read(device, queue).await
 }
 
 fn place_pillars(device: &Device, encoder: &mut CommandEncoder) -> Buffer<[ripple::Placement]> {

@@ -38,7 +38,7 @@ impl Target {
         })
     }
 
-    pub fn read(
+    pub async fn read(
         &self,
         device: &Device,
         queue: &wgpu::Queue,
@@ -58,8 +58,13 @@ impl Target {
             self.colour.size(),
         );
         queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
-        device.poll(wgpu::PollType::wait_indefinitely())?;
+        let (sender, mapped) = futures_channel::oneshot::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., |result| drop(sender.send(result)));
+        // A browser cannot be waited for, and calls back from its event loop.
+        if cfg!(not(target_family = "wasm")) {
+            device.poll(wgpu::PollType::wait_indefinitely())?;
+        }
+        mapped.await??;
         Ok(bytemuck::cast_slice(&buffer.get_mapped_range(..)?).to_vec())
     }
 }

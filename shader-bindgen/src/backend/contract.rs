@@ -14,6 +14,11 @@ pub(crate) trait Backend {
     /// What it cannot express, it reports and leaves out.
     fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule>;
 
+    /// Otherwise it only checks the shaders, and has no module in `support`.
+    fn adds_code(&self) -> bool {
+        true
+    }
+
     /// Its module in `support`.
     fn support(&self, pipelines: &[PipelinePlan<'_>]) -> ApiSupport;
 }

@@ -5,6 +5,7 @@ mod ash;
 mod bevy;
 mod contract;
 mod sdl3;
+mod stage_figures;
 mod wgpu;
 
 pub(crate) use contract::Backend;

@@ -92,4 +92,14 @@ choice! {
     }
 }
 
+choice! {
+    /// A browser's graphics API, as it is without any limit raised or feature asked for.
+    pub enum Limits {
+        /// WebGPU.
+        WebGpu = "webgpu",
+        /// WebGL2, as wgpu uses it.
+        WebGl2 = "webgl2",
+    }
+}
+
 pub(super) use choice;

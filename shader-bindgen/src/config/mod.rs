@@ -25,7 +25,7 @@ mod vertex_buffer;
 mod vulkan;
 mod wgpu;
 
-pub use choices::{Language, Math, TargetEnv, Tool};
+pub use choices::{Language, Limits, Math, TargetEnv, Tool};
 pub(crate) use code::{ApiSettings, CodeSettings, NameSettings};
 pub(crate) use compiling::{CompileSettings, Variant};
 pub use declared::BlockLayout;

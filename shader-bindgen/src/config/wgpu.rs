@@ -1,6 +1,6 @@
 //! Options for wgpu.
 
-use super::options;
+use super::{Limits, options};
 
 options! {
     /// Which wgpu the code is for.
@@ -22,5 +22,17 @@ options! {
         flag: Flag::text("N", "Add code for this version of wgpu, 27 to 31", |builder, text| {
             Ok(builder.wgpu_version(number(text)?))
         }),
+    }
+
+    /// Stops the build at a shader that this target's default limits or features refuse. It adds no
+    /// code. With the cargo feature `wgpu-check`, each shader is also translated as wgpu will there.
+    pub fn limits(target: Limits) {
+        field: limits: Option<Limits>,
+        set: |limits| *limits = Some(target),
+        flag: Flag::text(
+            "TARGET",
+            "Refuse what the default limits of webgpu or webgl2 refuse",
+            |builder, name| Ok(builder.limits(one_of(name, Limits::ALL, Limits::keyword)?)),
+        ),
     }
 }

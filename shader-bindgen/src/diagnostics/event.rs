@@ -73,6 +73,8 @@ warning_kinds! {
     UniformBlockLimit = "uniform-block-limit",
     /// A pipeline needs more than the descriptor sets that every device of the Vulkan version has.
     SetLimit = "set-limit",
+    /// The browser's API that `limits` names would refuse a shader.
+    BrowserLimit = "browser-limit",
     /// A graphics API's code is left out, because the API cannot express the shader or needs a setting.
     Unsupported = "unsupported",
     /// A generic entry point has no arguments, or a declaration that `types` or `declarations_only` asks

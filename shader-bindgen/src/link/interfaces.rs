@@ -10,7 +10,7 @@ use crate::{
         stage_variable_name,
     },
 };
-use spirv_reflect_core::{LocationSlot, ScalarKind, Stage, StageVariable, limits};
+use spirv_reflect_core::{LocationSlot, Stage, StageVariable, limits};
 use std::ptr;
 
 const DECLARE_THE_OUTPUT: &str =
@@ -20,10 +20,6 @@ pub(super) struct Interfaces<'p, 's> {
     pipelines: &'p [Pipeline<'s>],
     /// An output may have more lanes than the input that it feeds, as `maintenance4` allows.
     feeds_shorter_vectors: bool,
-    /// Only wgpu gets code, and it wants both sides to be interpolated alike.
-    needs_equal_interpolation: bool,
-    /// WGSL is then held to that rule beside ash too, since its own specification has it.
-    has_wgpu: bool,
     /// Only a wgpu that wants both sides to have one type gets code.
     needs_equal_types: bool,
     /// The stages of pipelines that are not whole, which must run between those of another.
@@ -47,8 +43,6 @@ impl<'p, 's> Interfaces<'p, 's> {
         Self {
             pipelines,
             feeds_shorter_vectors: settings.target >= Some(TargetEnv::Vulkan1_3) && !apis.wgpu,
-            needs_equal_interpolation: is_for_wgpu,
-            has_wgpu: apis.wgpu,
             needs_equal_types: is_for_wgpu && apis.wgpu_version.is_none_or(|major| major >= 31),
             strays: strays.collect(),
         }
@@ -191,20 +185,6 @@ impl<'p, 's> Interfaces<'p, 's> {
             let help = "give both one type. wgpu 31 refuses a longer output, and so does Vulkan \
                         without `maintenance4`";
             return fault(format!("written as {written}"), help, self.needs_equal_types);
-        }
-        // Integers are flat, whether or not an output says so.
-        let is_interpolated = input.slot.scalar.kind == ScalarKind::Float;
-        let [sent, received] = [output, input].map(|share| {
-            let io = &share.variable.io;
-            (io.interpolation, io.centroid, io.sample)
-        });
-        let is_wgsl_for_wgpu = self.has_wgpu && writer.shader.wgsl.is_some();
-        if (self.needs_equal_interpolation || is_wgsl_for_wgpu)
-            && is_interpolated
-            && sent != received
-        {
-            let cause = format!("written as {written}, with another interpolation");
-            return fault(cause, "declare the same interpolation on both, as wgpu demands", true);
         }
         if output.is_per_primitive() != input.is_per_primitive() {
             let cause = format!("written as {written}, but only one of them is per primitive");

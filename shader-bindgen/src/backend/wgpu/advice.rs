@@ -1,4 +1,4 @@
-//! The known fixes for what naga's SPIR-V reader refuses.
+//! The known fixes for what naga refuses to read or to translate.
 
 /// Words in naga's message, and what to do.
 const FIXES: &[(&[&str], &str)] = &[
@@ -49,6 +49,13 @@ const FIXES: &[(&[&str], &str)] = &[
         &["NonSemantic"],
         "remove any `printf`, and any compiler flag for non-semantic debug information",
     ),
+    (
+        &["for integer I/O"],
+        "declare each integer output `flat` or `nointerpolation`, as its input is",
+    ),
+    (&["renames the entry"], "give it a name that ends in no digit and is no keyword of WGSL"),
+    (&["multiple samplers"], "sample each texture with one sampler, or bind it twice"),
+    (&["GLSL 300 es", "GLSL ES"], "do without this, or `exclude` the shader"),
     (&["RayQuery", "MeshShading"], "write this shader in WGSL, in which wgpu has that"),
 ];
 

@@ -3,6 +3,7 @@
 use super::{
     binding_types::BindingType,
     items::{Entry, WgpuItem},
+    limits::Limit,
 };
 use crate::model::Commitment;
 
@@ -13,6 +14,11 @@ pub(super) fn of(item: &WgpuItem) -> Vec<Commitment> {
         }
         WgpuItem::Features(names) => {
             let needed = names.iter().map(|name| (name.to_string(), 1)).collect();
+            vec![Commitment::Device { needed, implied: Vec::new() }]
+        }
+        WgpuItem::Limits(limits) => {
+            let of_code = limits.raised.iter().filter(|(name, _)| Limit::follows_code(name));
+            let needed = of_code.map(|(name, &amount)| (name.to_string(), amount)).collect();
             vec![Commitment::Device { needed, implied: Vec::new() }]
         }
         WgpuItem::Pipeline(_) => vec![Commitment::Pipeline],

@@ -1,8 +1,8 @@
 //! The items of the `for_wgpu` modules, as plain data.
 
 use super::{
-    binding_types::BindingType, buffer_sizes::RuntimeArray, older_wgsl::Replacements,
-    versions::Version,
+    binding_types::BindingType, buffer_sizes::RuntimeArray, limits::Limits,
+    older_wgsl::Replacements, versions::Version,
 };
 use crate::model::{ItemPath, ModulePath, types::Ty};
 use std::{collections::BTreeSet, rc::Rc};
@@ -16,6 +16,7 @@ pub(super) enum WgpuItem {
     PipelineLayout(Rc<Layout>),
     /// By this version's names.
     Features(Vec<&'static str>),
+    Limits(Limits),
     Pipeline(WholePipeline),
     /// The vertex stages to choose from.
     VertexStages(Vec<VertexVariant>),

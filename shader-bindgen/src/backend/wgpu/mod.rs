@@ -2,6 +2,7 @@
 
 mod advice;
 pub(super) mod binding_types;
+mod browser;
 mod buffer_sizes;
 #[cfg_attr(not(feature = "reload"), allow(dead_code))]
 mod commitments;
@@ -9,8 +10,10 @@ mod emit;
 mod features;
 mod filtering;
 mod groups;
+mod interfaces;
 mod items;
 mod layouts;
+mod limits;
 mod older_wgsl;
 mod pipelines;
 mod plan;
@@ -18,7 +21,9 @@ mod plan;
 mod reader;
 mod shaders;
 mod stages;
+mod tally;
 mod usage;
+mod verdict;
 mod versions;
 
 use super::{Backend, api_modules::support_module};
@@ -28,12 +33,12 @@ use crate::{
     emit::AnyModule,
     model::{ApiSupport, plan::PipelinePlan},
 };
+use plan::Setup;
 use versions::{VERSIONS, Version};
 
 struct Wgpu {
-    version: &'static Version,
-    /// Each pipeline gets `with_code`.
-    is_reloadable: bool,
+    setup: Setup,
+    adds_code: bool,
 }
 
 pub(super) fn enabled(
@@ -44,7 +49,11 @@ pub(super) fn enabled(
 ) -> Option<Box<dyn Backend>> {
     /// What `wgpu(true)` means, whichever versions follow.
     const DEFAULT_VERSION: u32 = 31;
-    let major = settings.version.or(apis.wgpu.then_some(DEFAULT_VERSION))?;
+    let adds_code = apis.wgpu || settings.version.is_some();
+    if !adds_code && settings.limits.is_none() {
+        return None;
+    }
+    let major = settings.version.unwrap_or(DEFAULT_VERSION);
     let version = Version::numbered(major).ok_or_else(|| {
         let oldest = VERSIONS[0].major;
         let newest = VERSIONS[VERSIONS.len() - 1].major;
@@ -53,17 +62,27 @@ pub(super) fn enabled(
             format!("give `wgpu_version` a major version from {oldest} to {newest}"),
         )
     });
-    report
-        .ok(version)
-        .map(|version| Box::new(Wgpu { version, is_reloadable: reloading.is_wanted() }) as _)
+    let setup = Setup {
+        version: report.ok(version)?,
+        is_reloadable: reloading.is_wanted(),
+        is_only_api: !apis.ash && !apis.sdl3,
+        target: settings.limits,
+    };
+    Some(Box::new(Wgpu { setup, adds_code }))
 }
 
 impl Backend for Wgpu {
     fn plan(&self, pipelines: &[PipelinePlan<'_>], report: &mut Report) -> Vec<AnyModule> {
-        plan::plan(pipelines, self.version, self.is_reloadable, report).finish()
+        let modules = plan::plan(pipelines, self.setup, report);
+        if self.adds_code { modules.finish() } else { Vec::new() }
+    }
+
+    fn adds_code(&self) -> bool {
+        self.adds_code
     }
 
     fn support(&self, _: &[PipelinePlan<'_>]) -> ApiSupport {
-        support_module("wgpu", format!("wgpu_{}", self.version.major), emit::support(self.version))
+        let version = self.setup.version;
+        support_module("wgpu", format!("wgpu_{}", version.major), emit::support(version))
     }
 }

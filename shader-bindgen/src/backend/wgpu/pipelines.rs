@@ -25,10 +25,13 @@ pub(super) struct Choice<'p> {
     /// The compute stage, or the vertex stages of which the user picks one.
     first: Vec<StageId>,
     fragment: Option<StageId>,
+    /// Each of its vertex stages feeds its fragment stage.
+    is_joined: bool,
 }
 
 impl<'p> Choice<'p> {
-    pub fn all(pipeline: &'p Pipeline<'_>) -> Vec<Self> {
+    /// `mismatched` has each vertex stage with a fragment stage that it does not feed.
+    pub fn all(pipeline: &'p Pipeline<'_>, mismatched: &[[StageId; 2]]) -> Vec<Self> {
         let of_kind = |wanted: &[Stage]| -> Vec<_> {
             let is_wanted =
                 |&id: &_| pipeline[id].stage().is_some_and(|kind| wanted.contains(&kind));
@@ -38,21 +41,24 @@ impl<'p> Choice<'p> {
         let fragments = of_kind(&[Stage::Fragment]);
         let home_of = |id: StageId| &pipeline[id].module;
         let fragment = fragments.first().copied();
+        let new = |home, first: Vec<StageId>, fragment: Option<StageId>| {
+            let is_apart = |&[writer, reader]: &[StageId; 2]| {
+                first.contains(&writer) && fragment == Some(reader)
+            };
+            let is_joined = !mismatched.iter().any(is_apart);
+            Self { home, first, fragment, is_joined }
+        };
         match (first.len(), fragments.len()) {
             (0, _) => Vec::new(),
-            (1, 0..=1) => vec![Self { home: &pipeline.module, first, fragment }],
-            (_, 0..=1) => first
-                .iter()
-                .map(|&id| Self { home: home_of(id), first: vec![id], fragment })
-                .collect(),
+            (1, 0..=1) => vec![new(&pipeline.module, first, fragment)],
+            (_, 0..=1) => first.iter().map(|&id| new(home_of(id), vec![id], fragment)).collect(),
             _ => {
                 let choice = |fragment| {
-                    let feeds =
-                        |&id: &StageId| !pipeline.mismatched_stages.contains(&[id, fragment]);
+                    let feeds = |&id: &StageId| !mismatched.contains(&[id, fragment]);
                     let feeding: Vec<_> = first.iter().copied().filter(feeds).collect();
                     // One that nothing feeds still gets its layout.
                     let first = if feeding.is_empty() { first.clone() } else { feeding };
-                    Self { home: home_of(fragment), first, fragment: Some(fragment) }
+                    new(home_of(fragment), first, Some(fragment))
                 };
                 fragments.into_iter().map(choice).collect()
             }
@@ -90,8 +96,7 @@ impl<'p> Choice<'p> {
         is_reloadable: bool,
     ) -> Option<WholePipeline> {
         let linked = &pipeline.linked;
-        let stages = self.stages();
-        if linked.mismatched_stages.iter().any(|pair| pair.iter().all(|id| stages.contains(id))) {
+        if !self.is_joined {
             return None;
         }
         let is_usable = |id: &StageId| {

@@ -1,39 +1,60 @@
 //! Which items each `for_wgpu` module gets.
 
 use super::{
+    browser,
     features::{self, Features},
     filtering::Filtering,
     groups::STAGES,
+    interfaces,
     items::{Group, Layout, WgpuItem},
     layouts::{LayoutPlanner, SharedGroups},
+    limits::{Limits, USUAL_WORKGROUP_MEMORY, WORKGROUP_MEMORY},
     pipelines::Choice,
     shaders::ShaderNeeds,
     stages::StageItems,
+    tally::Tally,
     usage::Usage,
     versions::Version,
 };
 use crate::{
     backend::api_modules::{ApiModules, Refusal, sets_by_index},
+    config::Limits as Target,
     diagnostics::{Problem, Report, WarningKind, code, list},
     model::{
         ModulePath,
-        pipeline::{Pipeline, PipelineKind, PipelineStage, StageId},
+        pipeline::{Grouping, Pipeline, PipelineKind, PipelineStage, StageId},
         plan::PipelinePlan,
     },
 };
+use spirv_reflect_core::Stage;
 use std::{collections::BTreeMap, rc::Rc};
 
 type Modules = ApiModules<WgpuItem>;
 
+/// What the builder has chosen for wgpu.
+#[derive(Clone, Copy)]
+pub(super) struct Setup {
+    pub version: &'static Version,
+    /// Each pipeline gets `with_code`.
+    pub is_reloadable: bool,
+    /// No other API gets code, so stages that wgpu will not join are of no use.
+    pub is_only_api: bool,
+    pub target: Option<Target>,
+}
+
+/// What a device must have for all pipelines.
+#[derive(Default)]
+struct Overall {
+    features: Features,
+    limits: Limits,
+}
+
 /// Shared sets come before their members.
-pub(super) fn plan(
-    pipelines: &[PipelinePlan<'_>],
-    version: &'static Version,
-    is_reloadable: bool,
-    report: &mut Report,
-) -> Modules {
+pub(super) fn plan(pipelines: &[PipelinePlan<'_>], setup: Setup, report: &mut Report) -> Modules {
+    let version = setup.version;
+    let mut overall = Overall::default();
     let mut modules = Modules::new("wgpu");
-    let mut shaders = ShaderNeeds::new(version);
+    let mut shaders = ShaderNeeds::new(version, setup.target);
     let shared_usages = usages_of_shared_layouts(pipelines);
     let mut shared = SharedGroups::new();
     // A shared set has copies of its members' stages, but only they know their other sets.
@@ -52,7 +73,8 @@ pub(super) fn plan(
         let layouts = LayoutPlanner { version, pipeline, usage, filtering, shared: &shared };
         let mut planner = Planner {
             layouts,
-            is_reloadable,
+            setup,
+            overall: &mut overall,
             modules: &mut modules,
             shaders: &mut shaders,
             report,
@@ -66,7 +88,15 @@ pub(super) fn plan(
             Err(refusal) => modules.refuse(pipeline, refusal, report),
         }
     }
+    let top = modules.below(&ModulePath::default());
+    top.docs = vec!["What a wgpu device must have for all pipelines.".into()];
+    top.items.extend(device_items(version, overall.features, overall.limits));
     modules
+}
+
+fn device_items(version: &Version, features: Features, limits: Limits) -> [WgpuItem; 2] {
+    let names = features.into_iter().map(|name| version.name_of(name));
+    [WgpuItem::Features(names.collect()), WgpuItem::Limits(limits)]
 }
 
 /// Pipelines that share a layout must get equal entries.
@@ -102,7 +132,8 @@ fn check_stages(pipeline: &Pipeline<'_>) -> Result<(), Refusal> {
 /// Plans one pipeline or shared set.
 struct Planner<'p> {
     layouts: LayoutPlanner<'p>,
-    is_reloadable: bool,
+    setup: Setup,
+    overall: &'p mut Overall,
     modules: &'p mut Modules,
     shaders: &'p mut ShaderNeeds,
     report: &'p mut Report,
@@ -126,7 +157,10 @@ impl Planner<'_> {
             let group = self.layouts.group(plan)?;
             self.warn(self.layouts.faults(&group, self.layouts.usage));
             self.add_group(&group.home, &group);
-            self.add_features(&group.home, features::of_group(&group));
+            let stages: Vec<_> = set.linked.stage_ids().collect();
+            let mut tally = Tally::new(self.setup.version, set, &stages);
+            tally.add_groups(&[&group]);
+            self.add_needs(&group.home, features::of_group(&group), tally.limits);
             groups.insert(group.home.clone(), group);
         }
         Ok(groups)
@@ -150,7 +184,12 @@ impl Planner<'_> {
     fn layouts_and_pipelines(&mut self, stages: &[StageItems]) -> Result<(), Refusal> {
         let linked = &self.layouts.pipeline.linked;
         let whole = self.layouts.whole().map(Rc::new);
-        let choices = Choice::all(linked);
+        let (mismatched, problems) = interfaces::mismatched(linked, self.setup.version);
+        let is_wrong = self.setup.is_only_api && linked.grouping == Grouping::Chosen;
+        for problem in problems {
+            self.report.deny_if(is_wrong, WarningKind::StageInterface, problem);
+        }
+        let choices = Choice::all(linked, &mismatched);
         if let Ok(layout) = &whole {
             self.add_layout(&linked.module, layout, &linked.stage_ids().collect::<Vec<_>>());
         }
@@ -240,9 +279,14 @@ impl Planner<'_> {
             self.add(home, WgpuItem::PipelineLayout(layout.clone()));
         }
         let mut needed = features::of_layout(layout);
+        let mut tally = Tally::new(self.setup.version, pipeline, stages);
+        tally.add_layout(layout);
         for &id in stages {
             for form in pipeline.linked[id].forms() {
-                needed.extend(&self.shaders.of(form.shader, self.report).features);
+                let verdict = self.shaders.of(form.shader, self.report);
+                needed.extend(&verdict.features);
+                let bytes = form.entry.and_then(|entry| verdict.workgroup_bytes.get(&*entry.name));
+                tally.add_code(&form, bytes.copied().unwrap_or(0));
             }
             let buffers = pipeline.stages[id.0].vertex_buffers.iter().flatten();
             let mut attributes = buffers.flat_map(|buffer| &buffer.attributes);
@@ -250,13 +294,60 @@ impl Planner<'_> {
             if has_doubles {
                 needed.insert("VERTEX_ATTRIBUTE_64BIT");
             }
+            // Otherwise the first variable that an edit shares would need a rebuild.
+            if self.setup.is_reloadable && pipeline.linked[id].stage() == Some(Stage::Compute) {
+                let name = WORKGROUP_MEMORY.name;
+                tally.limits.raise(self.setup.version, name, USUAL_WORKGROUP_MEMORY);
+            }
         }
-        self.add_features(home, needed);
+        if let Some(target) = self.setup.target {
+            for problem in self.refusals_by(target, layout, stages, &needed, &tally) {
+                self.report.deny(WarningKind::BrowserLimit, problem);
+            }
+        }
+        // What cannot run anyway must not keep the app from getting a device.
+        let mut forms = stages.iter().flat_map(|&id| pipeline.linked[id].forms());
+        if !forms.any(|form| self.shaders.of(form.shader, self.report).is_refused) {
+            self.overall.features.extend(&needed);
+            self.overall.limits.include(&tally.limits);
+        }
+        self.add_needs(home, needed, tally.limits);
     }
 
-    fn add_features(&mut self, home: &ModulePath, needed: Features) {
-        let names = needed.into_iter().map(|name| self.layouts.version.feature_name(name));
-        self.add(home, WgpuItem::Features(names.collect()));
+    fn add_needs(&mut self, home: &ModulePath, features: Features, limits: Limits) {
+        self.modules.below(home).items.extend(device_items(self.setup.version, features, limits));
+    }
+
+    fn refusals_by(
+        &mut self,
+        target: Target,
+        layout: &Layout,
+        stages: &[StageId],
+        needed: &Features,
+        tally: &Tally<'_>,
+    ) -> Vec<Problem> {
+        let linked = &self.layouts.pipeline.linked;
+        let mut problems = Vec::new();
+        for stage in stages.iter().map(|&id| &linked[id]).filter(|_| target == Target::WebGl2) {
+            if let Some(problem) = browser::compute_in_webgl2(stage) {
+                return vec![problem];
+            }
+            problems.extend(browser::beyond_webgl2(stage, layout));
+        }
+        problems.extend(browser::exceeded(target, &tally.figures));
+        let mut of_layout = needed.clone();
+        let mut untranslated = Vec::new();
+        for form in stages.iter().flat_map(|&id| linked[id].forms()) {
+            let verdict = self.shaders.of(form.shader, self.report);
+            problems.extend(browser::lacked(target, form.shader, &verdict.features));
+            of_layout.retain(|feature| !verdict.features.contains(feature));
+            let cause = verdict.browser_refusal.as_deref();
+            untranslated
+                .extend(cause.map(|cause| browser::untranslated(target, form.shader, cause)));
+        }
+        problems.extend(browser::lacked(target, linked[stages[0]].shader, &of_layout));
+        // naga would only say the same again, in its own words.
+        if problems.is_empty() { untranslated } else { problems }
     }
 
     fn add_pipeline(&mut self, choice: &Choice<'_>, stages: &[StageItems], layout: &Rc<Layout>) {
@@ -269,7 +360,7 @@ impl Planner<'_> {
             return;
         }
         if let Some(whole) =
-            choice.plan(self.layouts.pipeline, stages, layout.clone(), self.is_reloadable)
+            choice.plan(self.layouts.pipeline, stages, layout.clone(), self.setup.is_reloadable)
         {
             self.add(choice.home, WgpuItem::Pipeline(whole));
         }

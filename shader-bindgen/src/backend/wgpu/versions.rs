@@ -3,9 +3,9 @@
 #[derive(Debug, PartialEq)]
 pub(super) struct Version {
     pub major: u32,
-    /// What it is the first to have: vertex formats, features and WGSL's `enable` extensions.
+    /// What it is the first to have: vertex formats, features, limits and WGSL's `enable` extensions.
     adds: &'static [&'static str],
-    /// The features that it renames, each by its old name and its new one.
+    /// The features and limits that it renames, each by its old name and its new one.
     renames: &'static [(&'static str, &'static str)],
     /// Before, they are push constants, which have ranges and stages.
     pub has_immediates: bool,
@@ -16,6 +16,10 @@ pub(super) struct Version {
     pub has_fallible_mapped_range: bool,
     /// A texture's descriptor says with which dimension it will be bound.
     pub has_binding_view_dimension: bool,
+    /// An output and the input that it feeds must have one type. Before, the output may be longer.
+    pub needs_equal_varyings: bool,
+    /// In a browser, it keeps the specialization constants of the SPIR-V that it translates.
+    pub translates_constants: bool,
     /// The field of `RenderPipelineDescriptor`.
     pub multiview_field: &'static str,
 }
@@ -29,6 +33,8 @@ const V27: Version = Version {
     has_optional_vertex_buffers: false,
     has_fallible_mapped_range: false,
     has_binding_view_dimension: false,
+    needs_equal_varyings: false,
+    translates_constants: false,
     multiview_field: "multiview",
 };
 
@@ -39,11 +45,13 @@ const V28: Version = Version {
         "EXPERIMENTAL_MESH_SHADER",
         "EXPERIMENTAL_MESH_SHADER_POINTS",
         "SHADER_BARYCENTRICS",
+        "max_multiview_view_count",
         "wgpu_mesh_shader",
         "wgpu_ray_query",
         "wgpu_ray_query_vertex_return",
     ],
-    renames: &[("PUSH_CONSTANTS", "IMMEDIATES")],
+    renames: &[("PUSH_CONSTANTS", "IMMEDIATES"), ("max_push_constant_size", "max_immediate_size")],
+    translates_constants: true,
     has_immediates: true,
     multiview_field: "multiview_mask",
     ..V27
@@ -59,6 +67,8 @@ const V29: Version = Version {
         "SHADER_DRAW_INDEX",
         "SHADER_PER_VERTEX",
         "draw_index",
+        "max_binding_array_acceleration_structure_elements_per_shader_stage",
+        "max_inter_stage_shader_variables",
         "primitive_index",
         "wgpu_cooperative_matrix",
         "wgpu_ray_tracing_pipeline",
@@ -74,6 +84,8 @@ const V30: Version = Version {
     adds: &[
         "EXPERIMENTAL_RAY_TRACING_PIPELINES",
         "SHADER_I16",
+        "max_bind_groups_plus_vertex_buffers",
+        "max_buffers_and_acceleration_structures_per_shader_stage",
         "wgpu_binding_array",
         "wgpu_int16",
         "wgpu_per_vertex",
@@ -90,12 +102,17 @@ const V31: Version = Version {
         "DEBUG_PRINTF",
         "EXPERIMENTAL_RAY_TRACING_INVOCATION_REORDER",
         "Snorm10_10_10_2",
+        "max_storage_buffers_in_fragment_stage",
+        "max_storage_buffers_in_vertex_stage",
+        "max_storage_textures_in_fragment_stage",
+        "max_storage_textures_in_vertex_stage",
         "wgpu_debug_printf",
         "wgpu_f64",
         "wgpu_ray_tracing_invocation_reorder",
     ],
     renames: &[],
     has_binding_view_dimension: true,
+    needs_equal_varyings: true,
     ..V30
 };
 
@@ -115,8 +132,8 @@ impl Version {
         self.later().find(|later| later.adds.contains(&name)).map(|later| later.major)
     }
 
-    /// This version's name for a feature of the newest.
-    pub fn feature_name(&self, newest: &'static str) -> &'static str {
+    /// This version's name for a feature or a limit of the newest.
+    pub fn name_of(&self, newest: &'static str) -> &'static str {
         let renames = self.later().rev().flat_map(|later| later.renames);
         renames.fold(newest, |name, &(old, new)| if name == new { old } else { name })
     }
@@ -135,7 +152,7 @@ mod tests {
     fn a_version_has_what_no_later_one_adds() {
         let lacks = |major| Version::numbered(major).unwrap().lacks("SHADER_DRAW_INDEX");
         assert_eq!([27, 28, 29, 31].map(lacks), [Some(29), Some(29), None, None]);
-        assert_eq!(V27.feature_name("IMMEDIATES"), "PUSH_CONSTANTS");
-        assert_eq!(V28.feature_name("IMMEDIATES"), "IMMEDIATES");
+        assert_eq!(V27.name_of("IMMEDIATES"), "PUSH_CONSTANTS");
+        assert_eq!(V28.name_of("IMMEDIATES"), "IMMEDIATES");
     }
 }

@@ -1,10 +1,11 @@
 //! The limits that a device must reach, where a pipeline takes more than every device has.
 
 use super::needs::{CORE, Limit, Requirements};
-use crate::model::pipeline::{BindingSlot, Pipeline, PipelineStage};
-use spirv_reflect_core::{
-    DescriptorKind as Kind, ExecutionModeKind, Operand, Stage, StageVariable,
+use crate::{
+    backend::stage_figures::locations,
+    model::pipeline::{BindingSlot, Pipeline, PipelineStage},
 };
+use spirv_reflect_core::{DescriptorKind as Kind, ExecutionModeKind, Operand, Stage};
 
 const INDEXING: &str = "DescriptorIndexingProperties";
 const MESH: &str = "MeshShaderPropertiesEXT";
@@ -155,14 +156,6 @@ fn add_stage(stage: &PipelineStage<'_>, pipeline: &Pipeline<'_>, all: &mut Requi
         }
         _ => {}
     }
-}
-
-/// The first location after all that these variables take.
-fn locations(variables: &[StageVariable<'_>]) -> u64 {
-    let end = |variable: &StageVariable<'_>| {
-        Some(u64::from(variable.io.location?) + u64::from(variable.locations))
-    };
-    variables.iter().filter_map(end).max().unwrap_or(0)
 }
 
 fn add_workgroup(

@@ -6,7 +6,6 @@ mod limits;
 mod needs;
 mod registry;
 mod shaders;
-mod shared_memory;
 
 pub(super) use needs::{CORE, Need, NeedKind, Requirements};
 

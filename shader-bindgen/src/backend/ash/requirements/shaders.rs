@@ -4,11 +4,13 @@ use super::{
     block_layouts, limits,
     needs::{Requirements, row},
     registry::{CAPABILITIES, SPIRV_EXTENSIONS},
-    shared_memory,
 };
-use crate::model::{
-    Shader,
-    pipeline::{Pipeline, PipelineStage},
+use crate::{
+    backend::stage_figures::{Packing, workgroup_bytes},
+    model::{
+        Shader,
+        pipeline::{Pipeline, PipelineStage},
+    },
 };
 use spirv_reflect_core::{
     EntryPoint, ExecutionModeKind, LocationSlot, Module, Stage, StageVariable,
@@ -38,7 +40,7 @@ pub(super) fn add<'s>(
         if let Some((spirv, module)) = shader.spirv.as_ref().zip(embedded.as_ref()) {
             super::code::add(spirv, module, all);
             if matches!(module.entry_points(), [only] if only.stage == Stage::Compute) {
-                let bytes = shared_memory::least_bytes(spirv);
+                let bytes = workgroup_bytes(spirv, Packing::Tight);
                 limits::add_core(all, "maxComputeSharedMemorySize", 1 << 14, bytes);
             }
         }

@@ -1,12 +1,17 @@
-//! A pipeline's layouts, and the features that it needs.
+//! A pipeline's layouts, and the features and limits that it needs.
 
 use super::groups::GroupNames;
 use crate::{
-    backend::wgpu::items::Layout,
+    backend::wgpu::{
+        items::Layout,
+        limits::{Limits, STRIDE},
+    },
+    config::Limits as Target,
     emit::tokens::{Here, ident, number},
 };
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
+use std::collections::BTreeMap;
 
 pub(super) fn group_layouts(Layout { groups, label, .. }: &Layout) -> TokenStream {
     let count = number(groups.len());
@@ -66,5 +71,30 @@ pub(super) fn features(names: &[&str]) -> TokenStream {
         /// What the device must have been asked for.
         pub const FEATURES: ::wgpu::Features =
             ::wgpu::Features::#first #(.union(::wgpu::Features::#names))*;
+    }
+}
+
+pub(super) fn limits(limits: &Limits, here: Here<'_>) -> TokenStream {
+    let mut values: BTreeMap<_, _> = limits
+        .raised
+        .iter()
+        .map(|(&name, &amount)| (name, number(amount).into_token_stream()))
+        .collect();
+    if !limits.foreign_buffers.is_empty() {
+        let known = limits.raised.get(STRIDE.name).copied();
+        let known = number(known.unwrap_or(STRIDE.of(Target::WebGl2)));
+        let buffers = limits.foreign_buffers.iter().map(|buffer| here.path(buffer));
+        values.insert(STRIDE.name, quote!(support::for_wgpu::widest(#known, &[#(#buffers),*])));
+    }
+    let presets = limits.presets.iter().map(|method| ident(method));
+    let mut value = quote!(::wgpu::Limits::downlevel_webgl2_defaults() #(.#presets())*);
+    if !values.is_empty() {
+        let names = values.keys().map(|name| ident(name));
+        let amounts = values.values();
+        value = quote!(::wgpu::Limits { #(#names: #amounts,)* ..#value });
+    }
+    quote! {
+        /// The least limits to ask the device for: those of WebGL2, raised where the shaders need more.
+        pub const LIMITS: ::wgpu::Limits = #value;
     }
 }

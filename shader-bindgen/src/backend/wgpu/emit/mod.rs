@@ -27,6 +27,7 @@ impl Emit for WgpuItem {
             WgpuItem::GroupLayouts(layout) => layouts::group_layouts(layout),
             WgpuItem::PipelineLayout(layout) => layouts::pipeline_layout(layout, here),
             WgpuItem::Features(names) => layouts::features(names),
+            WgpuItem::Limits(limits) => layouts::limits(limits, here),
             WgpuItem::Pipeline(pipeline) => pipelines::pipeline(pipeline, here),
             WgpuItem::VertexStages(variants) => pipelines::vertex_stages(variants),
             WgpuItem::ShaderModule(module) => stages::shader_module(module, here),

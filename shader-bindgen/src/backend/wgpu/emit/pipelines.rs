@@ -117,7 +117,7 @@ fn constructors(plan: &WholePipeline, parts: &Parts, here: Here<'_>) -> TokenStr
         }
     });
     quote! {
-        /// Creates it, with its layouts and its shaders. The device needs [`FEATURES`].
+        /// Creates it, with its layouts and its shaders. The device needs [`FEATURES`] and [`LIMITS`].
         pub fn new(device: &::wgpu::Device, #key_parameter #parameters) -> Self {
             Self::with_options(device, support::for_wgpu::Options::default(), #key #(#arguments),*)
         }

@@ -93,7 +93,7 @@ fn render_descriptor(version: &Version) -> TokenStream {
 fn texture_descriptor(version: &Version) -> TokenStream {
     let view_dimension = version
         .has_binding_view_dimension
-        .then(|| quote!(texture_binding_view_dimension: Some(settings.view_dimension),));
+        .then(|| quote!(texture_binding_view_dimension: Some(settings.sampled_dimension),));
     quote! {
         fn texture_descriptor<'a>(
             settings: &TextureSettings<'a>,

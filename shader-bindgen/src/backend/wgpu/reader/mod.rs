@@ -1,37 +1,60 @@
 //! Reading a shader as wgpu will, with naga: whether it is taken, and with which features.
 
+#[cfg(feature = "wgpu-check")]
+mod browser;
 mod capabilities;
 #[cfg(feature = "wgpu-check")]
 #[path = "../support/lines.rs"]
 mod lines;
 
-use super::features::Features;
-use crate::model::Shader;
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use std::{error::Error, iter, thread};
+use super::{features::Features, limits::USUAL_WORKGROUP_MEMORY, verdict::Verdict};
+use crate::{config::Limits as Target, model::Shader};
+use naga::{
+    AddressSpace, ArraySize, Module, TypeInner,
+    valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
+};
+use std::{collections::HashMap, error::Error, iter, thread};
 
-/// The least features that wgpu takes a shader with, starting from a guess.
+/// What wgpu makes of a shader. The search for its least features starts from a guess.
 /// `None` if it cannot be read here, and an error with naga's words if it is refused.
-pub(super) fn read(shader: &Shader, guess: &Features) -> Option<Result<Features, String>> {
+pub(super) fn read(
+    shader: &Shader,
+    guess: &Features,
+    target: Option<Target>,
+) -> Option<Result<Verdict, String>> {
     let code = Code::of(shader)?;
     // naga recurses deeply, and panics on some modules.
     let reader = thread::Builder::new().name("naga".into()).stack_size(128 << 20);
-    let work = || least_features(&code, guess);
-    let found = thread::scope(|scope| match reader.spawn_scoped(scope, work) {
-        Ok(thread) => thread.join(),
-        // Where no thread can start, this one must do, or the shader would go unchecked.
-        Err(_) => Ok(work()),
-    });
+    let work = || {
+        let (features, (module, info)) = least_features(&code, guess)?;
+        let is_wgsl = shader.wgsl.is_some();
+        let browser_refusal = match target {
+            #[cfg(feature = "wgpu-check")]
+            Some(Target::WebGpu) if !is_wgsl => browser::as_wgsl(&module, &info).err(),
+            #[cfg(feature = "wgpu-check")]
+            Some(Target::WebGl2) => browser::as_glsl(&module, &info).err(),
+            _ => None,
+        };
+        let workgroup_bytes =
+            if is_wgsl { workgroup_bytes(&module, &info) } else { HashMap::new() };
+        Ok(Verdict { features, is_refused: false, workgroup_bytes, browser_refusal })
+    };
+    let found: thread::Result<Result<_, String>> =
+        thread::scope(|scope| match reader.spawn_scoped(scope, work) {
+            Ok(thread) => thread.join(),
+            // Where no thread can start, this one must do, or the shader would go unchecked.
+            Err(_) => Ok(work()),
+        });
     Some(found.unwrap_or_else(|_| Err("naga panics on it".into())))
 }
 
-fn least_features(code: &Code<'_>, guess: &Features) -> Result<Features, String> {
+fn least_features(code: &Code<'_>, guess: &Features) -> Result<(Features, Validated), String> {
     let check = |features: &Features| code.check(capabilities::given_by(features));
     let mut needed = guess.clone();
-    if check(&needed).is_err() {
+    let validated = check(&needed).or_else(|_| {
         needed = capabilities::all_features();
-        check(&needed)?;
-    }
+        check(&needed)
+    })?;
     // Backwards, so that `SUBGROUP_VERTEX` goes before `SUBGROUP` does.
     for feature in needed.clone().into_iter().rev() {
         needed.remove(feature);
@@ -47,8 +70,41 @@ fn least_features(code: &Code<'_>, guess: &Features) -> Result<Features, String>
             needed.insert("SHADER_INT64_ATOMIC_ALL_OPS");
         }
     }
-    Ok(needed)
+    Ok((needed, validated))
 }
+
+/// By entry point, as wgpu-core adds them up.
+fn workgroup_bytes(module: &Module, info: &ModuleInfo) -> HashMap<String, u64> {
+    let of_entry = |index: usize| {
+        let uses = info.get_entry_point(index);
+        let mut bytes = 0;
+        let mut least = 0;
+        for (handle, variable) in module.global_variables.iter() {
+            if variable.space == AddressSpace::WorkGroup && !uses[handle].is_empty() {
+                let ty = &module.types[variable.ty].inner;
+                // A browser takes four bytes for a `bool`, and naga one.
+                let scale = if is_of_bools(ty, module) { 4 } else { 1 };
+                bytes += (scale * u64::from(ty.size(module.to_ctx()))).next_multiple_of(16);
+                // Where the app chooses a length, it may take what every device has.
+                if matches!(ty, TypeInner::Array { size: ArraySize::Pending(_), .. }) {
+                    least = USUAL_WORKGROUP_MEMORY;
+                }
+            }
+        }
+        bytes.max(least)
+    };
+    let entries = module.entry_points.iter().enumerate();
+    entries.map(|(index, entry)| (entry.name.clone(), of_entry(index))).collect()
+}
+
+fn is_of_bools(ty: &TypeInner, module: &Module) -> bool {
+    match *ty {
+        TypeInner::Array { base, .. } => is_of_bools(&module.types[base].inner, module),
+        _ => ty.scalar() == Some(naga::Scalar::BOOL),
+    }
+}
+
+type Validated = (Module, ModuleInfo);
 
 enum Code<'s> {
     Wgsl(&'s str),
@@ -70,7 +126,7 @@ impl<'s> Code<'s> {
     }
 
     /// With the options of `wgpu::Device::create_shader_module`.
-    fn check(&self, capabilities: Capabilities) -> Result<(), String> {
+    fn check(&self, capabilities: Capabilities) -> Result<Validated, String> {
         let module = match self {
             Self::Wgsl(text) => {
                 use naga::front::wgsl::{Frontend, Options};
@@ -88,8 +144,8 @@ impl<'s> Code<'s> {
                 reader.parse().map_err(|error| causes(&error))?
             }
         };
-        let validated = Validator::new(ValidationFlags::all(), capabilities).validate(&module);
-        validated.map(drop).map_err(|error| causes(error.as_inner()))
+        let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module);
+        Ok((module, info.map_err(|error| causes(error.as_inner()))?))
     }
 }
 

@@ -43,3 +43,15 @@ pub(in super::super) const fn vertex_buffer(
     let array_stride = buffer.stride as u64;
     vertex_slot(::wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
 }
+
+/// The largest of `least` and the buffers' strides.
+pub(in super::super) const fn widest(least: u32, buffers: &[support::VertexBuffer]) -> u32 {
+    let (mut most, mut index) = (least, 0);
+    while index < buffers.len() {
+        if buffers[index].stride > most {
+            most = buffers[index].stride;
+        }
+        index += 1;
+    }
+    most
+}

@@ -33,6 +33,8 @@ pub struct TextureBuilder<'a, const N: usize, Format = ::wgpu::TextureFormat> {
 struct TextureSettings<'a> {
     label: &'a str,
     view_dimension: ::wgpu::TextureViewDimension,
+    /// That of the binding which samples it. OpenGL fixes this when a texture is created.
+    sampled_dimension: ::wgpu::TextureViewDimension,
     /// `None` for a storage texture.
     sample_type: Option<::wgpu::TextureSampleType>,
     usage: ::wgpu::TextureUsages,
@@ -65,7 +67,15 @@ impl<'a> TextureSettings<'a> {
             }
             _ => panic!("this binding holds no texture"),
         };
-        Self { label, view_dimension, sample_type, usage, sample_count, mip_level_count: 1 }
+        Self {
+            label,
+            view_dimension,
+            sampled_dimension: view_dimension,
+            sample_type,
+            usage,
+            sample_count,
+            mip_level_count: 1,
+        }
     }
 }
 
@@ -102,11 +112,24 @@ impl<'a, const N: usize, Format> TextureBuilder<'a, N, Format> {
         self.settings.usage
     }
 
-    /// Adds to the usages, such as `RENDER_ATTACHMENT` or another binding's [`usage`](Self::usage).
+    /// Adds to the usages, such as `RENDER_ATTACHMENT`.
     #[must_use]
     pub const fn with_usage(mut self, usage: ::wgpu::TextureUsages) -> Self {
         self.settings.usage = self.settings.usage.union(usage);
         self
+    }
+
+    /// For textures that another binding takes too: with its usage, and with its dimension as the
+    /// one to sample in, such as a cube's for what this binding writes as an array.
+    #[must_use]
+    pub const fn also_for<const M: usize, Other>(
+        mut self,
+        other: &TextureBuilder<'_, M, Other>,
+    ) -> Self {
+        if other.settings.sample_type.is_some() {
+            self.settings.sampled_dimension = other.settings.view_dimension;
+        }
+        self.with_usage(other.settings.usage)
     }
 
     /// Replaces the label.

@@ -1,0 +1,141 @@
+//! What a browser refuses, with the default limits and features of WebGPU or of WebGL2.
+
+use super::{
+    advice,
+    binding_types::BindingType,
+    features::Features,
+    items::Layout,
+    limits::{Limit, STORAGE_BUFFERS, STORAGE_TEXTURES},
+    tally::{Figure, is_built_in},
+    usage::Usage,
+};
+use crate::{
+    config::Limits as Target,
+    diagnostics::{Problem, code},
+    model::{Shader, pipeline::PipelineStage},
+};
+use spirv::BuiltIn;
+use spirv_reflect_core::{DescriptorKind, Interpolation, Stage, StageVariable};
+use std::collections::BTreeMap;
+
+fn name(target: Target) -> &'static str {
+    match target {
+        Target::WebGpu => "WebGPU",
+        Target::WebGl2 => "WebGL2",
+    }
+}
+
+pub(super) fn exceeded(target: Target, figures: &BTreeMap<Limit, Figure<'_>>) -> Vec<Problem> {
+    let too_high = figures.iter().filter(|(limit, figure)| figure.amount > limit.of(target));
+    let problems = too_high.map(|(&limit, Figure { amount, shader, cause })| {
+        let allowed = limit.of(target);
+        let mut message = format!(
+            "{} allows {allowed} {} ({}), and this shader needs {amount}",
+            name(target),
+            limit.counts,
+            code(limit.name)
+        );
+        message.extend(cause.iter().map(|cause| format!("\n{cause}")));
+        let help = match limit {
+            STORAGE_BUFFERS | STORAGE_TEXTURES if allowed == 0 => {
+                "read a uniform buffer or a sampled texture instead, or `exclude` the shader"
+            }
+            _ if limit.name.ends_with("per_shader_stage") => {
+                "declare fewer: a stage counts each that its layout shows it, used or not"
+            }
+            _ => "keep within the limit, or `exclude` the shader from the build for browsers",
+        };
+        Problem::new(&shader.path, message, help)
+    });
+    problems.collect()
+}
+
+pub(super) fn lacked(target: Target, shader: &Shader, features: &Features) -> Vec<Problem> {
+    // Only wgpu's own back ends make a feature of this part of WebGPU.
+    let is_core = |feature: &str| target == Target::WebGpu && feature == "EXTERNAL_TEXTURE";
+    let problems = features.iter().filter(|feature| !is_core(feature)).map(|&feature| {
+        let message = format!(
+            "this shader needs the feature {}, which {} does not have by default",
+            code(feature),
+            name(target)
+        );
+        let help = match feature {
+            "IMMEDIATES" => "put the push constants or immediates into a uniform buffer",
+            "TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES" => {
+                "give each storage texture a format of `r32`, `rg32` or `rgba`, and both read and \
+                 write only those of `r32`"
+            }
+            "VERTEX_WRITABLE_STORAGE" => {
+                "declare the storage that a vertex stage uses as read-only"
+            }
+            _ => "do without it, or `exclude` the shader from the build for browsers",
+        };
+        Problem::new(&shader.path, message, help)
+    });
+    problems.collect()
+}
+
+pub(super) fn untranslated(target: Target, shader: &Shader, cause: &str) -> Problem {
+    let message = format!("wgpu cannot translate this shader for {}: {cause}", name(target));
+    Problem::new(&shader.path, message, advice::for_cause(cause))
+}
+
+/// It would exceed every limit for compute, so this is said in their place.
+pub(super) fn compute_in_webgl2(stage: &PipelineStage<'_>) -> Option<Problem> {
+    let entry = stage.entry.filter(|entry| entry.stage == Stage::Compute)?;
+    let message = format!("WebGL2 has no compute shaders, and {} is one", code(&entry.name));
+    let help = "do that work in a fragment shader, or `exclude` the shader";
+    Some(Problem::new(&stage.shader.path, message, help))
+}
+
+/// What needs one of wgpu's downlevel flags that WebGL2 lacks, or a later OpenGL ES than 3.0.
+pub(super) fn beyond_webgl2(stage: &PipelineStage<'_>, layout: &Layout) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let mut refuse = |message: String, help: &str| {
+        problems.push(Problem::new(&stage.shader.path, message, help));
+    };
+    let usage = Usage::of([stage]);
+    for group in layout.groups.iter().flatten() {
+        for entry in &group.entries {
+            for reading in usage.used((group.index, entry.binding)) {
+                let name = code(&reading.name);
+                let size = reading.size;
+                match entry.ty {
+                    _ if reading.kind == DescriptorKind::UniformBuffer && size % 16 != 0 => refuse(
+                        format!(
+                            "WebGL2 needs a uniform's size to be a multiple of 16, and {name} has \
+                             {size} bytes"
+                        ),
+                        &format!("add members until it has {}", size.next_multiple_of(16)),
+                    ),
+                    BindingType::Texture { dimension: "CubeArray", .. } => refuse(
+                        format!("WebGL2 has no arrays of cubes, and {name} is one"),
+                        "use single cubes, or a 2D array",
+                    ),
+                    BindingType::Texture { multisampled: true, .. } => refuse(
+                        format!("WebGL2 cannot read a multisampled texture, and {name} is one"),
+                        "resolve it first, and read the result",
+                    ),
+                    _ => {}
+                }
+            }
+        }
+    }
+    let variables: Vec<_> =
+        stage.entry.iter().flat_map(|entry| entry.inputs.iter().chain(&entry.outputs)).collect();
+    if variables.iter().any(|found| found.io.interpolation == Interpolation::NoPerspective) {
+        let message = "WebGL2 has no linear interpolation, which is GLSL's `noperspective`";
+        refuse(message.into(), "multiply the output by the position's w, and divide the input");
+    }
+    if variables.into_iter().any(is_per_sample) {
+        let message = "WebGL2 does not shade each sample, and has no sample index or mask";
+        refuse(message.into(), "interpolate at the centre or the centroid");
+    }
+    problems
+}
+
+fn is_per_sample(variable: &StageVariable<'_>) -> bool {
+    variable.io.sample
+        || is_built_in(variable, BuiltIn::SampleId)
+        || is_built_in(variable, BuiltIn::SampleMask)
+}
