@@ -89,6 +89,18 @@ fn what_needs_a_feature_is_refused() {
 }
 
 #[test]
+fn depth_is_sampled_only_without_filtering() {
+    let source = painting(
+        "@group(0) @binding(0) var depth: texture_depth_2d; @group(0) @binding(1) var how: sampler;",
+        "",
+        "textureSample(depth, how, vec2f())",
+    );
+    assert_contains!(refusal(Limits::WebGpu, &source), "`.non_filtering(\"how\")`");
+    let project = Project::with(&[("a.wgsl", &source)]);
+    project.generate(|builder| builder.limits(Limits::WebGpu).non_filtering("how"));
+}
+
+#[test]
 fn webgl2_refuses_what_only_webgpu_has() {
     let textured = |ty: &str| {
         format!(

@@ -7,7 +7,7 @@ use super::{
     items::Layout,
     limits::{Limit, STORAGE_BUFFERS, STORAGE_TEXTURES},
     tally::{Figure, is_built_in},
-    usage::Usage,
+    usage::{Usage, places},
 };
 use crate::{
     config::Limits as Target,
@@ -78,6 +78,29 @@ pub(super) fn lacked(target: Target, shader: &Shader, features: &Features) -> Ve
 pub(super) fn untranslated(target: Target, shader: &Shader, cause: &str) -> Problem {
     let message = format!("wgpu cannot translate this shader for {}: {cause}", name(target));
     Problem::new(&shader.path, message, advice::for_cause(cause))
+}
+
+/// Only wgpu's own back ends let a sampler that filters read depth without comparing it.
+pub(super) fn filtered_depth(stage: &PipelineStage<'_>, layout: &Layout) -> Option<Problem> {
+    let entry_of = |variable| {
+        let (_, (index, binding)) = places(stage.shader).find(|(found, _)| found.id == variable)?;
+        let group = layout.groups.get(index as usize)?.as_ref()?;
+        group.entries.iter().find(|entry| entry.binding == binding)
+    };
+    stage.entry?.samplings.iter().find_map(|pair| {
+        let texture = entry_of(pair.texture)?;
+        let sampler = entry_of(pair.sampler)?;
+        let is_depth = matches!(texture.ty, BindingType::Texture { sample_type: "Depth", .. });
+        (is_depth && sampler.ty == BindingType::Sampler("Filtering")).then(|| {
+            let message = format!(
+                "a browser does not filter depth, and {} is sampled with the filtering sampler {}",
+                code(&texture.name),
+                code(&sampler.name)
+            );
+            let help = format!("set {}", code(&format!(".non_filtering({:?})", sampler.name)));
+            Problem::new(&stage.shader.path, message, help)
+        })
+    })
 }
 
 /// It would exceed every limit for compute, so this is said in their place.

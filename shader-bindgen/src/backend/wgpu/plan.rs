@@ -88,6 +88,14 @@ pub(super) fn plan(pipelines: &[PipelinePlan<'_>], setup: Setup, report: &mut Re
             Err(refusal) => modules.refuse(pipeline, refusal, report),
         }
     }
+    let is_unread = |plan: &PipelinePlan<'_>| plan.linked.stages[0].shader.is_declarations_only;
+    if setup.target.is_some() && pipelines.iter().any(is_unread) {
+        let message = "`limits` checks pipelines, and `declarations_only` makes none";
+        report.warn(
+            WarningKind::BrowserLimit,
+            Problem::in_settings(message, "leave one of them out"),
+        );
+    }
     let top = modules.below(&ModulePath::default());
     top.docs = vec!["What a wgpu device must have for all pipelines.".into()];
     top.items.extend(device_items(version, overall.features, overall.limits));
@@ -338,6 +346,7 @@ impl Planner<'_> {
         let mut of_layout = needed.clone();
         let mut untranslated = Vec::new();
         for form in stages.iter().flat_map(|&id| linked[id].forms()) {
+            problems.extend(browser::filtered_depth(&form, layout));
             let verdict = self.shaders.of(form.shader, self.report);
             problems.extend(browser::lacked(target, form.shader, &verdict.features));
             of_layout.retain(|feature| !verdict.features.contains(feature));
