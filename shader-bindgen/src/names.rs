@@ -128,7 +128,11 @@ impl Namespace {
     pub fn of_modules(is_top: bool) -> Self {
         let mut modules = Self { has_sets: !is_top, ..Self::new(Case::Snake) };
         modules.reserve(&["support"]);
-        modules.reserve(if is_top { &["types", "for_wgpu"] } else { &["for_ash", "for_sdl3", "for_wgpu"] });
+        modules.reserve(if is_top {
+            &["types", "for_wgpu"]
+        } else {
+            &["for_ash", "for_sdl3", "for_wgpu"]
+        });
         modules
     }
 

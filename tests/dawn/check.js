@@ -75,7 +75,9 @@ async function faultOfStructs({ code, run: { blocks, values } }) {
   const copy = device.createBuffer({ size, usage: COPY_DST | MAP_READ });
   const message = await objection(() => {
     const entries = blocks.map(({ binding, bytes }) => {
-      const buffer = device.createBuffer({ size: bytes.length, usage: STORAGE | UNIFORM | COPY_DST });
+      // As a `BufferBuilder` does, this pads a short array to the end of its struct.
+      const padded = Math.ceil(bytes.length / 32) * 32;
+      const buffer = device.createBuffer({ size: padded, usage: STORAGE | UNIFORM | COPY_DST });
       device.queue.writeBuffer(buffer, 0, new Uint8Array(bytes));
       return { binding, resource: { buffer } };
     });

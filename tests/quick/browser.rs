@@ -100,6 +100,19 @@ fn depth_is_sampled_only_without_filtering() {
     project.generate(|builder| builder.limits(Limits::WebGpu).non_filtering("how"));
 }
 
+/// Dawn says: "alignment must be a multiple of '32' bytes".
+#[test]
+fn a_member_is_aligned_no_less_than_its_type() {
+    let source = |alignment| {
+        format!(
+            "struct Inner {{ @align(32) a: u32 }} struct Outer {{ @align({alignment}) inner: Inner }}
+            @group(0) @binding(0) var<storage> outer: Outer; @compute @workgroup_size(1) fn main() {{}}"
+        )
+    };
+    assert_contains!(refusal(Limits::WebGpu, &source(16)), "`@align(32)` to `Outer.inner`");
+    assert_eq!(refusal(Limits::WebGpu, &source(32)), "");
+}
+
 #[test]
 fn webgl2_refuses_what_only_webgpu_has() {
     let textured = |ty: &str| {

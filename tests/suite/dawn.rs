@@ -28,7 +28,7 @@ fn ask_dawn(kind: &str, cases: Vec<Value>) {
 }
 
 /// Translates SPIR-V as wgpu does in a browser, and gives each override without a default a value.
-/// `None` where naga cannot, of which `limits` tells.
+/// `None` where naga cannot, or renames the entry point, of which `limits` tells.
 fn complete(stage: &mut Value) -> Option<()> {
     if let Some(words) = stage["spirv"].take().as_array() {
         let words = words.iter().map(|word| word.as_u64().unwrap() as u32);
@@ -38,12 +38,14 @@ fn complete(stage: &mut Value) -> Option<()> {
         let info =
             Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).ok()?;
         let flags = naga::back::wgsl::WriterFlags::empty();
-        stage["code"] = naga::back::wgsl::write_string(&module, &info, flags).ok()?.into();
+        let code = naga::back::wgsl::write_string(&module, &info, flags).ok()?;
+        code.find(&format!("fn {}(", stage["entryPoint"].as_str()?))?;
+        stage["code"] = code.into();
     } else {
         let module = naga::front::wgsl::parse_str(stage["code"].as_str()?).unwrap();
         let open = module.overrides.iter().map(|(_, it)| it).filter(|it| it.init.is_none());
         let keys = open.filter_map(|it| it.id.map(|id| id.to_string()).or(it.name.clone()));
-        stage["constants"] = keys.map(|key| (key, 1)).collect();
+        stage["constants"] = keys.map(|key| (key, 2)).collect();
     }
     Some(())
 }

@@ -53,7 +53,7 @@ const FIXES: &[(&[&str], &str)] = &[
         &["for integer I/O"],
         "declare each integer output `flat` or `nointerpolation`, as its input is",
     ),
-    (&["renames the entry"], "give it a name that ends in no digit and is no keyword of WGSL"),
+    (&["renames the entry"], "give it a name that WGSL allows, and that ends in no digit"),
     (&["multiple samplers"], "sample each texture with one sampler, or bind it twice"),
     (&["GLSL 300 es", "GLSL ES"], "do without this, or `exclude` the shader"),
     (&["RayQuery", "MeshShading"], "write this shader in WGSL, in which wgpu has that"),

@@ -114,6 +114,15 @@ fn lay_out(
                         member.offset
                     ));
                 }
+                // A browser refuses an `@align` that is less than its type's.
+                if alignment < inner.alignment {
+                    layout.difference.get_or_insert(format!(
+                        "`{name}.{member_name}` has `@align({alignment})`, and its type needs {} in \
+                         a browser",
+                        inner.alignment
+                    ));
+                    layout.fixes.insert((name.clone(), member_name.clone(), inner.alignment));
+                }
                 layout.difference = layout.difference.or(inner.difference.clone());
                 layout.fixes.extend(inner.fixes.iter().cloned());
                 if stated("align").is_none() && alignment > natural_alignment(member.ty) {
