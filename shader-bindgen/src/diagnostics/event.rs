@@ -58,9 +58,8 @@ warning_kinds! {
     PushConstantMismatch = "push-constant-mismatch",
     /// A stage reads an input that the stage before does not write, or writes as another type.
     ///
-    /// The interpolation must be equal too where wgpu is the only API, or gets WGSL. An output that
-    /// is a longer vector than its input only warns before Vulkan 1.3, as that depends on the
-    /// device.
+    /// An output that is a longer vector than its input is only a warning, and only before Vulkan
+    /// 1.3, since that depends on the device.
     StageInterface = "stage-interface",
     /// A specialization constant makes an array overrun the member after it, or a struct in a
     /// byte-address buffer overruns its `sizeof`.
