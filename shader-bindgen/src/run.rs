@@ -26,6 +26,7 @@ impl Builder {
     pub fn generate(&self) -> Result<(), Error> {
         let settings = self.settings();
         let destination = Destination::of(&settings.output)?;
+        destination.claim(&settings.input)?;
         Ok(destination.write(&build(settings, Some(&destination))?)?)
     }
 

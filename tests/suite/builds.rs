@@ -158,7 +158,9 @@ fn an_untouched_crate_stays_fresh_and_new_files_are_seen() {
         project.path("generate")
     );
     let generate = "fn main() { shader_bindgen::Builder::new(\".\").include_dir(\"../over rides\")\
-        .include_dir(\"../defaults\").include_dir(\"missing\").generate().unwrap(); }";
+        .include_dir(\"../defaults\").include_dir(\"missing\").generate().unwrap();
+        let second = shader_bindgen::Builder::new(\"a.comp\").generate().unwrap_err();
+        assert!(second.to_string().contains(\"another builder has just written it\")); }";
     let (source, program) = (project.write("generate.rs", generate), project.path("generate"));
     compile(Libraries::All, "rustc", &source, &["-o", program.to_str().unwrap()]).unwrap();
     project

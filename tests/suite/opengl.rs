@@ -45,8 +45,9 @@ fn blocks_get_structs_and_names_and_no_number_is_made_up() {
     let old = "#version 120\nuniform mat4 m; uniform sampler2D t; attribute vec2 p;
         void main() { gl_Position = m * texture2DLod(t, p, 0.0); }";
     let project = Project::with(&[
-        ("flat.vert", FLAT_VERT),
-        ("flat.frag", FLAT_FRAG),
+        ("flat.vs", FLAT_VERT),
+        ("flat.fs", FLAT_FRAG),
+        ("Program.cs", "class Program {}"),
         ("sum.comp", NUMBERED),
         ("web.vert", WEB),
         ("old.vert", old),

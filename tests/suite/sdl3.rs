@@ -3,6 +3,7 @@
 use crate::pipelines::glsl;
 use end_to_end::{
     assert_contains,
+    project::Project,
     reloading::{Live, summary},
     repository, require,
     rustc::Libraries,
@@ -107,8 +108,25 @@ fn what_sdl_would_not_find_or_cannot_bind_is_an_error() {
     };
     project.write("shaders/space.frag.hlsl", hlsl("t0", "s0"));
     project.write("shaders/lone.frag.hlsl", hlsl("t0, space2", "s1, space2"));
+    let pair = |[a, b, near, far]: [u32; 4]| {
+        format!(
+            "Texture2D a : register(t{a}, space2); SamplerState near : register(s{near}, space2);
+            Texture2D b : register(t{b}, space2); SamplerState far : register(s{far}, space2);
+            float4 main() : SV_Target {{ return a.Sample(near, 0.5) * b.Sample(far, 0.5); }}"
+        )
+    };
+    project.write("shaders/shifted.frag.hlsl", pair([1, 2, 0, 1]));
+    project.write("shaders/twins.frag.hlsl", pair([0, 1, 0, 0]));
+    project.write(
+        "shaders/loose.frag.hlsl",
+        "float4 tint; float4 main() : SV_Target { return tint; }",
+    );
     assert_contains!(
         project.error(|builder| builder.sdl3(true)),
+        "`a` needs `register(t0, space2)`, and its sampler `near` needs `register(s0, space2)`",
+        "`b` needs `register(t1, space2)`, and its sampler `far` needs `register(s1, space2)`",
+        "the samplers `near` and `far` have one binding",
+        "the global variables need a `cbuffer` with `register(b0, space3)`",
         "`U` needs `layout(set = 3, binding = 0)`",
         "`Late` needs `layout(set = 3, binding = 0)`",
         "`t` needs `layout(set = 2, binding = 0)`",
@@ -128,6 +146,27 @@ fn what_sdl_would_not_find_or_cannot_bind_is_an_error() {
         builder.sdl3(true).allow(WarningKind::Unsupported).allow(WarningKind::BindingMismatch)
     });
     assert_eq!(counts(&rust), [0, 0, 0, 1]);
+}
+
+#[test]
+fn an_unused_texture_that_may_be_of_either_class_has_no_constant() {
+    require!(tools::dxc());
+    let source = "Texture2D a : register(t0, space2); SamplerState how : register(s0, space2);
+        Texture2D idle : register(t1, space2);
+        float4 main() : SV_Target { return a.Sample(how, 0.5); }";
+    let followed = source.replace("float4 main", "Texture2D b : register(t2, space2); float4 main");
+    let project = Project::with(&[
+        ("a_last.frag.hlsl", source),
+        ("b_followed.frag.hlsl", &followed.replace("return", "return b[uint2(0, 0)] +")),
+    ]);
+    let rust = project.generate(|builder| builder.sdl3(true));
+    assert_eq!(counts(&rust), [1, 0, 0, 0, 1, 2, 0, 0]);
+    assert!(!rust.contains("IDLE: support::for_sdl3"));
+    assert_contains!(
+        project.warnings(),
+        "b_followed.frag.hlsl: `idle` is unused",
+        "`register(s1, space2)`"
+    );
 }
 
 #[test]

@@ -95,7 +95,7 @@ options! {
     /// Where the generated file goes.
     struct OutputSettings in output, under "Output";
 
-    /// Names the output in `$OUT_DIR`. The default is `shaders.rs`.
+    /// Names the output in `$OUT_DIR`. The default is `shaders.rs`, so a second builder needs this.
     pub fn file_name(name: impl Into<String>) {
         field: file_name: String = "shaders.rs".into(),
         set: |file_name| *file_name = name.into(),

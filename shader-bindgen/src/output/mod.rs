@@ -11,15 +11,16 @@ pub(crate) use print::print;
 pub(crate) use print_cache::PrintCache;
 
 use crate::{
-    config::OutputSettings,
+    config::{InputSettings, OutputSettings},
     diagnostics::Problem,
     files::{clear_drafts, remove, replace},
     model::plan::EmbeddedFile,
 };
 use std::{
-    collections::HashSet,
+    collections::{BTreeMap, HashSet},
     env, fs,
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
 };
 
 pub(crate) struct Output {
@@ -60,6 +61,24 @@ impl Destination {
 
     pub fn folder(&self) -> PathBuf {
         self.path.with_file_name(self.folder_name())
+    }
+
+    /// Keeps a build script's second builder from replacing what its first has written.
+    pub fn claim(&self, input: &InputSettings) -> Result<(), Problem> {
+        static CLAIMS: Mutex<BTreeMap<PathBuf, Vec<PathBuf>>> = Mutex::new(BTreeMap::new());
+        let given = input.wgsl_sources.iter().map(|(name, _)| name.into());
+        let inputs: Vec<_> = input.paths.iter().cloned().chain(given).collect();
+        let mut claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = claims.insert(self.path.clone(), inputs.clone());
+        if self.is_checked_in || !self.path.exists() || earlier.is_none_or(|it| it == inputs) {
+            return Ok(());
+        }
+        let help = "give this one another `.file_name(..)`, or add its folder to the first with `.input(..)`";
+        Err(Problem::new(
+            &self.path,
+            "another builder has just written it from other shaders",
+            help,
+        ))
     }
 
     /// The Rust file comes last and in one step, so it never names a file that is not there.

@@ -93,6 +93,14 @@ fn doubts(
             ));
         }
     }
+    for slot in slots.iter().filter(|slot| slot.is_undecided) {
+        let name = code(&slot.resource.names[0]);
+        let sampler = spelling(shader, "", 's', slot.place);
+        doubts.push(Refusal::new(
+            format!("{name} is unused and has no sampler, so it counts as a storage texture and gets no constant"),
+            format!("if you bind it with a sampler, declare one with {sampler}"),
+        ));
+    }
     let (_, minor) = shader.module.version();
     if shader.spirv.is_none() {
         let reason = "it has no SPIR-V, so SDL gets only its counts and slots";

@@ -7,6 +7,9 @@ use crate::{
 };
 use spirv_reflect_core::{DescriptorKind, Stage};
 
+/// A set and a binding.
+pub(super) type Place = (u32, u32);
+
 /// In the order in which a stage must declare them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Class {
@@ -116,7 +119,7 @@ impl Class {
 }
 
 /// What a shader's source must say to put the resource of this name on a set and a binding.
-pub(super) fn spelling(shader: &Shader, name: &str, letter: char, place: (u32, u32)) -> String {
+pub(super) fn spelling(shader: &Shader, name: &str, letter: char, place: Place) -> String {
     let (set, binding) = place;
     let has_attribute = match &shader.declarations.fixed_bindings {
         FixedBindings::Of(names) => names.contains(name),

@@ -49,7 +49,7 @@ impl StageItems {
             counts.push((class, name, slots::count(slots, class)));
         }
         let mut constants = Vec::new();
-        for slot in slots {
+        for slot in slots.iter().filter(|slot| !slot.is_undecided) {
             let (wanted, contents) = names_and_contents(slot, pipeline);
             let free = wanted.iter().filter_map(|name| names.take_if_free(name));
             constants.extend(free.map(|name| SlotConstant {

@@ -5,6 +5,7 @@
 mod checks;
 mod classes;
 mod items;
+mod samplers;
 mod slots;
 mod vertices;
 
@@ -18,7 +19,7 @@ use crate::{
     emit::AnyModule,
     model::{
         ApiSupport, Piece,
-        pipeline::{Pipeline, PipelineKind, StageId},
+        pipeline::{Pipeline, PipelineKind, PipelineStage, StageId},
         plan::PipelinePlan,
     },
 };
@@ -34,7 +35,9 @@ pub(super) fn enabled(apis: &ApiSettings, target: Option<TargetEnv>) -> Option<B
 
 fn stages(pipeline: &Pipeline<'_>) -> impl Iterator<Item = StageId> {
     let has_stages = pipeline.kind != PipelineKind::SharedSet;
-    pipeline.stage_ids().filter(move |&id| has_stages && pipeline[id].entry.is_some())
+    let can_run =
+        |stage: &PipelineStage<'_>| stage.entry.is_some() && stage.shader.opengl.is_none();
+    pipeline.stage_ids().filter(move |&id| has_stages && can_run(&pipeline[id]))
 }
 
 impl Backend for Sdl3 {

@@ -3,20 +3,20 @@
 //! A resource that the stage does not use keeps its slot, so that the counts are the same under each
 //! compiler and profile. Where it has no right place it is passed over, as another stage's would be.
 
-use super::classes::{Class, spelling};
+use super::{
+    classes::{Class, Place, spelling},
+    samplers::Samplers,
+};
 use crate::{
     backend::api_modules::Refusal,
     diagnostics::code,
     model::{
         Shader,
-        pipeline::{Pipeline, PipelineStage, Resource, StageId},
+        pipeline::{Pipeline, Resource, StageId},
     },
 };
-use spirv_reflect_core::{Descriptor, DescriptorKind, Stage};
-use std::collections::{BTreeMap, HashMap, HashSet};
-
-/// A set and a binding.
-pub(super) type Place = (u32, u32);
+use spirv_reflect_core::{DescriptorKind, Stage};
+use std::collections::HashMap;
 
 #[derive(Clone, Copy)]
 pub(super) struct Slot<'p> {
@@ -25,6 +25,8 @@ pub(super) struct Slot<'p> {
     pub position: usize,
     pub class: Class,
     pub is_used: bool,
+    /// It is an unused texture that could as well be a sampled one.
+    pub is_undecided: bool,
     pub place: Place,
     /// Where SDL looks for it.
     pub right_place: Place,
@@ -45,7 +47,7 @@ pub(super) fn of<'p>(
     refusals: &mut Vec<Refusal>,
 ) -> Vec<Slot<'p>> {
     let shader = pipeline[id].shader;
-    let samplers = Samplers::of(&pipeline[id]);
+    let mut samplers = Samplers::of(&pipeline[id]);
     let mut declared = Vec::new();
     let resources = pipeline.resources.iter().chain(&pipeline.shared_resources).enumerate();
     for (position, resource) in resources.filter(|(_, resource)| resource.stages.contains(&id)) {
@@ -63,6 +65,7 @@ pub(super) fn of<'p>(
                     position,
                     class,
                     is_used,
+                    is_undecided: false,
                     place,
                     right_place,
                     index: 0,
@@ -74,6 +77,9 @@ pub(super) fn of<'p>(
     }
     declared.sort_by_key(|slot| (slot.place, !slot.is_used));
     declared.dedup_by(|later, first| later.place == first.place && !later.is_used);
+    if !samplers.names.is_empty() {
+        declared = with_undecided_textures(declared);
+    }
 
     let mut slots = numbered(without_unused_strays(&declared), stage);
     if slots.iter().any(|slot| slot.place != slot.right_place) {
@@ -81,8 +87,29 @@ pub(super) fn of<'p>(
         slots = numbered(declared, stage);
         refusals.push(misplacement(&slots, &samplers, shader, stage));
     }
-    refusals.extend(samplers.without_textures(&slots, shader));
+    refusals.extend(samplers.clash.take());
+    let sampled = slots.iter().filter(|slot| slot.class == Class::Sampler);
+    let right_places = sampled.map(|slot| (slot.place, slot.right_place)).collect();
+    refusals.extend(samplers.without_textures(&right_places, shader));
     slots
+}
+
+/// Marks the unused textures between the sampled ones and the rest, since only a use would tell
+/// their class. Where nothing follows them they need no slot, and are dropped.
+fn with_undecided_textures(mut by_place: Vec<Slot<'_>>) -> Vec<Slot<'_>> {
+    let mut kept = Vec::new();
+    for set in by_place.chunk_by_mut(|a, b| a.place.0 == b.place.0) {
+        let after_sampled = set.iter_mut().skip_while(|slot| slot.class == Class::Sampler);
+        let is_idle_texture = |slot: &&mut Slot<'_>| {
+            !slot.is_used
+                && slot.resource.kind == DescriptorKind::SampledImage
+                && slot.class == Class::StorageTexture
+        };
+        after_sampled.take_while(is_idle_texture).for_each(|slot| slot.is_undecided = true);
+        let end = set.iter().rposition(|slot| !slot.is_undecided).map_or(0, |last| last + 1);
+        kept.extend(&set[..end]);
+    }
+    kept
 }
 
 /// Drops the unused resources that are out of order, or after a gap, at the end of their sets.
@@ -119,11 +146,18 @@ fn numbered(mut slots: Vec<Slot<'_>>, stage: Stage) -> Vec<Slot<'_>> {
 
 fn misplacement(slots: &[Slot<'_>], samplers: &Samplers, shader: &Shader, stage: Stage) -> Refusal {
     let mut reason = format!("SDL looks elsewhere for the resources of a {} shader", stage.name());
+    let partners = samplers.partners();
     for slot in slots.iter().filter(|slot| as_written(slot.place, shader) != slot.right_place) {
         let name = &slot.resource.names[0];
         let place = spelling(shader, name, slot.class.letter(), slot.right_place);
+        if holds_globals(slot, shader) {
+            reason += &format!(
+                "\nthe global variables need a `cbuffer` with {place}, and constants need `static`"
+            );
+            continue;
+        }
         reason += &format!("\nthe {} {} needs {place}", slot.class.noun(), code(name));
-        if let Some(sampler) = samplers.names.get(&slot.place).filter(|other| *other != name) {
+        if let Some(sampler) = partners.get(&slot.place).filter(|other| **other != name) {
             let place = spelling(shader, sampler, 's', slot.right_place);
             reason += &format!(", and its sampler {} needs {place}", code(sampler));
         }
@@ -134,73 +168,20 @@ fn misplacement(slots: &[Slot<'_>], samplers: &Samplers, shader: &Shader, stage:
     Refusal::new(reason, help)
 }
 
+/// Whether it is the block in which a compiler gathers the uniforms that are in no other.
+fn holds_globals(slot: &Slot<'_>, shader: &Shader) -> bool {
+    let mut descriptors = shader.module.descriptors().iter();
+    descriptors.any(|found| {
+        let name = shader.struct_name(found.ty);
+        (found.set.unwrap_or(0), found.binding) == (slot.place.0, Some(slot.place.1))
+            && slot.class == Class::Uniform
+            && !name.is_empty()
+            && shader.owner_in_source(name).is_empty()
+    })
+}
+
 /// The place that the source gives to a register which has been moved away from another.
 fn as_written((set, binding): Place, shader: &Shader) -> Place {
     let moved = shader.moved_registers.iter().find(|(from, to)| (from.set, **to) == (set, binding));
     (set, moved.map_or(binding, |(from, _)| from.number))
-}
-
-/// The textures and samplers that a stage declares apart, in all its permutations.
-#[derive(Default)]
-struct Samplers {
-    textures: HashSet<Place>,
-    names: HashMap<Place, String>,
-    /// The textures that each sampler is used with.
-    sampled: BTreeMap<Place, Vec<Place>>,
-}
-
-impl Samplers {
-    fn of(stage: &PipelineStage<'_>) -> Self {
-        let place = |found: &Descriptor<'_>| (found.set.unwrap_or(0), found.binding.unwrap_or(0));
-        let mut all = Self::default();
-        for PipelineStage { shader, entry, .. } in stage.forms() {
-            let compiled = shader.module.descriptors();
-            let dropped = shader.with_unused.iter().flat_map(|whole| whole.module.descriptors());
-            for descriptor in compiled.iter().chain(dropped) {
-                if descriptor.kind == DescriptorKind::Sampler {
-                    let name = shader.resource_name(&descriptor.name);
-                    all.names.entry(place(descriptor)).or_insert(name);
-                } else if descriptor.kind == DescriptorKind::SampledImage {
-                    all.textures.insert(place(descriptor));
-                }
-            }
-            let place_of = |id| compiled.iter().find(|found| found.id == id).map(place);
-            for pair in entry.iter().flat_map(|entry| &entry.samplings) {
-                if let Some(sampler) = place_of(pair.sampler) {
-                    all.sampled.entry(sampler).or_default().extend(place_of(pair.texture));
-                }
-            }
-        }
-        all
-    }
-
-    /// Whether a texture is a sampled one. Without a use to tell, so is any before such a one.
-    fn serve(&self, texture: Place, is_used: bool) -> bool {
-        let is_told_by = |other: &Place| {
-            *other == texture || !is_used && other.0 == texture.0 && *other > texture
-        };
-        self.names.contains_key(&texture) || self.sampled.values().flatten().any(is_told_by)
-    }
-
-    /// SDL binds a sampler only together with the texture on its binding.
-    fn without_textures(&self, slots: &[Slot<'_>], shader: &Shader) -> Vec<Refusal> {
-        let at =
-            |place| slots.iter().find(|slot| (slot.place, slot.class) == (place, Class::Sampler));
-        let lone = self.sampled.iter().filter(|(sampler, _)| at(**sampler).is_none());
-        let refusals = lone.filter_map(|(sampler, textures)| {
-            let name = self.names.get(sampler)?;
-            let texture = at(*textures.iter().min()?)?;
-            let help = if shader.wgsl.is_some() {
-                "WGSL cannot put two resources on one binding: use `textureLoad`, or another language"
-                    .into()
-            } else if self.names.contains_key(&texture.place) {
-                "declare the texture once more, on the sampler's binding".into()
-            } else {
-                format!("give it {}", spelling(shader, name, 's', texture.right_place))
-            };
-            let reason = format!("SDL cannot bind {} without a texture on its binding", code(name));
-            Some(Refusal::new(reason, help))
-        });
-        refusals.collect()
-    }
 }

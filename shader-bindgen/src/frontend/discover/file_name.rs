@@ -32,6 +32,10 @@ pub(super) fn parse(name: &str, is_shader: bool) -> FileName {
     FileName { stem: parts.join("."), stage, language, is_spirv }
 }
 
+pub(super) fn ends_in_a_stage(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| StageNames::parse(extension).is_some())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,6 +11,7 @@ use std::{
     cmp::Ordering,
     collections::{HashSet, VecDeque},
     ffi::OsStr,
+    fs,
     io::ErrorKind::{NotFound, Other},
     path::{Path, PathBuf},
 };
@@ -63,6 +64,14 @@ fn search_order(a: &DirEntry, b: &DirEntry) -> Ordering {
         (true, true) => b.file_name().cmp(a.file_name()),
         (a_is_folder, b_is_folder) => a_is_folder.cmp(&b_is_folder),
     }
+}
+
+/// Tells GLSL's `.vs`, `.fs` and `.cs` from the files of other languages.
+fn has_version(path: &Path) -> bool {
+    let is_version =
+        |line: &str| line.trim_start_matches(['\u{feff}', ' ', '\t']).starts_with("#version");
+    path.is_file()
+        && fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).lines().any(is_version))
 }
 
 /// `path` starts with `input`.
@@ -174,6 +183,9 @@ impl Search<'_, '_> {
         // Editors' backups and what `compile` stores lie beside the sources, where globs match them.
         let is_no_source = name.ends_with(['~', '#'])
             || [".bak", ".orig", ".swp", ".record", ".types"].iter().any(|end| name.ends_with(end));
+        if file.name.language.is_none() && file_name::ends_in_a_stage(name) && has_version(path) {
+            file.name = file_name::parse(name, true);
+        }
         if let Some(language) = file.rules(&settings.languages).pop().filter(|_| !is_no_source) {
             file.name = FileName { language: Some(*language), ..file_name::parse(name, true) };
         }
