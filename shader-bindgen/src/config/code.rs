@@ -177,7 +177,8 @@ options! {
     /// Derives `Pod` instead of implementing it, for crates under `forbid(unsafe_code)`.
     ///
     /// Needs bytemuck's `derive`, `min_const_generics` and `const_zeroed` features. Padded array
-    /// elements are then reached with `get` and `set` rather than by reference.
+    /// elements are then reached with `get` and `set` rather than by reference, and a `DevicePtr`
+    /// to a slice names the slice's element.
     pub fn derive_pod(derive_pod: bool) {
         field: derive_pod: bool,
         set: |is_on| *is_on = derive_pod,

@@ -59,7 +59,12 @@ warning_kinds! {
     /// A stage reads an input that the stage before does not write, or writes as another type.
     ///
     /// An output that is a longer vector than its input is only a warning, and only before Vulkan
-    /// 1.3, since that depends on the device.
+    /// 1.3, since that depends on the device. So is an HLSL variable that only one side declares per
+    /// primitive.
+    ///
+    /// An input with a `[[vk::location]]` need not have the semantic of its output. A geometry or
+    /// tessellation stage under another stem counts as the stage before, if it fits between the
+    /// two. Among a file's several entry points, only a fragment stage that none feeds is reported.
     StageInterface = "stage-interface",
     /// A specialization constant makes an array overrun the member after it, or a struct in a
     /// byte-address buffer overruns its `sizeof`.
