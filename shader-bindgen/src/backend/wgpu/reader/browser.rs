@@ -1,5 +1,6 @@
 //! Translating a module as wgpu does in a browser: to WGSL for WebGPU, and to GLSL for WebGL2.
 
+use crate::config::Limits as Target;
 use naga::{
     Module, ShaderStage,
     back::{PipelineConstants, glsl, pipeline_constants::process_overrides, wgsl},
@@ -24,7 +25,21 @@ const LATER_FUNCTIONS: [&str; 14] = [
     "unpackUnorm4x8",
 ];
 
-pub(super) fn as_wgsl(module: &Module, info: &ModuleInfo) -> Result<(), String> {
+/// Why wgpu cannot translate the module for this target, if it cannot.
+pub(super) fn untranslated(
+    target: Target,
+    is_wgsl: bool,
+    module: &Module,
+    info: &ModuleInfo,
+) -> Option<String> {
+    match target {
+        Target::WebGpu if is_wgsl => None,
+        Target::WebGpu => as_wgsl(module, info).err(),
+        Target::WebGl2 => as_glsl(module, info).err(),
+    }
+}
+
+fn as_wgsl(module: &Module, info: &ModuleInfo) -> Result<(), String> {
     let text = wgsl::write_string(module, info, wgsl::WriterFlags::empty())
         .map_err(|error| error.to_string())?;
     // wgpu asks for an entry point by its old name.
@@ -34,7 +49,7 @@ pub(super) fn as_wgsl(module: &Module, info: &ModuleInfo) -> Result<(), String> 
     }
 }
 
-pub(super) fn as_glsl(module: &Module, info: &ModuleInfo) -> Result<(), String> {
+fn as_glsl(module: &Module, info: &ModuleInfo) -> Result<(), String> {
     let options = glsl::Options {
         version: glsl::Version::Embedded { version: 300, is_webgl: true },
         ..Default::default()

@@ -28,13 +28,8 @@ pub(super) fn read(
     let work = || {
         let (features, (module, info)) = least_features(&code, guess)?;
         let is_wgsl = shader.wgsl.is_some();
-        let browser_refusal = match target {
-            #[cfg(feature = "wgpu-check")]
-            Some(Target::WebGpu) if !is_wgsl => browser::as_wgsl(&module, &info).err(),
-            #[cfg(feature = "wgpu-check")]
-            Some(Target::WebGl2) => browser::as_glsl(&module, &info).err(),
-            _ => None,
-        };
+        let browser_refusal =
+            target.and_then(|target| untranslated(target, is_wgsl, &module, &info));
         let workgroup_bytes =
             if is_wgsl { workgroup_bytes(&module, &info) } else { HashMap::new() };
         Ok(Verdict { features, is_refused: false, workgroup_bytes, browser_refusal })
@@ -46,6 +41,14 @@ pub(super) fn read(
             Err(_) => Ok(work()),
         });
     Some(found.unwrap_or_else(|_| Err("naga panics on it".into())))
+}
+
+#[cfg(feature = "wgpu-check")]
+use browser::untranslated;
+
+#[cfg(not(feature = "wgpu-check"))]
+fn untranslated(_: Target, _: bool, _: &Module, _: &ModuleInfo) -> Option<String> {
+    None
 }
 
 fn least_features(code: &Code<'_>, guess: &Features) -> Result<(Features, Validated), String> {
