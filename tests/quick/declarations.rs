@@ -139,8 +139,39 @@ fn a_dependency_has_its_shaders_found() {
     let [old, new] = ["1.0.0", "2.0.0"].map(locked);
     project.write("Cargo.lock", &new);
     assert_contains!(project.generate(only), "pub struct Clock", "pub v2: f32");
+    let misspelt =
+        project.write("shaders/c.wgsl", "#import near_by::tim::Clock\nstruct C { clock: Clock }");
+    assert_contains!(project.error(only), "`near_by::tim`", "check its spelling");
+    std::fs::remove_file(misspelt).unwrap();
     project.write("Cargo.lock", old + &new);
     assert_contains!(project.error(only), "two versions of `locked`", "wgsl_package");
+}
+
+#[test]
+fn a_struct_is_one_type_only_if_it_is_one_declaration() {
+    let own =
+        "struct Settings { gain: f32 }\n@group(0) @binding(0) var<uniform> settings: Settings;";
+    let imported = "#import a::Settings\n@group(0) @binding(0) var<uniform> settings: Settings;";
+    let included = "#include \"a.wgsl\"\nstruct Other { a: f32 }";
+    let project = Project::with(&[
+        ("a.wgsl", own),
+        ("b.wgsl", own),
+        ("c.wgsl", imported),
+        ("d.wgsl", included),
+    ]);
+    let definitions = |rust: String| rust.matches("pub struct Settings {").count();
+    assert_eq!(definitions(project.generate(only)), 2);
+    assert_eq!(definitions(project.generate(|builder| only(builder).share_type("Settings"))), 1);
+}
+
+#[test]
+fn what_a_newcomer_writes_gets_its_help() {
+    let scalars = "struct S { a: array<f32, 4> } @group(0) @binding(0) var<uniform> s: S;";
+    assert_contains!(Project::with(&[("a.wgsl", scalars)]).error(only), "pack them into `vec4`s");
+    let twins = "@group(0) @binding(0) var a: sampler; @group(0) @binding(0) var b: sampler;";
+    let project = Project::with(&[("a.wgsl", twins)]);
+    project.generate(only);
+    assert_contains!(project.warnings(), "`b` shares its binding", "no modules for its groups");
 }
 
 /// The groups are `MATERIAL_BIND_GROUP_INDEX` and `MATERIAL_2D_BIND_GROUP_INDEX` in Bevy's source.

@@ -62,7 +62,9 @@ fn a_block_is_padded_unless_the_shader_needs_its_size() {
 #[test]
 fn a_derive_reaches_only_the_struct_that_it_names() {
     let project = Project::with(&[("first.wgsl", SCENE), ("second.wgsl", SCENE)]);
-    project.generate(|builder| builder.derive_for("second::Taps", "serde::Serialize"));
+    project.generate(|builder| {
+        builder.derive_for("second::Taps", "serde::Serialize").derive_for("Taps", "Default")
+    });
     let serialize = |ty| format!("println!(\"{{}}\", serde_json::json!({ty}::ZERO));");
     let program = format!("use shaders::*; fn main() {{ {} }}", serialize("second::Taps"));
     assert_contains!(project.run(Libraries::All, &program), r#"{"count":0,"offsets":[{"value""#);

@@ -135,6 +135,7 @@ options! {
     }
 
     /// Adds a derive, such as `bevy::prelude::Component`, to the named struct alone.
+    /// The types of `support` also get serde's derives and `Reflect`, but other structs do not.
     pub fn derive_for(name: impl Into<String>, path: impl Into<String>) {
         field: struct_derives: Rules<String>,
         set: |rules| rules.add(name, path.into()),

@@ -2,7 +2,7 @@
 
 use super::source_types::Semantic;
 use spirv_reflect_core::{Scalar, ScalarKind, Value, VariableId};
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 #[derive(Clone, Default)]
 pub(crate) struct Declarations {
@@ -18,6 +18,8 @@ pub(crate) struct Declarations {
     pub struct_sizes: Vec<(String, u32)>,
     /// WGSL's `@align` can also make a struct more aligned than its members show.
     pub struct_alignments: HashMap<String, u64>,
+    /// The file that declares each struct, where equal ones of two files are to be two types.
+    pub struct_files: HashMap<String, PathBuf>,
     /// Those of the module's inputs and outputs, in HLSL and Slang.
     pub semantics: HashMap<VariableId, Semantic>,
 }

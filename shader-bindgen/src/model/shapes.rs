@@ -2,7 +2,7 @@
 
 use super::{Dialect, source_types::StructInSource};
 use spirv_reflect_core::{Scalar, ScalarKind};
-use std::{collections::HashMap, ops::Index};
+use std::{collections::HashMap, ops::Index, path::PathBuf};
 
 /// A shape in [`Shapes`]. Its parts come before it, pointees aside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -112,6 +112,8 @@ pub(crate) struct Origin {
     pub stated_size: u64,
     /// The alignment that a WGSL source gives it.
     pub stated_alignment: Option<u64>,
+    /// If set, it is one Rust type only with the structs of this file.
+    pub declaring_file: Option<PathBuf>,
     pub in_source: StructInSource,
 }
 
@@ -125,6 +127,7 @@ impl Origin {
             hash: None,
             stated_size: 0,
             stated_alignment: None,
+            declaring_file: None,
             in_source: StructInSource::default(),
         }
     }

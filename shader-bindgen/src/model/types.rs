@@ -3,6 +3,7 @@
 use super::{ItemPath, enums::Accessors, values::Literal};
 use crate::config::Math;
 use spirv_reflect_core::DescriptorKind;
+use std::path::PathBuf;
 
 pub(crate) use super::derives::Derives;
 
@@ -125,6 +126,8 @@ pub(crate) struct StructPlan {
     pub is_vertex: bool,
     pub docs: Vec<String>,
     pub hash: Option<u64>,
+    /// If set, it is one Rust type only with the structs of this file.
+    pub declaring_file: Option<PathBuf>,
     pub size: u64,
     /// The alignment that it is limited to.
     pub packed: Option<u64>,

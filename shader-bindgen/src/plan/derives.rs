@@ -10,10 +10,23 @@ pub(super) fn is_serde(derive: &str) -> bool {
         && !before.iter().any(|segment| matches!(*segment, "borsh" | "rkyv"))
 }
 
-pub(super) fn derives(extra: Vec<String>, settings: &CodeSettings) -> Derives {
+/// Whether it is Bevy's `Reflect`.
+pub(super) fn is_reflect(derive: &str) -> bool {
+    derive.rsplit("::").next() == Some("Reflect")
+}
+
+/// Whether every generated type has it already.
+fn is_standard(derive: &str) -> bool {
+    let segments: Vec<_> = derive.trim_start_matches("::").split("::").map(str::trim).collect();
+    matches!(segments[..], [_] | ["std" | "core", ..])
+        && matches!(segments[..], [.., "Clone" | "Copy" | "Debug" | "Default" | "PartialEq"])
+}
+
+pub(super) fn derives(mut extra: Vec<String>, settings: &CodeSettings) -> Derives {
+    extra.retain(|path| !is_standard(path));
     Derives {
         has_serde: extra.iter().any(|path| is_serde(path)),
-        has_reflect: extra.iter().any(|path| path.rsplit("::").next() == Some("Reflect")),
+        has_reflect: extra.iter().any(|path| is_reflect(path)),
         extra,
         pod: settings.derive_pod,
         bytemuck_path: settings.crate_paths.get("bytemuck").cloned(),

@@ -126,7 +126,7 @@ fn own_features<'p>(plan: &'p StructPlan, named: &'p StructPlan) -> impl Hash + 
     let names = (&named.path.name, &named.twin_name, &plan.foreign);
     (
         names,
-        plan.hash,
+        (plan.hash, &plan.declaring_file),
         plan.size,
         (plan.packed, &plan.derives.extra, &plan.encase),
         fields.collect::<Vec<_>>(),

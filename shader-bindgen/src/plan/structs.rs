@@ -126,6 +126,10 @@ fn one(
         is_vertex,
         docs: docs(&origin.comment, source.summary(size)),
         hash: origin.hash,
+        declaring_file: origin
+            .declaring_file
+            .clone()
+            .filter(|_| settings.shared_types.select(module, &source.spellings()).is_none()),
         size,
         packed: layout.packed,
         bit_fields,

@@ -1,7 +1,7 @@
 //! What the `support` module needs besides its fixed text.
 
 use super::{
-    derives::{derives, is_serde},
+    derives::{derives, is_reflect, is_serde},
     numbers::{math_type, scalar_type},
     share::Definitions,
 };
@@ -75,15 +75,16 @@ pub(super) fn plan(
     }
 }
 
-/// What the types of fields derive. Of those for one struct, only serde's need anything of them.
+/// What the types of fields derive. Of those for one struct, only serde's and `Reflect` need anything of them.
 fn inherited_derives<'p>(
     structs: impl Iterator<Item = &'p StructPlan>,
     settings: &CodeSettings,
 ) -> Vec<String> {
     let mut all = settings.derives.clone();
-    for path in structs.flat_map(|plan| &plan.derives.extra).filter(|path| is_serde(path)) {
+    let needs_fields = |path: &&String| is_serde(path) || is_reflect(path);
+    for path in structs.flat_map(|plan| &plan.derives.extra).filter(needs_fields) {
         let is_same = |other: &String| other.rsplit("::").next() == path.rsplit("::").next();
-        if !all.iter().any(|other| is_serde(other) && is_same(other)) {
+        if !all.iter().filter(needs_fields).any(is_same) {
             all.push(path.clone());
         }
     }

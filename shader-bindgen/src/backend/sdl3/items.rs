@@ -33,6 +33,7 @@ struct SlotConstant {
     class: Class,
     index: u32,
     /// The code relies on its class. A sampler alone is served by the slot of its texture.
+    #[cfg_attr(not(feature = "reload"), allow(dead_code, reason = "only reloading asks"))]
     is_needed: bool,
     contents: Option<Ty>,
 }

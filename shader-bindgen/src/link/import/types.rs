@@ -125,6 +125,7 @@ impl TypeImport<'_> {
             hash: Some(self.shader.hashes.of_type(ty)),
             stated_size: stated_size.map_or(0, |(_, size)| (*size).into()),
             stated_alignment: source.struct_alignments.get(owner).copied(),
+            declaring_file: source.struct_files.get(owner).cloned(),
             in_source: self.shader.types.structs.get(&ty).cloned().unwrap_or_default(),
         }
     }

@@ -11,19 +11,21 @@ use crate::{
 use std::{collections::BTreeSet, env};
 
 const MATERIAL_GROUP: &str = "MATERIAL_BIND_GROUP";
+const FOR_WEBGL: &str = "SIXTEEN_BYTE_ALIGNMENT";
 
 type Defines = Vec<(String, String)>;
 
 /// Bevy has other values for WebGL 2 than for WebGPU, and only its cargo features tell which it is.
-fn may_be_webgl() -> bool {
-    env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|target| target == "wasm32")
+fn may_be_webgl(job: &Job) -> bool {
+    is_chosen(FOR_WEBGL, job)
+        || env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|target| target == "wasm32")
 }
 
 /// The job's defines, and Bevy's where the job has none of their names.
 pub(super) fn defines(job: &Job) -> Defines {
     let mut known =
         vec![(MATERIAL_GROUP, material_group(job).unwrap_or(3)), ("MAX_RECT_LIGHTS", 8)];
-    if !may_be_webgl() {
+    if !may_be_webgl(job) {
         known.extend([("MAX_DIRECTIONAL_LIGHTS", 10), ("MAX_CASCADES_PER_LIGHT", 4)]);
     }
     known.retain(|(name, _)| !is_chosen(name, job));
@@ -77,7 +79,7 @@ pub(super) fn assumptions(
     let is_open = |name: &&String| {
         !is_chosen(name, job)
             && defines.iter().chain(in_variants.iter().copied()).all(|define| define.0 != **name)
-            && (*name != "SIXTEEN_BYTE_ALIGNMENT" || may_be_webgl())
+            && (*name != FOR_WEBGL || may_be_webgl(job))
     };
     let changed_by = |names: &[&String]| {
         let more = names.iter().map(|name| (name.to_string(), "1".to_string()));

@@ -9,11 +9,19 @@ use super::{
 };
 use crate::{
     diagnostics::{Problem, Warning, WarningKind, code, list},
-    frontend::{job::Job, wgsl::outline::Kind},
+    frontend::{
+        job::Job,
+        wgsl::outline::{Item, Kind, Outline},
+    },
     model::Shader,
 };
 use naga::{Module, TypeInner, valid::ModuleInfo};
-use std::collections::HashSet;
+use std::{
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+};
+
+const NO_SETS: &str = "so the file gets no modules for its groups";
 
 /// Gives the declarations as one text, and the messages about what that lacks or assumes.
 pub(super) fn program(
@@ -35,15 +43,40 @@ pub(super) fn program(
 }
 
 /// Makes a shader one that has no code.
-pub(super) fn finish(job: &Job, shader: &mut Shader, files: &Files<'_>) {
+pub(super) fn finish(job: &Job, shader: &mut Shader, files: &Files<'_>) -> Option<Warning> {
     shader.wgsl = None;
     shader.is_declarations_only = true;
+    shader.place = place(job, files);
     // Only the entry points could tell which of two resources a binding has.
     let mut places = HashSet::new();
     let mut descriptors = shader.module.descriptors().iter();
-    shader.has_unknown_sets = files.omissions.iter().any(|omission| omission.kind == Kind::Var)
-        || descriptors.any(|descriptor| !places.insert((descriptor.set, descriptor.binding)));
-    shader.place = place(job, files);
+    let second =
+        descriptors.find(|descriptor| !places.insert((descriptor.set, descriptor.binding)));
+    shader.has_unknown_sets =
+        second.is_some() || files.omissions.iter().any(|omission| omission.kind == Kind::Var);
+    let message =
+        format!("{} shares its binding with another variable, {NO_SETS}", code(&second?.name));
+    let problem = Problem::new(
+        &job.file.path,
+        message,
+        "give each its own binding, or put one under a condition",
+    );
+    Some(Warning::new(WarningKind::LeftOut, problem))
+}
+
+/// An engine knows a component or a resource by its type, so two files' equal structs stay apart.
+pub(super) fn struct_files(job: &Job, program: &Program) -> HashMap<String, PathBuf> {
+    let outline = Outline::of(&program.text);
+    let structs = outline.items.iter().filter(|item| item.kind == Kind::Struct);
+    let with_file = |item: &Item| {
+        let start = outline.bytes(&item.tokens).start;
+        let before = program.origins.partition_point(|(bytes, _)| bytes.end <= start);
+        let path = program.origins.get(before).map_or(&*job.file.path, |(bytes, place)| {
+            place.source.file_and_line(place.bytes.start + start.saturating_sub(bytes.start)).0
+        });
+        (program.rust_name(outline.name(item)), imports::real_path(path))
+    };
+    structs.map(with_file).collect()
 }
 
 /// Each file is a module of its own, since there are no stages to pair.
@@ -77,7 +110,9 @@ fn omitted(job: &Job, omissions: &[Omission], is_for_bevy: bool) -> Vec<Warning>
         let cause = &same_cause[0].cause.problem;
         let names = Vec::from_iter(same_cause.iter().map(|omission| code(&omission.name)));
         let details = cause.message.split_once("\nerror: ").map_or(&*cause.message, |it| it.1);
-        let message = format!("{} cannot be generated: {details}", list(&names));
+        let has_binding = same_cause.iter().any(|omission| omission.kind == Kind::Var);
+        let also = if has_binding { format!(", {NO_SETS}") } else { String::new() };
+        let message = format!("{} cannot be generated{also}: {details}", list(&names));
         let problem = Problem::new(&job.file.path, message, &cause.help);
         match is_for_bevy && same_cause.iter().all(can_be_spared) {
             true => Warning::new(WarningKind::NotGenerated, problem),

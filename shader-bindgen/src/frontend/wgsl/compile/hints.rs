@@ -1,4 +1,4 @@
-//! Help for a name that naga does not know, and that another file declares.
+//! Help for the errors of naga that give none.
 
 use super::imports::{Files, wgsl_files};
 use crate::{
@@ -15,8 +15,16 @@ use std::cmp::Reverse;
 
 const MOST_NAMED: usize = 3;
 
-/// Empty unless naga's message is about such a name.
-pub(super) fn for_unknown_name(message: &str, job: &Job, files: &Files<'_>) -> String {
+/// Empty if there is none to give.
+pub(super) fn for_message(message: &str, job: &Job, files: &Files<'_>) -> String {
+    if message.contains("address space Uniform") && message.contains("array stride") {
+        return "an array in a uniform needs elements of 16 bytes: pack them into `vec4`s, or use `var<storage>`".into();
+    }
+    for_unknown_name(message, job, files)
+}
+
+/// Says which file declares a name that naga does not know.
+fn for_unknown_name(message: &str, job: &Job, files: &Files<'_>) -> String {
     let leads = ["no definition in scope for identifier: `", "unknown type: `"];
     let first_line = message.lines().next().unwrap_or("");
     let name = leads.iter().find_map(|lead| first_line.split_once(lead)?.1.strip_suffix('`'));

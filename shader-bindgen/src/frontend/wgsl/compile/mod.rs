@@ -43,7 +43,7 @@ pub(super) fn translate(job: &Job, flavor: Flavor, workspace: &Workspace<'_>) ->
         let (program, warnings) = declarations::program(job, &mut files)?;
         let mut translated = compile(job, program, &files)?;
         translated.warnings.extend(warnings);
-        declarations::finish(job, &mut translated.shader, &files);
+        translated.warnings.extend(declarations::finish(job, &mut translated.shader, &files));
         Ok(translated)
     });
     Translation {
@@ -58,7 +58,7 @@ fn compile(job: &Job, mut program: Program, files: &Files<'_>) -> Result<Transla
     let settings = files.workspace.settings;
     let path = &job.file.path;
     let failed = |message: String| {
-        let help = hints::for_unknown_name(&message, job, files);
+        let help = hints::for_message(&message, job, files);
         Problem::new(path, format!("naga failed\n{}", message.trim_end()), help)
     };
     let leniency = Leniency {
@@ -81,6 +81,7 @@ fn compile(job: &Job, mut program: Program, files: &Files<'_>) -> Result<Transla
     let mut warnings = Vec::new();
     let mut with_all_structs = module.clone();
     if job.is_declarations_only {
+        declarations.struct_files = declarations::struct_files(job, &program);
         warnings = declarations::add_unbound_structs(job, &mut with_all_structs, &info, &program);
     }
     let alignments = &mut declarations.struct_alignments;

@@ -178,7 +178,7 @@ impl<'a> Files<'a> {
     }
 }
 
-pub(super) fn real_path(path: &Path) -> PathBuf {
+pub(in super::super) fn real_path(path: &Path) -> PathBuf {
     let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
     path.canonicalize().unwrap_or_else(|_| {
         // A source that was given as a string has only its folder on disk.

@@ -18,7 +18,7 @@ mod paths;
 mod resolve;
 mod wesl;
 
-pub(super) use files::{Files, Omission};
+pub(super) use files::{Files, Omission, real_path};
 pub(super) use library::wgsl_files;
 
 use super::{limits::MOST_ITEMS, program::Program};

@@ -83,7 +83,12 @@ pub(super) fn missing_module(
     from: FileId,
     help: &str,
 ) -> Problem {
-    files.lacks_bevy_library = module.starts_with("bevy_");
+    let package = module.split("::").next().filter(|first| !first.starts_with('"'));
+    let has_crate =
+        package.is_some_and(|it| files.dependency_folders(it).is_ok_and(|found| !found.is_empty()));
+    files.lacks_bevy_library = module.starts_with("bevy_") && !has_crate;
+    let help =
+        if has_crate { "check its spelling, since its crate has no such module" } else { help };
     let source = files.source(from);
     let place = module.rsplit("::").find_map(|word| source.mention(word));
     files.problem(&format!("there is no module `{module}`"), place, help)
