@@ -229,6 +229,9 @@ pub(crate) fn link_settings(settings: &Settings) -> LinkSettings<'_> {
         code: &settings.code,
         keeps_unused: settings.compiling.keep_unused,
         target: settings.compiling.target_env,
+        is_for_browsers: settings.wgpu.limits.is_some()
+            && !settings.apis.ash
+            && !settings.apis.sdl3,
         is_partial: false,
     }
 }

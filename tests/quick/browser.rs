@@ -113,6 +113,37 @@ fn a_member_is_aligned_no_less_than_its_type() {
     assert_eq!(refusal(Limits::WebGpu, &source(32)), "");
 }
 
+/// The offsets are those that `glslangValidator -q` gives for naga's GLSL.
+#[test]
+fn webgl2_refuses_a_uniform_that_std140_lays_out_otherwise() {
+    let source = |members: &str| {
+        let block = format!("struct S {{ {members} }} @group(0) @binding(0) var<uniform> s: S;");
+        painting(&block, "", "s.last")
+    };
+    for (members, expected) in [
+        ("a: f32, @align(16) last: f32", "the offset of `last` is 16, and would be 4"),
+        ("@size(32) a: f32, last: vec4f", "the offset of `last` is 32, and would be 16"),
+        ("m: mat2x2f, last: vec4f", "a matrix's stride is 8, and would be 16"),
+    ] {
+        assert_contains!(refusal(Limits::WebGl2, &source(members)), "`s` by std140", expected);
+        assert_eq!(refusal(Limits::WebGpu, &source(members)), "");
+    }
+    let alike = "a: f32, m: mat3x3f, b: vec3f, c: f32, d: array<vec3f, 2>, e: vec2f, last: vec4f";
+    assert_eq!(refusal(Limits::WebGl2, &source(alike)), "");
+    // Vulkan guarantees less than WebGPU does.
+    let large = Project::with(&[("a.wgsl", &source("all: array<vec4f, 2047>, last: vec4f"))]);
+    large.generate(|builder| builder.limits(Limits::WebGpu).strict(true));
+}
+
+#[test]
+fn what_wgpu_cannot_bind_stops_the_build() {
+    let project = Project::default();
+    let builder =
+        Builder::new(repository("shaders")).precompiled(true).output(project.path("shaders.rs"));
+    let error = builder.on_event(|_| {}).limits(Limits::WebGpu).generate().unwrap_err();
+    assert_contains!(error.to_string(), "`albedo` is a combined image sampler");
+}
+
 #[test]
 fn webgl2_refuses_what_only_webgpu_has() {
     let textured = |ty: &str| {

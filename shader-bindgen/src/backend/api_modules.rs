@@ -1,7 +1,7 @@
 //! What back ends have in common: their modules, and the reasons to refuse a layout.
 
 use crate::{
-    diagnostics::{Problem, Report, WarningKind, code},
+    diagnostics::{Problem, code},
     emit::{
         AnyModule, Emit, boxed,
         tokens::{doc, ident, number},
@@ -48,19 +48,18 @@ impl<I: Emit + 'static> ApiModules<I> {
         })
     }
 
-    /// Warns, and says the same in the docs of the module that lacks the layout.
+    /// Says why in the docs of the module that lacks the layout, and returns the same to report.
     pub fn refuse(
         &mut self,
         pipeline: &PipelinePlan<'_>,
         Refusal { reason, help }: Refusal,
-        report: &mut Report,
-    ) {
+    ) -> Problem {
         let module = &pipeline.linked.module;
         let file = &pipeline.linked.stages[0].shader.path;
         let message =
             format!("{} gets no {} layout: {reason}", code(&module.to_string()), self.api);
         self.below(module).docs.extend([String::new(), format!("{message}; {help}.")]);
-        report.warn(WarningKind::Unsupported, Problem::new(file, message, help));
+        Problem::new(file, message, help)
     }
 
     pub fn finish(self) -> Vec<AnyModule> {

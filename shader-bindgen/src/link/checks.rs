@@ -37,7 +37,9 @@ pub(super) fn check(
         pipeline.mismatched_stages = mismatched_stages;
     }
     for pipeline in pipelines {
-        check_limits(pipeline, &Guarantees::of(settings.target), report);
+        if !settings.is_for_browsers {
+            check_limits(pipeline, &Guarantees::of(settings.target), report);
+        }
         for stage in pipeline.stages.iter().flat_map(PipelineStage::forms) {
             check_workgroup(&stage, report);
             let apis = settings.apis;

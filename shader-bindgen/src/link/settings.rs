@@ -15,6 +15,8 @@ pub(crate) struct LinkSettings<'a> {
     pub keeps_unused: bool,
     /// The version whose guarantees pipelines are checked against.
     pub target: Option<TargetEnv>,
+    /// Only a browser's limits count, and the code for wgpu checks those.
+    pub is_for_browsers: bool,
     /// Only some of the shaders are given, so settings may name pipelines that are not there.
     pub is_partial: bool,
 }

@@ -59,10 +59,13 @@ const FIXES: &[(&[&str], &str)] = &[
     (&["RayQuery", "MeshShading"], "write this shader in WGSL, in which wgpu has that"),
 ];
 
-pub(super) fn for_cause(cause: &str) -> &'static str {
+pub(super) fn known_fix(cause: &str) -> Option<&'static str> {
     let known = FIXES.iter().find(|(signs, _)| signs.iter().any(|sign| cause.contains(sign)));
-    known.map_or(
+    known.map(|(_, fix)| *fix)
+}
+
+pub(super) fn for_cause(cause: &str) -> &'static str {
+    known_fix(cause).unwrap_or(
         "wgpu translates SPIR-V with naga, which reads only what WGSL could say; do without this",
-        |(_, fix)| fix,
     )
 }

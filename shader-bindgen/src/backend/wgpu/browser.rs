@@ -6,13 +6,17 @@ use super::{
     features::Features,
     items::Layout,
     limits::{Limit, STORAGE_BUFFERS, STORAGE_TEXTURES},
+    std140,
     tally::{Figure, is_built_in},
     usage::{Usage, places},
 };
 use crate::{
     config::Limits as Target,
     diagnostics::{Problem, code},
-    model::{Shader, pipeline::PipelineStage},
+    model::{
+        Shader,
+        pipeline::{Pipeline, PipelineStage, StageId},
+    },
 };
 use spirv::BuiltIn;
 use spirv_reflect_core::{DescriptorKind, Interpolation, Stage, StageVariable};
@@ -77,7 +81,11 @@ pub(super) fn lacked(target: Target, shader: &Shader, features: &Features) -> Ve
 
 pub(super) fn untranslated(target: Target, shader: &Shader, cause: &str) -> Problem {
     let message = format!("wgpu cannot translate this shader for {}: {cause}", name(target));
-    Problem::new(&shader.path, message, advice::for_cause(cause))
+    let help = match shader.wgsl {
+        Some(_) => advice::known_fix(cause).unwrap_or("do without this, or `exclude` the shader"),
+        None => advice::for_cause(cause),
+    };
+    Problem::new(&shader.path, message, help)
 }
 
 /// Only wgpu's own back ends let a sampler that filters read depth without comparing it.
@@ -111,6 +119,21 @@ pub(super) fn compute_in_webgl2(stage: &PipelineStage<'_>) -> Option<Problem> {
     Some(Problem::new(&stage.shader.path, message, help))
 }
 
+/// The uniforms of a stage that WebGL2 would read at other offsets than the shader's.
+pub(super) fn misread_uniforms(pipeline: &Pipeline<'_>, id: StageId) -> Vec<Problem> {
+    let all = pipeline.resources.iter().chain(&pipeline.shared_resources);
+    let uniforms =
+        all.filter(|it| it.kind == DescriptorKind::UniformBuffer && it.users.contains(&id));
+    let problems = uniforms.filter_map(|uniform| {
+        let difference = std140::difference(uniform.block?.shape, &pipeline.shapes)?;
+        let message = format!("WebGL2 reads {} by std140's rules: {difference}", code(&uniform.names[0]));
+        let help = "pad with members in place of `@align`, `@size` or offsets, and give each matrix \
+                    three or four rows";
+        Some(Problem::new(&pipeline[id].shader.path, message, help))
+    });
+    problems.collect()
+}
+
 /// What needs one of wgpu's downlevel flags that WebGL2 lacks, or a later OpenGL ES than 3.0.
 pub(super) fn beyond_webgl2(stage: &PipelineStage<'_>, layout: &Layout) -> Vec<Problem> {
     let mut problems = Vec::new();
@@ -129,7 +152,10 @@ pub(super) fn beyond_webgl2(stage: &PipelineStage<'_>, layout: &Layout) -> Vec<P
                             "WebGL2 needs a uniform's size to be a multiple of 16, and {name} has \
                              {size} bytes"
                         ),
-                        &format!("add members until it has {}", size.next_multiple_of(16)),
+                        &format!(
+                            "make it a struct, with members that fill {} bytes",
+                            size.next_multiple_of(16)
+                        ),
                     ),
                     BindingType::Texture { dimension: "CubeArray", .. } => refuse(
                         format!("WebGL2 has no arrays of cubes, and {name} is one"),

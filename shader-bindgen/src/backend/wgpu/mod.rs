@@ -21,6 +21,7 @@ mod plan;
 mod reader;
 mod shaders;
 mod stages;
+mod std140;
 mod tally;
 mod usage;
 mod verdict;

@@ -39,6 +39,7 @@ pub(super) struct Setup {
     pub is_reloadable: bool,
     /// No other API gets code, so stages that wgpu will not join are of no use.
     pub is_only_api: bool,
+    /// With one, what wgpu cannot run stops the build.
     pub target: Option<Target>,
 }
 
@@ -85,7 +86,10 @@ pub(super) fn plan(pipelines: &[PipelinePlan<'_>], setup: Setup, report: &mut Re
         };
         match planned {
             Ok(groups) => shared.extend(groups),
-            Err(refusal) => modules.refuse(pipeline, refusal, report),
+            Err(refusal) => {
+                let problem = modules.refuse(pipeline, refusal);
+                report.deny_if(setup.target.is_some(), WarningKind::Unsupported, problem);
+            }
         }
     }
     let is_unread = |plan: &PipelinePlan<'_>| plan.linked.stages[0].shader.is_declarations_only;
@@ -154,7 +158,7 @@ impl Planner<'_> {
 
     fn warn(&mut self, problems: impl IntoIterator<Item = Problem>) {
         for problem in problems {
-            self.report.warn(WarningKind::Unsupported, problem);
+            self.report.deny_if(self.setup.target.is_some(), WarningKind::Unsupported, problem);
         }
     }
 
@@ -336,11 +340,12 @@ impl Planner<'_> {
     ) -> Vec<Problem> {
         let linked = &self.layouts.pipeline.linked;
         let mut problems = Vec::new();
-        for stage in stages.iter().map(|&id| &linked[id]).filter(|_| target == Target::WebGl2) {
-            if let Some(problem) = browser::compute_in_webgl2(stage) {
+        for &id in stages.iter().filter(|_| target == Target::WebGl2) {
+            if let Some(problem) = browser::compute_in_webgl2(&linked[id]) {
                 return vec![problem];
             }
-            problems.extend(browser::beyond_webgl2(stage, layout));
+            problems.extend(browser::beyond_webgl2(&linked[id], layout));
+            problems.extend(browser::misread_uniforms(linked, id));
         }
         problems.extend(browser::exceeded(target, &tally.figures));
         let mut of_layout = needed.clone();

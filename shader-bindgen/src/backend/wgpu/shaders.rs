@@ -105,7 +105,7 @@ fn judge(
     });
     verdict.is_refused = !refusals.is_empty();
     for problem in refusals {
-        report.warn(WarningKind::Unsupported, problem);
+        report.deny_if(target.is_some(), WarningKind::Unsupported, problem);
     }
     verdict
 }

@@ -14,7 +14,7 @@ pub(super) use sets::{
 use super::requirements::{self, Requirements};
 use crate::{
     backend::api_modules::{ApiModules, sets_by_index},
-    diagnostics::Report,
+    diagnostics::{Report, WarningKind},
     model::{ModulePath, pipeline::Pipeline, plan::PipelinePlan},
 };
 use std::rc::Rc;
@@ -75,7 +75,7 @@ pub(super) fn shared_set(set: &PipelinePlan<'_>, report: &mut Report) -> ApiModu
                 add(&mut modules, &set.linked.module, AshItem::SharedSet(layout));
             }
         }
-        Err(refusal) => modules.refuse(set, refusal, report),
+        Err(refusal) => report.warn(WarningKind::Unsupported, modules.refuse(set, refusal)),
     }
     modules
 }
@@ -84,7 +84,9 @@ pub(super) fn pipeline(pipeline: &PipelinePlan<'_>, report: &mut Report) -> ApiM
     let linked = &pipeline.linked;
     let mut modules = ApiModules::new("ash");
     let mut items = vec![AshItem::PushRanges { count: linked.layout.push_ranges.len() }];
-    let sets = sets_by_index(pipeline).map_err(|refusal| modules.refuse(pipeline, refusal, report));
+    let sets = sets_by_index(pipeline).map_err(|refusal| {
+        report.warn(WarningKind::Unsupported, modules.refuse(pipeline, refusal))
+    });
     let sources = sets.ok().map(|sets| Rc::new(Sources::of(sets, linked)));
     items.extend(sources.iter().flat_map(|sources| layout_items(sources, linked)));
     let owners = clashing_owners(linked);
