@@ -129,7 +129,7 @@ fn files_pair_by_name_whatever_their_entry_points_and_give_way_to_listed_pipelin
         rust.split("pub mod support").next().unwrap().matches("pub struct Pipeline").count(),
         2
     );
-    assert_eq!(top_modules(rust), ["card", "support"]);
+    assert_eq!(top_modules(rust), ["card", "for_wgpu", "support"]);
     let painted = ["card_vs.wgsl", "card_fs.wgsl#paint"];
     let rust = project.generate(|builder| builder.pipeline("painted", painted));
     assert_eq!(top_modules(rust), ["card", "painted", "support"]);
