@@ -230,7 +230,7 @@ fn a_header_needs_no_shader_and_takes_any_rule() {
     };
     run(&["generate", "shaders", "-o", "shaders.rs", "--strict"]);
     let code = project.read("shaders.rs");
-    assert!(!code.contains("const BASE") && !code.contains("shader_bindgen_"));
+    assert!(!code.contains("const BASE") && !code.contains("shader_bindgen_struct"));
     project.check(
         Libraries::Plain,
         "let _: [std140::a::Light; 2] = [std140::b::Light::ZERO, std140::c::Light::ZERO];

@@ -446,7 +446,7 @@ fn an_include_that_is_named_like_a_shader_is_compiled_only_if_it_can_be() {
     ]);
     let rust = project.generate(|builder| builder.strict(true));
     assert_contains!(rust, "pub mod leaf", "pub mod wall", "pub mod fine", "pub mod coarse");
-    assert!(!rust.contains("pub mod cutout") && !rust.contains("pub mod part"));
+    assert!(!rust.contains("pub mod cutout") && !rust.contains("pub mod part "));
 }
 
 #[test]

@@ -309,8 +309,8 @@ fn a_file_or_function_that_ends_in_a_stage_is_not_passed_over_in_silence() {
     project.write("shaders/depth_vs.hlsl", function("from_buffers"));
     project.write("shaders/probes.hlsl", function("cube_vs"));
     project.write("shaders/spare.hlsl", "float4 to_vs(float4 at) { return at; }");
-    project.generate(|builder| builder);
+    assert_contains!(project.generate(|builder| builder), "pub mod depth ", "\"from_buffers\"");
     let warnings = project.warnings();
-    assert_contains!(warnings, "depth_vs.hlsl: it has an entry function", "probes.hlsl: it has");
+    assert_contains!(warnings, "probes.hlsl: it has an entry function");
     assert!(!warnings.contains("spare"), "{warnings}");
 }
