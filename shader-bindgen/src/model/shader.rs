@@ -142,6 +142,12 @@ impl Shader {
         variable.and_then(|variable| self.dialect.block_type(variable)).unwrap_or(struct_name)
     }
 
+    /// Whether it is the block in which a compiler gathers the uniforms that are in no other.
+    pub fn holds_loose_uniforms(&self, ty: TypeId) -> bool {
+        let compiled = self.struct_name(ty);
+        !compiled.is_empty() && self.owner_in_source(compiled).is_empty()
+    }
+
     /// The source's name for a resource; a counter's is its buffer's and `counter`.
     pub fn resource_name(&self, compiled: &str) -> String {
         match compiled.strip_prefix("counter.var.").or(compiled.strip_suffix("@count")) {

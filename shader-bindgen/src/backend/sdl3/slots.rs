@@ -168,15 +168,12 @@ fn misplacement(slots: &[Slot<'_>], samplers: &Samplers, shader: &Shader, stage:
     Refusal::new(reason, help)
 }
 
-/// Whether it is the block in which a compiler gathers the uniforms that are in no other.
 fn holds_globals(slot: &Slot<'_>, shader: &Shader) -> bool {
     let mut descriptors = shader.module.descriptors().iter();
     descriptors.any(|found| {
-        let name = shader.struct_name(found.ty);
         (found.set.unwrap_or(0), found.binding) == (slot.place.0, Some(slot.place.1))
             && slot.class == Class::Uniform
-            && !name.is_empty()
-            && shader.owner_in_source(name).is_empty()
+            && shader.holds_loose_uniforms(found.ty)
     })
 }
 

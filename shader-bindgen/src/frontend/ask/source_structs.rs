@@ -104,7 +104,7 @@ impl<'a> StructMatcher<'a> {
 
     /// A member's declaration, if all that the struct may be agree on its type.
     fn member(&self, ty: TypeId, name: &str) -> Option<&'a Declarator> {
-        if self.holds_variables(ty) {
+        if self.shader.holds_loose_uniforms(ty) {
             return self.lookup.variable(name);
         }
         let members = self.sources(ty).into_iter().flat_map(|source| &source.members);
@@ -116,12 +116,6 @@ impl<'a> StructMatcher<'a> {
 
     fn type_of(&self, declared: &Declarator) -> TypeName {
         self.lookup.resolve(&declared.ty, &declared.scope).name
-    }
-
-    /// Whether it is the block in which a compiler gathers the uniforms that are in no other.
-    fn holds_variables(&self, ty: TypeId) -> bool {
-        let compiled = self.shader.struct_name(ty);
-        !compiled.is_empty() && self.shader.owner_in_source(compiled).is_empty()
     }
 
     /// The path of the one struct that it is. DXC leaves out namespaces, so its members must tell.
@@ -147,7 +141,7 @@ impl<'a> StructMatcher<'a> {
         let initializers =
             self.findings.initializers.iter().filter(|(declared, _)| match declared.owner {
                 Some(owner) => path == Some(&owner.path),
-                None => self.holds_variables(ty),
+                None => self.shader.holds_loose_uniforms(ty),
             });
         let mut values = HashMap::new();
         for (declared, value) in initializers {

@@ -52,6 +52,7 @@ fn is_chosen(name: &str, job: &Job) -> bool {
 /// under other defines.
 pub(super) fn assumptions(
     job: &Job,
+    defines: &Defines,
     program: &Program,
     files: &Files<'_>,
     link: impl Fn(&Defines) -> Option<Program>,
@@ -73,7 +74,6 @@ pub(super) fn assumptions(
         problems.push(Problem::new(&job.file.path, message, help));
     }
 
-    let defines = defines(job);
     let variants = files.workspace.settings.variants.iter();
     let in_variants: Vec<_> = variants.flat_map(|rule| &rule.value.defines).collect();
     let is_open = |name: &&String| {

@@ -37,7 +37,7 @@ pub(super) fn program(
         let link = |defines: &Vec<_>| {
             imports::program(job, defines, &mut Files::new(job, files.flavor, workspace)).ok()
         };
-        warnings.extend(bevy::assumptions(job, &program, files, link));
+        warnings.extend(bevy::assumptions(job, &defines, &program, files, link));
     }
     Ok((program, warnings))
 }
@@ -69,11 +69,7 @@ pub(super) fn struct_files(job: &Job, program: &Program) -> HashMap<String, Path
     let outline = Outline::of(&program.text);
     let structs = outline.items.iter().filter(|item| item.kind == Kind::Struct);
     let with_file = |item: &Item| {
-        let start = outline.bytes(&item.tokens).start;
-        let before = program.origins.partition_point(|(bytes, _)| bytes.end <= start);
-        let path = program.origins.get(before).map_or(&*job.file.path, |(bytes, place)| {
-            place.source.file_and_line(place.bytes.start + start.saturating_sub(bytes.start)).0
-        });
+        let path = program.file_of(outline.bytes(&item.tokens).start).unwrap_or(&job.file.path);
         (program.rust_name(outline.name(item)), imports::real_path(path))
     };
     structs.map(with_file).collect()

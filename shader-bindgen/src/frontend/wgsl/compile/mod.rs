@@ -32,7 +32,7 @@ use constants::Unvalued;
 use imports::Files;
 use naga::valid::Capabilities;
 use program::{Leniency, Program};
-use std::{collections::HashSet, path::Path};
+use std::{borrow::Cow, collections::HashSet, path::Path};
 
 pub(super) fn translate(job: &Job, flavor: Flavor, workspace: &Workspace<'_>) -> Translation {
     let mut files = Files::new(job, flavor, workspace);
@@ -79,18 +79,20 @@ fn compile(job: &Job, mut program: Program, files: &Files<'_>) -> Result<Transla
         info = spirv::validate(&module, Capabilities::all()).map_err(failed)?;
     }
     let mut warnings = Vec::new();
-    let mut with_all_structs = module.clone();
+    let mut with_all_structs = Cow::Borrowed(&module);
     if job.is_declarations_only {
         declarations.struct_files = declarations::struct_files(job, &program);
-        warnings = declarations::add_unbound_structs(job, &mut with_all_structs, &info, &program);
+        warnings =
+            declarations::add_unbound_structs(job, with_all_structs.to_mut(), &info, &program);
     }
     let alignments = &mut declarations.struct_alignments;
     warnings
         .extend(spec_layout::check(&with_all_structs, &program, path, alignments).map_err(failed)?);
     let mut layouts = None;
     if job.is_declarations_only {
-        let spirv = spirv::validate(&with_all_structs, Capabilities::all())
-            .and_then(|info| spirv::write(with_all_structs.clone(), info, settings.target_env));
+        let spirv = spirv::validate(&with_all_structs, Capabilities::all()).and_then(|info| {
+            spirv::write(with_all_structs.into_owned(), info, settings.target_env)
+        });
         let shader = Shader::new(&job.file, spirv.map_err(failed)?.bytes, None, settings)?;
         layouts = Some(Box::new(Shader { declarations: declarations.clone(), ..shader }));
     }
